@@ -1,0 +1,60 @@
+#include "core/domain/explanation.h"
+
+#include "core/domain/classification.h"
+#include "core/domain/error.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace apn {
+namespace {
+
+AttributeMatch matchOf(const HeadOutput& output, std::size_t attribute)
+{
+    Heatmap map{Matrix::zeros(output.gridRows, output.gridColumns)};
+    // Rounding can take a cosine a hair past 1.
+    std::ranges::transform(output.similarities.row(attribute), map.cells.values.begin(),
+                           [](float cosine) { return std::clamp((cosine + 1) / 2, 0.0F, 1.0F); });
+    const Cell peak = map.peak();
+    const double confidence = map.cells.at(peak.row, peak.column);
+    return {.map = std::move(map), .confidence = confidence, .peak = peak};
+}
+
+bool allFinite(std::span<const float> values)
+{
+    return std::ranges::all_of(values, [](float value) { return std::isfinite(value); });
+}
+
+} // namespace
+
+std::span<const std::size_t> Explanation::topAttributes(std::size_t count) const
+{
+    return std::span(attributeRanking).first(std::min(count, attributeRanking.size()));
+}
+
+Point Explanation::peakPoint(std::size_t attribute) const
+{
+    const AttributeMatch& match = attributes[attribute];
+    return crop.toPhoto(match.map.centreOf(match.peak));
+}
+
+Explanation explain(const HeadOutput& output, const ClassTable& classes, const CropGeometry& crop)
+{
+    if (!allFinite(output.similarities.values) || !allFinite(output.attributeScores)) {
+        throw Error({}, "the network's output is not finite", "The model's weights are probably damaged.");
+    }
+    Explanation explanation;
+    explanation.crop = crop;
+    for (std::size_t attribute = 0; attribute < output.similarities.rows; ++attribute) {
+        explanation.attributes.push_back(matchOf(output, attribute));
+        explanation.attributeRanking.push_back(attribute);
+    }
+    std::ranges::stable_sort(explanation.attributeRanking, std::greater(), [&](std::size_t attribute) {
+        return explanation.attributes[attribute].confidence;
+    });
+    explanation.classProbabilities = classProbabilities(output.attributeScores, classes);
+    explanation.classRanking = rankClasses(explanation.classProbabilities, classes);
+    return explanation;
+}
+
+} // namespace apn

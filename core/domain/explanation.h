@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/domain/crop.h"
+#include "core/domain/heatmap.h"
+#include "core/domain/model.h"
+
+#include <vector>
+
+namespace apn {
+
+/// What the two heads give for one image.
+struct HeadOutput
+{
+    std::size_t gridRows = 0;
+    std::size_t gridColumns = 0;
+    Matrix similarities;                ///< cosines, attributes x cells in reading order
+    std::vector<float> attributeScores; ///< g
+};
+
+struct AttributeMatch
+{
+    Heatmap map;
+    double confidence = 0; ///< the map's maximum
+    Cell peak;
+};
+
+/// How many attributes explain an image's confidence.
+inline constexpr std::size_t topAttributeCount = 3;
+
+struct Explanation
+{
+    std::vector<AttributeMatch> attributes;    ///< in the model's order
+    std::vector<std::size_t> attributeRanking; ///< most confident first; equals keep their order
+    std::vector<double> classProbabilities;    ///< the softmax, before γ
+    std::vector<std::size_t> classRanking;     ///< best first, after γ
+    CropGeometry crop;
+
+    /// p(x), the largest attribute confidence.
+    double confidence() const { return attributes[attributeRanking.front()].confidence; }
+    std::size_t predictedClass() const { return classRanking.front(); }
+    /// The `count` most confident attributes, or all that the model has.
+    std::span<const std::size_t> topAttributes(std::size_t count = topAttributeCount) const;
+    /// The centre of an attribute's peak cell, in the upright photograph's pixels.
+    Point peakPoint(std::size_t attribute) const;
+};
+
+/// Throws Error if the network's output is not finite.
+Explanation explain(const HeadOutput& output, const ClassTable& classes, const CropGeometry& crop);
+
+} // namespace apn

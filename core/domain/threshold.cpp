@@ -1,0 +1,64 @@
+#include "core/domain/threshold.h"
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+
+namespace apn {
+
+ScoreDistribution::ScoreDistribution(std::vector<double> confidences)
+    : m_ascending(std::move(confidences))
+{
+    std::ranges::sort(m_ascending);
+}
+
+ScoreDistribution::ScoreDistribution(std::span<const Outcome> outcomes)
+{
+    std::ranges::transform(outcomes, std::back_inserter(m_ascending), &Outcome::confidence);
+    std::ranges::sort(m_ascending);
+}
+
+std::size_t ScoreDistribution::rejectedCount(double tau) const
+{
+    const auto rejected = [tau](double confidence) { return isOod(confidence, tau); };
+    return static_cast<std::size_t>(std::ranges::partition_point(m_ascending, rejected) -
+                                    m_ascending.begin());
+}
+
+double ScoreDistribution::rejectedShare(double tau) const
+{
+    return m_ascending.empty() ? 0 : static_cast<double>(rejectedCount(tau)) / static_cast<double>(size());
+}
+
+std::optional<double> ScoreDistribution::thresholdFor(double falseRejection) const
+{
+    // The nudge keeps a product that is whole on paper, such as 0.29 x 100, from rounding down.
+    const auto rank =
+        static_cast<std::size_t>(std::floor((falseRejection * static_cast<double>(size() + 1)) + 1e-9));
+    if (rank < 1 || rank > size()) {
+        return std::nullopt;
+    }
+    return m_ascending[rank - 1];
+}
+
+std::vector<Outcome> accepted(std::span<const Outcome> outcomes, double tau)
+{
+    std::vector<Outcome> kept;
+    std::ranges::copy_if(outcomes, std::back_inserter(kept),
+                         [tau](const Outcome& outcome) { return !isOod(outcome.confidence, tau); });
+    return kept;
+}
+
+double auroc(const ScoreDistribution& inDistribution, const ScoreDistribution& ood)
+{
+    const std::span<const double> negatives = ood.ascending();
+    double wins = 0;
+    for (const double confidence : inDistribution.ascending()) {
+        const auto ties = std::ranges::equal_range(negatives, confidence);
+        wins +=
+            static_cast<double>(ties.begin() - negatives.begin()) + (static_cast<double>(ties.size()) / 2);
+    }
+    return wins / (static_cast<double>(inDistribution.size()) * static_cast<double>(ood.size()));
+}
+
+} // namespace apn

@@ -1,0 +1,21 @@
+# Also a project of its own, for a server that has LibTorch or a PyTorch wheel and nothing else:
+#   cmake -S core/network -B build -DAPN_TORCH_ROOT=<the folder that holds lib/ and include/>
+cmake_minimum_required(VERSION 3.22)
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+    project(apnscope_network LANGUAGES CXX)
+    set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+    add_subdirectory(../domain domain)
+endif()
+
+include(LibTorch.cmake)
+
+add_library(apn_network STATIC
+    detail/convolution.cpp
+    detail/head_fitting.cpp
+    detail/head_layer.cpp
+    detail/resnet.cpp
+    device.cpp
+    head_trainer.cpp
+    network.cpp
+)
+target_link_libraries(apn_network PUBLIC apn_domain PRIVATE apn_libtorch)

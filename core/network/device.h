@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace apn {
+
+/// Where the network runs.
+struct Device
+{
+    std::optional<int> cudaIndex; ///< absent for the CPU
+    int threads = 0;              ///< CPU threads; 0 leaves it to LibTorch, which takes one per core
+    bool fusedOperators = true;   ///< use the CPU's fast convolutions where this LibTorch has them
+};
+
+/// Whether the text has the form auto, cpu, cuda or cuda:N.
+bool isDeviceRequest(std::string_view request);
+
+/// "auto" is the first GPU if there is one, else the CPU. Throws Error if a requested GPU is not there.
+Device selectDevice(std::string_view request, int threads = 0);
+
+/// "CPU, 2 threads" or "CUDA GPU 0".
+std::string describe(const Device& device);
+
+/// Makes malloc keep freed activations for the next image, which saves a page fault per 4 KB of them.
+/// It affects the whole process, so it is for main() to call.
+void tuneAllocator();
+
+} // namespace apn

@@ -1,0 +1,74 @@
+#include "core/network/head_trainer.h"
+
+#include "core/network/detail/head_fitting.h"
+#include "core/network/detail/head_layer.h"
+#include "core/network/detail/resnet.h"
+
+#include <ATen/ops/empty.h>
+
+namespace apn {
+
+struct HeadTrainer::State
+{
+    ResNet backbone;
+    FeatureStore store;
+    std::int64_t capacity = 0;
+    std::int64_t count = 0;
+};
+
+HeadTrainer::HeadTrainer(const Weights& backbone, const Preprocessing& preprocessing, const Device& device,
+                         std::size_t capacity)
+    : m_state(withTorchErrors([&] {
+        return std::make_unique<State>(ResNet(backbone, preprocessing, device),
+                                       FeatureStore{.features = {}, .device = torchDevice(device)},
+                                       static_cast<std::int64_t>(capacity));
+    }))
+{
+}
+
+HeadTrainer::~HeadTrainer() = default;
+HeadTrainer::HeadTrainer(HeadTrainer&&) noexcept = default;
+HeadTrainer& HeadTrainer::operator=(HeadTrainer&&) noexcept = default;
+
+std::string HeadTrainer::architecture() const
+{
+    return m_state->backbone.architecture();
+}
+
+void HeadTrainer::addImages(std::span<const RgbImage> crops)
+{
+    withTorchErrors([&] {
+        const at::Tensor features = m_state->backbone.features(crops);
+        at::Tensor& stored = m_state->store.features;
+        if (!stored.defined()) {
+            stored = at::empty({m_state->capacity, features.size(1), features.size(2), features.size(3)},
+                               at::kHalf);
+        }
+        stored.narrow(0, m_state->count, features.size(0)).copy_(features);
+        m_state->count += features.size(0);
+    });
+}
+
+Matrix HeadTrainer::fitClassWeights(const TrainingSet& set, const Job& job) const
+{
+    return withTorchErrors([&] { return toMatrix(fitClassHead(m_state->store, set, job)); });
+}
+
+Matrix HeadTrainer::fitPrototypes(const TrainingSet& set, std::uint64_t seed, const Job& job) const
+{
+    return withTorchErrors([&] { return toMatrix(fitPrototypeHead(m_state->store, set, seed, job)); });
+}
+
+std::vector<HeadOutput> HeadTrainer::apply(const Heads& heads, const std::vector<std::int64_t>& images) const
+{
+    return withTorchErrors([&] {
+        const HeadLayer layer(heads, m_state->store.device);
+        std::vector<HeadOutput> outputs;
+        for (const at::Tensor& batch : batchesOf(images)) {
+            std::ranges::move(layer.apply(m_state->store.load(batch)), std::back_inserter(outputs));
+        }
+        return outputs;
+    });
+}
+
+} // namespace apn

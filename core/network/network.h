@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/domain/explanation.h"
+#include "core/network/device.h"
+
+#include <memory>
+#include <span>
+
+namespace apn {
+
+/// An Attribute Prototype Network, ready for inference. Make it and use it on one thread.
+class Network
+{
+public:
+    /// `backbone` is a ResNet under torchvision's names; nothing refers to the arguments afterwards.
+    /// Throws Error, naming the tensor, if the weights do not fit together.
+    Network(const Weights& backbone, const Preprocessing& preprocessing, const Heads& heads,
+            const Device& device);
+    ~Network();
+    Network(Network&&) noexcept;
+    Network& operator=(Network&&) noexcept;
+    Network(const Network&) = delete;
+    Network& operator=(const Network&) = delete;
+
+    /// Such as "ResNet-50".
+    std::string architecture() const;
+
+    /// One output per crop. There is at least one crop, and each has the preprocessing's size.
+    std::vector<HeadOutput> run(std::span<const RgbImage> crops);
+
+    /// The backbone's output: rows x columns x feature width.
+    Array features(const RgbImage& crop);
+
+private:
+    struct Layers;
+    std::unique_ptr<Layers> m_layers;
+};
+
+} // namespace apn

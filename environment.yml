@@ -1,0 +1,17 @@
+# What building and running APN Scope needs. ./dev makes this environment in .dev/env and adds the
+# LibTorch build that suits the machine (CPU or CUDA).
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - ccache
+  - cli11
+  - cmake
+  - gxx=14
+  - indicators
+  - libgl-devel
+  - libmatio=1.5
+  - libopencv=4.13=headless*
+  - ninja
+  - nlohmann_json
+  - qt6-main=6.12
