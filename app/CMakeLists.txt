@@ -1,0 +1,16 @@
+find_package(CLI11 REQUIRED)
+find_package(indicators REQUIRED)
+
+add_executable(apnscope
+    command_line.cpp
+    console.cpp
+    explain_command.cpp
+    explanation_output.cpp
+    fetch_command.cpp
+    main.cpp
+    train_command.cpp
+    window_command.cpp
+)
+set_target_properties(apnscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+target_compile_definitions(apnscope PRIVATE APN_VERSION="${PROJECT_VERSION}")
+target_link_libraries(apnscope PRIVATE apn_widgets CLI11::CLI11 indicators::indicators nlohmann_json::nlohmann_json)

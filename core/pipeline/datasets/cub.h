@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/domain/job.h"
+#include "core/pipeline/datasets/dataset.h"
+
+namespace apn {
+
+/// Reads CUB-200-2011 in its own layout, from its CUB_200_2011 folder or the folder above. xlsa17's
+/// att_splits.mat, where it is in one of them or in xlsa17/data/CUB beside, overrides train_test_split.txt.
+/// Absent images are one notice. Throws Error with the file and the line.
+Dataset readCub(const QString& folder, const Job& job = {});
+
+} // namespace apn

@@ -1,0 +1,64 @@
+#include "core/pipeline/files/file_io.h"
+
+#include <QFile>
+#include <QFileInfo>
+#include <QSaveFile>
+
+using namespace Qt::StringLiterals;
+
+namespace apn {
+namespace {
+
+Error writeError(const QSaveFile& file)
+{
+    return fileError(file.fileName(), u"the file cannot be written (%1)"_s.arg(file.errorString()),
+                     u"Check that its folder exists, is writable and has room."_s);
+}
+
+} // namespace
+
+Error fileError(const QString& path, const QString& cause, const QString& advice)
+{
+    return {path.toStdString(), cause.toStdString(), advice.toStdString()};
+}
+
+QByteArray readFile(const QString& path, qint64 maxBytes)
+{
+    const QFileInfo info(path);
+    if (!info.exists()) {
+        throw fileError(path, u"there is no such file"_s);
+    }
+    // Opening a named pipe would wait for ever.
+    if (!info.isFile()) {
+        throw fileError(path,
+                        info.isDir() ? u"this is a folder, not a file"_s : u"this is not a regular file"_s);
+    }
+    if (info.size() > maxBytes) {
+        throw fileError(path, u"the file is larger than the limit of %1 MiB"_s.arg(maxBytes >> 20));
+    }
+    QFile file(path);
+    const QByteArray bytes = file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+    if (file.error() != QFile::NoError) {
+        throw fileError(path, u"the file cannot be read (%1)"_s.arg(file.errorString()));
+    }
+    return bytes;
+}
+
+void writeFile(const QString& path, QByteArrayView bytes)
+{
+    QSaveFile file(path);
+    if (!file.open(QIODevice::WriteOnly) || file.write(bytes.data(), bytes.size()) != bytes.size() ||
+        !file.commit()) {
+        throw writeError(file);
+    }
+}
+
+void requireWritable(const QString& path)
+{
+    QSaveFile file(path);
+    if (!file.open(QIODevice::WriteOnly)) {
+        throw writeError(file);
+    }
+}
+
+} // namespace apn

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/domain/error.h"
+
+#include <QByteArray>
+#include <QString>
+
+namespace apn {
+
+/// An Error about a file, from Qt's strings.
+Error fileError(const QString& path, const QString& cause, const QString& advice = {});
+
+/// The whole of a regular file. Throws Error if it cannot be read or holds more than `maxBytes`.
+QByteArray readFile(const QString& path, qint64 maxBytes);
+
+/// Replaces the file in one step, so that a failure leaves the old one. Throws Error.
+void writeFile(const QString& path, QByteArrayView bytes);
+
+/// Throws the Error that writeFile() would, and changes nothing. For use before long work.
+void requireWritable(const QString& path);
+
+} // namespace apn

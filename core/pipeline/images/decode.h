@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/domain/image.h"
+
+#include <QString>
+
+namespace apn {
+
+inline constexpr std::int64_t maxImagePixels = 200'000'000;
+
+/// Reads an image by its content, whatever its name: upright, eight bits, transparency on white. Any thread.
+/// Throws Error with the file and the cause; an image past maxImagePixels is refused from its header.
+RgbImage readImage(const QString& path);
+
+/// A copy whose longer side is `longerSide`, for display. The network's input comes from cropImage().
+RgbImage reducedImage(const RgbImage& image, int longerSide);
+
+} // namespace apn

@@ -1,0 +1,127 @@
+#include "core/pipeline/models/hub_client.h"
+
+#include "core/domain/error.h"
+#include "core/pipeline/models/hub_cache.h"
+
+#include <QEventLoop>
+#include <QNetworkAccessManager>
+#include <QNetworkReply>
+
+using namespace Qt::StringLiterals;
+
+namespace apn {
+namespace {
+
+QUrl fileUrl(const std::string& name, const std::string& revision)
+{
+    QString endpoint = qEnvironmentVariable("HF_ENDPOINT");
+    if (endpoint.isEmpty()) {
+        endpoint = u"https://huggingface.co"_s;
+    } else if (endpoint.endsWith(u'/')) {
+        endpoint.chop(1);
+    }
+    return endpoint + QString::fromStdString("/" + name + "/resolve/" + revision + "/model.safetensors");
+}
+
+QNetworkRequest requestFor(const QUrl& url)
+{
+    static const QStringList yes{u"1"_s, u"on"_s, u"yes"_s, u"true"_s};
+    if (yes.contains(qEnvironmentVariable("HF_HUB_OFFLINE"), Qt::CaseInsensitive)) {
+        throw Error({}, "HF_HUB_OFFLINE is set");
+    }
+    constexpr int patienceSeconds = 30;
+    QNetworkRequest request(url);
+    request.setTransferTimeout(std::chrono::seconds(
+        std::max(patienceSeconds, qEnvironmentVariableIntValue("HF_HUB_DOWNLOAD_TIMEOUT"))));
+    // A compressed reply would not have the file's length.
+    request.setRawHeader("Accept-Encoding", "identity");
+    return request;
+}
+
+/// Runs this thread's events until the reply ends or the job is stopped.
+void await(QNetworkReply& reply, const Job& job)
+{
+    QEventLoop loop;
+    QObject::connect(&reply, &QNetworkReply::finished, &loop, &QEventLoop::quit);
+    const std::stop_callback onStop(job.stop, [&reply] {
+        QMetaObject::invokeMethod(&reply, &QNetworkReply::abort, Qt::QueuedConnection);
+    });
+    if (!reply.isFinished()) {
+        loop.exec();
+    }
+    job.throwIfStopped();
+}
+
+void requireSuccess(const QNetworkReply& reply)
+{
+    constexpr int firstFailure = 400;
+    if (const int status = reply.attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
+        status >= firstFailure) {
+        throw Error({}, reply.url().host().toStdString() + " answered with status " + std::to_string(status));
+    }
+    if (reply.error() != QNetworkReply::NoError) {
+        throw Error({}, reply.errorString().toStdString());
+    }
+}
+
+/// The hub answers for a large file with a redirect, whose X-Linked headers describe the file itself.
+QByteArray fileHeader(const QNetworkReply& reply, const char* linked, const char* direct)
+{
+    return reply.rawHeader(reply.hasRawHeader(linked) ? linked : direct);
+}
+
+} // namespace
+
+QUrl downloadUrl(const HubFile& file)
+{
+    return fileUrl(file.name, file.revision);
+}
+
+HubFile lookUpOnHub(const std::string& name, const Job& job)
+{
+    QNetworkRequest request = requestFor(fileUrl(name, "main"));
+    request.setAttribute(QNetworkRequest::RedirectPolicyAttribute, QNetworkRequest::ManualRedirectPolicy);
+    QNetworkAccessManager network;
+    QNetworkReply& reply = *network.head(request);
+    await(reply, job);
+    requireSuccess(reply);
+    HubFile file{
+        .name = name,
+        .revision = reply.rawHeader("X-Repo-Commit").toStdString(),
+        .sha256 = fileHeader(reply, "X-Linked-Etag", "ETag").replace("W/", "").replace('"', "").toStdString(),
+        .bytes = fileHeader(reply, "X-Linked-Size", "Content-Length").toLongLong()};
+    if (!isWellFormed(file)) {
+        throw Error({}, "the hub gave no usable revision, hash and size for it; it may have been renamed");
+    }
+    return file;
+}
+
+QByteArray downloadFromHub(const HubFile& file, const Job& job)
+{
+    const QNetworkRequest request = requestFor(downloadUrl(file));
+    Progress progress{.stage = "Downloading " + file.name, .total = file.bytes};
+    job.advance(progress);
+
+    QByteArray bytes;
+    QNetworkAccessManager network;
+    QNetworkReply& reply = *network.get(request);
+    QObject::connect(&reply, &QNetworkReply::readyRead, &reply, [&] {
+        bytes += reply.readAll();
+        if (bytes.size() > file.bytes) {
+            reply.abort();
+            return;
+        }
+        progress.done = bytes.size();
+        job.onProgress(progress);
+    });
+    await(reply, job);
+    if (bytes.size() <= file.bytes) {
+        requireSuccess(reply);
+    }
+    if (!matches(bytes, file)) {
+        throw Error({}, "what arrived does not have the expected SHA-256");
+    }
+    return bytes;
+}
+
+} // namespace apn

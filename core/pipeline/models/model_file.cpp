@@ -1,0 +1,228 @@
+#include "core/pipeline/models/model_file.h"
+
+#include "core/pipeline/files/file_io.h"
+#include "core/pipeline/files/json.h"
+#include "core/pipeline/models/hub_cache.h"
+#include "core/pipeline/models/safetensors.h"
+
+#include <algorithm>
+#include <cmath>
+
+using namespace Qt::StringLiterals;
+
+namespace apn {
+namespace {
+
+constexpr const char* metadataKey = "apnscope";
+constexpr std::string_view backbonePrefix = "backbone.";
+
+void require(bool condition, const std::string& fault)
+{
+    if (!condition) {
+        throw Error({}, "the model is damaged: " + fault);
+    }
+}
+
+// Writing
+
+Array toArray(const Matrix& matrix)
+{
+    return {.shape = {static_cast<std::int64_t>(matrix.rows), static_cast<std::int64_t>(matrix.columns)},
+            .values = matrix.values};
+}
+
+Json toJson(const Calibration& calibration)
+{
+    Json heldOut = {{"confidence", Json::array()}, {"correct", Json::array()}};
+    for (const Outcome& outcome : calibration.heldOut) {
+        heldOut["confidence"].push_back(outcome.confidence);
+        heldOut["correct"].push_back(outcome.correct);
+    }
+    Json ood = Json::array();
+    for (const OodScores& set : calibration.ood) {
+        ood.push_back({{"name", set.name}, {"confidence", set.confidences}});
+    }
+    return {{"tau", calibration.tau},
+            {"false_rejection", calibration.falseRejection},
+            {"held_out", heldOut},
+            {"ood", ood}};
+}
+
+Json toJson(const HubFile& file)
+{
+    return {{"name", file.name}, {"revision", file.revision}, {"sha256", file.sha256}, {"bytes", file.bytes}};
+}
+
+Json toJson(const Model& model)
+{
+    const Preprocessing& input = model.preprocessing;
+    return {{"format_version", modelFormatVersion},
+            {"name", model.name},
+            {"attributes", model.attributeNames},
+            {"classes", model.classes.names},
+            {"seen", model.classes.seen},
+            {"gamma", model.classes.gamma},
+            {"pooling", model.heads.pooling == Pooling::Average ? "average" : "max"},
+            {"preprocessing",
+             {{"shorter_side", input.shorterSide},
+              {"crop_side", input.cropSide},
+              {"mean", input.mean},
+              {"deviation", input.deviation}}},
+            {"backbone", model.hubBackbone ? toJson(*model.hubBackbone) : Json()},
+            {"calibration", model.calibration ? toJson(*model.calibration) : Json()}};
+}
+
+// Reading
+
+bool isFraction(double value)
+{
+    return value >= 0 && value <= 1;
+}
+
+Matrix takeMatrix(Weights& tensors, const std::string& name, std::size_t rows)
+{
+    require(tensors.contains(name), "the tensor " + name + " is missing");
+    Array& array = tensors.at(name);
+    require(array.shape.size() == 2 && std::cmp_equal(array.shape[0], rows) && !array.values.empty(),
+            "the tensor " + name + " does not have one row per attribute");
+    require(std::ranges::all_of(array.values, [](float value) { return std::isfinite(value); }),
+            "the tensor " + name + " is not finite");
+    return {
+        .rows = rows, .columns = static_cast<std::size_t>(array.shape[1]), .values = std::move(array.values)};
+}
+
+Preprocessing readPreprocessing(const Json& json)
+{
+    constexpr int maxSide = 2048;
+    const Preprocessing input{.shorterSide = json.at("shorter_side"),
+                              .cropSide = json.at("crop_side"),
+                              .mean = json.at("mean"),
+                              .deviation = json.at("deviation")};
+    require(input.cropSide >= 1 && input.cropSide <= input.shorterSide && input.shorterSide <= maxSide &&
+                std::ranges::min(input.deviation) > 0,
+            "its preprocessing is out of range");
+    return input;
+}
+
+Heads readHeads(const Json& json, Weights& tensors, std::size_t attributeCount)
+{
+    const std::string pooling = json.at("pooling");
+    require(pooling == "average" || pooling == "max", "its pooling is neither average nor max");
+    Heads heads{.prototypes = takeMatrix(tensors, "prototypes", attributeCount),
+                .classWeights = takeMatrix(tensors, "class_weights", attributeCount),
+                .pooling = pooling == "average" ? Pooling::Average : Pooling::Maximum};
+    require(heads.prototypes.columns == heads.classWeights.columns, "its two heads differ in width");
+    return heads;
+}
+
+ClassTable readClasses(const Json& json, Weights& tensors, std::size_t attributeCount)
+{
+    ClassTable classes{.names = json.at("classes"),
+                       .attributes = takeMatrix(tensors, "class_attributes", attributeCount),
+                       .seen = json.at("seen"),
+                       .gamma = json.at("gamma")};
+    require(classes.names.size() == classes.attributes.columns && classes.names.size() == classes.seen.size(),
+            "its lists of classes differ in length");
+    require(isFraction(classes.gamma), "its gamma is not between 0 and 1");
+    return classes;
+}
+
+std::vector<double> readConfidences(const Json& json)
+{
+    std::vector<double> confidences = json.at("confidence");
+    require(std::ranges::all_of(confidences, isFraction), "a stored confidence is not between 0 and 1");
+    return confidences;
+}
+
+Calibration readCalibration(const Json& json)
+{
+    Calibration calibration{.tau = json.at("tau"), .falseRejection = json.at("false_rejection")};
+    require(isFraction(calibration.tau), "its threshold is not between 0 and 1");
+    const std::vector<double> confidences = readConfidences(json.at("held_out"));
+    const std::vector<bool> correct = json.at("held_out").at("correct");
+    require(confidences.size() == correct.size(), "its held-out lists differ in length");
+    for (std::size_t index = 0; index < correct.size(); ++index) {
+        calibration.heldOut.push_back({.confidence = confidences[index], .correct = correct[index]});
+    }
+    for (const Json& set : json.at("ood")) {
+        calibration.ood.push_back({.name = set.at("name"), .confidences = readConfidences(set)});
+    }
+    return calibration;
+}
+
+HubFile readHubFile(const Json& json)
+{
+    HubFile file{.name = json.at("name"),
+                 .revision = json.at("revision"),
+                 .sha256 = json.at("sha256"),
+                 .bytes = json.at("bytes")};
+    require(isWellFormed(file), "its backbone's name, revision, hash or size is malformed");
+    return file;
+}
+
+Model toModel(Safetensors content)
+{
+    if (!content.metadata.contains(metadataKey)) {
+        throw Error({}, "this safetensors file is not an APN Scope model",
+                    "Models are made by apnscope train.");
+    }
+    const Json json = parseJson(content.metadata.at(metadataKey));
+    if (const int version = json.at("format_version"); version > modelFormatVersion) {
+        throw Error({},
+                    "the model has format version " + std::to_string(version) +
+                        ", which is newer than this program",
+                    "Update APN Scope.");
+    }
+    Model model{.name = json.at("name"),
+                .attributeNames = json.at("attributes"),
+                .preprocessing = readPreprocessing(json.at("preprocessing"))};
+    model.heads = readHeads(json, content.tensors, model.attributeNames.size());
+    model.classes = readClasses(json, content.tensors, model.attributeNames.size());
+    if (!json.at("calibration").is_null()) {
+        model.calibration = readCalibration(json.at("calibration"));
+    }
+    if (!json.at("backbone").is_null()) {
+        model.hubBackbone = readHubFile(json.at("backbone"));
+    }
+    for (auto& [name, array] : content.tensors) {
+        if (name.starts_with(backbonePrefix)) {
+            model.embeddedBackbone.emplace(name.substr(backbonePrefix.size()), std::move(array));
+        }
+    }
+    require(model.hubBackbone.has_value() == model.embeddedBackbone.empty(),
+            "it must have exactly one backbone");
+    return model;
+}
+
+} // namespace
+
+QString defaultModelPath()
+{
+    return u":/models/cub-birds.safetensors"_s;
+}
+
+Model readModel(const QString& path)
+{
+    try {
+        return toModel(parseSafetensors(readFile(path, maxWeightsBytes)));
+    } catch (const Error& error) {
+        throw error.inFile(path.toStdString());
+    } catch (const Json::exception& error) {
+        throw Error(path.toStdString(),
+                    std::string("the model's description is malformed (") + error.what() + ")");
+    }
+}
+
+void writeModel(const QString& path, const Model& model)
+{
+    Safetensors content{.tensors = {{"prototypes", toArray(model.heads.prototypes)},
+                                    {"class_weights", toArray(model.heads.classWeights)},
+                                    {"class_attributes", toArray(model.classes.attributes)}},
+                        .metadata = {{metadataKey, toJson(model).dump()}}};
+    for (const auto& [name, array] : model.embeddedBackbone) {
+        content.tensors.emplace(std::string(backbonePrefix) + name, array);
+    }
+    writeFile(path, serializeSafetensors(content));
+}
+
+} // namespace apn

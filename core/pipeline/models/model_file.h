@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/domain/model.h"
+
+#include <QString>
+
+namespace apn {
+
+/// The newest model format that this program reads, and the one that it writes. See docs/model-format.md.
+inline constexpr int modelFormatVersion = 1;
+
+/// The model that is built into the program.
+QString defaultModelPath();
+
+/// Throws Error, with the file and the cause, unless the file is a whole and consistent model.
+Model readModel(const QString& path);
+
+/// Atomic. Throws Error.
+void writeModel(const QString& path, const Model& model);
+
+} // namespace apn

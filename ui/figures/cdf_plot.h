@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/domain/heatmap.h"
+#include "core/domain/threshold.h"
+#include "ui/figures/themed_plot.h"
+
+namespace apn {
+
+/// The cumulative distributions of confidence, with a τ line that can be dragged. The height of a curve at τ
+/// is the share of its set that τ rejects. The plot has no legend: lines are styled by imageSetStyle(), in
+/// order.
+class CdfPlot : public ThemedPlot
+{
+    Q_OBJECT
+
+public:
+    explicit CdfPlot(QWidget* parent = nullptr);
+
+    /// The in-distribution set first. `whenEmpty` is shown if there is none.
+    void setDistributions(std::span<const ScoreDistribution> sets, const QString& whenEmpty);
+    void setConfidenceRange(ValueRange range);
+    void setTau(std::optional<double> tau);
+    std::optional<double> tau() const { return m_tau; }
+
+signals:
+    /// The user pressed or dragged at this confidence. The line moves when setTau() is called.
+    void tauDragged(double tau);
+
+protected:
+    void styleContent() override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+
+private:
+    bool isOnTauLine(const QPointF& position) const;
+    void dragTo(double x);
+
+    std::optional<double> m_tau;
+    std::optional<double> m_grabOffset; ///< in pixels, from the pointer to the line, during a drag
+    QCPItemRect* m_rejectedArea;
+    QCPItemStraightLine* m_tauLine;
+    QCPItemText* m_tauHandle;
+};
+
+} // namespace apn

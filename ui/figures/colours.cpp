@@ -1,0 +1,65 @@
+#include "ui/figures/colours.h"
+
+#include <array>
+#include <cmath>
+
+namespace apn {
+namespace {
+
+constexpr QColor orange(0xE6, 0x9F, 0x00);
+constexpr QColor skyBlue(0x56, 0xB4, 0xE9);
+constexpr QColor green(0x00, 0x9E, 0x73);
+constexpr QColor blue(0x00, 0x72, 0xB2);
+constexpr QColor vermilion(0xD5, 0x5E, 0x00);
+constexpr QColor purple(0xCC, 0x79, 0xA7);
+
+} // namespace
+
+SeriesStyle rankStyle(std::size_t rank)
+{
+    constexpr std::array styles{SeriesStyle{.colour = orange, .dash = Qt::SolidLine},
+                                SeriesStyle{.colour = skyBlue, .dash = Qt::DashLine},
+                                SeriesStyle{.colour = purple, .dash = Qt::DotLine}};
+    return rank < styles.size() ? styles.at(rank) : SeriesStyle{.colour = QColor(0xDD, 0xDD, 0xDD)};
+}
+
+SeriesStyle imageSetStyle(std::size_t set, const QPalette& palette)
+{
+    if (set == 0) {
+        return {.colour = isDark(palette) ? skyBlue : blue};
+    }
+    constexpr std::array styles{SeriesStyle{.colour = vermilion, .dash = Qt::DashLine},
+                                SeriesStyle{.colour = green, .dash = Qt::DotLine},
+                                SeriesStyle{.colour = purple, .dash = Qt::DashDotLine},
+                                SeriesStyle{.colour = orange, .dash = Qt::DashDotDotLine}};
+    return styles.at((set - 1) % styles.size());
+}
+
+bool isDark(const QPalette& palette)
+{
+    return palette.color(QPalette::Window).lightness() < palette.color(QPalette::WindowText).lightness();
+}
+
+QColor mixed(const QColor& base, const QColor& tint, float share)
+{
+    return QColor::fromRgbF(std::lerp(base.redF(), tint.redF(), share),
+                            std::lerp(base.greenF(), tint.greenF(), share),
+                            std::lerp(base.blueF(), tint.blueF(), share));
+}
+
+QColor secondaryText(const QPalette& palette)
+{
+    return mixed(palette.color(QPalette::WindowText), palette.color(QPalette::Window), 0.35F);
+}
+
+QColor acceptedColour(const QPalette& palette)
+{
+    return isDark(palette) ? green.lighter(135) : green.darker(145);
+}
+
+QColor rejectedColour(const QPalette& palette)
+{
+    return isDark(palette) ? vermilion.lighter(140) : vermilion.darker(120);
+}
+
+} // namespace apn

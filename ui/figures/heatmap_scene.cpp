@@ -1,0 +1,66 @@
+#include "ui/figures/heatmap_scene.h"
+
+#include "ui/figures/photo.h"
+
+#include <algorithm>
+
+namespace apn {
+namespace {
+
+QPointF toQt(Point point)
+{
+    return {point.x, point.y};
+}
+
+QPainterPath outlineOf(const Heatmap& map, Interpolation interpolation)
+{
+    QPainterPath path;
+    for (const std::vector<Point>& corners : peakOutlines(map, interpolation)) {
+        QPolygonF polygon;
+        std::ranges::transform(corners, std::back_inserter(polygon), toQt);
+        path.addPolygon(polygon);
+        path.closeSubpath();
+    }
+    return path;
+}
+
+HeatmapLayer makeLayer(const Explanation& explanation, std::size_t attribute, const HeatmapScene& scene)
+{
+    const AttributeMatch& match = explanation.attributes[attribute];
+    const OverlayStyle& style = scene.style;
+    const ValueRange range = style.scale == HeatmapScale::Shared ? scene.sharedRange : match.map.range();
+    const auto& ranking = explanation.attributeRanking;
+    return {.attribute = attribute,
+            .rank = static_cast<std::size_t>(std::ranges::find(ranking, attribute) - ranking.begin()),
+            .map = match.map,
+            .confidence = match.confidence,
+            .range = range,
+            .colours = toQImage(colourHeatmap(match.map, range, style.colours, style.interpolation)),
+            .outline = outlineOf(match.map, style.interpolation),
+            .peak = toQt(match.map.centreOf(match.peak))};
+}
+
+} // namespace
+
+HeatmapScene makeHeatmapScene(const Explanation& explanation, std::optional<std::size_t> selectedAttribute,
+                              const OverlayStyle& style)
+{
+    const std::span<const std::size_t> top = explanation.topAttributes();
+    HeatmapScene scene{.style = style,
+                       .crop = QRectF(toQt(explanation.crop.toPhoto({.x = 0, .y = 0})),
+                                      toQt(explanation.crop.toPhoto({.x = 1, .y = 1}))),
+                       .sharedRange =
+                           explanation.attributes[selectedAttribute.value_or(top.front())].map.range()};
+    for (const std::size_t attribute : top) {
+        scene.sharedRange = scene.sharedRange.united(explanation.attributes[attribute].map.range());
+    }
+    for (const std::size_t attribute : top) {
+        scene.top.push_back(makeLayer(explanation, attribute, scene));
+    }
+    if (selectedAttribute) {
+        scene.selected = makeLayer(explanation, *selectedAttribute, scene);
+    }
+    return scene;
+}
+
+} // namespace apn

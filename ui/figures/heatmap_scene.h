@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/domain/explanation.h"
+#include "ui/figures/overlay_style.h"
+
+#include <QImage>
+#include <QPainterPath>
+
+#include <optional>
+
+namespace apn {
+
+/// One attribute's heatmap, ready to draw. Pictures cover the crop, and geometry is in fractions of it.
+struct HeatmapLayer
+{
+    std::size_t attribute = 0;
+    std::size_t rank = 0; ///< from 0
+    Heatmap map;
+    double confidence = 0;
+    ValueRange range; ///< what its colours span
+    QImage colours;
+    QPainterPath outline;
+    QPointF peak;
+};
+
+/// The heatmaps of an explanation in one style. Building it takes milliseconds; drawing it takes less.
+struct HeatmapScene
+{
+    OverlayStyle style;
+    QRectF crop; ///< in the photograph's pixels
+    std::vector<HeatmapLayer> top;
+    std::optional<HeatmapLayer> selected;
+    ValueRange sharedRange; ///< of the top and the selected maps
+};
+
+HeatmapScene makeHeatmapScene(const Explanation& explanation, std::optional<std::size_t> selectedAttribute,
+                              const OverlayStyle& style);
+
+} // namespace apn

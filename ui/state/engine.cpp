@@ -1,0 +1,98 @@
+#include "ui/state/engine.h"
+
+#include "core/pipeline/explaining/explainer.h"
+#include "core/pipeline/models/backbone_source.h"
+#include "core/pipeline/models/model_file.h"
+
+namespace apn {
+
+Engine::Engine(EngineOptions options, QObject* parent)
+    : QObject(parent)
+    , m_options(std::move(options))
+{
+}
+
+Engine::~Engine()
+{
+    m_loading.request_stop();
+}
+
+void Engine::load(const QString& backboneFile)
+{
+    m_status = Status::Loading;
+    m_problem.clear();
+    emit statusChanged();
+
+    m_loading = {};
+    const Job job{.stop = m_loading.get_token(), .onProgress = [this](const Progress& progress) {
+                      postTo(this, [this, progress] { emit downloading(progress.done, progress.total); });
+                  }};
+    m_worker.run([this, backboneFile, job] { loadOnWorker(backboneFile, job); });
+}
+
+void Engine::cancelDownload()
+{
+    m_loading.request_stop();
+}
+
+void Engine::loadOnWorker(const QString& backboneFile, const Job& job)
+{
+    try {
+        if (!m_workerModel) {
+            m_workerModel = std::make_shared<const Model>(readModel(m_options.modelPath));
+            postTo(this, [this, model = m_workerModel] {
+                m_model = model;
+                emit modelRead();
+            });
+        }
+        const Device device = selectDevice(m_options.device, m_options.threads);
+        if (const std::optional<HubFile>& hubFile = m_workerModel->hubBackbone;
+            hubFile && !backboneFile.isEmpty()) {
+            try {
+                adoptBackbone(*hubFile, backboneFile);
+            } catch (const Error& error) {
+                postStatus(Status::NeedsBackbone, QString::fromUtf8(error.what()));
+                return;
+            }
+        }
+        m_explainer = std::make_unique<Explainer>(m_workerModel, device, job);
+        postStatus(Status::Ready, tr("%1 on %2")
+                                      .arg(QString::fromStdString(m_explainer->architecture()),
+                                           QString::fromStdString(describe(device))));
+    } catch (const BackboneUnavailable& error) {
+        postStatus(Status::NeedsBackbone, QString::fromUtf8(error.what()));
+    } catch (const Cancelled&) {
+        const BackboneUnavailable error(m_workerModel->hubBackbone.value_or(HubFile()), "you cancelled it");
+        postStatus(Status::NeedsBackbone, QString::fromUtf8(error.what()));
+    } catch (const std::exception& error) {
+        postStatus(Status::Failed, QString::fromUtf8(error.what()));
+    }
+}
+
+void Engine::postStatus(Status status, const QString& text)
+{
+    postTo(this, [this, status, text] {
+        m_status = status;
+        (status == Status::Ready ? m_description : m_problem) = text;
+        emit statusChanged();
+    });
+}
+
+void Engine::explain(const Photo& photo, const std::stop_token& stop,
+                     const std::function<void(Explanation)>& onResult,
+                     const std::function<void(const QString&)>& onFailure)
+{
+    m_worker.run([=, this] {
+        if (stop.stop_requested()) {
+            return;
+        }
+        try {
+            postTo(this, stop,
+                   [onResult, explanation = m_explainer->explain(photo.pixels())] { onResult(explanation); });
+        } catch (const std::exception& error) {
+            postTo(this, stop, [onFailure, cause = QString::fromUtf8(error.what())] { onFailure(cause); });
+        }
+    });
+}
+
+} // namespace apn

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "core/domain/explanation.h"
+#include "core/domain/job.h"
+#include "ui/figures/photo.h"
+#include "ui/state/worker.h"
+
+namespace apn {
+
+class Explainer;
+
+struct EngineOptions
+{
+    QString modelPath;
+    std::string device = "auto";
+    int threads = 0;
+};
+
+/// Loads the model and runs its network, on the one thread that owns it. Call it from the GUI thread, where
+/// its signals and callbacks arrive too.
+class Engine : public QObject
+{
+    Q_OBJECT
+
+public:
+    enum class Status : std::uint8_t { Loading, Ready, NeedsBackbone, Failed };
+
+    explicit Engine(EngineOptions options, QObject* parent = nullptr);
+    ~Engine() override;
+    Q_DISABLE_COPY_MOVE(Engine)
+
+    /// Loads the model, or tries again. `backboneFile` is a copy of its backbone that the user has found.
+    void load(const QString& backboneFile = {});
+    /// Gives up a download, which leaves the status NeedsBackbone.
+    void cancelDownload();
+
+    Status status() const { return m_status; }
+    /// Why the status is NeedsBackbone or Failed.
+    const QString& problem() const { return m_problem; }
+    /// Null until the model's file is read, which is before its backbone is.
+    const std::shared_ptr<const Model>& model() const { return m_model; }
+    /// Such as "ResNet-50 on CPU, 2 threads", once it is Ready.
+    const QString& description() const { return m_description; }
+
+    /// Needs the status Ready. Calls one of the two callbacks, unless `stop` is triggered first.
+    void explain(const Photo& photo, const std::stop_token& stop,
+                 const std::function<void(Explanation)>& onResult,
+                 const std::function<void(const QString&)>& onFailure);
+
+signals:
+    void modelRead();
+    void statusChanged();
+    void downloading(qint64 receivedBytes, qint64 totalBytes);
+
+private:
+    void loadOnWorker(const QString& backboneFile, const Job& job);
+    void postStatus(Status status, const QString& text);
+
+    const EngineOptions m_options;
+    Status m_status = Status::Loading;
+    QString m_problem;
+    QString m_description;
+    std::shared_ptr<const Model> m_model;
+    std::stop_source m_loading;
+
+    // Touched only on the worker.
+    std::shared_ptr<const Model> m_workerModel;
+    std::unique_ptr<Explainer> m_explainer;
+
+    Worker m_worker; // last, so that its tasks end before the members that they use
+};
+
+} // namespace apn

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/domain/job.h"
+
+#include <QStringList>
+
+namespace apn {
+
+/// The images that the arrow keys step through, and where in them the user is.
+struct ImageSequence
+{
+    QStringList paths;
+    qsizetype index = 0;
+
+    QString current() const { return paths.value(index); }
+    bool canStep(qsizetype steps) const { return index + steps >= 0 && index + steps < paths.size(); }
+};
+
+/// For one file, its folder's images; for a sample, the samples; otherwise the named files and the images
+/// under the named folders. It reads folders, so it belongs on a worker. Throws Error for a folder with no
+/// images.
+ImageSequence sequenceFor(const QStringList& paths, const Job& job);
+
+} // namespace apn

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "ui/state/engine.h"
+#include "ui/state/image_sequence.h"
+
+class QMimeData;
+
+namespace apn {
+
+/// A photograph and what the model made of it.
+struct Inspection
+{
+    QString path;  ///< empty for pasted pixels
+    QString title; ///< plain text
+    Photo photo;
+    std::optional<Explanation> explanation; ///< absent while the engine is not ready
+};
+
+/// Turns the user's requests to open something into the current Inspection. Nothing here blocks: the newest
+/// request wins, and the last good result stays until a new one replaces it.
+class Inspector : public QObject
+{
+    Q_OBJECT
+
+public:
+    explicit Inspector(Engine& engine, QObject* parent = nullptr);
+    ~Inspector() override;
+    Q_DISABLE_COPY_MOVE(Inspector)
+
+    /// Files or folders. With none, or if they fail while nothing is shown, the first sample opens.
+    void open(const QStringList& paths);
+    /// What was dropped or pasted: files, pixels, or a path as text.
+    void open(const QMimeData& data);
+    static bool canOpen(const QMimeData& data);
+    /// Moves through the sequence, if it reaches that far.
+    void step(qsizetype steps);
+
+    const Inspection& current() const { return m_current; }
+    const ImageSequence& sequence() const { return m_sequence; }
+    bool isBusy() const { return m_busy; }
+
+    /// About the latest request, as plain text; empty if it went well.
+    const QString& problem() const { return m_problem; }
+    void dismissProblem() { setProblem({}); }
+
+signals:
+    /// Before currentChanged(), when the photograph is another one and not only newly explained.
+    void photoChanged();
+    void currentChanged();
+    void sequenceChanged();
+    void busyChanged(bool busy);
+    void problemChanged();
+    /// A file or folder that the user chose has opened. Not sent for steps and samples.
+    void opened(const QString& path);
+
+private:
+    void openPixels(const QImage& image);
+    /// Runs `read` on the decoder's thread, then has its result explained and shown.
+    void request(const std::function<Inspection(const Job&)>& read);
+    void postSequence(const ImageSequence& sequence, const Job& job);
+    void explain(Inspection inspection);
+    void show(Inspection inspection);
+    void fail(const QString& problem);
+    void setBusy(bool busy);
+    void setProblem(const QString& problem);
+
+    Engine* m_engine;
+    Inspection m_current;
+    ImageSequence m_sequence;
+    QString m_problem;
+    bool m_busy = false;
+    std::stop_source m_request;
+    Worker m_decoder; // apart from the engine's, so that a photograph shows while the backbone downloads
+};
+
+} // namespace apn

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <QStringList>
+
+class QSettings;
+
+namespace apn {
+
+/// The files and folders that were opened last, newest first, kept in the settings.
+class RecentFiles
+{
+public:
+    explicit RecentFiles(QSettings& settings);
+
+    QStringList paths() const;
+    void add(const QString& path);
+    void clear();
+
+private:
+    QSettings* m_settings;
+};
+
+} // namespace apn

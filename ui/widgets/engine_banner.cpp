@@ -1,0 +1,69 @@
+#include "ui/widgets/engine_banner.h"
+
+#include "ui/state/engine.h"
+
+#include <QFileDialog>
+#include <QProgressBar>
+#include <QPushButton>
+
+namespace apn {
+
+EngineBanner::EngineBanner(Engine& engine, QWidget* parent)
+    : Banner(parent)
+    , m_engine(&engine)
+    , m_progress(new QProgressBar(this))
+    , m_cancel(addButton(tr("Cancel"), tr("Stop the download, for example to use a copy that you have")))
+    , m_locate(addButton(tr("Locate file…"), tr("Point to a copy of the backbone's model.safetensors")))
+    , m_retry(addButton(tr("Try again"), tr("Load the model again")))
+{
+    m_locate->setObjectName("locateBackbone");
+    m_retry->setObjectName("retry");
+    m_cancel->setObjectName("cancelDownload");
+    m_progress->setAccessibleName(tr("Download progress"));
+    m_progress->setFormat(tr("%v of %m MB"));
+    m_progress->setFixedWidth(160);
+    addControl(m_progress);
+    addControl(m_cancel);
+
+    connect(m_cancel, &QPushButton::clicked, m_engine, &Engine::cancelDownload);
+    connect(m_locate, &QPushButton::clicked, this, &EngineBanner::locateBackbone);
+    connect(m_retry, &QPushButton::clicked, this, [this] { m_engine->load(); });
+    connect(m_engine, &Engine::statusChanged, this, &EngineBanner::showStatus);
+    connect(m_engine, &Engine::downloading, this, &EngineBanner::showDownload);
+    showStatus();
+}
+
+void EngineBanner::showStatus()
+{
+    m_progress->hide();
+    m_cancel->hide();
+    m_locate->setVisible(m_engine->status() == Engine::Status::NeedsBackbone);
+    m_retry->show();
+    setMessage(m_engine->problem());
+}
+
+void EngineBanner::showDownload(qint64 receivedBytes, qint64 totalBytes)
+{
+    const auto megabytes = [](qint64 bytes) { return qRound(static_cast<double>(bytes) / 1e6); };
+    m_progress->setMaximum(megabytes(totalBytes));
+    m_progress->setValue(megabytes(receivedBytes));
+    m_progress->show();
+    m_cancel->show();
+    m_locate->hide();
+    m_retry->hide();
+    const std::string name = m_engine->model()->hubBackbone.value_or(HubFile()).name;
+    setMessage(tr("Downloading the backbone %1. This happens once.").arg(QString::fromStdString(name)),
+               Tone::Information);
+}
+
+void EngineBanner::locateBackbone()
+{
+    auto* dialog =
+        new QFileDialog(this, tr("Locate the Backbone"), {}, tr("Weights (*.safetensors);;All files (*)"));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    connect(dialog, &QFileDialog::fileSelected, m_engine, &Engine::load);
+    dialog->open();
+}
+
+} // namespace apn

@@ -1,0 +1,44 @@
+#include "ui/widgets/heatmap_strip.h"
+
+#include "ui/figures/heatmap_painting.h"
+#include "ui/state/workspace.h"
+#include "ui/widgets/heatmap_panel.h"
+
+#include <QHBoxLayout>
+#include <QPainter>
+
+namespace apn {
+namespace {
+
+constexpr int gap = 6;
+
+} // namespace
+
+HeatmapStrip::HeatmapStrip(Workspace& workspace, QWidget* parent)
+    : QWidget(parent)
+    , m_workspace(&workspace)
+{
+    setToolTip(
+        tr("The colours' meaning: how well a place matches the attribute's prototype, as (cosine + 1) / 2"));
+    auto* layout = new QHBoxLayout(this);
+    layout->setSpacing(gap);
+    layout->setContentsMargins(0, 0, static_cast<int>(colourBarWidth(font())) + gap, 0);
+    for (std::size_t rank = 0; rank < topAttributeCount; ++rank) {
+        m_lastPanel = new HeatmapPanel(workspace, rank, this);
+        layout->addWidget(m_lastPanel, 1);
+    }
+    connect(&workspace.heatmaps, &HeatmapState::sceneChanged, this, qOverload<>(&QWidget::update));
+}
+
+void HeatmapStrip::paintEvent(QPaintEvent* /*event*/)
+{
+    if (const std::optional<HeatmapScene>& scene = m_workspace->heatmaps.scene()) {
+        QPainter painter(this);
+        const QRectF picture = m_lastPanel->pictureRect();
+        const double barWidth = colourBarWidth(font());
+        paintColourBar(painter, {width() - barWidth, picture.top(), barWidth, picture.height()}, *scene,
+                       palette());
+    }
+}
+
+} // namespace apn

@@ -1,0 +1,198 @@
+#include "ui/widgets/main_window.h"
+
+#include "ui/state/workspace.h"
+#include "ui/widgets/attribute_panel.h"
+#include "ui/widgets/engine_banner.h"
+#include "ui/widgets/heatmap_strip.h"
+#include "ui/widgets/navigation_toolbar.h"
+#include "ui/widgets/open_menu.h"
+#include "ui/widgets/overlay_toolbar.h"
+#include "ui/widgets/photo_caption.h"
+#include "ui/widgets/photo_view.h"
+#include "ui/widgets/reliability_panel.h"
+#include "ui/widgets/status_bar.h"
+#include "ui/widgets/threshold_panel.h"
+#include "ui/widgets/verdict_panel.h"
+
+#include <QCoreApplication>
+#include <QDockWidget>
+#include <QDropEvent>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QScreen>
+#include <QSettings>
+#include <QSplitter>
+#include <QVBoxLayout>
+
+using namespace Qt::StringLiterals;
+
+namespace apn {
+namespace {
+
+constexpr const char* geometryKey = "window/geometry";
+constexpr const char* layoutKey = "window/layout";
+
+Banner* makeProblemBanner(Inspector& inspector)
+{
+    auto* banner = new Banner;
+    banner->setObjectName("problemBanner");
+    const QPushButton* dismiss =
+        banner->addButton(MainWindow::tr("Dismiss"), MainWindow::tr("Hide this message"));
+    QObject::connect(dismiss, &QPushButton::clicked, &inspector, &Inspector::dismissProblem);
+    QObject::connect(&inspector, &Inspector::problemChanged, banner,
+                     [&inspector, banner] { banner->setMessage(inspector.problem()); });
+    return banner;
+}
+
+} // namespace
+
+MainWindow::MainWindow(Workspace& workspace, QWidget* parent)
+    : QMainWindow(parent)
+    , m_workspace(&workspace)
+{
+    setWindowTitle(u"APN Scope"_s);
+    setWindowIcon(QIcon(u":/icon.svg"_s));
+    setAcceptDrops(true);
+    setDockNestingEnabled(true);
+    connect(&workspace.inspector, &Inspector::photoChanged, this, [this] {
+        // Qt would take "[*]" in a file's name for its own placeholder.
+        setWindowTitle(QString(m_workspace->inspector.current().title).replace(u"[*]"_s, u"[*][*]"_s) +
+                       u" – APN Scope");
+    });
+
+    auto* photo = new PhotoView(workspace);
+    auto* attributes = new AttributePanel(workspace);
+    auto* openMenu = new OpenMenu(workspace, this);
+    auto* navigation = new NavigationToolBar(workspace.inspector, openMenu);
+    auto* overlay = new OverlayToolBar(workspace.heatmaps);
+    addToolBar(navigation);
+    addToolBar(overlay);
+    setCentralWidget(makeCentre(photo));
+    setStatusBar(new StatusBar(workspace));
+    m_attributes = makeDock(u"attributes"_s, tr("Attributes"), attributes);
+    m_threshold =
+        makeDock(u"threshold"_s, tr("Confidence and threshold"), new ThresholdPanel(workspace.threshold));
+    m_reliability = makeDock(u"reliability"_s, tr("Reliability of accepted images"),
+                             new ReliabilityPanel(workspace.threshold));
+
+    QMenu* file = menuBar()->addMenu(tr("&File"));
+    file->addActions(openMenu->actions());
+    file->addSeparator();
+    file->addActions(navigation->stepActions());
+    file->addSeparator();
+    file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+
+    QMenu* edit = menuBar()->addMenu(tr("&Edit"));
+    edit->addActions(attributes->actions());
+    edit->addAction(tr("&Reset τ"), Qt::CTRL | Qt::Key_R, &workspace.threshold, &ThresholdState::resetTau);
+
+    QMenu* view = menuBar()->addMenu(tr("&View"));
+    view->addActions(photo->actions());
+    view->addSeparator();
+    view->addAction(tr("Show &Top Three"), Qt::Key_Escape, this,
+                    [this] { m_workspace->heatmaps.selectAttribute(std::nullopt); });
+    view->addSeparator();
+    view->addActions({m_attributes->toggleViewAction(), m_threshold->toggleViewAction(),
+                      m_reliability->toggleViewAction(), overlay->toggleViewAction()});
+    view->addAction(tr("Reset &Layout"), this, &MainWindow::arrangeDocks);
+
+    menuBar()->addMenu(tr("&Help"))->addAction(tr("&About APN Scope"), this, &MainWindow::showAbout);
+
+    resize(QSize(1440, 860).boundedTo(screen()->availableSize() - QSize(0, 30)));
+    restoreGeometry(workspace.settings->value(geometryKey).toByteArray());
+    arrangeDocks();
+    restoreState(workspace.settings->value(layoutKey).toByteArray());
+    photo->setFocus();
+}
+
+QWidget* MainWindow::makeCentre(QWidget* photo)
+{
+    auto* upper = new QWidget;
+    auto* upperLayout = new QVBoxLayout(upper);
+    upperLayout->setContentsMargins({});
+    upperLayout->setSpacing(2);
+    upperLayout->addWidget(photo, 1);
+    upperLayout->addWidget(new PhotoCaption(*m_workspace));
+
+    auto* splitter = new QSplitter(Qt::Vertical);
+    splitter->setChildrenCollapsible(false);
+    splitter->addWidget(upper);
+    splitter->addWidget(new HeatmapStrip(*m_workspace));
+    splitter->setSizes({700, 300}); // as a proportion
+
+    auto* centre = new QWidget;
+    auto* layout = new QVBoxLayout(centre);
+    layout->setContentsMargins(8, 6, 2, 0);
+    layout->addWidget(new EngineBanner(m_workspace->engine));
+    layout->addWidget(makeProblemBanner(m_workspace->inspector));
+    layout->addWidget(new VerdictPanel(*m_workspace));
+    layout->addWidget(splitter, 1);
+    return centre;
+}
+
+QDockWidget* MainWindow::makeDock(const QString& name, const QString& title, QWidget* content)
+{
+    auto* dock = new QDockWidget(title, this);
+    dock->setObjectName(name);
+    dock->setWidget(content);
+    return dock;
+}
+
+void MainWindow::arrangeDocks()
+{
+    // In columns, because on a laptop's screen it is height that the photograph lacks.
+    for (QDockWidget* dock : {m_attributes, m_threshold, m_reliability}) {
+        dock->setFloating(false);
+        addDockWidget(Qt::RightDockWidgetArea, dock);
+        dock->show();
+    }
+    splitDockWidget(m_attributes, m_threshold, Qt::Horizontal);
+    splitDockWidget(m_threshold, m_reliability, Qt::Vertical);
+    const int column = std::clamp(width() / 4, 300, 440);
+    resizeDocks({m_attributes, m_threshold}, {column, column}, Qt::Horizontal);
+    resizeDocks({m_threshold, m_reliability}, {560, 440}, Qt::Vertical);
+}
+
+void MainWindow::showAbout()
+{
+    QMessageBox::about(
+        this, tr("About APN Scope"),
+        tr("<h3>APN Scope %1</h3>"
+           "<p>Shows how sure an image classifier is, and why. Free software under the GNU GPL, version 3 or "
+           "later.</p>"
+           "<p>The method is from Zelenka, Göhring, Kazempour, Hünemörder, Schmarje and Kröger, <i>A Simple "
+           "and Explainable "
+           "Method for Uncertainty Estimation using Attribute Prototype Networks</i> (2023), which builds on "
+           "Xu, Xian, Wang, "
+           "Schiele and Akata, <i>Attribute Prototype Network for Zero-Shot Learning</i> (2020).</p>"
+           "<p>The built-in model was trained on CUB-200-2011 (Wah, Branson, Welinder, Perona and Belongie), "
+           "and is for "
+           "non-commercial research and education.</p>")
+            .arg(QCoreApplication::applicationVersion()));
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    // Never as a move, after which a file manager would delete the file.
+    if (Inspector::canOpen(*event->mimeData()) && event->possibleActions().testFlag(Qt::CopyAction)) {
+        event->setDropAction(Qt::CopyAction);
+        event->accept();
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    m_workspace->inspector.open(*event->mimeData());
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+}
+
+void MainWindow::closeEvent(QCloseEvent* event)
+{
+    m_workspace->settings->setValue(geometryKey, saveGeometry());
+    m_workspace->settings->setValue(layoutKey, saveState());
+    QMainWindow::closeEvent(event);
+}
+
+} // namespace apn

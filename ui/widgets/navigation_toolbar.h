@@ -1,0 +1,34 @@
+#pragma once
+
+#include <QToolBar>
+
+class QLabel;
+
+namespace apn {
+
+class ElidedLabel;
+class Inspector;
+
+/// The Open button, the steps through the folder, and the name of the image that is shown.
+class NavigationToolBar : public QToolBar
+{
+    Q_OBJECT
+
+public:
+    NavigationToolBar(Inspector& inspector, QMenu* openMenu, QWidget* parent = nullptr);
+
+    /// Previous and next.
+    QList<QAction*> stepActions() const { return {m_previous, m_next}; }
+
+private:
+    QAction* addStep(int steps, const QString& text, Qt::Key key, Qt::ArrowType arrow);
+    void refresh();
+
+    Inspector* m_inspector;
+    QAction* m_previous = nullptr;
+    QAction* m_next = nullptr;
+    QLabel* m_position;
+    ElidedLabel* m_title;
+};
+
+} // namespace apn

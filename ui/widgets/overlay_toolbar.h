@@ -1,0 +1,31 @@
+#pragma once
+
+#include <QToolBar>
+
+class QComboBox;
+
+namespace apn {
+
+class HeatmapState;
+class Slider;
+
+/// How heatmaps are drawn: opacity, colour map, smooth or raw cells, and the scale.
+class OverlayToolBar : public QToolBar
+{
+    Q_OBJECT
+
+public:
+    explicit OverlayToolBar(HeatmapState& heatmaps, QWidget* parent = nullptr);
+
+private:
+    QComboBox* addChoice(const QString& name, const QString& toolTip, const QStringList& choices);
+    void apply();
+
+    HeatmapState* m_heatmaps;
+    Slider* m_opacity;
+    QComboBox* m_colours = nullptr;
+    QComboBox* m_interpolation = nullptr;
+    QComboBox* m_scale = nullptr;
+};
+
+} // namespace apn

@@ -1,0 +1,172 @@
+#include "ui/widgets/verdict_panel.h"
+
+#include "core/domain/names.h"
+#include "ui/figures/colours.h"
+#include "ui/figures/number_text.h"
+#include "ui/state/workspace.h"
+#include "ui/widgets/elided_label.h"
+
+#include <QEvent>
+#include <QGridLayout>
+
+using namespace Qt::StringLiterals;
+
+namespace apn {
+namespace {
+
+constexpr std::size_t listedClasses = 3;
+
+QString className(const ClassTable& classes, std::size_t index)
+{
+    return QString::fromStdString(readableClass(classes.names[index]));
+}
+
+/// "91%", and for a class that had no training images "91%, unseen".
+QString probabilityText(const Explanation& explanation, const ClassTable& classes, std::size_t index)
+{
+    const double probability = explanation.classProbabilities[index];
+    QString text = percentText(probability, 0);
+    if (probability < 0.005 || probability >= 0.995) {
+        text = probability < 0.5 ? u"<1%"_s : u">99%"_s;
+    }
+    return classes.seen[index] ? text : VerdictPanel::tr("%1, unseen").arg(text);
+}
+
+QString classesText(const Explanation& explanation, const ClassTable& classes, bool trusted)
+{
+    const std::span<const std::size_t> best =
+        std::span(explanation.classRanking).first(std::min(listedClasses, classes.names.size()));
+    QStringList names;
+    if (!trusted) {
+        for (const std::size_t index : best) {
+            names.append(className(classes, index));
+        }
+        return VerdictPanel::tr("Nearest classes, not to be trusted: %1").arg(names.join(u", "));
+    }
+    for (const std::size_t index : best.subspan(1)) {
+        names.append(
+            u"%1 (%2)"_s.arg(className(classes, index), probabilityText(explanation, classes, index)));
+    }
+    return names.isEmpty() ? QString() : VerdictPanel::tr("Runners-up: %1").arg(names.join(u", "));
+}
+
+} // namespace
+
+VerdictPanel::VerdictPanel(Workspace& workspace, QWidget* parent)
+    : QWidget(parent)
+    , m_workspace(&workspace)
+    , m_headline(new ElidedLabel(this))
+    , m_verdict(new QLabel(this))
+    , m_reason(new ElidedLabel(this))
+    , m_classes(new ElidedLabel(this))
+{
+    m_headline->setObjectName("headline");
+    m_verdict->setObjectName("verdict");
+    m_reason->setObjectName("reason");
+    m_classes->setObjectName("classes");
+
+    QFont bold = font();
+    bold.setBold(true);
+    bold.setPointSizeF(font().pointSizeF() * 1.15);
+    m_verdict->setFont(bold);
+    bold.setPointSizeF(font().pointSizeF() * 1.5);
+    m_headline->setFont(bold);
+    m_classes->setSecondary(true);
+
+    const QString aboutClasses = tr("<p>Percentages are the class head's softmax. An <i>unseen</i> class had "
+                                    "no training images, and is known by its "
+                                    "attributes alone. Seen classes lose a fixed amount, γ, in the ranking, "
+                                    "so an unseen class can win with a "
+                                    "lower percentage.</p>");
+    const QString aboutConfidence = tr("<p>The confidence p(x) is the image's best match to any attribute "
+                                       "prototype. It tells how familiar the image "
+                                       "is, and is not the chance that the class is right. Below the "
+                                       "threshold τ, the image is out of distribution.</p>");
+    m_headline->setToolTip(aboutClasses);
+    m_classes->setToolTip(aboutClasses);
+    m_verdict->setToolTip(aboutConfidence);
+    m_reason->setToolTip(aboutConfidence);
+
+    auto* layout = new QGridLayout(this);
+    layout->setContentsMargins({});
+    layout->setVerticalSpacing(2);
+    layout->setColumnStretch(0, 1);
+    layout->addWidget(m_headline, 0, 0);
+    layout->addWidget(m_verdict, 0, 1);
+    layout->addWidget(m_reason, 1, 0, 1, 2);
+    layout->addWidget(m_classes, 2, 0, 1, 2);
+
+    connect(&workspace.inspector, &Inspector::currentChanged, this, &VerdictPanel::refresh);
+    connect(&workspace.threshold, &ThresholdState::tauChanged, this, &VerdictPanel::refresh);
+    connect(&workspace.engine, &Engine::statusChanged, this, &VerdictPanel::refresh);
+    refresh();
+}
+
+void VerdictPanel::changeEvent(QEvent* event)
+{
+    if (event->type() == QEvent::PaletteChange) {
+        refresh();
+    }
+    QWidget::changeEvent(event);
+}
+
+void VerdictPanel::refresh()
+{
+    if (const std::optional<Explanation>& explanation = m_workspace->inspector.current().explanation) {
+        showVerdict(*explanation);
+    } else {
+        showWaiting();
+    }
+}
+
+void VerdictPanel::showWaiting()
+{
+    const Engine::Status status = m_workspace->engine.status();
+    const bool coming = status == Engine::Status::Loading || status == Engine::Status::Ready;
+    m_headline->setSecondary(true);
+    m_headline->setText(coming ? tr("Starting the network…") : tr("Not explained yet"));
+    m_reason->setText(coming ? QString() : tr("The model could not be started: see the message above."));
+    m_classes->clear();
+    m_verdict->clear();
+}
+
+void VerdictPanel::showVerdict(const Explanation& explanation)
+{
+    const ClassTable& classes = m_workspace->engine.model()->classes;
+    const std::optional<double> tau = m_workspace->threshold.tau();
+    const double confidence = explanation.confidence();
+    const bool rejected = tau && isOod(confidence, *tau);
+    const std::size_t predicted = explanation.predictedClass();
+
+    m_headline->setSecondary(false);
+    m_headline->setText(rejected ? tr("No class can be trusted")
+                                 : u"%1 (%2)"_s.arg(className(classes, predicted),
+                                                    probabilityText(explanation, classes, predicted)));
+    m_classes->setText(classesText(explanation, classes, !rejected));
+    if (!tau) {
+        setVerdict(tr("No verdict"), secondaryText(palette()));
+        m_reason->setText(tr("Confidence %1. This model has no threshold: set τ for a verdict.")
+                              .arg(confidenceText(confidence)));
+        return;
+    }
+    const int decimals = decimalsToTellApart(confidence, *tau);
+    const QString reason =
+        rejected ? tr("Confidence %1 is below τ = %2: this is unlike the images that the model knows.")
+                 : tr("Confidence %1 reaches τ = %2: this is like the images that the model knows.");
+    m_reason->setText(reason.arg(confidenceText(confidence, decimals), confidenceText(*tau, decimals)));
+    if (rejected) {
+        setVerdict(tr("✕ Out of distribution"), rejectedColour(palette()));
+    } else {
+        setVerdict(tr("✓ In distribution"), acceptedColour(palette()));
+    }
+}
+
+void VerdictPanel::setVerdict(const QString& text, const QColor& colour)
+{
+    QPalette tinted;
+    tinted.setColor(QPalette::WindowText, colour);
+    m_verdict->setPalette(tinted);
+    m_verdict->setText(text);
+}
+
+} // namespace apn
