@@ -70,7 +70,11 @@ void CdfPlot::setTau(std::optional<double> tau)
         placeVertical(m_tauLine, *tau);
         m_tauHandle->position->setCoords(*tau, 0.5);
     }
-    layer(tauLayer())->replot();
+    if (isVisible()) {
+        layer(tauLayer())->replot();
+    } else {
+        replot(rpQueuedReplot); // the layer has no buffer before the first one
+    }
 }
 
 void CdfPlot::styleContent()

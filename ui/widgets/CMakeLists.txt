@@ -10,7 +10,7 @@ add_library(apn_widgets STATIC
     main_window.cpp
     navigation_toolbar.cpp
     open_menu.cpp
-    overlay_toolbar.cpp
+    overlay_controls.cpp
     photo_caption.cpp
     photo_view.cpp
     reliability_panel.cpp

@@ -6,7 +6,7 @@
 #include "ui/widgets/heatmap_strip.h"
 #include "ui/widgets/navigation_toolbar.h"
 #include "ui/widgets/open_menu.h"
-#include "ui/widgets/overlay_toolbar.h"
+#include "ui/widgets/overlay_controls.h"
 #include "ui/widgets/photo_caption.h"
 #include "ui/widgets/photo_view.h"
 #include "ui/widgets/reliability_panel.h"
@@ -65,9 +65,8 @@ MainWindow::MainWindow(Workspace& workspace, QWidget* parent)
     auto* attributes = new AttributePanel(workspace);
     auto* openMenu = new OpenMenu(workspace, this);
     auto* navigation = new NavigationToolBar(workspace.inspector, openMenu);
-    auto* overlay = new OverlayToolBar(workspace.heatmaps);
+    navigation->addWidget(new OverlayControls(workspace.heatmaps));
     addToolBar(navigation);
-    addToolBar(overlay);
     setCentralWidget(makeCentre(photo));
     setStatusBar(new StatusBar(workspace));
     m_attributes = makeDock(u"attributes"_s, tr("Attributes"), attributes);
@@ -94,7 +93,7 @@ MainWindow::MainWindow(Workspace& workspace, QWidget* parent)
                     [this] { m_workspace->heatmaps.selectAttribute(std::nullopt); });
     view->addSeparator();
     view->addActions({m_attributes->toggleViewAction(), m_threshold->toggleViewAction(),
-                      m_reliability->toggleViewAction(), overlay->toggleViewAction()});
+                      m_reliability->toggleViewAction()});
     view->addAction(tr("Reset &Layout"), this, &MainWindow::arrangeDocks);
 
     menuBar()->addMenu(tr("&Help"))->addAction(tr("&About APN Scope"), this, &MainWindow::showAbout);

@@ -34,7 +34,6 @@ NavigationToolBar::NavigationToolBar(Inspector& inspector, QMenu* openMenu, QWid
     m_position->setMinimumWidth(fontMetrics().horizontalAdvance(tr("%1 of %2").arg(888).arg(888)));
 
     m_title->setObjectName("imageTitle");
-    m_title->setMinimumWidth(200);
     m_title->setContentsMargins(6, 0, 6, 0);
     addWidget(m_title);
 

@@ -33,8 +33,8 @@ OpenMenu::OpenMenu(Workspace& workspace, QWidget* parent)
     addAction(tr("Open &Folder…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this,
               [this] { choose(QFileDialog::Directory); });
     addAction(tr("Open from &Clipboard"), QKeySequence::Paste, this, [this] {
-        if (const QMimeData* data = QGuiApplication::clipboard()->mimeData()) {
-            m_workspace->inspector.open(*data);
+        if (const QMimeData* content = QGuiApplication::clipboard()->mimeData()) {
+            m_workspace->inspector.open(*content);
         }
     });
 

@@ -159,9 +159,8 @@ void PhotoView::paintReadout(QPainter& painter, const HeatmapScene& scene, const
 
 void PhotoView::wheelEvent(QWheelEvent* event)
 {
-    zoomBy(
-        std::pow(zoomStep, static_cast<double>(event->angleDelta().y()) / QWheelEvent::DefaultDeltasPerStep),
-        event->position());
+    constexpr double deltaPerNotch = 120;
+    zoomBy(std::pow(zoomStep, event->angleDelta().y() / deltaPerNotch), event->position());
     trackPointer(event->position());
 }
 

@@ -69,6 +69,7 @@ at::Tensor fitClassHead(const FeatureStore& store, const TrainingSet& set, const
 {
     constexpr std::int64_t maxEvaluations = 60;
     constexpr double decay = 0.1;
+    constexpr double sharpening = 1.5; // the decay that suits unseen classes leaves the softmax too flat
 
     Progress progress{.stage = "Fitting the class head", .total = maxEvaluations};
     job.advance(progress);
@@ -97,7 +98,7 @@ at::Tensor fitClassHead(const FeatureStore& store, const TrainingSet& set, const
     progress.done = maxEvaluations;
     job.advance(progress);
     // Folding the whitening and the scale into W leaves the plain dot product of the method.
-    return whiten.matmul(weights.detach()).mul(logitScale).t();
+    return whiten.matmul(weights.detach()).mul(logitScale * sharpening).t();
 }
 
 at::Tensor fitPrototypeHead(const FeatureStore& store, const TrainingSet& set, std::uint64_t seed,

@@ -126,7 +126,9 @@ RgbImage decode(const QByteArray& bytes)
     // imdecode refuses a truncated JPEG, where imread would fill the rest with grey.
     std::vector<int> kinds;
     std::vector<std::vector<std::uint8_t>> metadata;
-    const cv::_InputArray buffer(bytes.constData(), static_cast<int>(bytes.size()));
+    // As unsigned bytes, which the WebP and AVIF decoders insist on.
+    const cv::_InputArray buffer(reinterpret_cast<const uchar*>(bytes.constData()),
+                                 static_cast<int>(bytes.size()));
     cv::Mat pixels = cv::imdecodeWithMetadata(buffer, kinds, metadata, cv::IMREAD_UNCHANGED);
     if (pixels.empty()) {
         throw undecodable(bytes);

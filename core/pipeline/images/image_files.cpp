@@ -12,7 +12,7 @@ namespace apn {
 const QStringList& decodableSuffixes()
 {
     static const QStringList suffixes =
-        u"jpg jpeg jpe jfif png webp tif tiff bmp gif avif jp2 ppm pgm pbm"_s.split(u' ');
+        u"jpg jpeg jpe jfif png webp tif tiff bmp gif avif jxl ppm pgm pbm"_s.split(u' ');
     return suffixes;
 }
 

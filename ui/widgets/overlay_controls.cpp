@@ -1,22 +1,22 @@
-#include "ui/widgets/overlay_toolbar.h"
+#include "ui/widgets/overlay_controls.h"
 
 #include "ui/state/heatmap_state.h"
 #include "ui/widgets/slider.h"
 
 #include <QComboBox>
+#include <QHBoxLayout>
 #include <QLabel>
-#include <QLayout>
 
 namespace apn {
 
-OverlayToolBar::OverlayToolBar(HeatmapState& heatmaps, QWidget* parent)
-    : QToolBar(tr("Heatmap Style"), parent)
+OverlayControls::OverlayControls(HeatmapState& heatmaps, QWidget* parent)
+    : QWidget(parent)
     , m_heatmaps(&heatmaps)
     , m_opacity(new Slider(this))
 {
-    setObjectName("overlayToolBar");
-    setMovable(false);
-    layout()->setSpacing(6);
+    setLayout(new QHBoxLayout);
+    layout()->setContentsMargins({});
+    setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
 
     m_opacity->setObjectName("opacity");
     m_opacity->setAccessibleName(tr("Opacity"));
@@ -24,8 +24,8 @@ OverlayToolBar::OverlayToolBar(HeatmapState& heatmaps, QWidget* parent)
     m_opacity->setRange(0, 100);
     m_opacity->setSingleStep(5);
     m_opacity->setFixedWidth(100);
-    addWidget(new QLabel(tr("Opacity"), this));
-    addWidget(m_opacity);
+    layout()->addWidget(new QLabel(tr("Opacity"), this));
+    layout()->addWidget(m_opacity);
 
     // Each list is in the order of its enumeration.
     m_colours =
@@ -48,23 +48,23 @@ OverlayToolBar::OverlayToolBar(HeatmapState& heatmaps, QWidget* parent)
     m_colours->setCurrentIndex(static_cast<int>(style.colours));
     m_interpolation->setCurrentIndex(static_cast<int>(style.interpolation));
     m_scale->setCurrentIndex(static_cast<int>(style.scale));
-    connect(m_opacity, &QSlider::valueChanged, this, &OverlayToolBar::apply);
+    connect(m_opacity, &QSlider::valueChanged, this, &OverlayControls::apply);
     for (const QComboBox* box : {m_colours, m_interpolation, m_scale}) {
-        connect(box, &QComboBox::currentIndexChanged, this, &OverlayToolBar::apply);
+        connect(box, &QComboBox::currentIndexChanged, this, &OverlayControls::apply);
     }
 }
 
-QComboBox* OverlayToolBar::addChoice(const QString& name, const QString& toolTip, const QStringList& choices)
+QComboBox* OverlayControls::addChoice(const QString& name, const QString& toolTip, const QStringList& choices)
 {
     auto* box = new QComboBox(this);
     box->setAccessibleName(name);
     box->setToolTip(toolTip);
     box->addItems(choices);
-    addWidget(box);
+    layout()->addWidget(box);
     return box;
 }
 
-void OverlayToolBar::apply()
+void OverlayControls::apply()
 {
     m_heatmaps->setStyle({.opacity = m_opacity->value() / 100.0,
                           .colours = static_cast<ColourMap>(m_colours->currentIndex()),

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QToolBar>
+#include <QWidget>
 
 class QComboBox;
 
@@ -10,12 +10,12 @@ class HeatmapState;
 class Slider;
 
 /// How heatmaps are drawn: opacity, colour map, smooth or raw cells, and the scale.
-class OverlayToolBar : public QToolBar
+class OverlayControls : public QWidget
 {
     Q_OBJECT
 
 public:
-    explicit OverlayToolBar(HeatmapState& heatmaps, QWidget* parent = nullptr);
+    explicit OverlayControls(HeatmapState& heatmaps, QWidget* parent = nullptr);
 
 private:
     QComboBox* addChoice(const QString& name, const QString& toolTip, const QStringList& choices);

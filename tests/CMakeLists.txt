@@ -1,0 +1,31 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+set(CMAKE_AUTOMOC ON)
+
+add_library(apn_test_support STATIC
+    app/program.cpp
+    support/fake_hub.cpp
+    support/test_files.cpp
+    support/toy_dataset.cpp
+    support/toy_model.cpp
+    ui/window_fixture.cpp
+)
+target_link_libraries(apn_test_support PUBLIC apn_widgets Qt6::Network Qt6::Test PRIVATE "${MATIO_LIBRARY}")
+
+set(APN_SHARED_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "Research data for the optional tests")
+
+foreach(test IN ITEMS
+    domain/crop domain/explanation domain/metrics
+    network/network
+    pipeline/backbone_source pipeline/cub pipeline/images pipeline/model_file pipeline/overlay pipeline/training
+    ui/attributes ui/first_start ui/heatmaps ui/opening ui/threshold
+    app/commands app/default_model
+)
+    cmake_path(GET test PARENT_PATH folder)
+    cmake_path(GET test FILENAME name)
+    add_executable(test_${name} ${folder}/test_${name}.cpp)
+    target_link_libraries(test_${name} PRIVATE apn_test_support)
+    add_test(NAME ${test} COMMAND test_${name} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+    set_tests_properties(${test} PROPERTIES ENVIRONMENT "QT_QPA_PLATFORM=offscreen;APN_SHARED_DATA=${APN_SHARED_DATA}")
+endforeach()
+add_dependencies(test_commands apnscope)
+add_dependencies(test_default_model apnscope)

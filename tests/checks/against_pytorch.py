@@ -1,0 +1,155 @@
+"""Compares apnscope's features, maps, confidences and classes with PyTorch, torchvision and Pillow.
+
+The reference shares no code with the program. docs/development.md has the commands.
+"""
+
+import argparse
+import json
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+import torchvision
+from huggingface_hub import hf_hub_download
+from PIL import Image, ImageOps
+from program import DEFAULT_MODEL, ROOT, description, explain
+from safetensors.torch import load_file, save_file
+from torchvision import transforms
+
+TOLERANCE = 1e-3
+SAMPLE_REFERENCES = ROOT / "tests/app/samples_by_pytorch.json"
+
+
+@dataclass
+class Result:
+    features: torch.Tensor  # rows x columns x width
+    maps: torch.Tensor  # attributes x rows x columns
+    probabilities: torch.Tensor
+    predicted: int
+
+
+class Reference:
+    """The method, in eager PyTorch on torchvision's ResNet."""
+
+    def __init__(self, model: Path, depth: int) -> None:
+        self.info = description(model)
+        self.tensors = load_file(model)
+        if hub := self.info["backbone"]:
+            weights = load_file(hf_hub_download(hub["name"], "model.safetensors", revision=hub["revision"]))
+        else:
+            weights = {k.removeprefix("backbone."): v for k, v in self.tensors.items() if k.startswith("backbone.")}
+        resnet = torchvision.models.get_model(f"resnet{depth}")
+        resnet.load_state_dict(weights)
+        self.backbone = torch.nn.Sequential(*list(resnet.children())[:-2]).eval()
+        self.prepare = transforms.Compose(
+            [
+                transforms.Resize(256),
+                transforms.CenterCrop(224),
+                transforms.ToTensor(),
+                transforms.Normalize([0.485, 0.456, 0.406], [0.229, 0.224, 0.225]),
+            ]
+        )
+
+    def __call__(self, path: Path) -> Result:
+        with Image.open(path) as image:
+            features = self.backbone(self.prepare(ImageOps.exif_transpose(image).convert("RGB"))[None])[0]
+        cosines = torch.cosine_similarity(features[None], self.tensors["prototypes"][:, :, None, None], dim=1)
+        products = torch.einsum("dhw,ad->ahw", features, self.tensors["class_weights"])
+        scores = products.amax((1, 2)) if self.info["pooling"] == "max" else products.mean((1, 2))
+        probabilities = (scores @ self.tensors["class_attributes"]).softmax(0)
+        stacked = probabilities - self.info["gamma"] * torch.tensor(self.info["seen"])
+        return Result(features.permute(1, 2, 0), (cosines + 1) / 2, probabilities, int(stacked.argmax()))
+
+
+def compare(title: str, model: Path, depth: int, images: list[Path], device: str) -> bool:
+    """Prints the largest differences, and says whether they are within the tolerance."""
+    reference = Reference(model, depth)
+    names = reference.info["attributes"]
+    worst: dict[str, float] = {}
+    same_class = 0
+    lines = explain(images, model, "--maps", "--features", f"--top={len(names)}", f"--device={device}")
+    for path, line in zip(images, lines, strict=True):
+        expected = reference(path)
+        features = torch.tensor(line["features"]["values"]).view(line["features"]["shape"])
+        by_name = {attribute["name"]: attribute for attribute in line["attributes"]}
+        maps = torch.tensor([by_name[name]["map"] for name in names])
+        confidences = torch.tensor([by_name[name]["confidence"] for name in names])
+        differences = {
+            "features (relative)": (features - expected.features) / expected.features.max(),
+            "maps": maps - expected.maps,
+            "attribute confidences": confidences - expected.maps.amax((1, 2)),
+            "confidence": line["confidence"] - expected.maps.max(),
+            "class probability": line["class_probability"] - expected.probabilities[expected.predicted],
+        }
+        for name, difference in differences.items():
+            worst[name] = max(worst.get(name, 0), float(difference.abs().nan_to_num(1).max()))
+        same_class += line["class"] == reference.info["classes"][expected.predicted]
+
+    passed = same_class == len(images) and max(worst.values()) <= TOLERANCE
+    print(f"{title}: {'agrees' if passed else 'DIFFERS'}; same class for {same_class} of {len(images)}")
+    for name, value in worst.items():
+        print(f"  largest difference in {name}: {value:.1e}")
+    return passed
+
+
+def write_random_model(path: Path, depth: int) -> None:
+    """A seeded random network with max pooling. It shows that the arithmetic agrees, and explains nothing."""
+    torch.manual_seed(depth)
+    resnet = torchvision.models.get_model(f"resnet{depth}")
+    for module in resnet.modules():
+        if isinstance(module, torch.nn.BatchNorm2d):
+            module.weight.uniform_(0.3, 0.9)
+            module.bias.uniform_(-0.1, 0.1)
+            module.running_mean.uniform_(-0.1, 0.1)
+            module.running_var.uniform_(0.8, 1.2)
+    info = description(DEFAULT_MODEL) | {"backbone": None, "calibration": None, "pooling": "max"}
+    shape = (len(info["attributes"]), resnet.fc.in_features)
+    tensors = load_file(DEFAULT_MODEL) | {"prototypes": torch.randn(shape), "class_weights": torch.randn(shape) / 10}
+    tensors |= {f"backbone.{name}": tensor for name, tensor in resnet.state_dict().items()}
+    save_file(tensors, path, metadata={"apnscope": json.dumps(info)})
+
+
+def write_sample_references() -> None:
+    reference = Reference(DEFAULT_MODEL, 50)
+    lines = []
+    for path in sorted((ROOT / "resources/samples").glob("*.jpg")):
+        result = reference(path)
+        attribute, row, column = map(int, torch.unravel_index(result.maps.argmax(), result.maps.shape))
+        entry = {
+            "class": reference.info["classes"][result.predicted],
+            "class_probability": round(float(result.probabilities[result.predicted]), 6),
+            "confidence": round(float(result.maps.max()), 6),
+            "attribute": reference.info["attributes"][attribute],
+            "cell": [row, column],
+        }
+        lines.append(f'  "{path.name}": {json.dumps(entry)}')
+    SAMPLE_REFERENCES.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("images", type=Path, nargs="?", default=ROOT / "resources/samples", help="a folder of JPEGs")
+    parser.add_argument("--device", default="cpu", help="for apnscope; the reference stays on the CPU")
+    parser.add_argument("--write-samples", action="store_true", help=f"only rewrite {SAMPLE_REFERENCES.name}")
+    arguments = parser.parse_args()
+    torch.set_grad_enabled(False)
+    if arguments.write_samples:
+        write_sample_references()
+        return 0
+
+    images = sorted(arguments.images.rglob("*.jpg"))
+    if not images:
+        parser.error(f"{arguments.images} holds no .jpg files")
+    results = [compare("The default model", DEFAULT_MODEL, 50, images, arguments.device)]
+    with tempfile.TemporaryDirectory() as folder:
+        model = Path(folder, "random.safetensors")
+        for depth in (18, 34, 50, 101):
+            write_random_model(model, depth)
+            results.append(compare(f"A random ResNet-{depth}", model, depth, images[:8], arguments.device))
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

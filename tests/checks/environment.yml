@@ -1,0 +1,13 @@
+# What the Python checks in this folder need. The program and its tests need none of it.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - huggingface_hub
+  - pillow
+  - python=3.12
+  - pytorch=2.10=cpu*
+  - safetensors
+  - scikit-learn
+  - scipy
+  - torchvision

@@ -1,0 +1,122 @@
+"""Measures a model on CUB's test images, with scikit-learn, from what `apnscope explain` prints.
+
+docs/model-card.md has the command, the definitions and the figures.
+"""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+from program import DEFAULT_MODEL, description, explain
+from scipy.io import loadmat
+from sklearn.calibration import calibration_curve
+from sklearn.metrics import recall_score, roc_auc_score
+
+# CUB's part ids for each word that names a part in an attribute's group.
+PARTS = {
+    "bill": [2], "wing": [9, 13], "breast": [4], "belly": [3], "back": [1], "tail": [14], "leg": [8, 12],
+    "crown": [5], "forehead": [6], "eye": [7, 11], "nape": [10], "throat": [15], "head": [2, 5, 6, 7, 10, 11, 15],
+}  # fmt: skip
+
+
+def numbered(path: Path) -> dict[int, str]:
+    return {int(number): text for number, text in (line.split(maxsplit=1) for line in path.read_text().splitlines())}
+
+
+def test_images(root: Path) -> list[Path]:
+    """Those of xlsa17's test images that are present."""
+    split = loadmat(root.parent / "att_splits.mat")
+    listed = sorted(numbered(root / "images.txt").values())
+    locations = np.concatenate([split["test_seen_loc"], split["test_unseen_loc"]]).ravel()
+    return [path for location in sorted(locations) if (path := root / "images" / listed[location - 1]).exists()]
+
+
+def true_class(line: dict[str, Any]) -> str:
+    return Path(line["path"]).parent.name
+
+
+def report_classes(lines: list[dict[str, Any]], info: dict[str, Any]) -> None:
+    truth = [true_class(line) for line in lines]
+    predicted = [line["class"] for line in lines]
+    seen = dict(zip(info["classes"], info["seen"], strict=True))
+    accuracies = []
+    for group, flag in (("seen", True), ("unseen", False)):
+        labels = sorted({name for name in truth if seen[name] == flag})
+        accuracies.append(recall_score(truth, predicted, labels=labels, average="macro"))
+        rejected = [line["ood"] for line in lines if seen[true_class(line)] == flag]
+        print(
+            f"{group}: {len(rejected)} images of {len(labels)} classes, "
+            f"class-averaged accuracy {accuracies[-1]:.1%}, rejected {np.mean(rejected):.1%}"
+        )
+    print(f"H: {200 * np.prod(accuracies) / sum(accuracies):.1f}")
+    print(f"birds rejected at tau = {lines[0]['tau']:.4f}: {np.mean([line['ood'] for line in lines]):.1%}")
+
+
+def report_confidence(lines: list[dict[str, Any]]) -> None:
+    correct = [line["class"] == true_class(line) for line in lines]
+    confidences = [line["confidence"] for line in lines]
+    accuracy, mean_confidence = calibration_curve(correct, confidences, n_bins=10)
+    counts = np.bincount(np.searchsorted(np.linspace(0, 1, 11)[1:-1], confidences))
+    print(f"accuracy per image: {np.mean(correct):.1%}")
+    print(f"ECE of p(x), 10 bins: {np.average(abs(accuracy - mean_confidence), weights=counts[counts > 0]):.3f}")
+    softmax = roc_auc_score(correct, [line["class_probability"] for line in lines])
+    print(f"AUROC for right against wrong: p(x) {roc_auc_score(correct, confidences):.3f}, softmax {softmax:.3f}")
+
+
+def report_truth(lines: list[dict[str, Any]], root: Path) -> None:
+    attributes = list(numbered(root.parent / "attributes.txt").values())
+    classes = list(numbered(root / "classes.txt").values())
+    has = np.loadtxt(root / "attributes/class_attribute_labels_continuous.txt") >= 50
+    top = np.array([[attributes.index(attribute["name"]) for attribute in line["attributes"]] for line in lines])
+    labels = np.array([classes.index(true_class(line)) for line in lines])
+    true = has[labels[:, None], top].mean()
+    shuffled = has[labels].mean(axis=0)[top].mean()  # the mean over all shuffles of the labels
+    print(f"top-3 true: {true:.1%}; with shuffled labels {shuffled:.1%}; margin {100 * (true - shuffled):.1f} points")
+
+
+def report_parts(lines: list[dict[str, Any]], root: Path) -> None:
+    ids = {root / "images" / name: number for number, name in numbered(root / "images.txt").items()}
+    points = {(int(i), int(part)): (x, y) for i, part, x, y, shown in np.loadtxt(root / "parts/part_locs.txt") if shown}
+    hits = []
+    for line in lines:
+        path = Path(line["path"])
+        with Image.open(path) as image:
+            reach = min(image.size) * 224 / 256 / 7
+        for attribute in line["attributes"]:
+            words = attribute["name"].split("::")[0].split("_")
+            keys = [(ids[path], part) for word in words for part in PARTS.get(word, [])]
+            if visible := [points[key] for key in keys if key in points]:
+                hits.append(np.linalg.norm(np.array(visible) - attribute["point"], axis=1).min() <= reach)
+    print(f"top-3 peaks on their part: {np.mean(hits):.1%}; left out {1 - len(hits) / (3 * len(lines)):.1%}")
+
+
+def report_ood(lines: list[dict[str, Any]], folder: Path, model: Path) -> None:
+    """On the half of the folder that `apnscope train --ood` does not score."""
+    files = sorted((path for path in folder.rglob("*") if path.is_file()), key=str)
+    ood = list(explain(files[1::2], model))
+    auroc = roc_auc_score([1] * len(lines) + [0] * len(ood), [line["confidence"] for line in lines + ood])
+    print(f"{folder.name}: {len(ood)} images, AUROC {auroc:.4f}, rejected {np.mean([line['ood'] for line in ood]):.1%}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cub", type=Path, help="the folder that holds CUB_200_2011 and att_splits.mat")
+    parser.add_argument("ood", type=Path, nargs="*", help="folders that hold only OOD images")
+    parser.add_argument("--model", type=Path, default=DEFAULT_MODEL)
+    arguments = parser.parse_args()
+
+    root = arguments.cub / "CUB_200_2011"
+    lines = list(explain(test_images(root), arguments.model))
+    print(f"{len(lines)} test images")
+    report_classes(lines, description(arguments.model))
+    report_confidence(lines)
+    report_truth(lines, root)
+    report_parts(lines, root)
+    for folder in arguments.ood:
+        report_ood(lines, folder, arguments.model)
+
+
+if __name__ == "__main__":
+    main()

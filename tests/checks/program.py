@@ -1,0 +1,26 @@
+"""Runs apnscope for the checks."""
+
+import json
+import subprocess
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from safetensors import safe_open
+
+ROOT = Path(__file__).resolve().parents[2]
+DEFAULT_MODEL = ROOT / "resources/models/cub-birds.safetensors"
+
+
+def explain(paths: Sequence[Path], model: Path, *options: str) -> Iterator[dict[str, Any]]:
+    """What `apnscope explain --json` prints for each image."""
+    command = [str(ROOT / "dev"), "run", "explain", "--json", "--model", str(model), *options]
+    output = subprocess.run([*command, *map(str, paths)], check=True, stdout=subprocess.PIPE, text=True).stdout
+    return map(json.loads, output.splitlines())
+
+
+def description(model: Path) -> dict[str, Any]:
+    """The JSON inside a model file."""
+    with safe_open(model, framework="numpy") as file:
+        fields: dict[str, Any] = json.loads(file.metadata()["apnscope"])
+    return fields

@@ -1,0 +1,162 @@
+#include "core/network/network.h"
+#include "tests/support/test_files.h"
+#include "tests/support/toy_model.h"
+
+#include <QTest>
+
+using namespace apn;
+using namespace apn::test;
+
+namespace {
+
+constexpr Size cropSize{.width = 224, .height = 224};
+
+double largestDifference(const std::vector<float>& first, const std::vector<float>& second)
+{
+    double largest = first.size() == second.size() ? 0 : INFINITY;
+    for (std::size_t index = 0; index < std::min(first.size(), second.size()); ++index) {
+        largest = std::max<double>(largest, std::abs(first[index] - second[index]));
+    }
+    return largest;
+}
+
+Heads headsOfWidth(std::size_t width)
+{
+    Matrix matrix = Matrix::zeros(3, width);
+    std::ranges::generate(matrix.values, [angle = 0.0F]() mutable { return std::sin(++angle); });
+    return {.prototypes = matrix, .classWeights = matrix};
+}
+
+QString loadError(const Weights& weights)
+{
+    return errorOf([&] { return Network(weights, {}, headsOfWidth(32), {}); });
+}
+
+} // namespace
+
+class TestNetwork : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void fusedAndPlainOperatorsAgree_data()
+    {
+        QTest::addColumn<int>("depth");
+        for (const int depth : {18, 34, 50, 101}) {
+            QTest::addRow("ResNet-%d", depth) << depth;
+        }
+    }
+
+    void fusedAndPlainOperatorsAgree()
+    {
+        QFETCH(const int, depth);
+        const std::int64_t width = depth >= 50 ? 128 : 32;
+        Network fused(narrowResNet(depth), {}, headsOfWidth(width), {});
+        Network plain(narrowResNet(depth), {}, headsOfWidth(width), {.fusedOperators = false});
+        QCOMPARE(fused.architecture(), QTest::currentDataTag());
+
+        const std::vector crops{patchImage(cropSize, {10, 50, 90, 40}, red),
+                                patchImage(cropSize, {99, 9, 60, 200}, blue)};
+        const Array features = plain.features(crops[0]);
+        QCOMPARE(features.shape, (std::vector<std::int64_t>{7, 7, width}));
+        const double largest = std::ranges::max(features.values);
+        QCOMPARE_GT(largest, 0.1);
+        QCOMPARE_LT(largestDifference(fused.features(crops[0]).values, features.values), 1e-5 * largest);
+        // In a batch, after the weights were packed for one image.
+        QCOMPARE_LT(largestDifference(fused.run(crops)[1].similarities.values,
+                                      plain.run({&crops[1], 1})[0].similarities.values),
+                    1e-5);
+    }
+
+    void headsTakeCosinesAndTheLargestDotProduct()
+    {
+        const Model model = toyModel();
+        const RgbImage crop = patchImage(cropSize, {0, 0, 224, 96}, red); // three rows of cells
+        const HeadOutput output =
+            Network(model.embeddedBackbone, model.preprocessing, model.heads, {}).run({&crop, 1})[0];
+        QCOMPARE(output.gridRows, 7U);
+        VERIFY_CLOSE(output.similarities.at(Red, 0), 2 / std::sqrt(6.0), 1e-5);
+        VERIFY_CLOSE(output.similarities.at(Green, 13), -1 / std::sqrt(6.0), 1e-5);
+        VERIFY_CLOSE(output.similarities.at(Red, 48), 0.0, 1e-5);
+        VERIFY_CLOSE(output.attributeScores[Red], 2.0, 1e-3);
+        VERIFY_CLOSE(output.attributeScores[Green], 0.0, 1e-3);
+    }
+
+    void averagePoolingTakesTheMeanOfTheCells()
+    {
+        Model model = toyModel();
+        model.heads.pooling = Pooling::Average;
+        Network network(model.embeddedBackbone, model.preprocessing, model.heads, {});
+        const RgbImage crop = patchImage(cropSize, {20, 40, 100, 70}, red);
+        const std::vector<float> features = network.features(crop).values;
+        double sum = 0;
+        for (std::size_t cell = 0; cell < features.size(); cell += 4) {
+            sum += (2 * features[cell]) - features[cell + 1] - features[cell + 2];
+        }
+        QCOMPARE_GT(sum, 1);
+        VERIFY_CLOSE(network.run({&crop, 1})[0].attributeScores[Red], sum / 49, 1e-5);
+    }
+
+    void aZeroVectorHasNoSimilarity()
+    {
+        Model model = toyModel();
+        model.heads.prototypes.at(Awkward, 3) = 0;
+        const std::vector crops{RgbImage::black(cropSize), patchImage(cropSize, {0, 0, 99, 99}, red)};
+        const std::vector<HeadOutput> outputs =
+            Network(model.embeddedBackbone, model.preprocessing, model.heads, {}).run(crops);
+        QCOMPARE(outputs[0].similarities, Matrix::zeros(ToyAttributeCount, 49));
+        QCOMPARE(outputs[1].similarities.at(Awkward, 0), 0.0F);
+    }
+
+    void theGridFollowsTheInputSize()
+    {
+        const RgbImage crop = patchImage({.width = 320, .height = 320}, {}, red);
+        Network network(narrowResNet(18), {.shorterSide = 320, .cropSide = 320}, headsOfWidth(32), {});
+        QCOMPARE(network.run({&crop, 1})[0].gridColumns, 10U);
+    }
+
+    void namesTheTensorThatIsWrong()
+    {
+        Weights weights = narrowResNet(18);
+        QCOMPARE(loadError(weights), QString());
+        weights["layer1.0.se.fc1.weight"] = {};
+        VERIFY_CONTAINS(loadError(weights), u"layer1.0.se.fc1.weight has no place");
+        weights["layer3.0.conv2.weight"] = weights["layer2.0.conv2.weight"];
+        VERIFY_CONTAINS(loadError(weights),
+                        u"layer3.0.conv2.weight has shape [16, 16, 3, 3], not [16, 24, 3, 3]");
+        weights.erase("layer2.1.bn1.running_var");
+        VERIFY_CONTAINS(loadError(weights), u"layer2.1.bn1.running_var is missing");
+        VERIFY_CONTAINS(loadError(narrowResNet(50)),
+                        u"prototypes are 32 wide, but the backbone's features are 128");
+    }
+
+    void choosesADevice()
+    {
+        QCOMPARE(describe(selectDevice("cpu", 3)), "CPU, 3 threads");
+        for (const char* wrong : {"", "gpu", "cuda:", "cuda:-1", "cuda:1x"}) {
+            QVERIFY2(!isDeviceRequest(wrong), wrong);
+        }
+        VERIFY_CONTAINS(errorOf([] { selectDevice("cuda:99"); }), u"GPU");
+        if (!selectDevice("auto").cudaIndex) {
+            VERIFY_CONTAINS(errorOf([] { selectDevice("cuda"); }), u"no CUDA GPU is available");
+        }
+    }
+
+    void cudaAgreesWithTheCpu()
+    {
+        const Device device = selectDevice("auto");
+        if (!device.cudaIndex) {
+            QSKIP("There is no CUDA GPU.");
+        }
+        const RgbImage crop = patchImage(cropSize, {10, 50, 90, 40}, red);
+        const auto similarities = [&](const Device& where) {
+            return Network(narrowResNet(50), {}, headsOfWidth(128), where)
+                .run({&crop, 1})[0]
+                .similarities.values;
+        };
+        QCOMPARE_LT(largestDifference(similarities(device), similarities({})), 1e-4);
+    }
+};
+
+QTEST_APPLESS_MAIN(TestNetwork)
+#include "test_network.moc"

@@ -1,0 +1,157 @@
+#include "core/pipeline/datasets/list_file.h"
+#include "core/pipeline/images/decode.h"
+#include "core/pipeline/images/exif.h"
+#include "core/pipeline/images/image_files.h"
+#include "tests/support/test_files.h"
+#include "tests/support/toy_model.h"
+
+#include <QBuffer>
+#include <QDir>
+#include <QImage>
+#include <QTest>
+#include <QtEndian>
+
+#include <ranges>
+
+using namespace apn;
+using namespace apn::test;
+using namespace Qt::StringLiterals;
+
+namespace {
+
+RgbImage lopsided()
+{
+    return patchImage({.width = 96, .height = 64}, {0, 0, 48, 16}, red);
+}
+
+QByteArray onePixelPng(QImage::Format format, const QColor& colour)
+{
+    QImage image(1, 1, format);
+    image.fill(colour);
+    QBuffer buffer;
+    image.save(&buffer, "png");
+    return buffer.data();
+}
+
+/// A small BMP whose header claims another size.
+QByteArray claiming(qint32 side)
+{
+    QByteArray bytes = encoded(lopsided(), "bmp");
+    qToLittleEndian(side, bytes.data() + 18);
+    qToLittleEndian(side, bytes.data() + 22);
+    return bytes;
+}
+
+} // namespace
+
+class TestImages : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void appliesEveryExifOrientation()
+    {
+        const Scratch scratch;
+        for (int orientation = 1; orientation <= 8; ++orientation) {
+            const RgbImage image =
+                readImage(scratch.write(u"a.jpg"_s, orientedJpeg(lopsided(), orientation)));
+            QVERIFY2(meanDifference(image, lopsided()) < 1, qPrintable(QString::number(orientation)));
+        }
+    }
+
+    void takesABrokenExifBlockAsUpright()
+    {
+        const std::vector<std::uint8_t> block{'M', 'M', 0, 42, 0, 0, 0, 8, 255, 255,
+                                              1,   18,  0, 3,  0, 0, 0, 1, 0,   6};
+        QCOMPARE(exifOrientation(block), 6);
+        for (std::size_t length = 0; length < block.size(); ++length) {
+            QCOMPARE(exifOrientation(std::span(block).first(length)), 1);
+        }
+    }
+
+    void goesByContentAndNotByName()
+    {
+        const Scratch scratch;
+        for (const char* format : {"png", "bmp", "tiff", "webp"}) {
+            QCOMPARE(readImage(scratch.write(u"Möwe 写真 %1.jpg"_s, encoded(lopsided(), format))),
+                     lopsided());
+        }
+    }
+
+    void bringsPixelsToEightBitRgb()
+    {
+        const Scratch scratch;
+        const auto pixel = [&](QImage::Format format, const QColor& colour) {
+            return readImage(scratch.write(u"a.png"_s, onePixelPng(format, colour))).pixels;
+        };
+        using Bytes = std::vector<std::uint8_t>;
+        QCOMPARE(pixel(QImage::Format_RGBX64, QColor(200, 60, 30)), (Bytes{200, 60, 30}));
+        QCOMPARE(pixel(QImage::Format_Grayscale16, QColor(90, 90, 90)), (Bytes{90, 90, 90}));
+        QCOMPARE(pixel(QImage::Format_ARGB32, QColor(200, 60, 30, 0)), (Bytes{255, 255, 255}));
+        QCOMPARE(pixel(QImage::Format_ARGB32, QColor(0, 255, 0, 51)), (Bytes{204, 255, 204}));
+    }
+
+    void namesTheFileAndTheCause_data()
+    {
+        QTest::addColumn<QByteArray>("bytes");
+        QTest::addColumn<QString>("cause");
+        const QByteArray jpeg = encoded(lopsided(), "jpg");
+        QTest::newRow("empty") << QByteArray() << "the file is empty";
+        QTest::newRow("text") << "<html>Not found</html>"_ba << "this is not an image";
+        QTest::newRow("short JPEG") << jpeg.chopped(100) << "the JPEG ends early";
+        QTest::newRow("short PNG") << encoded(lopsided(), "png").first(100) << "the PNG ends early";
+        QTest::newRow("HEIC") << "\0\0\0\x18"_ba + "ftypheic\0\0\0\0mif1heic"_ba
+                              << "the HEIF format cannot be read";
+        QTest::newRow("past our limit")
+            << claiming(15'000) << "the image is larger than the limit of 200 megapixels";
+        QTest::newRow("past OpenCV's")
+            << claiming(40'000) << "the image is larger than the limit of 200 megapixels";
+    }
+
+    void namesTheFileAndTheCause()
+    {
+        QFETCH(const QByteArray, bytes);
+        QFETCH(const QString, cause);
+        const Scratch scratch;
+        const QString path = scratch.write(u"bad.jpg"_s, bytes);
+        VERIFY_CONTAINS(errorOf([&] { readImage(path); }), QString(path + u": " + cause));
+    }
+
+    void listsImagesOnceAndInOrder()
+    {
+        const Scratch scratch;
+        for (const char* name :
+             {"b.JPG", "a.png", "sub/c.webp", "notes.txt", "._a.png", ".git/d.png", "e.heic"}) {
+            scratch.write(QString::fromUtf8(name), "x");
+        }
+        QVERIFY(QFile::link(scratch.path(), scratch.path(u"sub/loop"_s)));
+        QCOMPARE(imagesUnder(scratch.path()).replaceInStrings(scratch.path(), QString()),
+                 u"/a.png /b.JPG /e.heic /sub/c.webp"_s.split(u' '));
+        QCOMPARE(imagesIn(scratch.path()).size(), 3);
+        VERIFY_CONTAINS(errorOf([] { imagesUnder(Scratch().path()); }), u"holds no images");
+    }
+
+    void readsImagesAsPeopleSaveThem()
+    {
+        const QDir folder(sharedData(u"image-forms"_s));
+        SKIP_WITHOUT(sharedData(u"image-forms"_s));
+        const QStringList listed = imagesUnder(folder.path());
+        for (const ListLine& line : readLines(folder.filePath(u"expected.tsv"_s)) | std::views::drop(1)) {
+            const QStringList row = line.text.split(u'\t');
+            const QString path = folder.filePath(row[0]);
+            QCOMPARE(listed.count(path), row[1] == u"ignored" ? 0 : 1);
+            if (row[1] == u"refused") {
+                VERIFY_CONTAINS(errorOf([&] { readImage(path); }), path);
+            } else if (row[1] != u"ignored") {
+                const RgbImage image = readImage(path);
+                QCOMPARE(image.size, (Size{.width = row[2].toInt(), .height = row[3].toInt()}));
+                const double difference =
+                    row[4].isEmpty() ? 0 : meanDifference(image, readImage(folder.filePath(row[4])));
+                QVERIFY2(difference <= (row[1] == u"same-lossy" ? 4 : 0), qPrintable(path));
+            }
+        }
+    }
+};
+
+QTEST_GUILESS_MAIN(TestImages)
+#include "test_images.moc"

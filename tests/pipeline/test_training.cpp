@@ -1,0 +1,156 @@
+#include "core/domain/threshold.h"
+#include "core/pipeline/datasets/cub.h"
+#include "core/pipeline/explaining/explainer.h"
+#include "core/pipeline/images/decode.h"
+#include "core/pipeline/training/training.h"
+#include "core/pipeline/training/training_plan.h"
+#include "tests/support/fake_hub.h"
+#include "tests/support/toy_dataset.h"
+#include "tests/support/toy_model.h"
+
+#include <QTest>
+
+using namespace apn;
+using namespace apn::test;
+using namespace Qt::StringLiterals;
+
+namespace {
+
+TrainingOptions optionsFor(const QString& dataset)
+{
+    return {.datasets = {dataset}, .backbone = u"toys/colour-net"_s, .name = "Toy"};
+}
+
+} // namespace
+
+class TestTraining : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void holdsOutAFifthOfTheFirstDatasetOnly()
+    {
+        const Scratch scratch;
+        const std::vector datasets{readCub(writeToyDataset(scratch, u"one"_s)),
+                                   readCub(writeToyDataset(scratch, u"two"_s))};
+        const TrainingPlan plan = planTraining(datasets, 0);
+        QCOMPARE(plan.classNames, datasets[0].classNames);
+        QCOMPARE(plan.standIn, (std::vector{false, false, false, true, false, false}));
+        QCOMPARE(std::ranges::count(plan.images, true, &PlannedImage::heldOut), 25);
+        // The second dataset's versions of the held-out photographs stay out too.
+        QCOMPARE(plan.images.size(), 125U + 100U);
+        for (const PlannedImage& image : plan.images) {
+            QVERIFY(!image.heldOut || image.path.contains(u"/one/"));
+        }
+    }
+
+    void joinsClassesAndAttributesByName()
+    {
+        const Matrix values{.rows = 2, .columns = 2, .values = {0.1F, 0.2F, 0.3F, 0.4F}};
+        std::vector<Dataset> datasets{
+            {.attributeNames = {"x", "y"}, .classNames = {"a", "b"}, .attributeValues = values},
+            {.attributeNames = {"y", "x"},
+             .classNames = {"c", "a"},
+             .attributeValues = values,
+             .images = {{.name = u"1"_s, .classIndex = 0, .split = Split::Train},
+                        {.name = u"2"_s, .classIndex = 1, .split = Split::Train}}}};
+        const TrainingPlan plan = planTraining(datasets, 0);
+        QCOMPARE(plan.classNames, (std::vector<std::string>{"a", "b", "c"}));
+        QCOMPARE(plan.attributeValues.values, (std::vector{0.1F, 0.2F, 0.3F, 0.3F, 0.4F, 0.1F}));
+        QCOMPARE(plan.images[0].classIndex, 2U);
+        QCOMPARE(plan.images[1].classIndex, 0U);
+
+        datasets[1].attributeNames[0] = "z";
+        VERIFY_CONTAINS(errorOf([&] { planTraining(datasets, 0); }), u"its attributes are not those of");
+    }
+
+    void learnsSeenAndUnseenClasses()
+    {
+        const FakeHub hub;
+        const Scratch scratch;
+        TrainingOptions options = optionsFor(writeToyDataset(scratch));
+        for (const QString& name : {u"1"_s, u"2"_s, u"3"_s}) {
+            scratch.write(u"walls/%1.png"_s.arg(name), RgbImage::black({.width = 9, .height = 9}));
+        }
+        options.oodFolders = {scratch.path(u"walls/"_s)};
+        const TrainingResult result = train(options, {});
+        const Model& model = result.model;
+        QCOMPARE(result.trainingImages, 100U);
+        QCOMPARE(model.hubBackbone, hub.file());
+        QCOMPARE(model.classes.seen, (std::vector{true, true, true, true, true, false}));
+
+        const Calibration calibration = model.calibration.value_or(Calibration());
+        QCOMPARE(calibration.heldOut.size(), 25U);
+        QCOMPARE(calibration.tau, ScoreDistribution(calibration.heldOut).ascending()[0]);
+        QCOMPARE(calibration.ood.at(0).name, "walls");
+        QCOMPARE(calibration.ood.at(0).confidences, (std::vector{0.5, 0.5}));
+
+        Explainer explainer(std::make_shared<Model>(model), {}, {});
+        const Dataset dataset = readCub(options.datasets[0]);
+        for (const DatasetImage& image : dataset.images) {
+            if (image.name.endsWith(u"29.png")) {
+                const Explanation explanation = explainer.explain(readImage(image.path));
+                QCOMPARE(explanation.predictedClass(), image.classIndex);
+                QCOMPARE(dataset.attributeValues.at(explanation.attributeRanking[0], image.classIndex), 1.0F);
+            }
+        }
+        // The stored scores are those that the finished model gives.
+        const TrainingPlan plan = planTraining({&dataset, 1}, options.seed);
+        const QString firstHeldOut = std::ranges::find(plan.images, true, &PlannedImage::heldOut)->path;
+        VERIFY_CLOSE(explainer.explain(readImage(firstHeldOut)).confidence(),
+                     calibration.heldOut[0].confidence, 1e-3);
+    }
+
+    void dependsOnTheSeedAndOnNoTestImage()
+    {
+        const FakeHub hub;
+        const Scratch scratch;
+        TrainingOptions options = optionsFor(writeToyDataset(scratch));
+        const Model model = train(options, {}).model;
+        for (const DatasetImage& image : readCub(options.datasets[0]).images) {
+            if (image.split == Split::Test) {
+                scratch.write(u"toy/CUB_200_2011/images/" + image.name, "spoilt");
+            }
+        }
+        const TrainingResult again = train(options, {});
+        QCOMPARE(again.refusedImages, 0U);
+        QCOMPARE(again.model, model);
+        options.seed = 1;
+        QCOMPARE_NE(train(options, {}).model.heads, model.heads);
+    }
+
+    void leavesOutUnreadableImagesAndSaysWhenTooFewAreHeldOut()
+    {
+        const FakeHub hub;
+        const Scratch scratch;
+        TrainingOptions options = optionsFor(writeToyDataset(scratch));
+        options.falseRejection = 0.01;
+        options.backbone = scratch.write(u"backbone.safetensors"_s, hub.bytes());
+        scratch.write(u"toy/CUB_200_2011/images/005.Magenta/24.png"_s, "spoilt");
+        QString notices;
+        const TrainingResult result = train(options, {.onNotice = [&](const std::string& notice) {
+                                                notices += QString::fromStdString(notice);
+                                            }});
+        QCOMPARE(result.refusedImages, 1U);
+        VERIFY_CONTAINS(notices, u"24.png: this is not an image. It is left out.");
+        VERIFY_CONTAINS(notices, u"too few to set τ");
+        QVERIFY(!result.model.calibration);
+        QCOMPARE(result.model.embeddedBackbone, colourBackbone());
+    }
+
+    void stopsWhenAsked()
+    {
+        const FakeHub hub;
+        const Scratch scratch;
+        std::stop_source stop;
+        const Job job{.stop = stop.get_token(), .onProgress = [&](const Progress& progress) {
+                          if (progress.stage == "Fitting the prototypes") {
+                              stop.request_stop();
+                          }
+                      }};
+        QVERIFY_THROWS_EXCEPTION(Cancelled, train(optionsFor(writeToyDataset(scratch)), job));
+    }
+};
+
+QTEST_GUILESS_MAIN(TestTraining)
+#include "test_training.moc"

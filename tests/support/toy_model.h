@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/domain/model.h"
+
+#include <QRect>
+#include <QRgb>
+
+namespace apn::test {
+
+/// A four-channel ResNet-18 with chosen weights: each cell's feature is the mean red, green and blue of its
+/// own 32x32 pixels, and a 0. So a test knows where every peak belongs.
+Weights colourBackbone();
+
+/// A ResNet of depth 18, 34, 50 or 101 that is eight channels wide at its stem, with seeded random weights.
+Weights narrowResNet(int depth);
+
+/// The toy model's attributes. The last has a name that would be markup, a formula and a mnemonic.
+enum ToyAttribute : std::uint8_t { Red, Green, Blue, Yellow, Awkward, ToyAttributeCount };
+
+/// A model on colourBackbone() that knows red, green and (unseen) blue things. A patch of pure colour has a
+/// confidence of 0.908 and grey has 0.5. Its τ is 0.7. Its 20 held-out confidences are 0.705, 0.715 … 0.895,
+/// right from 0.805 up; its 10 OOD ones are 0.52, 0.54 … 0.70.
+Model toyModel();
+
+/// A mid-grey image with one patch of colour.
+RgbImage patchImage(Size size, const QRect& patch, QRgb colour);
+
+inline constexpr QRgb red = 0xFFFF0000;
+inline constexpr QRgb green = 0xFF00FF00;
+inline constexpr QRgb blue = 0xFF0000FF;
+
+} // namespace apn::test

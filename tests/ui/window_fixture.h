@@ -1,0 +1,49 @@
+#pragma once
+
+#include "tests/support/test_files.h"
+#include "tests/support/toy_model.h"
+#include "ui/state/workspace.h"
+#include "ui/widgets/main_window.h"
+
+#include <QSettings>
+
+namespace apn::test {
+
+/// The real window, shown and active at 1366x768, on a model file and settings of its own.
+struct WindowFixture
+{
+    explicit WindowFixture(const Model& model = toyModel());
+
+    /// Waits until the model has loaded or failed to, and the last request is answered.
+    void settle();
+    /// Writes the image into the scratch folder, opens it and settles.
+    QString open(const QString& name, const RgbImage& image);
+
+    /// Throws if there is no such widget.
+    template <typename Widget>
+    Widget* find(const char* objectName = nullptr) const
+    {
+        auto* widget = window.findChild<Widget*>(QString::fromUtf8(objectName));
+        if (widget == nullptr) {
+            throw std::logic_error("the window has no such widget");
+        }
+        return widget;
+    }
+    /// Of the label with this object name.
+    QString text(const char* objectName) const;
+    /// Sends a key to whatever has the focus, as the keyboard would.
+    void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
+    /// Types a path into the open file dialog, and presses Enter.
+    void chooseInDialog(const QString& path);
+
+    Scratch scratch;
+    QSettings settings;
+    Workspace workspace;
+    MainWindow window;
+};
+
+/// 512x256, so that the crop is x 144 to 368 and y 16 to 240 at full size. The colour fills most of the cell
+/// at row 2, column 5, whose centre is (320, 96).
+RgbImage plantedImage(QRgb colour);
+
+} // namespace apn::test
