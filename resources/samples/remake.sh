@@ -11,9 +11,9 @@ for package in *.deb; do
     dpkg --extract "$package" .
 done
 
-# bird STAMP NAME BACKGROUND: the cut-out, on a plain background with a margin that keeps it inside the crop.
+# bird STAMP NAME BACKGROUND SIZE: the cut-out, on a plain background with a margin that keeps it inside the crop.
 bird() {
-    convert "usr/share/tuxpaint/stamps/animals/birds/$1.png" -trim -filter Lanczos -resize 390x390 \
+    convert "usr/share/tuxpaint/stamps/animals/birds/$1.png" -trim -filter Lanczos -resize "$4x$4" \
         -background "$3" -gravity center -extent 640x480 -strip -quality 92 "$samples/$2.jpg"
 }
 
@@ -21,12 +21,11 @@ other() {
     convert "usr/lib/python3/dist-packages/skimage/data/$1" -strip -quality 92 "$samples/$2.jpg"
 }
 
-readonly sky='#9dbbd8' grass='#b9c4a4'
-bird lark horned-lark "$grass"
-bird duck mallard "$grass"
-bird pelican pelican "$sky"
-bird crow crow "$grass"
-bird seagull gull "$sky"
+bird lark horned-lark '#6f8f55' 370
+bird duck mallard '#b9c4a4' 370
+bird pelican pelican '#d8d8d8' 370
+bird crow crow '#9dbbd8' 370
+bird seagull gull '#5b7f9e' 300
 other chelsea.png cat
 other coffee.png coffee
 other rocket.jpg rocket
