@@ -12,6 +12,7 @@ dependencies:
   - libgl-devel
   - libmatio=1.5
   - libopencv=4.13=headless*
+  - libsqlite
   - ninja
   - nlohmann_json
   - qt6-main=6.12

@@ -4,10 +4,14 @@ find_package(indicators REQUIRED)
 add_executable(apnscope
     command_line.cpp
     console.cpp
+    evaluate_command.cpp
+    evaluation_output.cpp
     explain_command.cpp
     explanation_output.cpp
+    export_command.cpp
     fetch_command.cpp
     main.cpp
+    score_command.cpp
     train_command.cpp
     window_command.cpp
 )

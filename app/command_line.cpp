@@ -42,6 +42,25 @@ void addModel(CLI::App& app, QString& model)
     addPath(app, "--model", model, "A model file, in place of the built-in bird model")->type_name("MODEL");
 }
 
+/// The ending is required, which also keeps a slip of the hand from overwriting a photograph.
+void addOutput(CLI::App& app, QString& path, const std::string& kind, const std::string& ending,
+               const std::string& help)
+{
+    const auto check = [ending](const std::string& text) {
+        const bool right =
+            QString::fromStdString(text).endsWith(QString::fromStdString(ending), Qt::CaseInsensitive);
+        return right ? std::string() : "give a file name that ends in " + ending;
+    };
+    addPath(app, "-o,--output", path, help)->required()->check(check)->type_name(kind);
+}
+
+void addSplit(CLI::App& app, std::string& split, const std::string& help)
+{
+    app.add_option("--split", split, help)
+        ->check(CLI::IsMember({"test", "train", "all"}))
+        ->option_text("test|train|all");
+}
+
 void addDevice(CLI::App& app, DeviceArguments& device)
 {
     const auto check = [](const std::string& text) {
@@ -73,19 +92,63 @@ CLI::App& addExplain(CLI::App& parent, ExplainArguments& arguments)
     return app;
 }
 
+CLI::App& addScore(CLI::App& parent, ScoreArguments& arguments)
+{
+    CLI::App& app =
+        *parent.add_subcommand("score", "Score a dataset into a run, or bring that run up to date");
+    addPath(app, "PATH", arguments.dataset, "A dataset's folder, any folder of images, or a CSV of paths")
+        ->required()
+        ->type_name("");
+    addOutput(app, arguments.output, "RUN", ".apnrun", "The run to write or to resume");
+    addModel(app, arguments.model);
+    addSplit(app, arguments.split, "By default the test images, or all if there are none");
+    addDevice(app, arguments.device);
+    return app;
+}
+
+CLI::App& addExport(CLI::App& parent, ExportArguments& arguments)
+{
+    CLI::App& app = *parent.add_subcommand("export", "Write a run as a table with a row per image");
+    addPath(app, "RUN", arguments.run, "A run")->required()->type_name("");
+    addOutput(app, arguments.output, "FILE", ".csv", "The table to write");
+    return app;
+}
+
+CLI::App& addEvaluate(CLI::App& parent, EvaluateArguments& arguments)
+{
+    CLI::App& app = *parent.add_subcommand("evaluate", "Give accuracy, calibration and OOD metrics");
+    addPath(app, "INPUT", arguments.input, "A run, or a CSV of any classifier's predictions")
+        ->required()
+        ->type_name("");
+    addPaths(app, "--ood", arguments.ood, "Scores of out-of-distribution images; may be repeated")
+        ->allow_extra_args(false)
+        ->option_text("RUN|CSV");
+    addSplit(app, arguments.split, "Which images count; all by default");
+    app.add_option("--bins", arguments.bins, "Bins of the calibration metrics; 10 by default")
+        ->check(CLI::Range(1, 10'000))
+        ->option_text("M");
+    CLI::Option* tau = app.add_option("--tau", arguments.tau, "The OOD threshold, in place of the run's")
+                           ->check(fraction())
+                           ->option_text("T");
+    app.add_option("--false-reject", arguments.falseRejection, "Set τ to reject this share of INPUT")
+        ->check(fraction())
+        ->excludes(tau)
+        ->option_text("RATE");
+    app.add_option("--resamples", arguments.resamples, "Of the bootstrap; 0 gives no intervals")
+        ->check(CLI::Range(0, 100'000))
+        ->option_text("N");
+    app.add_option("--seed", arguments.seed, "Of the bootstrap; 0 by default")->option_text("N");
+    app.add_flag("--json", arguments.json, "Print one JSON object");
+    return app;
+}
+
 CLI::App& addTrain(CLI::App& parent, TrainArguments& arguments)
 {
     CLI::App& app = *parent.add_subcommand("train", "Train a model's two heads on a frozen backbone");
     addPaths(app, "DATASET", arguments.datasets,
              "Folders in CUB's layout. The first supplies the held-out images")
         ->required();
-    const auto isModelName = [](const std::string& text) {
-        return text.ends_with(".safetensors") ? "" : "a model's file name ends in .safetensors";
-    };
-    addPath(app, "-o,--output", arguments.output, "The model file to write")
-        ->required()
-        ->check(isModelName)
-        ->type_name("MODEL");
+    addOutput(app, arguments.output, "MODEL", ".safetensors", "The model file to write");
     arguments.backbone = TrainingOptions().backbone;
     addPath(app, "--backbone", arguments.backbone,
             "A ResNet on huggingface.co or in a safetensors file; " + arguments.backbone.toStdString() +
@@ -127,13 +190,18 @@ Command parseCommandLine(int argc, char** argv)
 
     WindowArguments window;
     ExplainArguments explain;
+    ScoreArguments score;
+    ExportArguments exporting;
+    EvaluateArguments evaluate;
     TrainArguments train;
     FetchArguments fetch;
-    addPaths(app, "PATH", window.paths, "Images or folders to open");
+    addPaths(app, "PATH", window.paths, "Images, datasets, runs, tables of predictions, or a workspace");
     addModel(app, window.model);
+    window.model.clear();
     addDevice(app, window.device);
     const std::vector<CLI::Option*> windowOptions = app.get_options();
-    const std::array commands{&addExplain(app, explain), &addTrain(app, train), &addFetch(app, fetch)};
+    const std::array commands{&addExplain(app, explain),   &addScore(app, score), &addExport(app, exporting),
+                              &addEvaluate(app, evaluate), &addTrain(app, train), &addFetch(app, fetch)};
 
     try {
         app.parse(argc, argv);
@@ -146,7 +214,7 @@ Command parseCommandLine(int argc, char** argv)
     } catch (const CLI::ParseError& error) {
         return Finished{app.exit(error) == 0 ? exitSuccess : exitUsage};
     }
-    const std::array<Command, commands.size()> arguments{explain, train, fetch};
+    const std::array<Command, commands.size()> arguments{explain, score, exporting, evaluate, train, fetch};
     for (std::size_t index = 0; index < commands.size(); ++index) {
         if (commands.at(index)->parsed()) {
             return arguments.at(index);

@@ -12,7 +12,8 @@ struct Finished
     int status = exitSuccess;
 };
 
-using Command = std::variant<Finished, WindowArguments, ExplainArguments, TrainArguments, FetchArguments>;
+using Command = std::variant<Finished, WindowArguments, ExplainArguments, ScoreArguments, ExportArguments,
+                             EvaluateArguments, TrainArguments, FetchArguments>;
 
 Command parseCommandLine(int argc, char** argv);
 

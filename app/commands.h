@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/domain/filter.h"
 #include "core/network/device.h"
 
 #include <QStringList>
@@ -28,7 +29,7 @@ struct DeviceArguments
 struct WindowArguments
 {
     QStringList paths;
-    QString model;
+    QString model; ///< empty for the workspace's own, or else the default
     DeviceArguments device;
 };
 
@@ -56,6 +57,43 @@ struct TrainArguments
     DeviceArguments device;
 };
 
+struct ScoreArguments
+{
+    QString dataset;
+    QString output;
+    QString model;
+    std::string split; ///< empty for the test images if there are any, and otherwise all
+    DeviceArguments device;
+};
+
+struct ExportArguments
+{
+    QString run;
+    QString output;
+};
+
+struct EvaluateArguments
+{
+    QString input;
+    QStringList ood;
+    std::string split = "all";
+    std::size_t bins = 10;
+    std::optional<double> tau;
+    std::optional<double> falseRejection;
+    std::optional<std::size_t> resamples;
+    std::uint64_t seed = 0;
+    bool json = false;
+};
+
+/// For "test", "train" or "all".
+inline SplitChoice splitChoice(const std::string& word)
+{
+    if (word == "all") {
+        return SplitChoice::Any;
+    }
+    return word == "test" ? SplitChoice::Test : SplitChoice::Train;
+}
+
 struct FetchArguments
 {
     QString model;
@@ -64,6 +102,9 @@ struct FetchArguments
 
 int run(const WindowArguments& arguments);
 int run(const ExplainArguments& arguments);
+int run(const ScoreArguments& arguments);
+int run(const ExportArguments& arguments);
+int run(const EvaluateArguments& arguments);
 int run(const TrainArguments& arguments);
 int run(const FetchArguments& arguments);
 

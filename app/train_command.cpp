@@ -1,6 +1,6 @@
 #include "app/commands.h"
 #include "app/console.h"
-#include "core/domain/threshold.h"
+#include "core/domain/separation.h"
 #include "core/pipeline/files/file_io.h"
 #include "core/pipeline/models/model_file.h"
 #include "core/pipeline/training/training.h"
@@ -36,7 +36,7 @@ void printSummary(const TrainingResult& result)
             printResult(
                 std::format("{}: τ rejects {:.1f}% of {} images; AUROC {:.4f} (in-distribution positive).",
                             printable(set.name), 100 * ood.rejectedShare(calibration->tau), ood.size(),
-                            auroc(heldOut, ood)));
+                            separation(heldOut, ood).auroc));
         }
     }
 }

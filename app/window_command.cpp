@@ -4,8 +4,44 @@
 
 #include <QApplication>
 #include <QSettings>
+#include <QStandardPaths>
 
 namespace apn {
+namespace {
+
+/// Shows one workspace until its window closes. Returns the workspace that the user asked for next, if any.
+QString showWorkspace(const QStringList& paths, const QString& model, const DeviceArguments& device)
+{
+    const auto folder = [](QStandardPaths::StandardLocation kind) -> QString {
+        return QStandardPaths::writableLocation(kind) + u"/apnscope";
+    };
+    QSettings settings;
+    Workspace workspace(
+        {.start = startingPoint(paths, model, settings,
+                                folder(QStandardPaths::GenericDataLocation) + u"/last.apnspace"),
+         .device = device.name,
+         .threads = device.threads,
+         .runCache = folder(QStandardPaths::GenericCacheLocation) + u"/runs"},
+        settings);
+    MainWindow window(workspace);
+    QStringList others = paths;
+    others.removeIf(isWorkspacePath);
+    workspace.open(others);
+
+    QString next;
+    QObject::connect(
+        &workspace.keeper, &WorkspaceKeeper::openRequested, &window,
+        [&](const QString& path) {
+            next = path;
+            window.close();
+        },
+        Qt::QueuedConnection);
+    window.show();
+    QApplication::exec();
+    return next;
+}
+
+} // namespace
 
 int run(const WindowArguments& arguments)
 {
@@ -14,14 +50,11 @@ int run(const WindowArguments& arguments)
     if (arguments.device.name.starts_with("cuda")) {
         arguments.device.select();
     }
-    QSettings settings;
-    Workspace workspace(
-        {.modelPath = arguments.model, .device = arguments.device.name, .threads = arguments.device.threads},
-        settings);
-    MainWindow window(workspace);
-    workspace.inspector.open(arguments.paths);
-    window.show();
-    return QApplication::exec();
+    QString next = showWorkspace(arguments.paths, arguments.model, arguments.device);
+    while (!next.isEmpty()) {
+        next = showWorkspace({next}, {}, arguments.device);
+    }
+    return exitSuccess;
 }
 
 } // namespace apn

@@ -3,6 +3,7 @@ set(CMAKE_AUTOMOC ON)
 
 add_library(apn_test_support STATIC
     app/program.cpp
+    support/fake_archive_server.cpp
     support/fake_hub.cpp
     support/test_files.cpp
     support/toy_dataset.cpp
@@ -14,11 +15,12 @@ target_link_libraries(apn_test_support PUBLIC apn_widgets Qt6::Network Qt6::Test
 set(APN_SHARED_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "Research data for the optional tests")
 
 foreach(test IN ITEMS
-    domain/crop domain/explanation domain/metrics
+    domain/browsing domain/crop domain/explanation domain/metrics
     network/network
-    pipeline/backbone_source pipeline/cub pipeline/images pipeline/model_file pipeline/overlay pipeline/training
-    ui/attributes ui/first_start ui/heatmaps ui/opening ui/threshold
-    app/commands app/default_model
+    pipeline/archive_download pipeline/backbone_source pipeline/cub pipeline/datasets pipeline/images pipeline/model_file
+    pipeline/overlay pipeline/scoring pipeline/tables pipeline/training
+    ui/attributes ui/browser ui/first_start ui/heatmaps ui/linked_plots ui/opening ui/threshold ui/workspace
+    app/commands app/default_model app/run_commands
 )
     cmake_path(GET test PARENT_PATH folder)
     cmake_path(GET test FILENAME name)
@@ -27,5 +29,7 @@ foreach(test IN ITEMS
     add_test(NAME ${test} COMMAND test_${name} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
     set_tests_properties(${test} PROPERTIES ENVIRONMENT "QT_QPA_PLATFORM=offscreen;APN_SHARED_DATA=${APN_SHARED_DATA}")
 endforeach()
-add_dependencies(test_commands apnscope)
-add_dependencies(test_default_model apnscope)
+add_dependencies(apn_test_support apnscope)
+
+add_executable(benchmark_browser benchmarks/browser.cpp)
+target_link_libraries(benchmark_browser PRIVATE apn_test_support)

@@ -1,11 +1,20 @@
 add_library(apn_domain STATIC
+    analysis.cpp
+    bootstrap.cpp
     calibration.cpp
+    catalogue.cpp
     classification.cpp
     crop.cpp
     error.cpp
+    evaluation.cpp
     explanation.cpp
+    filter.cpp
     heatmap.cpp
+    listing.cpp
+    metrics.cpp
     names.cpp
+    scores.cpp
+    separation.cpp
     threshold.cpp
 )
 cmake_path(SET source_root NORMALIZE "${CMAKE_CURRENT_SOURCE_DIR}/../..")

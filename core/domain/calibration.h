@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -15,7 +16,17 @@ struct Outcome
     bool operator==(const Outcome&) const = default;
 };
 
-/// The means are 0 in an empty bin.
+/// How confidences are cut into bins (lo, hi], with 0 in the first.
+struct Binning
+{
+    std::size_t count = 10;
+    /// Bin i of M ends at the ceil(i·n/M)-th smallest confidence, so equal values stay together. Otherwise at
+    /// i/M.
+    bool equalCount = false;
+
+    bool operator==(const Binning&) const = default;
+};
+
 struct ReliabilityBin
 {
     double low = 0;
@@ -25,19 +36,58 @@ struct ReliabilityBin
     double accuracy = 0;
 };
 
+/// All zero without images.
 struct Reliability
 {
-    std::vector<ReliabilityBin> bins;
+    std::vector<ReliabilityBin> bins; ///< those that are not empty
     std::size_t count = 0;
-    double accuracy = 0; ///< 0 without images
-    double ece = 0;      ///< Σ n_m/n · |accuracy_m − confidence_m|; 0 without images
+    double accuracy = 0;
+    double ece = 0;           ///< the gaps between accuracy and confidence, weighted by count
+    double meanGap = 0;       ///< unweighted: with equal-count bins, the ACE
+    double mce = 0;           ///< the largest gap
+    std::size_t mceCount = 0; ///< the images in that bin
 };
 
-inline constexpr std::size_t defaultBinCount = 10;
+/// Outcomes in order of confidence, with running sums, so that a reliability diagram at any τ takes a few
+/// binary searches.
+class RankedOutcomes
+{
+public:
+    RankedOutcomes() = default;
+    /// In any order.
+    explicit RankedOutcomes(std::vector<Outcome> outcomes);
 
-/// Which of `binCount` equal bins (lo, hi] holds a confidence. 0 goes into the first.
-std::size_t binOf(double confidence, std::size_t binCount);
+    /// Its confidence must be no lower than the last one's.
+    void append(Outcome outcome)
+    {
+        m_confidences.push_back(outcome.confidence);
+        m_confidenceSums.push_back(m_confidenceSums.back() + outcome.confidence);
+        m_correctCounts.push_back(m_correctCounts.back() + (outcome.correct ? 1 : 0));
+    }
+    /// Keeps the memory.
+    void clear();
 
-Reliability reliability(std::span<const Outcome> outcomes, std::size_t binCount = defaultBinCount);
+    std::size_t size() const { return m_confidences.size(); }
+    std::span<const double> ascending() const { return m_confidences; }
+
+    /// Of the outcomes that τ accepts.
+    Reliability reliability(Binning binning = {}, double tau = 0) const;
+
+    /// The share that is wrong among the `count` most confident. Where that cuts through equal confidences,
+    /// it is the mean over their orders.
+    double risk(std::size_t count) const;
+    /// The mean of risk() over every count. There must be an outcome.
+    double aurc() const;
+
+private:
+    /// The wrong ones from place `first` up to, and not including, `end`.
+    double errorsBetween(std::size_t first, std::size_t end) const;
+    /// risk(), given the places of the run of equal confidences that the cut falls in.
+    double riskWithin(std::size_t count, std::size_t tiesFirst, std::size_t tiesEnd) const;
+
+    std::vector<double> m_confidences;
+    std::vector<double> m_confidenceSums{0};
+    std::vector<std::uint32_t> m_correctCounts{0};
+};
 
 } // namespace apn

@@ -60,6 +60,7 @@ struct Calibration
     double falseRejection = 0; ///< the rate that τ was set for
     std::vector<Outcome> heldOut;
     std::vector<OodScores> ood;
+    std::string origin; ///< how a user chose τ, in words; empty while it is the one that training set
 
     bool operator==(const Calibration&) const = default;
 };

@@ -46,4 +46,16 @@ std::string readableClass(std::string_view name)
     return asWords(text);
 }
 
+std::string classKey(std::string_view name)
+{
+    constexpr std::string_view ignored = " -'./";
+    std::string key;
+    for (const char letter : readableClass(name)) {
+        if (ignored.find(letter) == std::string_view::npos) {
+            key += lowerAscii(letter);
+        }
+    }
+    return key;
+}
+
 } // namespace apn

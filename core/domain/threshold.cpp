@@ -9,7 +9,9 @@ namespace apn {
 ScoreDistribution::ScoreDistribution(std::vector<double> confidences)
     : m_ascending(std::move(confidences))
 {
-    std::ranges::sort(m_ascending);
+    if (!std::ranges::is_sorted(m_ascending)) {
+        std::ranges::sort(m_ascending);
+    }
 }
 
 ScoreDistribution::ScoreDistribution(std::span<const Outcome> outcomes)
@@ -39,26 +41,6 @@ std::optional<double> ScoreDistribution::thresholdFor(double falseRejection) con
         return std::nullopt;
     }
     return m_ascending[rank - 1];
-}
-
-std::vector<Outcome> accepted(std::span<const Outcome> outcomes, double tau)
-{
-    std::vector<Outcome> kept;
-    std::ranges::copy_if(outcomes, std::back_inserter(kept),
-                         [tau](const Outcome& outcome) { return !isOod(outcome.confidence, tau); });
-    return kept;
-}
-
-double auroc(const ScoreDistribution& inDistribution, const ScoreDistribution& ood)
-{
-    const std::span<const double> negatives = ood.ascending();
-    double wins = 0;
-    for (const double confidence : inDistribution.ascending()) {
-        const auto ties = std::ranges::equal_range(negatives, confidence);
-        wins +=
-            static_cast<double>(ties.begin() - negatives.begin()) + (static_cast<double>(ties.size()) / 2);
-    }
-    return wins / (static_cast<double>(inDistribution.size()) * static_cast<double>(ood.size()));
 }
 
 } // namespace apn

@@ -37,10 +37,4 @@ private:
     std::vector<double> m_ascending;
 };
 
-/// The outcomes that τ lets through.
-std::vector<Outcome> accepted(std::span<const Outcome> outcomes, double tau);
-
-/// The chance that an in-distribution image outscores an OOD one; ties count one half. Neither may be empty.
-double auroc(const ScoreDistribution& inDistribution, const ScoreDistribution& ood);
-
 } // namespace apn

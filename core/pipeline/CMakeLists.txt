@@ -1,13 +1,23 @@
+find_package(SQLite3 REQUIRED)
 find_path(MATIO_INCLUDE_DIR matio.h REQUIRED)
 find_library(MATIO_LIBRARY matio REQUIRED)
 
 add_library(apn_pipeline STATIC
+    datasets/archive_download.cpp
+    datasets/awa2.cpp
     datasets/cub.cpp
+    datasets/dataset.cpp
     datasets/list_file.cpp
+    datasets/mat_file.cpp
+    datasets/open_dataset.cpp
+    datasets/own_images.cpp
+    datasets/sun.cpp
     datasets/xlsa_split.cpp
     explaining/explainer.cpp
     explaining/overlay.cpp
+    files/csv.cpp
     files/file_io.cpp
+    files/http.cpp
     images/decode.cpp
     images/exif.cpp
     images/image_files.cpp
@@ -15,12 +25,20 @@ add_library(apn_pipeline STATIC
     models/hub_cache.cpp
     models/hub_client.cpp
     models/model_file.cpp
+    models/model_hash.cpp
     models/safetensors.cpp
+    runs/database.cpp
+    runs/prediction_table.cpp
+    runs/run_cache.cpp
+    runs/run_file.cpp
+    runs/score_export.cpp
+    runs/score_source.cpp
+    runs/scoring.cpp
     training/training.cpp
     training/training_plan.cpp
 )
 target_include_directories(apn_pipeline SYSTEM PRIVATE "${MATIO_INCLUDE_DIR}")
 target_link_libraries(apn_pipeline
     PUBLIC apn_network Qt6::Core
-    PRIVATE "${MATIO_LIBRARY}" nlohmann_json::nlohmann_json opencv_imgcodecs opencv_imgproc Qt6::Network
+    PRIVATE "${MATIO_LIBRARY}" nlohmann_json::nlohmann_json opencv_imgcodecs opencv_imgproc Qt6::Network SQLite3::SQLite3
 )

@@ -19,6 +19,11 @@ QList<QJsonObject> ProgramResult::objects() const
     return list;
 }
 
+QString programPath()
+{
+    return QCoreApplication::applicationDirPath() + u"/../apnscope";
+}
+
 ProgramResult runProgram(const QStringList& arguments)
 {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
@@ -28,7 +33,7 @@ ProgramResult runProgram(const QStringList& arguments)
     QProcess process;
     process.setProcessEnvironment(environment);
     QSignalSpy finished(&process, &QProcess::finished);
-    process.start(QCoreApplication::applicationDirPath() + u"/../apnscope", arguments);
+    process.start(programPath(), arguments);
     const bool ended = finished.wait(120s) && process.exitStatus() == QProcess::NormalExit;
     return {.status = ended ? process.exitCode() : -1,
             .output = QString::fromUtf8(process.readAllStandardOutput()),

@@ -15,6 +15,8 @@ struct ProgramResult
     QList<QJsonObject> objects() const;
 };
 
+QString programPath();
+
 /// Runs the built apnscope with no display. This thread's events go on meanwhile.
 ProgramResult runProgram(const QStringList& arguments);
 

@@ -5,6 +5,8 @@
 #include <QFile>
 #include <QTest>
 
+#include <set>
+
 using namespace apn;
 using namespace apn::test;
 using namespace Qt::StringLiterals;
@@ -117,9 +119,17 @@ private slots:
         const QString folder = sharedData(u"cub"_s);
         SKIP_WITHOUT(folder);
         const Dataset dataset = readCub(folder);
-        QCOMPARE(dataset.listedImages, 11'788U);
+        QCOMPARE(dataset.images.size() + dataset.absentImages, 11'788U);
         QCOMPARE(countOf(dataset, Split::Train) + countOf(dataset, Split::Validation), 1837);
-        QCOMPARE(countOf(dataset, Split::Test), 867);
+        std::set<std::size_t> seen;
+        for (const DatasetImage& image : dataset.images) {
+            if (isTrainable(image.split)) {
+                seen.insert(image.classIndex);
+            }
+        }
+        const auto isUnseen = [&](const DatasetImage& image) { return !seen.contains(image.classIndex); };
+        QCOMPARE(countOf(dataset, Split::Test), 382 + 485);
+        QCOMPARE(std::ranges::count_if(dataset.images, isUnseen), 485);
     }
 };
 

@@ -48,12 +48,12 @@ private slots:
     {
         const Matrix values{.rows = 2, .columns = 2, .values = {0.1F, 0.2F, 0.3F, 0.4F}};
         std::vector<Dataset> datasets{
-            {.attributeNames = {"x", "y"}, .classNames = {"a", "b"}, .attributeValues = values},
-            {.attributeNames = {"y", "x"},
-             .classNames = {"c", "a"},
-             .attributeValues = values,
+            {.classNames = {"a", "b"}, .attributeNames = {"x", "y"}, .attributeValues = values},
+            {.classNames = {"c", "a"},
              .images = {{.name = u"1"_s, .classIndex = 0, .split = Split::Train},
-                        {.name = u"2"_s, .classIndex = 1, .split = Split::Train}}}};
+                        {.name = u"2"_s, .classIndex = 1, .split = Split::Train}},
+             .attributeNames = {"y", "x"},
+             .attributeValues = values}};
         const TrainingPlan plan = planTraining(datasets, 0);
         QCOMPARE(plan.classNames, (std::vector<std::string>{"a", "b", "c"}));
         QCOMPARE(plan.attributeValues.values, (std::vector{0.1F, 0.2F, 0.3F, 0.3F, 0.4F, 0.1F}));

@@ -51,7 +51,7 @@ QString errorOf(Operation operation)
 
 #define VERIFY_CONTAINS(text, part)                                                                          \
     do {                                                                                                     \
-        const QString whole = (text);                                                                        \
+        const QString& whole = (text);                                                                       \
         QVERIFY2(whole.contains(part), qPrintable(u"the text is: " + whole));                                \
     } while (false)
 

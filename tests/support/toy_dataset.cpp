@@ -3,6 +3,7 @@
 #include "tests/support/toy_model.h"
 
 #include <QFile>
+#include <QRegularExpression>
 
 #include <matio.h>
 
@@ -29,7 +30,55 @@ void writeSplit(const QString& path, std::map<std::string, std::vector<double>> 
     Mat_Close(file);
 }
 
+RgbImage thing(const QString& file)
+{
+    const QString colour = file.left(file.indexOf(QRegularExpression(u"[0-9.]"_s)));
+    const int side = colour == u"grey" ? 0 : file.sliced(colour.size(), 2).toInt();
+    // The shade sets the confidence, since the patch fills a whole cell in any case.
+    const int low = 160 - (4 * side);
+    const QRgb rgb =
+        qRgb(colour == u"red" ? 255 : low, colour == u"green" ? 255 : low, colour == u"blue" ? 255 : low);
+    return patchImage({.width = 256, .height = 256}, side == 0 ? QRect() : QRect(70, 70, 110, 110), rgb);
+}
+
 } // namespace
+
+void writeMatStrings(const QString& path, const char* name, const QStringList& strings)
+{
+    std::array<std::size_t, 2> shape{static_cast<std::size_t>(strings.size()), 1};
+    matvar_t* cells = Mat_VarCreate(name, MAT_C_CELL, MAT_T_CELL, 2, shape.data(), nullptr, 0);
+    int index = 0;
+    for (const QString& text : strings) {
+        QByteArray bytes = text.toUtf8();
+        shape = {1, static_cast<std::size_t>(bytes.size())};
+        Mat_VarSetCell(cells, index++,
+                       Mat_VarCreate(nullptr, MAT_C_CHAR, MAT_T_UINT8, 2, shape.data(), bytes.data(), 0));
+    }
+    mat_t* file = Mat_CreateVer(QFile::encodeName(path).constData(), nullptr, MAT_FT_MAT5);
+    Mat_VarWrite(file, cells, MAT_COMPRESSION_NONE);
+    Mat_VarFree(cells);
+    Mat_Close(file);
+}
+
+QString writeThings(const Scratch& scratch, const QString& name)
+{
+    for (const char* path : {"red_thing/red40.png", "red_thing/red28.png", "red_thing/red20.png",
+                             "red_thing/green34.png", "red_thing/grey.png", "Green Thing/green36.png",
+                             "Green Thing/red24.png", "blue-thing/blue32.png"}) {
+        const QString file = QString::fromUtf8(path);
+        scratch.write(name + u'/' + file, thing(file.section(u'/', 1)));
+    }
+    scratch.write(name + u"/Green Thing/broken.png", "no image");
+    return scratch.path(name);
+}
+
+QString writeWalls(const Scratch& scratch)
+{
+    for (const QString& file : {u"grey1.png"_s, u"grey2.png"_s, u"green30.png"_s}) {
+        scratch.write(u"walls/plain/" + file, thing(file));
+    }
+    return scratch.path(u"walls"_s);
+}
 
 QString writeToyDataset(const Scratch& scratch, const QString& name)
 {

@@ -10,4 +10,17 @@ namespace apn::test {
 /// to 29.png, of which the last five are test images. images.txt is in the reverse of the split's order.
 QString writeToyDataset(const Scratch& scratch, const QString& name = QStringLiteral("toy"));
 
+/// For toyModel(), writes class folders under `name` and returns their parent. The file's name tells what it
+/// holds; the larger its number, the purer the colour and the higher the confidence, and a grey image has
+/// 0.5.
+///   red_thing/   red40.png red28.png red20.png green34.png grey.png
+///   Green Thing/ green36.png red24.png broken.png
+///   blue-thing/  blue32.png
+QString writeThings(const Scratch& scratch, const QString& name = QStringLiteral("things"));
+
+void writeMatStrings(const QString& path, const char* name, const QStringList& strings);
+
+/// As writeThings(), in a class that the model lacks: walls/plain/ with grey1.png, grey2.png and green30.png.
+QString writeWalls(const Scratch& scratch);
+
 } // namespace apn::test

@@ -86,7 +86,7 @@ Weights colourBackbone()
             filled({layer.outputs, layer.inputs, layer.kernel, layer.kernel}, [] { return 0.0F; });
         for (const auto& [part, value] :
              {std::pair{".weight", 1.0F}, {".bias", 0.0F}, {".running_mean", 0.0F}, {".running_var", 1.0F}}) {
-            weights[layer.norm + part] = filled({layer.outputs}, [value] { return value; });
+            weights[layer.norm + part] = filled({layer.outputs}, [constant = value] { return constant; });
         }
     }
     // Blocks whose weights stay zero pass their input on through the shortcut.

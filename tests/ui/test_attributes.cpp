@@ -44,7 +44,7 @@ private slots:
     void listsEveryAttributeByConfidenceAndSortsByHeader()
     {
         WindowFixture app;
-        const auto* table = app.find<QTableView>();
+        const auto* table = app.find<QTableView>("attributeTable");
         const QAbstractItemModelTester tester(app.find<AttributeTableModel>());
         app.open(u"red.png"_s, plantedImage(red));
         QCOMPARE(shownNames(table).size(), ToyAttributeCount);
@@ -62,7 +62,7 @@ private slots:
         WindowFixture app;
         app.scratch.write(u"2.png"_s, plantedImage(green));
         app.open(u"1.png"_s, plantedImage(red));
-        const auto* table = app.find<QTableView>();
+        const auto* table = app.find<QTableView>("attributeTable");
         clickRow(table, 0);
         VERIFY_CONTAINS(app.text("photoCaption"), u"Patch color: red · rank 1");
         app.press(Qt::Key_Down);
@@ -85,7 +85,7 @@ private slots:
     {
         WindowFixture app;
         app.open(u"red.png"_s, plantedImage(red));
-        const auto* table = app.find<QTableView>();
+        const auto* table = app.find<QTableView>("attributeTable");
         const auto search = [&](const QString& words) {
             app.press(Qt::Key_F, Qt::ControlModifier);
             QTest::keyClicks(QApplication::focusWidget(), words);
@@ -110,7 +110,7 @@ private slots:
         VERIFY_CONTAINS(app.find<AttributeTableModel>()->index(Awkward, 1).data(Qt::ToolTipRole).toString(),
                         u"=&lt;b&gt;1&lt;/b&gt;&amp;2");
 
-        clickRow(app.find<QTableView>(), 0);
+        clickRow(app.find<QTableView>("attributeTable"), 0);
         app.press(Qt::Key_C, Qt::ControlModifier);
         QCOMPARE(QApplication::clipboard()->text(),
                  u"rank\tattribute\tname\tconfidence\n1\tPatch color: red\thas_patch_color::red\t%1\n"_s.arg(

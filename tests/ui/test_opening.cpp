@@ -24,7 +24,7 @@ private slots:
     void startsOnAnExplainedSample()
     {
         WindowFixture app;
-        app.workspace.inspector.open(QStringList());
+        app.workspace.open(QStringList());
         app.settle();
         QCOMPARE(app.window.windowTitle(), u"Sample: horned lark – APN Scope");
         QVERIFY(app.workspace.inspector.current().explanation);
@@ -93,7 +93,7 @@ private slots:
 
         QApplication::clipboard()->setText(u"hello"_s);
         paste();
-        VERIFY_CONTAINS(app.find<Banner>("problemBanner")->message(), u"nothing to open");
+        VERIFY_CONTAINS(app.workspace.tasks.message(), u"nothing to open");
     }
 
     void arrowKeysStepThroughTheFolderAndPastABadFile()
@@ -155,8 +155,7 @@ private slots:
         for (int index = 0; index < 10; ++index) {
             app.scratch.write(u"many/%1.png"_s.arg(index), plantedImage(index == 9 ? green : red));
         }
-        app.workspace.inspector.open({app.scratch.path(u"many"_s)});
-        app.settle();
+        app.openPath(app.scratch.path(u"many/0.png"_s));
         const QSignalSpy shown(&app.workspace.inspector, &Inspector::currentChanged);
         for (int step = 0; step < 12; ++step) {
             app.workspace.inspector.step(1);

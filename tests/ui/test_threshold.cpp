@@ -28,8 +28,8 @@ QList<double> shownTaus(const WindowFixture& app)
 
 QString rates(const WindowFixture& app)
 {
-    const QList<ErrorRates::Row> rows = app.find<ErrorRates>()->rows();
-    return rows.at(0).rate + u", " + rows.at(1).rate;
+    const QList<QStringList> rows = app.find<ErrorRates>()->rows();
+    return rows.at(0).at(3) + u" wrongly rejected, " + rows.at(1).at(3) + u" wrongly accepted";
 }
 
 } // namespace
@@ -53,7 +53,9 @@ private slots:
         QCOMPARE(cdf->graph(0)->data()->findBegin(0.745, false)->value, 0.25);
         // Ten wrong at a mean of 0.75 and ten right at 0.85.
         QCOMPARE(reliability->summary(), u"ECE 0.450\n10 bins, n = 20\naccuracy 50.0%");
-        QCOMPARE(rates(app), u"0.0% wrongly rejected, 10.0% wrongly accepted");
+        QCOMPARE(app.find<ErrorRates>()->rows().at(1),
+                 (QStringList{u"walls (stored)"_s, u"1"_s, u"9"_s, u"10.0%"_s}));
+        VERIFY_CONTAINS(app.text("tauOrigin"), u"fitted on these held-out images");
     }
 
     void theSpinBoxMovesEverything()
@@ -64,8 +66,8 @@ private slots:
         QCOMPARE(shownTaus(app), QList<double>(3, 0.7501));
         QCOMPARE(rates(app), u"25.0% wrongly rejected, 0.0% wrongly accepted");
         const auto* reliability = app.find<ReliabilityPlot>();
-        QCOMPARE(reliability->reliability().count, 15U);
-        VERIFY_CLOSE(reliability->reliability().ece, ((5 * 0.775) + (10 * 0.15)) / 15, 1e-12);
+        QCOMPARE(reliability->series().at(0).reliability.count, 15U);
+        VERIFY_CLOSE(reliability->series().at(0).reliability.ece, ((5 * 0.775) + (10 * 0.15)) / 15, 1e-12);
         // Dots of 5 and 10 images: their areas are as their counts.
         QCOMPARE(std::pow(reliability->graph(2)->scatterStyle().size() /
                               reliability->graph(1)->scatterStyle().size(),
@@ -75,7 +77,7 @@ private slots:
         typeTau(app, u"0.99"_s);
         QCOMPARE(shownTaus(app), QList<double>(3, 0.99));
         QCOMPARE(reliability->summary(), QString());
-        QTest::mouseClick(app.find<QPushButton>("tauReset"), Qt::LeftButton);
+        app.press(Qt::Key_R, Qt::ControlModifier);
         QCOMPARE(shownTaus(app), QList<double>(3, 0.7));
     }
 
@@ -116,7 +118,7 @@ private slots:
         const double tau = app.workspace.threshold.tau().value_or(0);
         VERIFY_CLOSE(tau, 0.8, 0.002);
         QCOMPARE(shownTaus(app), QList<double>(3, tau));
-        QCOMPARE(app.find<ReliabilityPlot>()->reliability().accuracy, 1.0);
+        QCOMPARE(app.find<ReliabilityPlot>()->series().at(0).reliability.accuracy, 1.0);
     }
 
     void anOodImageDoesNotPresentItsClass()
@@ -148,7 +150,7 @@ private slots:
         app.open(u"red.png"_s, plantedImage(red));
         QCOMPARE(app.text("verdict"), u"No verdict");
         QVERIFY(app.find<ErrorRates>()->rows().isEmpty());
-        QVERIFY(!app.find<QPushButton>("tauReset")->isEnabled());
+        QVERIFY(!app.action(u"The Model's Own τ"_s)->isEnabled());
         typeTau(app, u"0.95"_s);
         VERIFY_CONTAINS(app.text("verdict"), u"Out of distribution");
     }

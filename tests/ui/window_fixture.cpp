@@ -2,9 +2,11 @@
 
 #include "core/pipeline/models/model_file.h"
 
+#include <QAction>
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
+#include <QListView>
 #include <QTest>
 #include <QTimer>
 
@@ -14,11 +16,17 @@ using namespace std::chrono_literals;
 namespace apn::test {
 namespace {
 
-EngineOptions optionsFor(const Model& model, const Scratch& scratch)
+WorkspaceOptions optionsFor(const Model& model, const Scratch& home, const QStringList& paths,
+                            const QSettings& settings)
 {
-    const QString path = scratch.path(u"model.safetensors"_s);
-    writeModel(path, model);
-    return {.modelPath = path, .device = "cpu"};
+    WorkspaceOptions options{.start = startingPoint(paths, {}, settings, home.path(u"last.apnspace"_s)),
+                             .device = "cpu",
+                             .runCache = home.path(u"runs"_s)};
+    if (options.start.saved.model.isEmpty()) {
+        options.start.saved.model = home.path(u"model.safetensors"_s);
+        writeModel(options.start.saved.model, model);
+    }
+    return options;
 }
 
 void activate(QWidget* window)
@@ -31,9 +39,9 @@ void activate(QWidget* window)
 
 } // namespace
 
-WindowFixture::WindowFixture(const Model& model)
-    : settings(scratch.path(u"settings.ini"_s), QSettings::IniFormat)
-    , workspace(optionsFor(model, scratch), settings)
+WindowFixture::WindowFixture(const Model& model, const Scratch* home, const QStringList& paths)
+    : settings((home != nullptr ? *home : scratch).path(u"settings.ini"_s), QSettings::IniFormat)
+    , workspace(optionsFor(model, home != nullptr ? *home : scratch, paths, settings), settings)
     , window(workspace)
 {
     window.resize(1366, 768);
@@ -43,24 +51,53 @@ WindowFixture::WindowFixture(const Model& model)
 
 void WindowFixture::settle()
 {
-    QEventLoop loop;
-    QObject::connect(&workspace.inspector, &Inspector::busyChanged, &loop, &QEventLoop::quit);
-    QObject::connect(&workspace.engine, &Engine::statusChanged, &loop, &QEventLoop::quit);
-    QTimer::singleShot(60s, &loop, [&] { loop.exit(1); });
-    while (workspace.inspector.isBusy() || workspace.engine.status() == Engine::Status::Loading) {
-        if (loop.exec() != 0) {
+    const auto idle = [this] {
+        return !workspace.inspector.isBusy() && workspace.engine.status() != Engine::Status::Loading &&
+               !workspace.library.isBusy() && workspace.browse.isSettled() && !workspace.tasks.isRunning();
+    };
+    const QDeadlineTimer deadline(60s);
+    // Work ends with an event on this thread, which may start more work.
+    do {
+        if (deadline.hasExpired()) {
             throw std::runtime_error("the window stayed busy");
         }
-    }
-    QCoreApplication::processEvents(); // layouts and queued replots
+        QTimer wake;
+        wake.start(1s);
+        QCoreApplication::processEvents(idle() ? QEventLoop::AllEvents : QEventLoop::WaitForMoreEvents);
+        QCoreApplication::processEvents(); // layouts and queued replots
+    } while (!idle());
 }
 
 QString WindowFixture::open(const QString& name, const RgbImage& image)
 {
     const QString path = scratch.write(name, image);
-    workspace.inspector.open({path});
-    settle();
+    openPath(path);
     return path;
+}
+
+void WindowFixture::openPath(const QString& path)
+{
+    workspace.open({path});
+    settle();
+}
+
+QStringList WindowFixture::listed() const
+{
+    QStringList names;
+    for (std::size_t position = 0; position < workspace.browse.listing().size(); ++position) {
+        names.append(QString::fromStdString(tagNameOf(*workspace.browse.listing().at(position).image)));
+    }
+    return names;
+}
+
+QAction* WindowFixture::action(const QString& text) const
+{
+    for (QAction* candidate : window.findChildren<QAction*>()) {
+        if (candidate->text().remove(u'&') == text) {
+            return candidate;
+        }
+    }
+    throw std::logic_error("the window has no such action");
 }
 
 QString WindowFixture::text(const char* objectName) const
@@ -78,6 +115,7 @@ void WindowFixture::chooseInDialog(const QString& path)
     auto* dialog = find<QFileDialog>();
     activate(dialog);
     auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
+    dialog->findChild<QListView*>("listView")->clearSelection(); // a selected file would win
     name->setText(path);
     QTest::keyClick(name, Qt::Key_Return);
     QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);

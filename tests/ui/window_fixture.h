@@ -12,12 +12,22 @@ namespace apn::test {
 /// The real window, shown and active at 1366x768, on a model file and settings of its own.
 struct WindowFixture
 {
-    explicit WindowFixture(const Model& model = toyModel());
+    /// Two fixtures with the same `home`, one after the other, are a restart. `paths` are the program's
+    /// arguments.
+    explicit WindowFixture(const Model& model = toyModel(), const Scratch* home = nullptr,
+                           const QStringList& paths = {});
 
-    /// Waits until the model has loaded or failed to, and the last request is answered.
+    /// Waits until the model has loaded or failed to, and all background work is done.
     void settle();
     /// Writes the image into the scratch folder, opens it and settles.
     QString open(const QString& name, const RgbImage& image);
+
+    /// Opens a path as the user would, and settles.
+    void openPath(const QString& path);
+    /// The names of the images that the browser lists, in order.
+    QStringList listed() const;
+    /// The menu entry with this text, without its mnemonic. Throws if there is none.
+    QAction* action(const QString& text) const;
 
     /// Throws if there is no such widget.
     template <typename Widget>

@@ -1,6 +1,7 @@
 add_library(apn_figures STATIC
     cdf_plot.cpp
     colours.cpp
+    curve_plot.cpp
     heatmap_painting.cpp
     heatmap_scene.cpp
     photo.cpp

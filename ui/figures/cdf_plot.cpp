@@ -11,6 +11,33 @@ QString tauLayer()
     return QStringLiteral("overlay");
 }
 
+/// Every image is a step up to a thousand of them; more would not show.
+QVector<QCPGraphData> cdfSteps(const ScoreDistribution& set)
+{
+    const std::size_t count = std::min<std::size_t>(set.size(), 1000);
+    QVector<QCPGraphData> steps{{-1, 0}};
+    for (std::size_t step = 1; step <= count; ++step) {
+        const std::size_t rank = step * set.size() / count;
+        steps.append(
+            {set.ascending()[rank - 1], static_cast<double>(rank) / static_cast<double>(set.size())});
+    }
+    steps.append({2, 1});
+    return steps;
+}
+
+QVector<QCPGraphData> histogramSteps(const ScoreDistribution& set, ValueRange range)
+{
+    constexpr int bins = 40;
+    QVector<QCPGraphData> steps{{-1, 0}};
+    for (int bin = 0; bin < bins; ++bin) {
+        const double low = std::lerp(range.low, range.high, static_cast<double>(bin) / bins);
+        const double high = std::lerp(range.low, range.high, static_cast<double>(bin + 1) / bins);
+        steps.append({low, (bin + 1 == bins ? 1 : set.rejectedShare(high)) - set.rejectedShare(low)});
+    }
+    steps.append({range.high, 0});
+    return steps;
+}
+
 } // namespace
 
 CdfPlot::CdfPlot(QWidget* parent)
@@ -20,8 +47,7 @@ CdfPlot::CdfPlot(QWidget* parent)
     , m_tauHandle(addText(tauLayer()))
 {
     setAccessibleName(tr("Distributions of confidence"));
-    yAxis->setRange(0, 1.04);
-    yAxis->setLabel(tr("Share at or below"));
+    m_tauHandle->position->setTypeY(QCPItemPosition::ptAxisRectRatio);
     m_rejectedArea->setLayer(tauLayer());
     m_rejectedArea->setPen(Qt::NoPen);
     m_rejectedArea->topLeft->setCoords(-1, 2);
@@ -31,32 +57,29 @@ CdfPlot::CdfPlot(QWidget* parent)
     setTau(std::nullopt);
 }
 
-void CdfPlot::setDistributions(std::span<const ScoreDistribution> sets, const QString& whenEmpty)
+void CdfPlot::setDistributions(const std::vector<const ScoreDistribution*>& sets, ValueRange range, Form form,
+                               const QString& whenEmpty)
 {
     clearGraphs();
-    for (const ScoreDistribution& set : sets) {
-        QVector<double> confidences{-1};
-        QVector<double> shares{0};
-        for (const double confidence : set.ascending()) {
-            shares.append(static_cast<double>(confidences.size()) / static_cast<double>(set.size()));
-            confidences.append(confidence);
-        }
-        confidences.append(2);
-        shares.append(shares.constLast());
+    double tallest = form == Form::Cdf ? 1 : 0.01;
+    for (const ScoreDistribution* set : sets) {
         QCPGraph* curve = addGraph();
         curve->setLineStyle(QCPGraph::lsStepLeft);
-        curve->setData(confidences, shares, true);
+        if (set->size() > 0) {
+            const QVector<QCPGraphData> steps =
+                form == Form::Cdf ? cdfSteps(*set) : histogramSteps(*set, range);
+            curve->data()->set(steps, true);
+            tallest = std::max(tallest, std::ranges::max(steps, {}, &QCPGraphData::value).value);
+        }
     }
-    setPlaceholder(sets.empty() ? whenEmpty : QString());
+    m_form = form;
+    xAxis->setRange(range.low, range.high);
+    yAxis->setRange(0, 1.04 * tallest);
+    yAxis->setLabel(form == Form::Cdf ? tr("Share at or below") : tr("Share of its set"));
+    setPlaceholder(std::ranges::all_of(sets, [](const ScoreDistribution* set) { return set->size() == 0; })
+                       ? whenEmpty
+                       : QString());
     restyle();
-}
-
-void CdfPlot::setConfidenceRange(ValueRange range)
-{
-    if (const QCPRange wanted(range.low, range.high); wanted != xAxis->range()) {
-        xAxis->setRange(wanted);
-        replot(rpQueuedReplot);
-    }
 }
 
 void CdfPlot::setTau(std::optional<double> tau)
@@ -82,6 +105,9 @@ void CdfPlot::styleContent()
     for (int index = 0; index < graphCount(); ++index) {
         const SeriesStyle style = imageSetStyle(index, palette());
         graph(index)->setPen(QPen(style.colour, 2, style.dash, Qt::FlatCap));
+        QColor fill = style.colour;
+        fill.setAlphaF(0.2F);
+        graph(index)->setBrush(m_form == Form::Histogram ? QBrush(fill) : QBrush());
     }
     const QColor ink = palette().color(QPalette::Text);
     QColor shade = ink;
@@ -100,6 +126,8 @@ void CdfPlot::mousePressEvent(QMouseEvent* event)
     const double x = event->position().x();
     if (m_tau && isOnTauLine(event->position())) {
         m_grabOffset = xAxis->coordToPixel(*m_tau) - x; // taking hold of the line must not move it
+    } else if (m_tau && isChoosing()) {
+        ThemedPlot::mousePressEvent(event);
     } else if (axisRect()->rect().contains(event->pos())) {
         m_grabOffset = 0;
         dragTo(x);
@@ -111,12 +139,14 @@ void CdfPlot::mouseMoveEvent(QMouseEvent* event)
     if (m_grabOffset) {
         dragTo(event->position().x() + *m_grabOffset);
     }
+    ThemedPlot::mouseMoveEvent(event);
     setCursor(m_grabOffset || isOnTauLine(event->position()) ? Qt::SizeHorCursor : Qt::ArrowCursor);
 }
 
-void CdfPlot::mouseReleaseEvent(QMouseEvent* /*event*/)
+void CdfPlot::mouseReleaseEvent(QMouseEvent* event)
 {
     m_grabOffset.reset();
+    ThemedPlot::mouseReleaseEvent(event);
 }
 
 bool CdfPlot::isOnTauLine(const QPointF& position) const

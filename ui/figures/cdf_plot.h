@@ -6,9 +6,9 @@
 
 namespace apn {
 
-/// The cumulative distributions of confidence, with a τ line that can be dragged. The height of a curve at τ
-/// is the share of its set that τ rejects. The plot has no legend: lines are styled by imageSetStyle(), in
-/// order.
+/// The distributions of confidence as CDFs or histograms, with a τ line that can be dragged. A CDF's height
+/// at τ is the share of its set that τ rejects. The plot has no legend: lines are styled by imageSetStyle(),
+/// in order.
 class CdfPlot : public ThemedPlot
 {
     Q_OBJECT
@@ -16,9 +16,11 @@ class CdfPlot : public ThemedPlot
 public:
     explicit CdfPlot(QWidget* parent = nullptr);
 
-    /// The in-distribution set first. `whenEmpty` is shown if there is none.
-    void setDistributions(std::span<const ScoreDistribution> sets, const QString& whenEmpty);
-    void setConfidenceRange(ValueRange range);
+    enum class Form : std::uint8_t { Cdf, Histogram };
+
+    /// The in-distribution set first, over `range`. `whenEmpty` is shown if all are empty.
+    void setDistributions(const std::vector<const ScoreDistribution*>& sets, ValueRange range, Form form,
+                          const QString& whenEmpty);
     void setTau(std::optional<double> tau);
     std::optional<double> tau() const { return m_tau; }
 
@@ -36,6 +38,7 @@ private:
     bool isOnTauLine(const QPointF& position) const;
     void dragTo(double x);
 
+    Form m_form = Form::Cdf;
     std::optional<double> m_tau;
     std::optional<double> m_grabOffset; ///< in pixels, from the pointer to the line, during a drag
     QCPItemRect* m_rejectedArea;

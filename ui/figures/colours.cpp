@@ -35,6 +35,11 @@ SeriesStyle imageSetStyle(std::size_t set, const QPalette& palette)
     return styles.at((set - 1) % styles.size());
 }
 
+SeriesStyle unseenStyle()
+{
+    return {.colour = orange, .dash = Qt::DashLine};
+}
+
 bool isDark(const QPalette& palette)
 {
     return palette.color(QPalette::Window).lightness() < palette.color(QPalette::WindowText).lightness();

@@ -19,6 +19,9 @@ SeriesStyle rankStyle(std::size_t rank);
 /// Set 0 is the in-distribution one, and the OOD sets follow.
 SeriesStyle imageSetStyle(std::size_t set, const QPalette& palette);
 
+/// For unseen classes, where the seen ones have the in-distribution style.
+SeriesStyle unseenStyle();
+
 bool isDark(const QPalette& palette);
 
 /// `share` of the second colour in the first.

@@ -5,8 +5,14 @@
 
 namespace apn {
 
+struct ReliabilitySeries
+{
+    QString name;
+    Reliability reliability;
+};
+
 /// Accuracy against confidence: a dot per bin, whose area follows its count, beside the diagonal of perfect
-/// calibration.
+/// calibration. The wheel zooms.
 class ReliabilityPlot : public ThemedPlot
 {
     Q_OBJECT
@@ -15,17 +21,28 @@ public:
     explicit ReliabilityPlot(QWidget* parent = nullptr);
 
     /// `whenEmpty` is shown in place of a diagram of no images.
-    void setReliability(const Reliability& reliability, const QString& whenEmpty);
-    const Reliability& reliability() const { return m_reliability; }
+    void setSeries(const std::vector<ReliabilitySeries>& series, Binning binning, const QString& whenEmpty);
+    const std::vector<ReliabilitySeries>& series() const { return m_series; }
     /// The ECE and what it was computed from, as drawn.
     QString summary() const { return m_summary->text(); }
 
+    /// Fits the x axis to the bins, or shows the whole diagram.
+    void zoomToData(bool close);
+
+signals:
+    void binClicked(const apn::ReliabilityBin& bin, std::size_t series);
+
 protected:
     void styleContent() override;
+    void clicked(const QPointF& position) override;
     bool event(QEvent* event) override;
 
 private:
-    Reliability m_reliability;
+    /// The series and its bin under this position, with the nearest dot if several are.
+    std::optional<std::pair<std::size_t, ReliabilityBin>> binAt(const QPointF& position) const;
+    double dotDiameter(std::size_t count) const;
+
+    std::vector<ReliabilitySeries> m_series;
     QCPItemStraightLine* m_diagonal;
     QCPItemText* m_summary;
 };

@@ -9,7 +9,13 @@ ThemedPlot::ThemedPlot(QWidget* parent)
     , m_markLine(addVertical(QStringLiteral("grid")))
     , m_markLabel(addText())
     , m_placeholder(addText())
+    , m_band(new QCPItemRect(this))
 {
+    setAutoAddPlottableToLegend(false);
+    m_band->setLayer(QStringLiteral("overlay"));
+    m_band->setVisible(false);
+    m_band->topLeft->setType(QCPItemPosition::ptAbsolute);
+    m_band->bottomRight->setType(QCPItemPosition::ptAbsolute);
     setLocale(QLocale::c());
     setFocusPolicy(Qt::NoFocus);
     // QCustomPlot caches labels as pixmaps, which lose subpixel smoothing.
@@ -68,8 +74,67 @@ void ThemedPlot::restyle()
     }
     m_placeholder->setBrush(paper);
     m_markLine->setPen(QPen(text, 1));
+    QColor band = palette().color(QPalette::Highlight);
+    m_band->setPen(band);
+    band.setAlphaF(0.2F);
+    m_band->setBrush(band);
+    legend->setFont(font());
+    legend->setTextColor(text);
+    legend->setBrush(paper);
+    legend->setBorderPen(Qt::NoPen);
     styleContent();
     replot(rpQueuedReplot);
+}
+
+void ThemedPlot::showLegend(bool shown, Qt::Alignment place)
+{
+    legend->setVisible(shown);
+    legend->setRowSpacing(0);
+    legend->setMargins({4, 2, 4, 2});
+    legend->setIconSize(22, fontMetrics().height());
+    axisRect()->insetLayout()->setInsetAlignment(0, place);
+    axisRect()->insetLayout()->setMargins({4, 4, 4, 4});
+}
+
+void ThemedPlot::mousePressEvent(QMouseEvent* event)
+{
+    if (m_choosing && event->button() == Qt::LeftButton) {
+        m_pressed = event->position();
+    }
+}
+
+void ThemedPlot::mouseMoveEvent(QMouseEvent* event)
+{
+    if (m_pressed && (m_band->visible() ||
+                      QLineF(*m_pressed, event->position()).length() >= QApplication::startDragDistance())) {
+        m_band->topLeft->setCoords(m_pressed->x(), axisRect()->top());
+        m_band->bottomRight->setCoords(event->position().x(), axisRect()->bottom());
+        m_band->setVisible(true);
+        replot(rpQueuedReplot);
+    }
+}
+
+void ThemedPlot::mouseReleaseEvent(QMouseEvent* event)
+{
+    const std::optional<QPointF> from = std::exchange(m_pressed, std::nullopt);
+    if (from && m_band->visible()) {
+        m_band->setVisible(false);
+        replot(rpQueuedReplot);
+        dragged(*from, event->position());
+    } else if (from) {
+        clicked(*from);
+    }
+}
+
+void ThemedPlot::dragged(const QPointF& from, const QPointF& to)
+{
+    const auto confidenceAt = [this](const QPointF& position) {
+        constexpr double steps = 1000; // so that the range is exactly what is shown of it
+        return std::clamp(std::round(xAxis->pixelToCoord(position.x()) * steps) / steps, 0.0, 1.0);
+    };
+    if (const auto [low, high] = std::minmax({confidenceAt(from), confidenceAt(to)}); high > low) {
+        emit rangeChosen(low, high);
+    }
 }
 
 void ThemedPlot::changeEvent(QEvent* event)

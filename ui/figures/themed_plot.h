@@ -6,7 +6,8 @@
 
 namespace apn {
 
-/// A plot over confidence that follows the widget's palette and font, and can mark the current image.
+/// A plot that follows the widget's palette and font. It tells a click from a drag, and where its x axis is
+/// confidence it can mark the current image.
 class ThemedPlot : public QCustomPlot
 {
     Q_OBJECT
@@ -18,10 +19,29 @@ public:
     void markImage(std::optional<double> confidence);
     std::optional<double> markedImage() const { return m_marked; }
 
-    QSize minimumSizeHint() const override { return {240, 150}; }
+    /// Without this, the plot takes no click or drag as a choice of images.
+    void setChoosing(bool choosing) { m_choosing = choosing; }
+
+    QSize minimumSizeHint() const override { return {240, 130}; }
     QSize sizeHint() const override { return {360, 240}; }
 
+signals:
+    /// The user chose the images with a confidence in (low, high].
+    void rangeChosen(double low, double high);
+
 protected:
+    bool isChoosing() const { return m_choosing; }
+    virtual void clicked(const QPointF& /*position*/) {}
+    /// By default, it chooses the confidences between the two.
+    virtual void dragged(const QPointF& from, const QPointF& to);
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* /*event*/) override {}
+
+    /// A legend for the plottables that are added to it, inside the axes.
+    void showLegend(bool shown, Qt::Alignment place);
+
     /// Colours what the subclass added. Subclasses call restyle() once they have added it.
     virtual void styleContent() = 0;
     void restyle();
@@ -41,6 +61,9 @@ private:
     QCPItemStraightLine* m_markLine;
     QCPItemText* m_markLabel;
     QCPItemText* m_placeholder;
+    QCPItemRect* m_band;
+    std::optional<QPointF> m_pressed;
+    bool m_choosing = false;
 };
 
 } // namespace apn

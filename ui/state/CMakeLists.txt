@@ -1,13 +1,28 @@
 add_library(apn_state STATIC
     attribute_table_model.cpp
+    browse_state.cpp
+    browser_model.cpp
+    class_table_model.cpp
     engine.cpp
+    filter_text.cpp
     heatmap_state.cpp
     image_sequence.cpp
     inspector.cpp
+    library.cpp
+    metrics_state.cpp
+    metrics_table_model.cpp
     recent_files.cpp
     samples.cpp
+    selection.cpp
+    selection_commands.cpp
+    set_loading.cpp
+    tag_store.cpp
+    task_runner.cpp
     threshold_state.cpp
+    thumbnails.cpp
     workspace.cpp
+    workspace_file.cpp
+    workspace_keeper.cpp
 )
 set_target_properties(apn_state PROPERTIES AUTOMOC ON)
-target_link_libraries(apn_state PUBLIC apn_figures apn_resources)
+target_link_libraries(apn_state PUBLIC apn_figures apn_resources PRIVATE nlohmann_json::nlohmann_json)

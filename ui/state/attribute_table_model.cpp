@@ -68,12 +68,12 @@ QVariant AttributeTableModel::data(const QModelIndex& index, int role) const
     const Row& row = m_rows[index.row()];
     switch (role) {
     case Qt::DisplayRole:
-    case SortRole:
+    case sortRole:
         return cell(row, index.column(), role == Qt::DisplayRole);
-    case SearchRole:
+    case searchRole:
     case Qt::ToolTipRole: {
         const QString names = row.readableName + u'\n' + row.name;
-        return role == SearchRole ? names : plainToolTip(names);
+        return role == searchRole ? names : plainToolTip(names);
     }
     default:
         return {};

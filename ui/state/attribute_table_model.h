@@ -16,9 +16,9 @@ public:
     enum Column : std::uint8_t { RankColumn, NameColumn, ConfidenceColumn, ColumnCount };
 
     /// What to sort by: the rank from 0, the readable name, or the confidence as a number.
-    static constexpr int SortRole = Qt::UserRole;
+    static constexpr int sortRole = Qt::UserRole;
     /// The readable name and the dataset's own, in any column.
-    static constexpr int SearchRole = Qt::UserRole + 1;
+    static constexpr int searchRole = Qt::UserRole + 1;
 
     using QAbstractTableModel::QAbstractTableModel;
 

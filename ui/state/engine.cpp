@@ -3,12 +3,16 @@
 #include "core/pipeline/explaining/explainer.h"
 #include "core/pipeline/models/backbone_source.h"
 #include "core/pipeline/models/model_file.h"
+#include "core/pipeline/models/model_hash.h"
+
+#include <future>
 
 namespace apn {
 
 Engine::Engine(EngineOptions options, QObject* parent)
     : QObject(parent)
     , m_options(std::move(options))
+    , m_modelPath(m_options.modelPath)
 {
 }
 
@@ -40,8 +44,9 @@ void Engine::loadOnWorker(const QString& backboneFile, const Job& job)
     try {
         if (!m_workerModel) {
             m_workerModel = std::make_shared<const Model>(readModel(m_options.modelPath));
-            postTo(this, [this, model = m_workerModel] {
+            postTo(this, [this, model = m_workerModel, hash = apn::modelHash(*m_workerModel)] {
                 m_model = model;
+                m_modelHash = hash;
                 emit modelRead();
             });
         }
@@ -67,6 +72,37 @@ void Engine::loadOnWorker(const QString& backboneFile, const Job& job)
     } catch (const std::exception& error) {
         postStatus(Status::Failed, QString::fromUtf8(error.what()));
     }
+}
+
+std::vector<HeadOutput> Engine::runBatch(std::span<const RgbImage> crops)
+{
+    // The caller has one batch in the queue at a time, so a request from the user never waits for more than
+    // that.
+    const auto task = std::make_shared<std::packaged_task<std::vector<HeadOutput>()>>(
+        [this, crops] { return m_explainer->run(crops); });
+    std::future<std::vector<HeadOutput>> outputs = task->get_future();
+    m_worker.run([task] { (*task)(); });
+    return outputs.get();
+}
+
+void Engine::saveModel(const QString& path, const Calibration& calibration,
+                       const std::function<void(const QString&)>& onDone)
+{
+    m_worker.run([=, this, current = m_model] {
+        try {
+            auto model = std::make_shared<Model>(*current);
+            model->calibration = calibration;
+            writeModel(path, *model);
+            postTo(this, [=, this] {
+                m_model = model;
+                m_modelPath = path;
+                emit calibrationSaved();
+                onDone({});
+            });
+        } catch (const std::exception& error) {
+            postTo(this, [onDone, problem = QString::fromUtf8(error.what())] { onDone(problem); });
+        }
+    });
 }
 
 void Engine::postStatus(Status status, const QString& text)

@@ -39,6 +39,8 @@ public:
     const QString& problem() const { return m_problem; }
     /// Null until the model's file is read, which is before its backbone is.
     const std::shared_ptr<const Model>& model() const { return m_model; }
+    const std::string& modelHash() const { return m_modelHash; }
+    const QString& modelPath() const { return m_modelPath; }
     /// Such as "ResNet-50 on CPU, 2 threads", once it is Ready.
     const QString& description() const { return m_description; }
 
@@ -47,8 +49,18 @@ public:
                  const std::function<void(Explanation)>& onResult,
                  const std::function<void(const QString&)>& onFailure);
 
+    /// Needs the status Ready. For a background thread: waits its turn, which is after any image that the
+    /// user is waiting for, and runs the network. Throws Error.
+    std::vector<HeadOutput> runBatch(std::span<const RgbImage> crops);
+
+    /// Writes the model to a file with this calibration, and makes that file its own. Calls back with the
+    /// problem, or with an empty text.
+    void saveModel(const QString& path, const Calibration& calibration,
+                   const std::function<void(const QString&)>& onDone);
+
 signals:
     void modelRead();
+    void calibrationSaved();
     void statusChanged();
     void downloading(qint64 receivedBytes, qint64 totalBytes);
 
@@ -61,6 +73,8 @@ private:
     QString m_problem;
     QString m_description;
     std::shared_ptr<const Model> m_model;
+    std::string m_modelHash;
+    QString m_modelPath;
     std::stop_source m_loading;
 
     // Touched only on the worker.

@@ -34,19 +34,16 @@ QStringList neighboursOf(const QString& file)
 
 } // namespace
 
-ImageSequence sequenceFor(const QStringList& paths, const Job& job)
+ImageSequence sequenceFor(const QStringList& files)
 {
     ImageSequence sequence;
-    for (const QString& path : paths) {
-        const QFileInfo info(path);
-        if (info.isDir()) {
-            sequence.paths += inNaturalOrder(imagesUnder(info.absoluteFilePath(), job));
-        } else if (paths.size() > 1) {
-            sequence.paths.append(info.absoluteFilePath());
-        } else {
-            sequence.paths = neighboursOf(info.absoluteFilePath());
-            sequence.index = sequence.paths.indexOf(info.absoluteFilePath());
-        }
+    for (const QString& file : files) {
+        sequence.paths.append(QFileInfo(file).absoluteFilePath());
+    }
+    if (files.size() == 1) {
+        const QString file = sequence.paths.front();
+        sequence.paths = neighboursOf(file);
+        sequence.index = sequence.paths.indexOf(file);
     }
     return sequence;
 }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "core/domain/job.h"
-
 #include <QStringList>
 
 namespace apn {
@@ -16,9 +14,8 @@ struct ImageSequence
     bool canStep(qsizetype steps) const { return index + steps >= 0 && index + steps < paths.size(); }
 };
 
-/// For one file, its folder's images; for a sample, the samples; otherwise the named files and the images
-/// under the named folders. It reads folders, so it belongs on a worker. Throws Error for a folder with no
-/// images.
-ImageSequence sequenceFor(const QStringList& paths, const Job& job);
+/// For one file, its folder's images; for a sample, the samples; otherwise the files themselves. It reads a
+/// folder, so it belongs on a worker.
+ImageSequence sequenceFor(const QStringList& files);
 
 } // namespace apn

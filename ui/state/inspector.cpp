@@ -4,8 +4,6 @@
 #include "ui/state/samples.h"
 
 #include <QFileInfo>
-#include <QMimeData>
-#include <QUrl>
 
 namespace apn {
 namespace {
@@ -17,27 +15,6 @@ Inspection readPhoto(const QString& path)
             .title = sample != nullptr ? Inspector::tr("Sample: %1").arg(sample->title)
                                        : QFileInfo(path).fileName(),
             .photo = Photo(readImage(path))};
-}
-
-QStringList localPaths(const QMimeData& data)
-{
-    QStringList paths;
-    for (const QUrl& url : data.urls()) {
-        if (url.isLocalFile()) {
-            paths.append(url.toLocalFile());
-        }
-    }
-    if (!paths.isEmpty() || data.hasImage()) {
-        return paths;
-    }
-    const QString text = data.text().trimmed();
-    if (text.contains(u'\n')) {
-        return {};
-    }
-    if (text.startsWith(u"file://")) {
-        return {QUrl(text).toLocalFile()};
-    }
-    return text.startsWith(u'/') ? QStringList{text} : QStringList();
 }
 
 } // namespace
@@ -64,9 +41,9 @@ void Inspector::open(const QStringList& paths)
     setProblem({});
     request([this, chosen](const Job& job) {
         const QFileInfo first(chosen.front());
-        const ImageSequence sequence = sequenceFor(chosen, job);
-        // One bad file leaves the user where they were. In a folder or a list, they can step past it.
-        const bool oneFile = chosen.size() == 1 && !first.isDir();
+        const ImageSequence sequence = sequenceFor(chosen);
+        // One bad file leaves the user where they were. In a list, they can step past it.
+        const bool oneFile = chosen.size() == 1;
         if (!oneFile) {
             postSequence(sequence, job);
         }
@@ -81,21 +58,16 @@ void Inspector::open(const QStringList& paths)
     });
 }
 
-void Inspector::open(const QMimeData& data)
+void Inspector::openAlone(const QString& path, const std::string& trueClass)
 {
-    if (const QStringList paths = localPaths(data); !paths.isEmpty()) {
-        open(paths);
-    } else if (const auto image = data.imageData().value<QImage>(); !image.isNull()) {
-        openPixels(image);
-    } else {
-        setProblem(
-            tr("There is nothing to open in that. Copy or drag an image, or a file on this computer."));
-    }
-}
-
-bool Inspector::canOpen(const QMimeData& data)
-{
-    return data.hasImage() || !localPaths(data).isEmpty();
+    setProblem({});
+    m_sequence = {};
+    emit sequenceChanged();
+    request([path, trueClass](const Job&) {
+        Inspection inspection = readPhoto(path);
+        inspection.trueClass = trueClass;
+        return inspection;
+    });
 }
 
 void Inspector::step(qsizetype steps)
@@ -124,10 +96,7 @@ void Inspector::request(const std::function<Inspection(const Job&)>& read)
     m_request.request_stop();
     m_request = {};
     setBusy(true);
-    Job job{.stop = m_request.get_token()};
-    job.onNotice = [this, stop = job.stop](const std::string& notice) {
-        postTo(this, stop, [this, notice] { setProblem(QString::fromStdString(notice)); });
-    };
+    const Job job{.stop = m_request.get_token()};
     m_decoder.run([this, read, job] {
         try {
             job.throwIfStopped();
@@ -184,7 +153,7 @@ void Inspector::fail(const QString& problem)
         const QString sample = samples().front().path;
         request([this, sample, hasSequence = !m_sequence.paths.isEmpty()](const Job& job) {
             if (!hasSequence) {
-                postSequence(sequenceFor({sample}, job), job);
+                postSequence(sequenceFor({sample}), job);
             }
             return readPhoto(sample);
         });

@@ -3,8 +3,6 @@
 #include "ui/state/engine.h"
 #include "ui/state/image_sequence.h"
 
-class QMimeData;
-
 namespace apn {
 
 /// A photograph and what the model made of it.
@@ -13,6 +11,7 @@ struct Inspection
     QString path;  ///< empty for pasted pixels
     QString title; ///< plain text
     Photo photo;
+    std::string trueClass;                  ///< as its dataset has it; empty if unknown
     std::optional<Explanation> explanation; ///< absent while the engine is not ready
 };
 
@@ -27,11 +26,11 @@ public:
     ~Inspector() override;
     Q_DISABLE_COPY_MOVE(Inspector)
 
-    /// Files or folders. With none, or if they fail while nothing is shown, the first sample opens.
+    /// Image files. With none, or if they fail while nothing is shown, the first sample opens.
     void open(const QStringList& paths);
-    /// What was dropped or pasted: files, pixels, or a path as text.
-    void open(const QMimeData& data);
-    static bool canOpen(const QMimeData& data);
+    /// One image, with no sequence around it.
+    void openAlone(const QString& path, const std::string& trueClass);
+    void openPixels(const QImage& image);
     /// Moves through the sequence, if it reaches that far.
     void step(qsizetype steps);
 
@@ -50,11 +49,10 @@ signals:
     void sequenceChanged();
     void busyChanged(bool busy);
     void problemChanged();
-    /// A file or folder that the user chose has opened. Not sent for steps and samples.
+    /// A file that the user chose has opened. Not sent for steps and samples.
     void opened(const QString& path);
 
 private:
-    void openPixels(const QImage& image);
     /// Runs `read` on the decoder's thread, then has its result explained and shown.
     void request(const std::function<Inspection(const Job&)>& read);
     void postSequence(const ImageSequence& sequence, const Job& job);

@@ -1,70 +1,198 @@
 #include "ui/state/threshold_state.h"
 
+#include "core/domain/separation.h"
+#include "ui/figures/number_text.h"
+#include "ui/state/browse_state.h"
+#include "ui/state/filter_text.h"
 #include "ui/state/inspector.h"
+#include "ui/state/library.h"
+#include "ui/state/selection.h"
 
 #include <algorithm>
 #include <cmath>
 
 namespace apn {
+namespace {
 
-ThresholdState::ThresholdState(const Engine& engine, const Inspector& inspector, QObject* parent)
-    : QObject(parent)
-    , m_inspector(&inspector)
+const Calibration* calibrationOf(const Engine& engine)
 {
-    connect(&engine, &Engine::modelRead, this, [this, &engine] { adopt(*engine.model()); });
-    connect(m_inspector, &Inspector::currentChanged, this, [this] {
+    const std::shared_ptr<const Model>& model = engine.model();
+    return model && model->calibration ? &*model->calibration : nullptr;
+}
+
+} // namespace
+
+ThresholdState::ThresholdState(const Sources& sources, QObject* parent)
+    : QObject(parent)
+    , m_sources(sources)
+{
+    connect(sources.engine, &Engine::modelRead, this, &ThresholdState::followScores);
+    connect(sources.library, &Library::scoresChanged, this, &ThresholdState::followScores);
+    connect(sources.engine, &Engine::calibrationSaved, this, &ThresholdState::tauChanged);
+    connect(sources.browse, &BrowseState::analysisChanged, this, [this] {
+        const Analysis& analysis = *m_sources.browse->analysis();
+        for (const ScoreDistribution* set : {&analysis.inDistribution, &analysis.pooledOod}) {
+            if (set->size() > 0) {
+                widenTo(set->ascending().front());
+                widenTo(set->ascending().back());
+            }
+        }
+    });
+    const auto followImage = [this] {
         if (const std::optional<double> confidence = imageConfidence()) {
             widenTo(*confidence);
         }
         emit imageChanged();
-    });
+    };
+    connect(sources.inspector, &Inspector::currentChanged, this, followImage);
+    connect(sources.selection, &Selection::changed, this, followImage);
 }
 
-void ThresholdState::setTau(double tau)
+std::optional<double> ThresholdState::defaultTau() const
 {
-    tau = std::clamp(tau, 0.0, 1.0);
-    if (std::exchange(m_tau, tau) != tau) {
-        widenTo(tau);
-        emit tauChanged();
+    if (m_foreign) {
+        const std::vector<OpenSet>& sets = m_sources.library->sets();
+        const auto found =
+            std::ranges::find_if(sets, [](const OpenSet& set) { return set.source.tau.has_value(); });
+        return found == sets.end() ? std::nullopt : found->source.tau;
     }
+    const Calibration* calibration = calibrationOf(*m_sources.engine);
+    return calibration != nullptr ? std::optional(calibration->tau) : std::nullopt;
+}
+
+std::optional<double> ThresholdState::modelTau() const
+{
+    return m_foreign ? m_setAsideForModel : m_tau;
+}
+
+void ThresholdState::followScores()
+{
+    if (const bool foreign = m_sources.library->isForeign(); std::exchange(m_foreign, foreign) != foreign) {
+        // A τ means nothing on another classifier's scale.
+        const std::optional<double> earlier =
+            std::exchange(m_setAsideForModel, foreign ? m_tau : std::nullopt);
+        m_range = {.low = 0.5, .high = 0.8};
+        emit rangeChanged();
+        m_chosen = earlier && earlier != defaultTau();
+        apply(m_chosen ? earlier : defaultTau(), {});
+        emit imageChanged();
+    } else if (!m_chosen && m_tau != defaultTau()) {
+        apply(defaultTau(), {});
+    }
+}
+
+void ThresholdState::setTau(double tau, const QString& rule)
+{
+    m_chosen = true;
+    apply(std::clamp(tau, 0.0, 1.0), rule);
 }
 
 void ThresholdState::resetTau()
 {
-    if (m_calibration) {
-        setTau(m_calibration->tau);
-    }
+    m_chosen = false;
+    apply(defaultTau(), {});
 }
 
-Reliability ThresholdState::acceptedReliability() const
+void ThresholdState::apply(std::optional<double> tau, const QString& rule)
 {
-    return m_calibration ? reliability(accepted(m_calibration->heldOut, m_tau.value_or(0))) : Reliability();
+    m_tau = tau;
+    m_rule = rule;
+    if (rule.isEmpty()) {
+        m_sources.browse->setFit(std::nullopt);
+    }
+    if (tau) {
+        widenTo(*tau);
+    }
+    m_sources.browse->setTau(tau);
+    emit tauChanged();
+}
+
+QString ThresholdState::fitted(double tau, const QString& rule)
+{
+    const Analysis& analysis = *m_sources.browse->analysis();
+    const QString criteria = describe(analysis.filter).join(u", ");
+    const QString images =
+        QString::fromStdString(analysis.inName) + (criteria.isEmpty() ? QString() : u" (" + criteria + u')');
+    m_sources.browse->markFitted();
+    setTau(tau,
+           tr("%1 on %2 images of %3").arg(rule, QString::number(analysis.inDistribution.size()), images));
+    return {};
+}
+
+QString ThresholdState::fitFalseRejection(double rate)
+{
+    const ScoreDistribution& inside = m_sources.browse->analysis()->inDistribution;
+    const std::optional<double> tau = inside.thresholdFor(rate);
+    if (!tau) {
+        return tr("A false-rejection rate of %1 needs at least %2 in-distribution images, and %3 are shown.")
+            .arg(percentText(rate))
+            .arg(std::ceil((1 / rate) - 1))
+            .arg(inside.size());
+    }
+    return fitted(*tau, tr("%1 false rejection").arg(percentText(rate)));
+}
+
+QString ThresholdState::fitBalancedAccuracy()
+{
+    const Analysis& analysis = *m_sources.browse->analysis();
+    if (analysis.inDistribution.size() == 0 || analysis.pooledOod.size() == 0) {
+        return tr("Balanced accuracy needs both in-distribution and OOD images. Open an OOD set, or widen "
+                  "the filter.");
+    }
+    return fitted(bestBalancedTau(analysis.inDistribution, analysis.pooledOod), tr("best balanced accuracy"));
+}
+
+QString ThresholdState::originText() const
+{
+    const Analysis& analysis = *m_sources.browse->analysis();
+    const std::size_t shown = analysis.inDistribution.size();
+    if (!m_tau) {
+        return tr("These scores have no τ. Set one for verdicts.");
+    }
+    if (!m_rule.isEmpty()) {
+        const std::size_t fittedCount = m_sources.browse->fittedCount();
+        if (fittedCount == 0) {
+            return tr("τ was fitted for %1, none of which is shown.").arg(m_rule);
+        }
+        return tr("⚠ τ was fitted on %1 of the images shown, which flatters the rates: %2.")
+            .arg(fittedCount == shown ? tr("all") : QString::number(fittedCount), m_rule);
+    }
+    if (m_tau != defaultTau()) {
+        return tr("τ was set by hand.");
+    }
+    const Calibration* calibration = m_foreign ? nullptr : calibrationOf(*m_sources.engine);
+    if (calibration != nullptr && !calibration->origin.empty()) {
+        return tr("The model's τ, saved as: %1.").arg(QString::fromStdString(calibration->origin));
+    }
+    if (analysis.trainingImages > 0) {
+        return tr("⚠ Training images are shown, on which the model and its τ may have been fitted.");
+    }
+    return analysis.inStored ? tr("The model's own τ, fitted on these held-out images.")
+                             : tr("The model's own τ.");
+}
+
+bool ThresholdState::canSaveToModel() const
+{
+    return m_tau && !m_foreign && m_sources.engine->model() && m_tau != defaultTau();
+}
+
+void ThresholdState::saveToModel(const QString& path, const std::function<void(const QString&)>& onDone)
+{
+    const Calibration* stored = calibrationOf(*m_sources.engine);
+    Calibration calibration = stored != nullptr ? *stored : Calibration();
+    calibration.tau = m_tau.value_or(0);
+    calibration.origin = m_rule.isEmpty() ? "set by hand" : m_rule.toStdString();
+    m_sources.engine->saveModel(path, calibration, onDone);
 }
 
 std::optional<double> ThresholdState::imageConfidence() const
 {
-    const std::optional<Explanation>& explanation = m_inspector->current().explanation;
+    const std::optional<Explanation>& explanation = m_sources.inspector->current().explanation;
+    if (const std::optional<double> selected = m_sources.selection->currentConfidence();
+        selected || m_foreign) {
+        return selected;
+    }
     return explanation ? std::optional(explanation->confidence()) : std::nullopt;
-}
-
-void ThresholdState::adopt(const Model& model)
-{
-    m_calibration = model.calibration;
-    m_distributions.clear();
-    if (m_calibration) {
-        m_distributions.emplace_back(std::span<const Outcome>(m_calibration->heldOut));
-        for (const OodScores& set : m_calibration->ood) {
-            m_distributions.emplace_back(set.confidences);
-        }
-    }
-    for (const ScoreDistribution& set : m_distributions) {
-        if (set.size() > 0) {
-            widenTo(set.ascending().front());
-            widenTo(set.ascending().back());
-        }
-    }
-    emit scoresChanged();
-    resetTau();
 }
 
 void ThresholdState::widenTo(double confidence)

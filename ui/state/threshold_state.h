@@ -2,57 +2,81 @@
 
 #include "core/domain/heatmap.h"
 #include "core/domain/model.h"
-#include "core/domain/threshold.h"
 
 #include <QObject>
 
 namespace apn {
 
+class BrowseState;
 class Engine;
 class Inspector;
+class Library;
+class Selection;
 
-/// τ, and the model's stored scores that it is judged against.
+/// τ, where it came from, and the confidence that the plots mark.
 class ThresholdState : public QObject
 {
     Q_OBJECT
 
 public:
-    ThresholdState(const Engine& engine, const Inspector& inspector, QObject* parent = nullptr);
+    struct Sources
+    {
+        Engine* engine;
+        const Inspector* inspector;
+        const Library* library;
+        BrowseState* browse;
+        const Selection* selection;
+    };
 
-    /// Absent for a model without calibration, until the user sets it.
+    explicit ThresholdState(const Sources& sources, QObject* parent = nullptr);
+
+    /// For the scores in the browser and the plots. Absent until the user sets it, if they came without one.
     std::optional<double> tau() const { return m_tau; }
-    void setTau(double tau);
+    /// For the loaded model's verdict on the inspected image. It differs while another classifier's scores
+    /// are open.
+    std::optional<double> modelTau() const;
+    /// The τ that came with the scores.
+    std::optional<double> defaultTau() const;
 
-    /// The model's own; null if it has none.
-    const Calibration* calibration() const { return m_calibration ? &*m_calibration : nullptr; }
+    /// `rule` says in words how it was chosen; it is empty for a τ that was set by hand.
+    void setTau(double tau, const QString& rule = {});
     void resetTau();
+    const QString& rule() const { return m_rule; }
 
-    /// The held-out in-distribution set, then the OOD sets in the calibration's order. Empty without
-    /// calibration.
-    std::span<const ScoreDistribution> distributions() const { return m_distributions; }
-    /// Of the held-out images that τ accepts.
-    Reliability acceptedReliability() const;
+    /// The presets, fitted on the images that the plots show. Each gives the reason if it cannot be.
+    [[nodiscard]] QString fitFalseRejection(double rate);
+    [[nodiscard]] QString fitBalancedAccuracy();
 
-    /// The current image's p(x), once it is explained.
+    /// Where τ came from and, if so, that it was fitted on the images that are shown.
+    QString originText() const;
+
+    bool canSaveToModel() const;
+    /// Calls back with the problem, or with an empty text.
+    void saveToModel(const QString& path, const std::function<void(const QString&)>& onDone);
+
+    /// Of the current image, on the scale of the scores that are shown.
     std::optional<double> imageConfidence() const;
     /// The confidences that the slider and the CDF span: at least 0.5 to 0.8, and every score and τ that is
     /// shown.
     ValueRange range() const { return m_range; }
 
 signals:
-    void scoresChanged();
     void tauChanged();
     void imageChanged();
     void rangeChanged();
 
 private:
-    void adopt(const Model& model);
+    void followScores();
+    void apply(std::optional<double> tau, const QString& rule);
+    QString fitted(double tau, const QString& rule);
     void widenTo(double confidence);
 
-    const Inspector* m_inspector;
-    std::optional<Calibration> m_calibration;
-    std::vector<ScoreDistribution> m_distributions;
+    Sources m_sources;
     std::optional<double> m_tau;
+    QString m_rule;
+    bool m_foreign = false;
+    bool m_chosen = false;                    ///< by the user, so it does not follow defaultTau()
+    std::optional<double> m_setAsideForModel; ///< the user's τ for the model, while foreign scores are open
     ValueRange m_range{.low = 0.5, .high = 0.8};
 };
 

@@ -2,27 +2,73 @@
 
 #include "ui/state/heatmap_state.h"
 #include "ui/state/inspector.h"
+#include "ui/state/metrics_state.h"
 #include "ui/state/recent_files.h"
+#include "ui/state/selection.h"
+#include "ui/state/task_runner.h"
 #include "ui/state/threshold_state.h"
+#include "ui/state/thumbnails.h"
+#include "ui/state/workspace_keeper.h"
+
+class QMimeData;
 
 namespace apn {
+
+struct DatasetArchive;
+
+struct WorkspaceOptions
+{
+    StartingPoint start;
+    std::string device = "auto";
+    int threads = 0;
+    QString runCache; ///< the folder for the runs that the window makes
+};
 
 /// All the state of one window. Widgets call its parts' setters and follow their signals, and never each
 /// other's.
 struct Workspace
 {
-    /// Starts to load the model. `settings` must outlive it.
-    Workspace(const EngineOptions& options, QSettings& userSettings);
+    /// Starts to load the model and the saved sets. `userSettings` must outlive it.
+    Workspace(const WorkspaceOptions& options, QSettings& userSettings);
+
+    /// Images go to the inspector; folders, runs and tables to the library; and a workspace to another
+    /// window.
+    void open(const QStringList& paths);
+    /// What was dropped or pasted: files, pixels, or a path as text.
+    void open(const QMimeData& data);
+    static bool canOpen(const QMimeData& data);
+    /// Downloads it into the folder, and opens it.
+    void download(const DatasetArchive& archive, const QString& folder);
+
+    /// Whether the arrow keys move through the browser, and not through the inspected image's folder.
+    bool stepsThroughBrowser() const;
+    void step(int steps);
 
     /// The readable name of one of the model's attributes.
     QString attributeName(std::size_t attribute) const;
+    /// The set that a listed image is from; null if it was closed a moment ago.
+    const OpenSet* setOf(const Entry& entry) const;
 
     QSettings* settings;
+    RecentFiles recentFiles;
     Engine engine;
     Inspector inspector;
     HeatmapState heatmaps;
+    Library library;
+    TagStore tags;
+    BrowseState browse;
+    Selection selection;
     ThresholdState threshold;
-    RecentFiles recentFiles;
+    MetricsState metrics;
+    Thumbnails thumbnails;
+    TaskRunner tasks;
+    WorkspaceKeeper keeper;
+
+private:
+    void connectInspector();
+    void connectLibrary();
+
+    bool m_inspectsOwnChoice = false;
 };
 
 } // namespace apn

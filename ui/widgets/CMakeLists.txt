@@ -2,20 +2,35 @@ add_library(apn_widgets STATIC
     attribute_delegate.cpp
     attribute_panel.cpp
     banner.cpp
+    browse_menu.cpp
+    browser_delegate.cpp
+    browser_panel.cpp
+    browser_view.cpp
+    class_panel.cpp
+    curves_panel.cpp
+    dock_layout.cpp
     elided_label.cpp
     engine_banner.cpp
     error_rates.cpp
+    file_dialogs.cpp
+    filter_editor.cpp
+    filter_label.cpp
     heatmap_panel.cpp
     heatmap_strip.cpp
+    linked_panel.cpp
     main_window.cpp
+    metrics_panel.cpp
     navigation_toolbar.cpp
     open_menu.cpp
     overlay_controls.cpp
     photo_caption.cpp
     photo_view.cpp
     reliability_panel.cpp
+    set_card.cpp
     slider.cpp
     status_bar.cpp
+    task_banner.cpp
+    tau_menu.cpp
     threshold_control.cpp
     threshold_panel.cpp
     verdict_panel.cpp

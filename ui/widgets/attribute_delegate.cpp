@@ -20,7 +20,7 @@ void AttributeDelegate::paint(QPainter* painter, const QStyleOptionViewItem& opt
     QStyledItemDelegate::paint(painter, item, index);
 
     const QVariant rankValue =
-        index.siblingAtColumn(AttributeTableModel::RankColumn).data(AttributeTableModel::SortRole);
+        index.siblingAtColumn(AttributeTableModel::RankColumn).data(AttributeTableModel::sortRole);
     if (!rankValue.isValid()) {
         return;
     }
@@ -36,7 +36,7 @@ void AttributeDelegate::paint(QPainter* painter, const QStyleOptionViewItem& opt
         painter->fillRect(bar, mixed(base, ink, 0.08F));
         // From a cosine of 0, which is no likeness, to one of 1.
         constexpr ValueRange likeness{.low = 0.5, .high = 1};
-        bar.setWidth(bar.width() * likeness.fraction(index.data(AttributeTableModel::SortRole).toDouble()));
+        bar.setWidth(bar.width() * likeness.fraction(index.data(AttributeTableModel::sortRole).toDouble()));
         painter->fillRect(bar, rank < topAttributeCount ? rankStyle(rank).colour : mixed(base, ink, 0.45F));
     }
 }

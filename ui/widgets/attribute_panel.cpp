@@ -1,19 +1,17 @@
 #include "ui/widgets/attribute_panel.h"
 
-#include "ui/figures/heatmap_painting.h"
 #include "ui/state/attribute_table_model.h"
 #include "ui/state/workspace.h"
 #include "ui/widgets/attribute_delegate.h"
+#include "ui/widgets/plain_table.h"
 
 #include <QAction>
 #include <QClipboard>
 #include <QGuiApplication>
-#include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
 #include <QScopedValueRollback>
 #include <QSortFilterProxyModel>
-#include <QTableView>
 #include <QVBoxLayout>
 
 using namespace Qt::StringLiterals;
@@ -46,6 +44,7 @@ AttributePanel::AttributePanel(Workspace& workspace, QWidget* parent)
 
     addAction(tr("&Find Attribute"), QKeySequence::Find, this, [this] {
         parentWidget()->show(); // its dock
+        parentWidget()->raise();
         m_search->setFocus();
         m_search->selectAll();
     });
@@ -73,27 +72,21 @@ AttributePanel::AttributePanel(Workspace& workspace, QWidget* parent)
 void AttributePanel::setUpTable()
 {
     m_proxy->setSourceModel(m_model);
-    m_proxy->setSortRole(AttributeTableModel::SortRole);
+    m_proxy->setSortRole(AttributeTableModel::sortRole);
     m_proxy->setSortCaseSensitivity(Qt::CaseInsensitive);
-    m_proxy->setFilterRole(AttributeTableModel::SearchRole);
+    m_proxy->setFilterRole(AttributeTableModel::searchRole);
 
+    m_table->setObjectName("attributeTable");
     m_table->setAccessibleName(tr("Attributes and their confidences"));
     m_table->setModel(m_proxy);
+    makePlain(*m_table);
     m_table->setItemDelegate(new AttributeDelegate(m_table));
-    m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
     m_table->setContextMenuPolicy(Qt::ActionsContextMenu);
     m_table->setTextElideMode(Qt::ElideMiddle);
-    m_table->setShowGrid(false);
-    m_table->setWordWrap(false);
-    m_table->setTabKeyNavigation(false);
     m_table->setSortingEnabled(true);
     m_table->sortByColumn(AttributeTableModel::RankColumn, Qt::AscendingOrder);
-    m_table->verticalHeader()->hide();
-    m_table->verticalHeader()->setDefaultSectionSize(static_cast<int>(badgeSize(font())) + 5);
 
     QHeaderView* header = m_table->horizontalHeader();
-    header->setHighlightSections(false);
-    header->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     header->setSectionResizeMode(AttributeTableModel::NameColumn, QHeaderView::Stretch);
     header->resizeSection(AttributeTableModel::RankColumn, fontMetrics().horizontalAdvance(u"0000"_s) + 4);
     header->resizeSection(AttributeTableModel::ConfidenceColumn,

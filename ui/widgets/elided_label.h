@@ -16,6 +16,7 @@ public:
     /// Draws it in secondaryText().
     void setSecondary(bool secondary);
     QSize minimumSizeHint() const override;
+    QSize sizeHint() const override { return minimumSizeHint(); }
 
 protected:
     void paintEvent(QPaintEvent* event) override;

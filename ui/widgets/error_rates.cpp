@@ -2,51 +2,62 @@
 
 #include "ui/figures/colours.h"
 #include "ui/figures/number_text.h"
-#include "ui/state/threshold_state.h"
+#include "ui/state/workspace.h"
 
 #include <QPainter>
 
 namespace apn {
+namespace {
 
-ErrorRates::ErrorRates(const ThresholdState& threshold, QWidget* parent)
-    : QWidget(parent)
-    , m_threshold(&threshold)
+QStringList rowOf(const std::string& name, bool stored, const ScoreDistribution& scores, bool ood,
+                  std::optional<double> tau)
 {
-    setAccessibleName(tr("Error rates at τ"));
-    setToolTip(tr(
-        "<p>The two kinds of error at τ, on scores that are stored in the model. Held-out images are in "
-        "distribution, so rejecting one is an error. The other sets are out of distribution, so accepting "
-        "one "
-        "is an error.</p><p>The model's own τ was set on these held-out images, which are of seen classes. "
-        "Images of other classes may be rejected more often.</p>"));
-    connect(m_threshold, &ThresholdState::scoresChanged, this, &ErrorRates::refresh);
-    connect(m_threshold, &ThresholdState::tauChanged, this, &ErrorRates::refresh);
+    const QString own = QString::fromStdString(name);
+    const QString shown = stored ? ErrorRates::tr("%1 (stored)").arg(own) : own;
+    if (!tau || scores.size() == 0) {
+        return {shown, QString::number(scores.size()), {}, {}};
+    }
+    const std::size_t rejected = scores.rejectedCount(*tau);
+    const double share = scores.rejectedShare(*tau);
+    return {shown, QString::number(scores.size() - rejected), QString::number(rejected),
+            percentText(ood ? 1 - share : share)};
+}
+
+} // namespace
+
+ErrorRates::ErrorRates(const Workspace& workspace, QWidget* parent)
+    : QWidget(parent)
+    , m_workspace(&workspace)
+{
+    setAccessibleName(tr("Counts and error rates at τ"));
+    setToolTip(tr("<p>The first row is in distribution, so rejecting one of its images is an error. The "
+                  "other rows are out "
+                  "of distribution, so accepting one is an error. The errors are in bold.</p><p>A "
+                  "<i>stored</i> set is the "
+                  "model's own scores, which stand in while you have no set of that kind open.</p>"));
+    connect(&workspace.browse, &BrowseState::analysisChanged, this, &ErrorRates::refresh);
+    connect(&workspace.threshold, &ThresholdState::tauChanged, this, &ErrorRates::refresh);
     refresh();
 }
 
 void ErrorRates::refresh()
 {
+    const Analysis& analysis = *m_workspace->browse.analysis();
+    const std::optional<double> tau = m_workspace->threshold.tau();
     m_rows.clear();
-    const Calibration* calibration = m_threshold->calibration();
-    const std::optional<double> tau = m_threshold->tau();
-    if (calibration != nullptr && tau) {
-        const std::span<const ScoreDistribution> sets = m_threshold->distributions();
-        m_rows.append({.set = tr("held-out, n = %1").arg(sets.front().size()),
-                       .rate = tr("%1 wrongly rejected").arg(percentText(sets.front().rejectedShare(*tau)))});
-        for (std::size_t index = 0; index < calibration->ood.size(); ++index) {
-            const ScoreDistribution& set = sets[index + 1];
-            m_rows.append({.set = tr("%1, n = %2")
-                                      .arg(QString::fromStdString(calibration->ood[index].name),
-                                           QString::number(set.size())),
-                           .rate = tr("%1 wrongly accepted").arg(percentText(1 - set.rejectedShare(*tau)))});
-        }
+    if (!analysis.catalogue->sets.empty()) {
+        m_rows.append(rowOf(analysis.inName.empty() ? tr("in distribution").toStdString() : analysis.inName,
+                            analysis.inStored, analysis.inDistribution, false, tau));
+    }
+    for (const OodDistribution& set : analysis.ood) {
+        m_rows.append(rowOf(set.name, set.stored, set.scores, true, tau));
     }
     QStringList spoken;
-    for (const Row& row : std::as_const(m_rows)) {
-        spoken.append(row.set + u": " + row.rate);
+    for (const QStringList& row : std::as_const(m_rows)) {
+        spoken.append(tr("%1: %2 accepted, %3 rejected, %4 wrong").arg(row[0], row[1], row[2], row[3]));
     }
     setAccessibleDescription(spoken.join(u'\n'));
-    setFixedHeight(static_cast<int>(m_rows.size()) * rowHeight());
+    setFixedHeight(m_rows.isEmpty() ? 0 : static_cast<int>(m_rows.size() + 1) * rowHeight());
     update();
 }
 
@@ -54,19 +65,31 @@ void ErrorRates::paintEvent(QPaintEvent* /*event*/)
 {
     constexpr int swatch = 22;
     constexpr int gap = 6;
+    const QStringList header{{}, tr("accepted"), tr("rejected"), tr("wrong")};
+    const int column = fontMetrics().horizontalAdvance(header[1]) + gap;
     QPainter painter(this);
-    QRect line(swatch + gap, 0, width() - swatch - gap, rowHeight());
-    std::size_t set = 0;
-    for (const Row& row : std::as_const(m_rows)) {
-        const SeriesStyle style = imageSetStyle(set++, palette());
+    QFont bold = font();
+    bold.setBold(true);
+    const auto paintRow = [&](const QStringList& cells, int top, int errors) {
+        const QRect name(swatch + gap, top, width() - swatch - gap - (3 * column), rowHeight());
+        painter.setFont(font());
+        painter.drawText(name, Qt::AlignVCenter | Qt::TextSingleLine,
+                         fontMetrics().elidedText(cells[0], Qt::ElideMiddle, name.width()));
+        for (int index = 1; index < cells.size(); ++index) {
+            painter.setFont(errors > 0 && (index == errors || index == 3) ? bold : font());
+            painter.drawText(QRect(name.right() + ((index - 1) * column), top, column, rowHeight()),
+                             Qt::AlignVCenter | Qt::AlignRight | Qt::TextDontClip, cells[index]);
+        }
+    };
+    painter.setPen(secondaryText(palette()));
+    paintRow(header, 0, 0);
+    for (int set = 0; set < m_rows.size(); ++set) {
+        const int top = (set + 1) * rowHeight();
+        const SeriesStyle style = imageSetStyle(set, palette());
         painter.setPen(QPen(style.colour, 2, style.dash, Qt::FlatCap));
-        painter.drawLine(0, line.center().y() + 1, swatch, line.center().y() + 1);
+        painter.drawLine(0, top + (rowHeight() / 2), swatch, top + (rowHeight() / 2));
         painter.setPen(palette().color(QPalette::WindowText));
-        const int room = line.width() - fontMetrics().horizontalAdvance(row.rate) - gap;
-        painter.drawText(line, Qt::AlignVCenter | Qt::TextSingleLine,
-                         fontMetrics().elidedText(row.set, Qt::ElideMiddle, room));
-        painter.drawText(line, Qt::AlignVCenter | Qt::AlignRight, row.rate);
-        line.translate(0, rowHeight());
+        paintRow(m_rows[set], top, set == 0 ? 2 : 1);
     }
 }
 

@@ -4,33 +4,29 @@
 
 namespace apn {
 
-class ThresholdState;
+struct Workspace;
 
-/// What τ gets wrong in each stored set of images. Its rows are also the legend of the CDFs.
+/// How many images of each set τ accepts and rejects, and the share that is wrong. Its rows are also the
+/// legend of the distributions.
 class ErrorRates : public QWidget
 {
     Q_OBJECT
 
 public:
-    struct Row
-    {
-        QString set;
-        QString rate;
-    };
+    explicit ErrorRates(const Workspace& workspace, QWidget* parent = nullptr);
 
-    explicit ErrorRates(const ThresholdState& threshold, QWidget* parent = nullptr);
-
-    const QList<Row>& rows() const { return m_rows; }
+    /// For each set: its name, the accepted, the rejected, and the error rate.
+    const QList<QStringList>& rows() const { return m_rows; }
 
 protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
     void refresh();
-    int rowHeight() const { return fontMetrics().height() + 2; }
+    int rowHeight() const { return fontMetrics().height() + 1; }
 
-    const ThresholdState* m_threshold;
-    QList<Row> m_rows;
+    const Workspace* m_workspace;
+    QList<QStringList> m_rows;
 };
 
 } // namespace apn

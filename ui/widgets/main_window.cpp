@@ -2,8 +2,15 @@
 
 #include "ui/state/workspace.h"
 #include "ui/widgets/attribute_panel.h"
+#include "ui/widgets/browse_menu.h"
+#include "ui/widgets/browser_panel.h"
+#include "ui/widgets/class_panel.h"
+#include "ui/widgets/curves_panel.h"
+#include "ui/widgets/dock_layout.h"
 #include "ui/widgets/engine_banner.h"
+#include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/heatmap_strip.h"
+#include "ui/widgets/metrics_panel.h"
 #include "ui/widgets/navigation_toolbar.h"
 #include "ui/widgets/open_menu.h"
 #include "ui/widgets/overlay_controls.h"
@@ -11,11 +18,12 @@
 #include "ui/widgets/photo_view.h"
 #include "ui/widgets/reliability_panel.h"
 #include "ui/widgets/status_bar.h"
+#include "ui/widgets/task_banner.h"
+#include "ui/widgets/tau_menu.h"
 #include "ui/widgets/threshold_panel.h"
 #include "ui/widgets/verdict_panel.h"
 
 #include <QCoreApplication>
-#include <QDockWidget>
 #include <QDropEvent>
 #include <QMenuBar>
 #include <QMessageBox>
@@ -31,7 +39,6 @@ namespace apn {
 namespace {
 
 constexpr const char* geometryKey = "window/geometry";
-constexpr const char* layoutKey = "window/layout";
 
 Banner* makeProblemBanner(Inspector& inspector)
 {
@@ -54,37 +61,45 @@ MainWindow::MainWindow(Workspace& workspace, QWidget* parent)
     setWindowTitle(u"APN Scope"_s);
     setWindowIcon(QIcon(u":/icon.svg"_s));
     setAcceptDrops(true);
-    setDockNestingEnabled(true);
     connect(&workspace.inspector, &Inspector::photoChanged, this, [this] {
         // Qt would take "[*]" in a file's name for its own placeholder.
         setWindowTitle(QString(m_workspace->inspector.current().title).replace(u"[*]"_s, u"[*][*]"_s) +
                        u" – APN Scope");
     });
 
+    resize(QSize(1500, 900).boundedTo(screen()->availableSize() - QSize(0, 30)));
+    restoreGeometry(workspace.settings->value(geometryKey).toByteArray());
+
+    auto* openMenu = new OpenMenu(workspace, this);
+    auto* browseMenu = new BrowseMenu(workspace, this);
+    auto* tauMenu = new TauMenu(workspace, this);
     auto* photo = new PhotoView(workspace);
     auto* attributes = new AttributePanel(workspace);
-    auto* openMenu = new OpenMenu(workspace, this);
-    auto* navigation = new NavigationToolBar(workspace.inspector, openMenu);
+    auto* browser = new BrowserPanel(workspace, *browseMenu);
+    auto* navigation = new NavigationToolBar(workspace, openMenu);
     navigation->addWidget(new OverlayControls(workspace.heatmaps));
     addToolBar(navigation);
     setCentralWidget(makeCentre(photo));
     setStatusBar(new StatusBar(workspace));
-    m_attributes = makeDock(u"attributes"_s, tr("Attributes"), attributes);
-    m_threshold =
-        makeDock(u"threshold"_s, tr("Confidence and threshold"), new ThresholdPanel(workspace.threshold));
-    m_reliability = makeDock(u"reliability"_s, tr("Reliability of accepted images"),
-                             new ReliabilityPanel(workspace.threshold));
+    m_docks = new DockLayout(*this, workspace,
+                             {.browser = browser,
+                              .attributes = attributes,
+                              .threshold = new ThresholdPanel(workspace, tauMenu),
+                              .reliability = new ReliabilityPanel(workspace),
+                              .curves = new CurvesPanel(workspace),
+                              .metrics = new MetricsPanel(workspace),
+                              .classes = new ClassPanel(workspace)});
 
     QMenu* file = menuBar()->addMenu(tr("&File"));
     file->addActions(openMenu->actions());
+    file->addSeparator();
+    file->addAction(tr("Save Workspace &As…"), Qt::CTRL | Qt::Key_S, this, &MainWindow::saveWorkspace);
     file->addSeparator();
     file->addActions(navigation->stepActions());
     file->addSeparator();
     file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 
-    QMenu* edit = menuBar()->addMenu(tr("&Edit"));
-    edit->addActions(attributes->actions());
-    edit->addAction(tr("&Reset τ"), Qt::CTRL | Qt::Key_R, &workspace.threshold, &ThresholdState::resetTau);
+    menuBar()->addMenu(tr("&Edit"))->addActions(attributes->actions());
 
     QMenu* view = menuBar()->addMenu(tr("&View"));
     view->addActions(photo->actions());
@@ -92,16 +107,13 @@ MainWindow::MainWindow(Workspace& workspace, QWidget* parent)
     view->addAction(tr("Show &Top Three"), Qt::Key_Escape, this,
                     [this] { m_workspace->heatmaps.selectAttribute(std::nullopt); });
     view->addSeparator();
-    view->addActions({m_attributes->toggleViewAction(), m_threshold->toggleViewAction(),
-                      m_reliability->toggleViewAction()});
-    view->addAction(tr("Reset &Layout"), this, &MainWindow::arrangeDocks);
+    view->addActions(m_docks->toggleActions());
+    view->addAction(tr("Reset &Layout"), m_docks, &DockLayout::reset);
 
+    browseMenu->addActions(browser->actions());
+    menuBar()->addMenu(browseMenu);
+    menuBar()->addMenu(tauMenu);
     menuBar()->addMenu(tr("&Help"))->addAction(tr("&About APN Scope"), this, &MainWindow::showAbout);
-
-    resize(QSize(1440, 860).boundedTo(screen()->availableSize() - QSize(0, 30)));
-    restoreGeometry(workspace.settings->value(geometryKey).toByteArray());
-    arrangeDocks();
-    restoreState(workspace.settings->value(layoutKey).toByteArray());
     photo->setFocus();
 }
 
@@ -125,32 +137,18 @@ QWidget* MainWindow::makeCentre(QWidget* photo)
     layout->setContentsMargins(8, 6, 2, 0);
     layout->addWidget(new EngineBanner(m_workspace->engine));
     layout->addWidget(makeProblemBanner(m_workspace->inspector));
+    layout->addWidget(new TaskBanner(m_workspace->tasks));
     layout->addWidget(new VerdictPanel(*m_workspace));
     layout->addWidget(splitter, 1);
     return centre;
 }
 
-QDockWidget* MainWindow::makeDock(const QString& name, const QString& title, QWidget* content)
+void MainWindow::saveWorkspace()
 {
-    auto* dock = new QDockWidget(title, this);
-    dock->setObjectName(name);
-    dock->setWidget(content);
-    return dock;
-}
-
-void MainWindow::arrangeDocks()
-{
-    // In columns, because on a laptop's screen it is height that the photograph lacks.
-    for (QDockWidget* dock : {m_attributes, m_threshold, m_reliability}) {
-        dock->setFloating(false);
-        addDockWidget(Qt::RightDockWidgetArea, dock);
-        dock->show();
-    }
-    splitDockWidget(m_attributes, m_threshold, Qt::Horizontal);
-    splitDockWidget(m_threshold, m_reliability, Qt::Vertical);
-    const int column = std::clamp(width() / 4, 300, 440);
-    resizeDocks({m_attributes, m_threshold}, {column, column}, Qt::Horizontal);
-    resizeDocks({m_threshold, m_reliability}, {560, 440}, Qt::Vertical);
+    chooseNewFile(this, tr("Save Workspace As"), u"workspace.apnspace"_s, [this](const QString& path) {
+        m_docks->remember();
+        m_workspace->keeper.saveAs(path);
+    });
 }
 
 void MainWindow::showAbout()
@@ -174,7 +172,7 @@ void MainWindow::showAbout()
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 {
     // Never as a move, after which a file manager would delete the file.
-    if (Inspector::canOpen(*event->mimeData()) && event->possibleActions().testFlag(Qt::CopyAction)) {
+    if (Workspace::canOpen(*event->mimeData()) && event->possibleActions().testFlag(Qt::CopyAction)) {
         event->setDropAction(Qt::CopyAction);
         event->accept();
     }
@@ -182,7 +180,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 
 void MainWindow::dropEvent(QDropEvent* event)
 {
-    m_workspace->inspector.open(*event->mimeData());
+    m_workspace->open(*event->mimeData());
     event->setDropAction(Qt::CopyAction);
     event->accept();
 }
@@ -190,7 +188,7 @@ void MainWindow::dropEvent(QDropEvent* event)
 void MainWindow::closeEvent(QCloseEvent* event)
 {
     m_workspace->settings->setValue(geometryKey, saveGeometry());
-    m_workspace->settings->setValue(layoutKey, saveState());
+    m_docks->remember();
     QMainWindow::closeEvent(event);
 }
 

@@ -4,6 +4,7 @@
 
 namespace apn {
 
+class DockLayout;
 struct Workspace;
 
 /// Lays the widgets out and builds the menus. What is shown and done lives in them and in the workspace.
@@ -22,14 +23,11 @@ protected:
 
 private:
     QWidget* makeCentre(QWidget* photo);
-    QDockWidget* makeDock(const QString& name, const QString& title, QWidget* content);
-    void arrangeDocks();
+    void saveWorkspace();
     void showAbout();
 
     Workspace* m_workspace;
-    QDockWidget* m_attributes = nullptr;
-    QDockWidget* m_threshold = nullptr;
-    QDockWidget* m_reliability = nullptr;
+    DockLayout* m_docks = nullptr;
 };
 
 } // namespace apn

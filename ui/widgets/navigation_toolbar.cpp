@@ -1,6 +1,6 @@
 #include "ui/widgets/navigation_toolbar.h"
 
-#include "ui/state/inspector.h"
+#include "ui/state/workspace.h"
 #include "ui/widgets/elided_label.h"
 
 #include <QPushButton>
@@ -8,9 +8,9 @@
 
 namespace apn {
 
-NavigationToolBar::NavigationToolBar(Inspector& inspector, QMenu* openMenu, QWidget* parent)
+NavigationToolBar::NavigationToolBar(Workspace& workspace, QMenu* openMenu, QWidget* parent)
     : QToolBar(tr("Navigation"), parent)
-    , m_inspector(&inspector)
+    , m_workspace(&workspace)
     , m_position(new QLabel(this))
     , m_title(new ElidedLabel(this))
 {
@@ -34,17 +34,19 @@ NavigationToolBar::NavigationToolBar(Inspector& inspector, QMenu* openMenu, QWid
     m_position->setMinimumWidth(fontMetrics().horizontalAdvance(tr("%1 of %2").arg(888).arg(888)));
 
     m_title->setObjectName("imageTitle");
+    m_title->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     m_title->setContentsMargins(6, 0, 6, 0);
     addWidget(m_title);
 
-    connect(m_inspector, &Inspector::sequenceChanged, this, &NavigationToolBar::refresh);
-    connect(m_inspector, &Inspector::currentChanged, this, &NavigationToolBar::refresh);
+    connect(&workspace.inspector, &Inspector::sequenceChanged, this, &NavigationToolBar::refresh);
+    connect(&workspace.inspector, &Inspector::currentChanged, this, &NavigationToolBar::refresh);
+    connect(&workspace.selection, &Selection::changed, this, &NavigationToolBar::refresh);
     refresh();
 }
 
 QAction* NavigationToolBar::addStep(int steps, const QString& text, Qt::Key key, Qt::ArrowType arrow)
 {
-    QAction* action = addAction(text, QKeySequence(key), this, [this, steps] { m_inspector->step(steps); });
+    QAction* action = addAction(text, QKeySequence(key), this, [this, steps] { m_workspace->step(steps); });
     action->setToolTip(tr("%1 (%2 arrow key)")
                            .arg(action->iconText(), action->shortcut().toString(QKeySequence::NativeText)));
     qobject_cast<QToolButton*>(widgetForAction(action))->setArrowType(arrow);
@@ -53,13 +55,18 @@ QAction* NavigationToolBar::addStep(int steps, const QString& text, Qt::Key key,
 
 void NavigationToolBar::refresh()
 {
-    const ImageSequence& sequence = m_inspector->sequence();
-    m_previous->setEnabled(sequence.canStep(-1));
-    m_next->setEnabled(sequence.canStep(1));
-    m_position->setText(sequence.paths.isEmpty()
-                            ? QString()
-                            : tr("%1 of %2").arg(sequence.index + 1).arg(sequence.paths.size()));
-    m_title->setText(m_inspector->current().title);
+    const ImageSequence& sequence = m_workspace->inspector.sequence();
+    qsizetype count = sequence.paths.size();
+    qsizetype number = sequence.index + 1;
+    if (m_workspace->stepsThroughBrowser()) {
+        const std::optional<std::size_t> position = m_workspace->selection.currentPosition();
+        count = static_cast<qsizetype>(m_workspace->browse.listing().size());
+        number = position ? static_cast<qsizetype>(*position) + 1 : 0;
+    }
+    m_previous->setEnabled(count > 0 && number > 1);
+    m_next->setEnabled(number < count);
+    m_position->setText(count == 0 || number == 0 ? QString() : tr("%1 of %2").arg(number).arg(count));
+    m_title->setText(m_workspace->inspector.current().title);
 }
 
 } // namespace apn

@@ -7,15 +7,15 @@ class QLabel;
 namespace apn {
 
 class ElidedLabel;
-class Inspector;
+struct Workspace;
 
-/// The Open button, the steps through the folder, and the name of the image that is shown.
+/// The Open button, the steps through the folder or the browser, and the name of the image that is shown.
 class NavigationToolBar : public QToolBar
 {
     Q_OBJECT
 
 public:
-    NavigationToolBar(Inspector& inspector, QMenu* openMenu, QWidget* parent = nullptr);
+    NavigationToolBar(Workspace& workspace, QMenu* openMenu, QWidget* parent = nullptr);
 
     /// Previous and next.
     QList<QAction*> stepActions() const { return {m_previous, m_next}; }
@@ -24,7 +24,7 @@ private:
     QAction* addStep(int steps, const QString& text, Qt::Key key, Qt::ArrowType arrow);
     void refresh();
 
-    Inspector* m_inspector;
+    Workspace* m_workspace;
     QAction* m_previous = nullptr;
     QAction* m_next = nullptr;
     QLabel* m_position;

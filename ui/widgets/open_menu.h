@@ -1,13 +1,12 @@
 #pragma once
 
-#include <QFileDialog>
 #include <QMenu>
 
 namespace apn {
 
 struct Workspace;
 
-/// The ways to open something: files, a folder, the clipboard, recent files and the samples.
+/// The ways to open something: files, a dataset, the clipboard, recent files, the samples and CUB's download.
 class OpenMenu : public QMenu
 {
     Q_OBJECT
@@ -16,7 +15,8 @@ public:
     OpenMenu(Workspace& workspace, QWidget* parent);
 
 private:
-    void choose(QFileDialog::FileMode mode);
+    /// `files` is a name filter, or empty for a folder.
+    void choose(const QString& title, const QString& files);
     void fillRecent(QMenu& menu);
 
     Workspace* m_workspace;

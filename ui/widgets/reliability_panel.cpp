@@ -1,32 +1,109 @@
 #include "ui/widgets/reliability_panel.h"
 
 #include "ui/figures/reliability_plot.h"
-#include "ui/state/threshold_state.h"
+#include "ui/state/workspace.h"
 
 namespace apn {
 
-ReliabilityPanel::ReliabilityPanel(const ThresholdState& threshold, QWidget* parent)
-    : QWidget(parent)
+ReliabilityPanel::ReliabilityPanel(Workspace& workspace, QWidget* parent)
+    : LinkedPanel(workspace, parent)
+    , m_plot(new ReliabilityPlot(this))
+    , m_bins(new QSpinBox(this))
 {
-    auto* plot = new ReliabilityPlot(this);
-    plot->setToolTip(
-        tr("<p>How often the class is right at each confidence, among the held-out images that τ accepts. A "
-           "dot's area follows its count. On the dashed line, confidence equals accuracy.</p><p>ECE is the "
-           "mean distance from that line, weighted by count, over equal bins that are closed on the "
-           "right.</p>"));
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(2, 4, 6, 0);
-    layout->addWidget(plot);
+    m_plot->setToolTip(
+        tr("<p>How often the class is right at each confidence. A dot's area follows its count. On the "
+           "dashed line, confidence equals accuracy.</p><p>ECE is the mean distance from that line, weighted "
+           "by count, over equal bins that are closed on the right. The wheel zooms.</p>"));
+    m_bins->setObjectName("binCount");
+    m_bins->setAccessibleName(tr("Number of bins"));
+    m_bins->setToolTip(tr("The number of bins, here and in the metrics"));
+    m_bins->setRange(1, 100);
+    m_bins->setSuffix(tr(" bins"));
+    m_bins->setKeyboardTracking(false);
+    controls().addWidget(m_bins);
+    m_spacing =
+        addChoice("binSpacing", tr("How the bins are spaced"), {tr("Equal width"), tr("Equal count")});
 
-    const auto redraw = [&threshold, plot] {
-        plot->setReliability(threshold.acceptedReliability(), threshold.calibration() != nullptr
-                                                                  ? tr("τ accepts no held-out image.")
-                                                                  : tr("This model has no stored scores."));
+    auto* show = new QPushButton(tr("Show"), this);
+    show->setToolTip(tr("Which images the diagram shows, and how closely"));
+    show->setMenu(new QMenu(show));
+    const auto addOption = [&](const char* name, const QString& text, bool checked) {
+        QAction* option = show->menu()->addAction(text);
+        option->setObjectName(name);
+        option->setCheckable(true);
+        option->setChecked(checked);
+        connect(option, &QAction::toggled, this, &ReliabilityPanel::invalidate);
+        return option;
     };
-    connect(&threshold, &ThresholdState::scoresChanged, plot, redraw);
-    connect(&threshold, &ThresholdState::tauChanged, plot, redraw);
-    connect(&threshold, &ThresholdState::imageChanged, plot,
-            [&threshold, plot] { plot->markImage(threshold.imageConfidence()); });
+    m_acceptedOnly = addOption("acceptedOnly", tr("Only Images That τ &Accepts"), true);
+    m_bySeen = addOption("bySeen", tr("&Seen and Unseen Apart"), false);
+    show->menu()->addSeparator();
+    show->menu()->addAction(tr("&Zoom to the Data"), this, [this] { m_plot->zoomToData(true); });
+    show->menu()->addAction(tr("&Whole Diagram"), this, [this] { m_plot->zoomToData(false); });
+    controls().addWidget(show);
+    controls().addStretch();
+    addPlot(m_plot);
+    showBinning();
+
+    const auto setBinning = [this] {
+        this->workspace().browse.setBinning({.count = static_cast<std::size_t>(m_bins->value()),
+                                             .equalCount = m_spacing->currentIndex() == 1});
+    };
+    connect(m_bins, &QSpinBox::valueChanged, this, setBinning);
+    connect(m_spacing, &QComboBox::currentIndexChanged, this, setBinning);
+    connect(m_plot, &ReliabilityPlot::binClicked, this, &ReliabilityPanel::listBin);
+    connect(&workspace.browse, &BrowseState::binningChanged, this, &ReliabilityPanel::showBinning);
+    connect(&workspace.threshold, &ThresholdState::tauChanged, this, &ReliabilityPanel::invalidate);
+    connect(&workspace.threshold, &ThresholdState::imageChanged, this,
+            [this, &workspace] { m_plot->markImage(workspace.threshold.imageConfidence()); });
+}
+
+void ReliabilityPanel::showBinning()
+{
+    const Binning binning = workspace().browse.binning();
+    const QSignalBlocker binsBlocker(m_bins);
+    const QSignalBlocker spacingBlocker(m_spacing);
+    m_bins->setValue(static_cast<int>(binning.count));
+    m_spacing->setCurrentIndex(binning.equalCount ? 1 : 0);
+    invalidate();
+}
+
+void ReliabilityPanel::redraw()
+{
+    const Analysis& analysis = *workspace().browse.analysis();
+    const Binning binning = workspace().browse.binning();
+    const std::optional<double> tau =
+        m_acceptedOnly->isChecked() ? workspace().threshold.tau() : std::nullopt;
+    const auto seriesOf = [&](const QString& name, const RankedOutcomes& outcomes) {
+        return ReliabilitySeries{.name = name, .reliability = outcomes.reliability(binning, tau.value_or(0))};
+    };
+    m_bySeen->setEnabled(analysis.seen.size() + analysis.unseen.size() > 0);
+    m_plot->yAxis->setLabel(tau ? tr("Accuracy of accepted") : tr("Accuracy"));
+    m_plot->setSeries(
+        m_bySeen->isEnabled() && m_bySeen->isChecked()
+            ? std::vector{seriesOf(tr("seen"), analysis.seen), seriesOf(tr("unseen"), analysis.unseen)}
+            : std::vector{seriesOf({}, analysis.all)},
+        binning, analysis.all.size() > 0 ? tr("τ accepts none of these images.") : whyUnlabelled());
+}
+
+void ReliabilityPanel::listBin(const ReliabilityBin& bin, std::size_t series)
+{
+    Filter filter = workspace().browse.filter();
+    filter.confidence = {.low = std::max(bin.low, filter.confidence.low),
+                         .high = std::min(bin.high, filter.confidence.high)};
+    const auto isOpenOod = [](const OodDistribution& set) { return !set.stored; };
+    if (std::ranges::any_of(workspace().browse.analysis()->ood, isOpenOod) &&
+        !workspace().browse.analysis()->inStored) {
+        filter.role = RoleChoice::InDistribution;
+    }
+    const std::optional<double> tau = workspace().threshold.tau();
+    if (m_acceptedOnly->isChecked() && tau > bin.low && filter.verdict == VerdictChoice::Any) {
+        filter.verdict = VerdictChoice::Accepted;
+    }
+    if (m_plot->series().size() > 1) {
+        filter.familiarity = series == 0 ? FamiliarityChoice::Seen : FamiliarityChoice::Unseen;
+    }
+    workspace().browse.setFilter(filter);
 }
 
 } // namespace apn

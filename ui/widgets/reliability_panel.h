@@ -1,18 +1,35 @@
 #pragma once
 
-#include <QWidget>
+#include "ui/widgets/linked_panel.h"
+
+class QAction;
+class QSpinBox;
 
 namespace apn {
 
-class ThresholdState;
+class ReliabilityPlot;
+struct ReliabilityBin;
 
-/// The reliability diagram of the held-out images that τ accepts.
-class ReliabilityPanel : public QWidget
+/// The reliability diagram and its settings. Clicking a bin lists its images.
+class ReliabilityPanel : public LinkedPanel
 {
     Q_OBJECT
 
 public:
-    explicit ReliabilityPanel(const ThresholdState& threshold, QWidget* parent = nullptr);
+    explicit ReliabilityPanel(Workspace& workspace, QWidget* parent = nullptr);
+
+protected:
+    void redraw() override;
+
+private:
+    void showBinning();
+    void listBin(const ReliabilityBin& bin, std::size_t series);
+
+    ReliabilityPlot* m_plot;
+    QSpinBox* m_bins;
+    QComboBox* m_spacing = nullptr;
+    QAction* m_acceptedOnly = nullptr;
+    QAction* m_bySeen = nullptr;
 };
 
 } // namespace apn

@@ -3,20 +3,20 @@
 #include <QWidget>
 
 class QDoubleSpinBox;
-class QPushButton;
+class QMenu;
 
 namespace apn {
 
 class Slider;
 class ThresholdState;
 
-/// The τ slider and spin box, and the way back to the model's own τ.
+/// The τ slider and spin box, and a button for the menu of presets.
 class ThresholdControl : public QWidget
 {
     Q_OBJECT
 
 public:
-    explicit ThresholdControl(ThresholdState& threshold, QWidget* parent = nullptr);
+    ThresholdControl(ThresholdState& threshold, QMenu* presets, QWidget* parent = nullptr);
 
 private:
     void refresh();
@@ -24,7 +24,6 @@ private:
     ThresholdState* m_threshold;
     Slider* m_slider;
     QDoubleSpinBox* m_spinBox;
-    QPushButton* m_reset;
 };
 
 } // namespace apn

@@ -1,40 +1,58 @@
 #include "ui/widgets/threshold_panel.h"
 
 #include "ui/figures/cdf_plot.h"
-#include "ui/state/threshold_state.h"
+#include "ui/state/workspace.h"
+#include "ui/widgets/elided_label.h"
 #include "ui/widgets/error_rates.h"
+#include "ui/widgets/filter_label.h"
 #include "ui/widgets/threshold_control.h"
 
 namespace apn {
 
-ThresholdPanel::ThresholdPanel(ThresholdState& threshold, QWidget* parent)
-    : QWidget(parent)
+ThresholdPanel::ThresholdPanel(Workspace& workspace, QMenu* presets, QWidget* parent)
+    : LinkedPanel(workspace, parent)
+    , m_form(
+          addChoice("distributionForm", tr("How the distributions are drawn"), {tr("CDF"), tr("Histogram")}))
+    , m_plot(new CdfPlot(this))
 {
-    auto* plot = new CdfPlot(this);
-    plot->setToolTip(
-        tr("<p>For each set of images, the share whose confidence is at most this. Where a curve meets τ is "
-           "the share of its set that is rejected. Drag the τ line, or click to move it.</p>"));
-    plot->setConfidenceRange(threshold.range());
+    ThresholdState& threshold = workspace.threshold;
+    m_plot->setToolTip(tr(
+        "<p>Each set's confidences. Where a CDF meets τ is the share of its set that is rejected.</p>"
+        "<p>Drag the τ line to move it. With a dataset open, drag elsewhere to see a range's images.</p>"));
+    auto* origin = new ElidedLabel(this);
+    origin->setObjectName("tauOrigin");
 
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(2, 4, 6, 4);
-    layout->addWidget(plot, 1);
-    layout->addWidget(new ThresholdControl(threshold, this));
-    layout->addWidget(new ErrorRates(threshold, this));
+    // The row has room for the filter's label, and height is scarce.
+    controls().addWidget(findChild<FilterLabel*>(), 100);
+    controls().addStretch(1);
+    addPlot(m_plot);
+    column().addWidget(new ThresholdControl(threshold, presets, this));
+    column().addWidget(new ErrorRates(workspace, this));
+    column().addWidget(origin);
 
-    connect(plot, &CdfPlot::tauDragged, &threshold, [&threshold](double tau) {
+    const auto showOrigin = [&threshold, origin] { origin->setText(threshold.originText()); };
+    connect(m_plot, &CdfPlot::tauDragged, &threshold, [&threshold](double tau) {
         constexpr double stepsPerUnit = 10'000; // so that τ is exactly what the spin box shows
         threshold.setTau(std::round(tau * stepsPerUnit) / stepsPerUnit);
     });
-    connect(&threshold, &ThresholdState::scoresChanged, plot, [&threshold, plot] {
-        plot->setDistributions(threshold.distributions(), tr("This model has no stored scores."));
-    });
-    connect(&threshold, &ThresholdState::rangeChanged, plot,
-            [&threshold, plot] { plot->setConfidenceRange(threshold.range()); });
-    connect(&threshold, &ThresholdState::tauChanged, plot,
-            [&threshold, plot] { plot->setTau(threshold.tau()); });
-    connect(&threshold, &ThresholdState::imageChanged, plot,
-            [&threshold, plot] { plot->markImage(threshold.imageConfidence()); });
+    connect(&workspace.browse, &BrowseState::analysisChanged, this, showOrigin);
+    connect(&threshold, &ThresholdState::tauChanged, this, showOrigin);
+    connect(&threshold, &ThresholdState::rangeChanged, this, &ThresholdPanel::invalidate);
+    connect(&threshold, &ThresholdState::tauChanged, this,
+            [this, &threshold] { m_plot->setTau(threshold.tau()); });
+    connect(&threshold, &ThresholdState::imageChanged, this,
+            [this, &threshold] { m_plot->markImage(threshold.imageConfidence()); });
+}
+
+void ThresholdPanel::redraw()
+{
+    const Analysis& analysis = *workspace().browse.analysis();
+    std::vector sets{&analysis.inDistribution};
+    for (const OodDistribution& set : analysis.ood) {
+        sets.push_back(&set.scores);
+    }
+    m_plot->setDistributions(sets, workspace().threshold.range(),
+                             static_cast<CdfPlot::Form>(m_form->currentIndex()), whyUnlabelled());
 }
 
 } // namespace apn

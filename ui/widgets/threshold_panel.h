@@ -1,18 +1,27 @@
 #pragma once
 
-#include <QWidget>
+#include "ui/widgets/linked_panel.h"
+
+class QMenu;
 
 namespace apn {
 
-class ThresholdState;
+class CdfPlot;
 
-/// The CDFs of confidence, the τ controls, and the error rates at τ.
-class ThresholdPanel : public QWidget
+/// The distributions of confidence, the τ controls, the counts at τ, and where τ came from.
+class ThresholdPanel : public LinkedPanel
 {
     Q_OBJECT
 
 public:
-    explicit ThresholdPanel(ThresholdState& threshold, QWidget* parent = nullptr);
+    ThresholdPanel(Workspace& workspace, QMenu* presets, QWidget* parent = nullptr);
+
+protected:
+    void redraw() override;
+
+private:
+    QComboBox* m_form;
+    CdfPlot* m_plot;
 };
 
 } // namespace apn

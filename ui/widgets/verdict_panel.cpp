@@ -32,6 +32,17 @@ QString probabilityText(const Explanation& explanation, const ClassTable& classe
     return classes.seen[index] ? text : VerdictPanel::tr("%1, unseen").arg(text);
 }
 
+/// What the image's dataset says, to go before the runners-up.
+QString truthText(const std::string& truth, const ClassTable& classes, std::size_t predicted)
+{
+    if (std::ranges::count(classes.names, truth) == 0) {
+        return {};
+    }
+    return truth == classes.names[predicted]
+               ? VerdictPanel::tr("✓ Right. ")
+               : VerdictPanel::tr("✕ Wrong: it is %1. ").arg(QString::fromStdString(readableClass(truth)));
+}
+
 QString classesText(const Explanation& explanation, const ClassTable& classes, bool trusted)
 {
     const std::span<const std::size_t> best =
@@ -71,7 +82,6 @@ VerdictPanel::VerdictPanel(Workspace& workspace, QWidget* parent)
     m_verdict->setFont(bold);
     bold.setPointSizeF(font().pointSizeF() * 1.5);
     m_headline->setFont(bold);
-    m_classes->setSecondary(true);
 
     const QString aboutClasses = tr("<p>Percentages are the class head's softmax. An <i>unseen</i> class had "
                                     "no training images, and is known by its "
@@ -133,7 +143,7 @@ void VerdictPanel::showWaiting()
 void VerdictPanel::showVerdict(const Explanation& explanation)
 {
     const ClassTable& classes = m_workspace->engine.model()->classes;
-    const std::optional<double> tau = m_workspace->threshold.tau();
+    const std::optional<double> tau = m_workspace->threshold.modelTau();
     const double confidence = explanation.confidence();
     const bool rejected = tau && isOod(confidence, *tau);
     const std::size_t predicted = explanation.predictedClass();
@@ -142,7 +152,8 @@ void VerdictPanel::showVerdict(const Explanation& explanation)
     m_headline->setText(rejected ? tr("No class can be trusted")
                                  : u"%1 (%2)"_s.arg(className(classes, predicted),
                                                     probabilityText(explanation, classes, predicted)));
-    m_classes->setText(classesText(explanation, classes, !rejected));
+    const std::string& truth = m_workspace->inspector.current().trueClass;
+    m_classes->setText(truthText(truth, classes, predicted) + classesText(explanation, classes, !rejected));
     if (!tau) {
         setVerdict(tr("No verdict"), secondaryText(palette()));
         m_reason->setText(tr("Confidence %1. This model has no threshold: set τ for a verdict.")

@@ -15,14 +15,6 @@ using namespace Qt::StringLiterals;
 namespace apn {
 namespace {
 
-/// The first of the paths that exists; empty if none does.
-QString firstPresent(const QDir& root, const QStringList& candidates)
-{
-    const auto found =
-        std::ranges::find_if(candidates, [&](const QString& path) { return root.exists(path); });
-    return found == candidates.end() ? QString() : root.filePath(*found);
-}
-
 /// The names of a list whose ids run from 1 without a gap.
 std::vector<std::string> readNames(const QString& path)
 {
@@ -98,15 +90,11 @@ private:
 };
 
 /// Every listed image, sorted by name.
-std::vector<DatasetImage> readImageList(const QDir& root, std::size_t classCount, const Job& job)
+std::vector<DatasetImage> readImageList(const QDir& root, const QString& xlsaPath, std::size_t classCount)
 {
-    const QString xlsaPath = firstPresent(
-        root, {u"att_splits.mat"_s, u"../att_splits.mat"_s, u"../xlsa17/data/CUB/att_splits.mat"_s});
     const ImageColumn labels(root.filePath(u"image_class_labels.txt"_s), 1, static_cast<int>(classCount));
     std::optional<ImageColumn> forTraining;
     if (xlsaPath.isEmpty()) {
-        job.onNotice(root.path().toStdString() +
-                     ": no att_splits.mat was found, so train_test_split.txt is used.");
         forTraining.emplace(root.filePath(u"train_test_split.txt"_s), 0, 1);
     }
 
@@ -130,39 +118,58 @@ std::vector<DatasetImage> readImageList(const QDir& root, std::size_t classCount
 
 } // namespace
 
+std::optional<Dataset> listCub(const QString& folder, const Job& /*job*/)
+{
+    const QString labels =
+        firstPresent(folder, {u"CUB_200_2011/image_class_labels.txt"_s, u"image_class_labels.txt"_s});
+    if (labels.isEmpty()) {
+        return std::nullopt;
+    }
+    const QDir root = QFileInfo(labels).dir();
+    const QString xlsaPath = findXlsaSplit(root.path(), u"CUB"_s);
+    Dataset dataset{.source = folder,
+                    .imageFolder = root.filePath(u"images"_s),
+                    .layout = xlsaPath.isEmpty() ? "CUB with its own train_test_split.txt"
+                                                 : "CUB with the xlsa17 split",
+                    .classNames = readNames(root.filePath(u"classes.txt"_s))};
+    dataset.images = readImageList(root, xlsaPath, dataset.classNames.size());
+    return dataset;
+}
+
 Dataset readCub(const QString& folder, const Job& job)
 {
     if (!QFileInfo(folder).isDir()) {
         throw fileError(folder, u"there is no such folder"_s);
     }
-    const QString list = firstPresent(folder, {u"CUB_200_2011/images.txt"_s, u"images.txt"_s});
-    if (list.isEmpty()) {
-        throw fileError(folder, u"this is not a dataset in CUB's layout"_s,
-                        u"Name the CUB_200_2011 folder, which holds images.txt, or the folder above it."_s);
+    std::optional<Dataset> dataset = listCub(folder, job);
+    if (!dataset) {
+        throw fileError(
+            folder, u"this is not a dataset in CUB's layout"_s,
+            u"Name the CUB_200_2011 folder, which holds image_class_labels.txt, or the folder above it."_s);
     }
-    const QDir root = QFileInfo(list).dir();
-    const QString attributes =
-        firstPresent(root, {u"attributes.txt"_s, u"attributes/attributes.txt"_s, u"../attributes.txt"_s});
+    const QDir root = QFileInfo(dataset->imageFolder).dir();
+    const QString attributes = firstPresent(
+        root.path(), {u"attributes.txt"_s, u"attributes/attributes.txt"_s, u"../attributes.txt"_s});
     if (attributes.isEmpty()) {
         throw fileError(folder, u"attributes.txt is missing"_s,
                         u"CUB's archive has it beside CUB_200_2011."_s);
     }
-
-    Dataset dataset{.folder = folder,
-                    .attributeNames = readNames(attributes),
-                    .classNames = readNames(root.filePath(u"classes.txt"_s))};
-    dataset.attributeValues =
-        readAttributeValues(root.filePath(u"attributes/class_attribute_labels_continuous.txt"_s),
-                            dataset.attributeNames.size(), dataset.classNames.size());
-    dataset.images = readImageList(root, dataset.classNames.size(), job);
-    dataset.listedImages = dataset.images.size();
-    const std::size_t absent =
-        std::erase_if(dataset.images, [](const DatasetImage& image) { return !QFile::exists(image.path); });
-    if (absent > 0) {
-        job.onNotice(std::format("{}: {} of the {} listed images are absent; {} are present.",
-                                 folder.toStdString(), absent, dataset.listedImages, dataset.images.size()));
+    if (findXlsaSplit(root.path(), u"CUB"_s).isEmpty()) {
+        job.onNotice(folder.toStdString() +
+                     ": no att_splits.mat was found, so train_test_split.txt is used.");
     }
-    return dataset;
+    dataset->attributeNames = readNames(attributes);
+    dataset->attributeValues =
+        readAttributeValues(root.filePath(u"attributes/class_attribute_labels_continuous.txt"_s),
+                            dataset->attributeNames.size(), dataset->classNames.size());
+    const std::size_t listed = dataset->images.size();
+    removeAbsent(*dataset, job);
+    if (dataset->absentImages > 0) {
+        job.onNotice(std::format("{}: {} of the {} listed images are absent; {} are present.",
+                                 folder.toStdString(), dataset->absentImages, listed,
+                                 dataset->images.size()));
+    }
+    return *dataset;
 }
 
 } // namespace apn

@@ -1,35 +1,51 @@
 #pragma once
 
-#include "core/domain/array.h"
+#include "core/domain/job.h"
+#include "core/domain/scores.h"
 
-#include <QString>
+#include <QStringList>
 
 namespace apn {
 
-enum class Split : std::uint8_t {
-    None,       ///< the split does not list the image
-    Train,      ///< may be trained on
-    Validation, ///< may be trained on; its class is one that the split suggests as a stand-in for unseen ones
-    Test,
-};
-
 struct DatasetImage
 {
+    static constexpr std::size_t unlabelled = SIZE_MAX;
+
     QString path;
-    QString name; ///< as the dataset lists it, relative to its images folder
-    std::size_t classIndex = 0;
+    QString name; ///< as the dataset lists it, from its image folder
+    std::size_t classIndex = unlabelled;
     Split split = Split::None;
 };
 
-/// Labelled images of classes that are described by attributes.
 struct Dataset
 {
-    QString folder;
-    std::vector<std::string> attributeNames;
+    QString source;      ///< the folder or the CSV file that was named
+    QString imageFolder; ///< where the images' names start from
+    std::string layout;  ///< in words, such as "CUB with the xlsa17 split"
     std::vector<std::string> classNames;
-    Matrix attributeValues;           ///< attributes x classes, from 0 to 1
-    std::vector<DatasetImage> images; ///< those that are present, sorted by name
-    std::size_t listedImages = 0;     ///< present or not
+    std::vector<DatasetImage> images; ///< sorted by name
+    std::size_t absentImages = 0;     ///< listed, and taken out by removeAbsent()
+
+    // Only where the layout has them and they are read.
+    std::vector<std::string> attributeNames;
+    Matrix attributeValues; ///< attributes x classes, from 0 to 1
 };
+
+/// An image as a layout lists it. An empty class name leaves it unlabelled.
+struct ListedImage
+{
+    QString name;
+    QString className;
+    Split split = Split::None;
+};
+
+/// Sets the dataset's images and classes, both sorted by name.
+void setImages(Dataset& dataset, std::vector<ListedImage> images);
+
+/// The first of the paths that exists under `root`; empty if none does.
+QString firstPresent(const QString& root, const QStringList& candidates);
+
+/// Takes out the images that are not on disk, and counts them.
+void removeAbsent(Dataset& dataset, const Job& job);
 
 } // namespace apn

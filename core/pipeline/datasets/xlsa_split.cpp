@@ -1,65 +1,29 @@
 #include "core/pipeline/datasets/xlsa_split.h"
 
+#include "core/pipeline/datasets/mat_file.h"
 #include "core/pipeline/files/file_io.h"
-
-#include <QFile>
-
-#include <matio.h>
-
-#include <algorithm>
-#include <memory>
 
 using namespace Qt::StringLiterals;
 
 namespace apn {
-namespace {
 
-using MatFile = std::unique_ptr<mat_t, decltype(&Mat_Close)>;
-using MatVariable = std::unique_ptr<matvar_t, decltype(&Mat_VarFree)>;
-
-template <typename Stored>
-std::vector<double> elements(const matvar_t& variable)
+QString findXlsaSplit(const QString& root, const QString& dataset)
 {
-    const std::span values(static_cast<const Stored*>(variable.data), variable.nbytes / sizeof(Stored));
-    return {values.begin(), values.end()};
+    const QString archived = u"xlsa17/data/%1/att_splits.mat"_s.arg(dataset);
+    return firstPresent(root, {u"att_splits.mat"_s, u"../att_splits.mat"_s, archived, u"../" + archived});
 }
 
-/// Empty if the file has no numeric variable of that name.
-std::vector<double> readNumbers(const MatFile& file, const char* name)
+std::size_t xlsaImageCount(const QString& path)
 {
-    const MatVariable variable(Mat_VarRead(file.get(), name), Mat_VarFree);
-    if (!variable || variable->data == nullptr || variable->isComplex != 0) {
-        return {};
+    std::size_t count = 0;
+    for (const char* name : {"trainval_loc", "test_seen_loc", "test_unseen_loc"}) {
+        count += readMatNumbers(path, name).size();
     }
-    switch (variable->class_type) {
-    case MAT_C_DOUBLE:
-        return elements<double>(*variable);
-    case MAT_C_SINGLE:
-        return elements<float>(*variable);
-    case MAT_C_UINT8:
-        return elements<std::uint8_t>(*variable);
-    case MAT_C_INT16:
-    case MAT_C_UINT16:
-        return elements<std::uint16_t>(*variable);
-    case MAT_C_INT32:
-    case MAT_C_UINT32:
-        return elements<std::uint32_t>(*variable);
-    case MAT_C_INT64:
-    case MAT_C_UINT64:
-        return elements<std::uint64_t>(*variable);
-    default:
-        return {};
-    }
+    return count;
 }
-
-} // namespace
 
 std::vector<Split> readXlsaSplit(const QString& path, std::size_t imageCount)
 {
-    const MatFile file(Mat_Open(QFile::encodeName(path).constData(), MAT_ACC_RDONLY), Mat_Close);
-    if (!file) {
-        throw fileError(path, u"this is not a MATLAB file"_s);
-    }
     const auto mismatch = [&] {
         return fileError(path,
                          u"the split does not fit the %1 images that the dataset lists"_s.arg(imageCount),
@@ -77,7 +41,7 @@ std::vector<Split> readXlsaSplit(const QString& path, std::size_t imageCount)
     for (const auto& [name, split] : {std::pair{"trainval_loc", Split::Train},
                                       {"test_seen_loc", Split::Test},
                                       {"test_unseen_loc", Split::Test}}) {
-        const std::vector<double> locations = readNumbers(file, name);
+        const std::vector<double> locations = readMatNumbers(path, name);
         if (locations.empty()) {
             throw fileError(path, u"the variable %1 is missing or damaged"_s.arg(QLatin1StringView(name)));
         }
@@ -90,7 +54,7 @@ std::vector<Split> readXlsaSplit(const QString& path, std::size_t imageCount)
         throw mismatch();
     }
     // Some copies have no val_loc, and in some it includes test images.
-    for (const double location : readNumbers(file, "val_loc")) {
+    for (const double location : readMatNumbers(path, "val_loc")) {
         if (Split& split = splitOf(location); split == Split::Train) {
             split = Split::Validation;
         }

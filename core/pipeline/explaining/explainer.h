@@ -19,6 +19,9 @@ public:
     /// `photo` is upright and of any size. Throws Error.
     Explanation explain(const RgbImage& photo);
 
+    /// The network alone, for a batch of crops from cropImage().
+    std::vector<HeadOutput> run(std::span<const RgbImage> crops) { return m_network.run(crops); }
+
     /// The backbone's output for the photograph: rows x columns x feature width.
     Array features(const RgbImage& photo);
 

@@ -19,8 +19,8 @@ Palette makePalette(cv::ColormapTypes type)
     cv::Mat3b colours;
     cv::applyColorMap(ramp, colours, type);
     Palette palette{};
-    std::transform(colours.begin(), colours.end(), palette.begin(),
-                   [](const cv::Vec3b& bgr) { return Rgb{bgr[2], bgr[1], bgr[0]}; });
+    std::ranges::transform(std::span(colours[0], levels), palette.begin(),
+                           [](const cv::Vec3b& bgr) { return Rgb{bgr[2], bgr[1], bgr[0]}; });
     return palette;
 }
 

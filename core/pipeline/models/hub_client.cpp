@@ -1,11 +1,10 @@
 #include "core/pipeline/models/hub_client.h"
 
 #include "core/domain/error.h"
+#include "core/pipeline/files/http.h"
 #include "core/pipeline/models/hub_cache.h"
 
-#include <QEventLoop>
 #include <QNetworkAccessManager>
-#include <QNetworkReply>
 
 using namespace Qt::StringLiterals;
 
@@ -30,38 +29,8 @@ QNetworkRequest requestFor(const QUrl& url)
         throw Error({}, "HF_HUB_OFFLINE is set");
     }
     constexpr int patienceSeconds = 30;
-    QNetworkRequest request(url);
-    request.setTransferTimeout(std::chrono::seconds(
-        std::max(patienceSeconds, qEnvironmentVariableIntValue("HF_HUB_DOWNLOAD_TIMEOUT"))));
-    // A compressed reply would not have the file's length.
-    request.setRawHeader("Accept-Encoding", "identity");
-    return request;
-}
-
-/// Runs this thread's events until the reply ends or the job is stopped.
-void await(QNetworkReply& reply, const Job& job)
-{
-    QEventLoop loop;
-    QObject::connect(&reply, &QNetworkReply::finished, &loop, &QEventLoop::quit);
-    const std::stop_callback onStop(job.stop, [&reply] {
-        QMetaObject::invokeMethod(&reply, &QNetworkReply::abort, Qt::QueuedConnection);
-    });
-    if (!reply.isFinished()) {
-        loop.exec();
-    }
-    job.throwIfStopped();
-}
-
-void requireSuccess(const QNetworkReply& reply)
-{
-    constexpr int firstFailure = 400;
-    if (const int status = reply.attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
-        status >= firstFailure) {
-        throw Error({}, reply.url().host().toStdString() + " answered with status " + std::to_string(status));
-    }
-    if (reply.error() != QNetworkReply::NoError) {
-        throw Error({}, reply.errorString().toStdString());
-    }
+    return fileRequest(url, std::chrono::seconds(std::max(
+                                patienceSeconds, qEnvironmentVariableIntValue("HF_HUB_DOWNLOAD_TIMEOUT"))));
 }
 
 /// The hub answers for a large file with a redirect, whose X-Linked headers describe the file itself.

@@ -45,7 +45,8 @@ Json toJson(const Calibration& calibration)
     return {{"tau", calibration.tau},
             {"false_rejection", calibration.falseRejection},
             {"held_out", heldOut},
-            {"ood", ood}};
+            {"ood", ood},
+            {"origin", calibration.origin}};
 }
 
 Json toJson(const HubFile& file)
@@ -136,7 +137,9 @@ std::vector<double> readConfidences(const Json& json)
 
 Calibration readCalibration(const Json& json)
 {
-    Calibration calibration{.tau = json.at("tau"), .falseRejection = json.at("false_rejection")};
+    Calibration calibration{.tau = json.at("tau"),
+                            .falseRejection = json.at("false_rejection"),
+                            .origin = json.value("origin", "")};
     require(isFraction(calibration.tau), "its threshold is not between 0 and 1");
     const std::vector<double> confidences = readConfidences(json.at("held_out"));
     const std::vector<bool> correct = json.at("held_out").at("correct");

@@ -15,11 +15,6 @@ namespace {
 
 constexpr std::size_t heldOutEvery = 5;
 
-bool isTrainable(const DatasetImage& image)
-{
-    return image.split == Split::Train || image.split == Split::Validation;
-}
-
 std::size_t indexOf(const std::vector<std::string>& names, const std::string& name)
 {
     return static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
@@ -32,8 +27,8 @@ void joinClasses(std::span<const Dataset> datasets, TrainingPlan& plan)
     std::vector<std::vector<float>> columns;
     for (const Dataset& dataset : datasets) {
         if (!std::ranges::is_permutation(dataset.attributeNames, plan.attributeNames)) {
-            throw fileError(dataset.folder,
-                            u"its attributes are not those of %1"_s.arg(datasets.front().folder));
+            throw fileError(dataset.source,
+                            u"its attributes are not those of %1"_s.arg(datasets.front().source));
         }
         for (std::size_t index = 0; index < dataset.classNames.size(); ++index) {
             if (indexOf(plan.classNames, dataset.classNames[index]) < plan.classNames.size()) {
@@ -59,7 +54,7 @@ QSet<QString> chooseHeldOut(const Dataset& dataset, std::uint64_t seed)
 {
     std::vector<QStringList> byClass(dataset.classNames.size());
     for (const DatasetImage& image : dataset.images) {
-        if (isTrainable(image)) {
+        if (isTrainable(image.split)) {
             byClass[image.classIndex].append(image.name);
         }
     }
@@ -80,7 +75,7 @@ std::vector<bool> chooseStandIns(const Dataset& dataset, std::size_t classCount)
     std::vector<bool> trainable(classCount);
     std::vector<bool> standIn(classCount);
     for (const DatasetImage& image : dataset.images) {
-        if (isTrainable(image)) {
+        if (isTrainable(image.split)) {
             trainable[image.classIndex] = true;
             standIn[image.classIndex] = image.split == Split::Validation;
         }
@@ -131,7 +126,7 @@ TrainingPlan planTraining(std::span<const Dataset> datasets, std::uint64_t seed)
         const bool first = &dataset == &datasets.front();
         for (const DatasetImage& image : dataset.images) {
             const bool held = heldOut.contains(image.name);
-            if (isTrainable(image) && !tests.contains(image.name) && (first || !held)) {
+            if (isTrainable(image.split) && !tests.contains(image.name) && (first || !held)) {
                 plan.images.push_back(
                     {.path = image.path,
                      .classIndex = indexOf(plan.classNames, dataset.classNames[image.classIndex]),

@@ -1,0 +1,137 @@
+#include "app/evaluation_output.h"
+
+#include "app/console.h"
+#include "core/domain/separation.h"
+
+#include <nlohmann/json.hpp>
+
+#include <format>
+
+namespace apn {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// Puts in the metrics from `first` to `last`, null where they are absent, and their intervals.
+void addMetrics(Json& object, const EvaluationReport& report, MetricKey first, Metric last)
+{
+    Json intervals = Json::object();
+    for (MetricKey key = first; key.metric <= last;
+         key.metric = static_cast<Metric>(static_cast<int>(key.metric) + 1)) {
+        const std::string name(infoOf(key.metric).key);
+        const auto found = report.measurements.find(key);
+        object[name] = found == report.measurements.end() ? Json() : Json(found->second.value);
+        if (found != report.measurements.end()) {
+            if (const std::optional<ValueRange>& interval = found->second.interval) {
+                intervals[name] = {interval->low, interval->high};
+            }
+        }
+    }
+    object["intervals"] = intervals;
+}
+
+Json labelGroup(const EvaluationReport& report, Group group)
+{
+    const RankedOutcomes& outcomes = report.analysis.outcomesOf(group);
+    Json object = {{"n", group == Group::All ? report.analysis.inDistribution.size() : outcomes.size()}};
+    addMetrics(object, report, {.group = group}, group == Group::All ? Metric::FalseRejection : Metric::Aurc);
+    object["mce_count"] =
+        outcomes.size() == 0 ? Json() : Json(outcomes.reliability({.count = report.bins}).mceCount);
+    if (group != Group::All) {
+        object.erase("harmonic_mean");
+    }
+    if (group != Group::Unseen) {
+        object.erase("zero_shot_accuracy");
+    }
+    return object;
+}
+
+Json oodSet(const EvaluationReport& report, std::size_t index)
+{
+    const OodDistribution& set = report.analysis.ood[index];
+    Json object = {{"name", set.name}, {"n", set.scores.size()}};
+    addMetrics(object, report, {.group = Group::Ood, .oodSet = index, .metric = Metric::Auroc},
+               Metric::BalancedDetectionAccuracy);
+    object["counts"] = nullptr;
+    if (report.tau) {
+        const VerdictCounts counts = verdictCounts(report.analysis.inDistribution, set.scores, *report.tau);
+        object["counts"] = {{"in_accepted", counts.inAccepted},
+                            {"in_rejected", counts.inRejected},
+                            {"ood_accepted", counts.oodAccepted},
+                            {"ood_rejected", counts.oodRejected}};
+    }
+    return object;
+}
+
+std::string headingOf(const Analysis& analysis, const MetricKey& key)
+{
+    switch (key.group) {
+    case Group::All:
+        return std::format("{}, n = {} ({} labelled)", analysis.inName, analysis.inDistribution.size(),
+                           analysis.all.size());
+    case Group::Ood:
+        return std::format("OOD: {}, n = {}", analysis.ood[key.oodSet].name,
+                           analysis.ood[key.oodSet].scores.size());
+    default:
+        return std::format("{} classes, n = {}", key.group == Group::Seen ? "Seen" : "Unseen",
+                           analysis.outcomesOf(key.group).size());
+    }
+}
+
+} // namespace
+
+std::string asJson(const EvaluationReport& report)
+{
+    Json object = labelGroup(report, Group::All);
+    object["n_labelled"] = report.analysis.all.size();
+    object["seen"] = report.analysis.seen.size() == 0 ? Json() : labelGroup(report, Group::Seen);
+    object["unseen"] = report.analysis.unseen.size() == 0 ? Json() : labelGroup(report, Group::Unseen);
+    object["tau"] = report.tau ? Json(*report.tau) : Json();
+    object["tau_source"] = report.tau ? Json(report.tauSource) : Json();
+    object["tau_fitted_on_input"] = report.tauFittedHere;
+    object["ood"] = Json::array();
+    for (std::size_t index = 0; index < report.analysis.ood.size(); ++index) {
+        object["ood"].push_back(oodSet(report, index));
+    }
+    object["bins"] = report.bins;
+    object["resamples"] = report.resampling.count;
+    object["seed"] = report.resampling.seed;
+    object["model_hash"] = report.modelHash.empty() ? Json() : Json(report.modelHash);
+    object["notes"] = report.notes;
+    object["conventions"] = Json::object();
+    for (const auto& [key, measurement] : report.measurements) {
+        object["conventions"][std::string(infoOf(key.metric).key)] = infoOf(key.metric).definition;
+    }
+    return object.dump();
+}
+
+std::string asText(const EvaluationReport& report)
+{
+    std::string text = std::format(
+        "{} bins (lo, hi]. In-distribution is positive unless the name says otherwise.", report.bins);
+    if (report.resampling.count > 0) {
+        text += std::format("\nBrackets: 95% bootstrap intervals, from {} resamples with seed {}.",
+                            report.resampling.count, report.resampling.seed);
+    }
+    if (report.tau) {
+        text += std::format("\nτ = {:.4f}, {}.", *report.tau, report.tauSource);
+    }
+    std::string heading;
+    for (const auto& [key, measurement] : report.measurements) {
+        if (const std::string next = headingOf(report.analysis, key); next != std::exchange(heading, next)) {
+            text += "\n\n" + printable(heading);
+        }
+        text += std::format("\n  {:<32}{:.4f}", infoOf(key.metric).name, measurement.value);
+        if (measurement.interval) {
+            text += std::format("  [{:.4f}, {:.4f}]", measurement.interval->low, measurement.interval->high);
+        }
+        if (key.metric == Metric::Mce) {
+            text += std::format(
+                "  in a bin of {}",
+                report.analysis.outcomesOf(key.group).reliability({.count = report.bins}).mceCount);
+        }
+    }
+    return text;
+}
+
+} // namespace apn

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/domain/evaluation.h"
+
+namespace apn {
+
+struct EvaluationReport
+{
+    Analysis analysis;
+    Measurements measurements;
+    std::size_t bins = 0;
+    Resampling resampling;
+    std::optional<double> tau;
+    std::string tauSource; ///< in words
+    bool tauFittedHere = false;
+    std::string modelHash; ///< empty for a table
+    std::vector<std::string> notes;
+};
+
+/// One line, as docs/commands.md gives it.
+std::string asJson(const EvaluationReport& report);
+std::string asText(const EvaluationReport& report);
+
+} // namespace apn

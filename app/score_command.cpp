@@ -1,0 +1,61 @@
+#include "app/commands.h"
+#include "app/console.h"
+#include "core/pipeline/explaining/explainer.h"
+#include "core/pipeline/models/model_file.h"
+#include "core/pipeline/runs/scoring.h"
+
+#include <chrono>
+#include <format>
+
+namespace apn {
+
+int run(const ScoreArguments& arguments)
+{
+    const Device device = arguments.device.select();
+    const auto model = std::make_shared<const Model>(readModel(arguments.model));
+    Console console;
+    const Job job = console.job();
+    const Dataset dataset = openDataset(arguments.dataset, job);
+    const DatasetSummary summary = summarise(dataset, *model);
+    job.onNotice(summary.text());
+
+    SplitChoice split = summary.test > 0 ? SplitChoice::Test : SplitChoice::Any;
+    if (!arguments.split.empty()) {
+        split = splitChoice(arguments.split);
+    } else if (summary.test > 0 && summary.training > 0) {
+        job.onNotice("Scoring the test images. Use --split all for the training images too.");
+    }
+    if (std::ranges::none_of(dataset.images,
+                             [&](const DatasetImage& image) { return isInSplit(image.split, split); })) {
+        throw Error(arguments.dataset.toStdString(),
+                    "no image of the split " + arguments.split + " is present");
+    }
+
+    Scoring scoring(dataset, split, arguments.output, model, job);
+    const std::size_t kept = scoring.takeKept().size();
+    const std::size_t pending = scoring.pendingCount();
+    std::size_t unreadable = 0;
+    std::string speed;
+    if (pending > 0) {
+        Explainer explainer(model, device, job);
+        job.onNotice("Running " + explainer.architecture() + " on " + describe(device) + ".");
+        const auto start = std::chrono::steady_clock::now();
+        const auto network = [&](std::span<const RgbImage> crops) { return explainer.run(crops); };
+        scoring.run(network, job, [&](const std::vector<ScoredImage>& images) {
+            for (const ScoredImage& image : images) {
+                if (!image.error.empty()) {
+                    ++unreadable;
+                    job.onNotice(Error(image.name, image.error).what());
+                }
+            }
+        });
+        const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
+        speed = std::format(" at {:.1f} a second", static_cast<double>(pending) / seconds.count());
+    }
+    printResult(std::format("{}: {} scored{}, {} kept from before, {} unreadable.",
+                            printable(arguments.output.toStdString()), pending - unreadable, speed, kept,
+                            unreadable));
+    return unreadable == 0 ? exitSuccess : exitFailure;
+}
+
+} // namespace apn

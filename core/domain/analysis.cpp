@@ -1,0 +1,105 @@
+#include "core/domain/analysis.h"
+
+#include <algorithm>
+
+namespace apn {
+namespace {
+
+std::vector<ClassSummary> summariseClasses(const std::vector<const Entry*>& labelled, std::size_t classCount)
+{
+    std::vector<ClassSummary> classes(classCount);
+    std::vector<std::vector<std::int32_t>> mistakes(classCount);
+    for (const Entry* entry : labelled) {
+        if (entry->trueClass == noIndex) {
+            continue;
+        }
+        ClassSummary& summary = classes[entry->trueClass];
+        summary.index = entry->trueClass;
+        summary.familiarity = entry->familiarity;
+        ++summary.count;
+        summary.meanConfidence += entry->confidence;
+        if (entry->correctness == Correctness::Right) {
+            ++summary.accuracy;
+        } else if (entry->predictedClass != noIndex) {
+            mistakes[entry->trueClass].push_back(entry->predictedClass);
+        }
+    }
+    std::erase_if(classes, [](const ClassSummary& summary) { return summary.count == 0; });
+    std::vector<std::uint32_t> tally(classCount);
+    for (ClassSummary& summary : classes) {
+        summary.accuracy /= static_cast<double>(summary.count);
+        summary.meanConfidence /= static_cast<double>(summary.count);
+        std::uint32_t most = 0;
+        for (const std::int32_t predicted : mistakes[summary.index]) {
+            if (++tally[predicted] > most) {
+                most = tally[predicted];
+                summary.mistakenFor = predicted;
+            }
+        }
+        for (const std::int32_t predicted : mistakes[summary.index]) {
+            tally[predicted] = 0;
+        }
+    }
+    return classes;
+}
+
+void addLabelled(Analysis& analysis, const Entry& entry)
+{
+    const Outcome outcome{.confidence = entry.confidence, .correct = entry.correctness == Correctness::Right};
+    analysis.labelled.push_back(&entry);
+    analysis.all.append(outcome);
+    if (entry.familiarity != Familiarity::Unknown) {
+        (entry.familiarity == Familiarity::Seen ? analysis.seen : analysis.unseen).append(outcome);
+    }
+}
+
+} // namespace
+
+Analysis analyse(const std::shared_ptr<const Catalogue>& catalogue, const Filter& filter,
+                 const FilterContext& context)
+{
+    return analyse(catalogue, filter, Matcher(*catalogue, filter, context));
+}
+
+Analysis analyse(const std::shared_ptr<const Catalogue>& catalogue, const Filter& filter,
+                 const Matcher& matcher)
+{
+    Analysis analysis{.catalogue = catalogue, .filter = filter};
+    std::vector<double> inside;
+    std::vector<double> outside;
+    std::vector<std::vector<double>> byOodSet(catalogue->sets.size());
+    std::vector<bool> contributes(catalogue->sets.size());
+    for (const Entry& entry : catalogue->entries) {
+        if (!matcher.counts(entry)) {
+            continue;
+        }
+        if (catalogue->sets[entry.set].ood) {
+            outside.push_back(entry.confidence);
+            byOodSet[entry.set].push_back(entry.confidence);
+            continue;
+        }
+        contributes[entry.set] = true;
+        inside.push_back(entry.confidence);
+        analysis.trainingImages += isTrainable(entry.split) ? 1 : 0;
+        if (entry.correctness != Correctness::Unknown) {
+            addLabelled(analysis, entry);
+        }
+    }
+    for (std::size_t index = 0; index < catalogue->sets.size(); ++index) {
+        const ScoreSet& set = catalogue->sets[index];
+        if (set.ood) {
+            analysis.ood.push_back({.name = set.name,
+                                    .stored = set.stored,
+                                    .scores = ScoreDistribution(std::move(byOodSet[index]))});
+        } else if (contributes[index] || inside.empty()) {
+            analysis.inName += (analysis.inName.empty() ? "" : " + ") + set.name;
+            analysis.inStored = set.stored;
+        }
+    }
+    analysis.inDistribution = ScoreDistribution(std::move(inside));
+    analysis.pooledOod = ScoreDistribution(std::move(outside));
+    analysis.classes = summariseClasses(analysis.labelled, catalogue->classes.size());
+    return analysis;
+}
+
+} // namespace apn

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/domain/filter.h"
+#include "core/domain/metrics.h"
+#include "core/domain/threshold.h"
+
+namespace apn {
+
+struct OodDistribution
+{
+    std::string name;
+    bool stored = false;
+    ScoreDistribution scores;
+};
+
+/// One true class of the in-distribution images.
+struct ClassSummary
+{
+    std::int32_t index = noIndex; ///< into the catalogue's classes
+    Familiarity familiarity = Familiarity::Unknown;
+    std::size_t count = 0;
+    double accuracy = 0;
+    double meanConfidence = 0;
+    std::int32_t mistakenFor = noIndex; ///< its most frequent wrong prediction
+};
+
+/// The images that a filter leaves, arranged for plots and metrics. Nothing in it depends on τ, unless the
+/// filter does.
+struct Analysis
+{
+    std::shared_ptr<const Catalogue> catalogue = std::make_shared<const Catalogue>();
+    Filter filter;
+
+    std::string inName;    ///< of the in-distribution sets, which are pooled
+    bool inStored = false; ///< they are the model's own held-out scores
+    ScoreDistribution inDistribution;
+    std::size_t trainingImages = 0;   ///< of those, the ones from a training split
+    std::vector<OodDistribution> ood; ///< one per OOD set of the catalogue, and perhaps empty
+    ScoreDistribution pooledOod;
+
+    std::vector<const Entry*>
+        labelled; ///< the in-distribution images that are right or wrong, by ascending confidence
+    RankedOutcomes all;
+    RankedOutcomes seen;
+    RankedOutcomes unseen;
+    std::vector<ClassSummary> classes;
+
+    /// For any group but Ood.
+    const RankedOutcomes& outcomesOf(Group group) const
+    {
+        if (group == Group::All) {
+            return all;
+        }
+        return group == Group::Seen ? seen : unseen;
+    }
+};
+
+Analysis analyse(const std::shared_ptr<const Catalogue>& catalogue, const Filter& filter = {},
+                 const FilterContext& context = {});
+
+/// The same, for a caller that has the filter's matcher already.
+Analysis analyse(const std::shared_ptr<const Catalogue>& catalogue, const Filter& filter,
+                 const Matcher& matcher);
+
+} // namespace apn

@@ -1,0 +1,120 @@
+#include "core/domain/catalogue.h"
+
+#include "core/domain/names.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace apn {
+namespace {
+
+/// The names that any of the sets has, sorted as they are shown.
+std::vector<std::string> joined(const std::vector<ScoreSet>& sets,
+                                std::vector<std::string> Vocabulary::* list,
+                                std::string (*readable)(std::string_view))
+{
+    std::set<std::pair<std::string, std::string>> sorted;
+    for (const ScoreSet& set : sets) {
+        for (const std::string& name : set.vocabulary.*list) {
+            sorted.emplace(readable(name), name);
+        }
+    }
+    std::vector<std::string> names;
+    names.reserve(sorted.size());
+    for (const auto& [shown, name] : sorted) {
+        names.push_back(name);
+    }
+    return names;
+}
+
+/// Turns a set's own indices into the catalogue's.
+class Renumbering
+{
+public:
+    Renumbering(const std::vector<std::string>& own, const std::vector<std::string>& all)
+    {
+        std::map<std::string_view, std::int32_t> places;
+        for (const std::string& name : all) {
+            places.emplace(name, static_cast<std::int32_t>(places.size()));
+        }
+        for (const std::string& name : own) {
+            m_indices.push_back(places.at(name));
+        }
+    }
+
+    std::int32_t operator()(std::int32_t index) const
+    {
+        return index == noIndex ? noIndex : m_indices[index];
+    }
+
+private:
+    std::vector<std::int32_t> m_indices;
+};
+
+std::vector<const ScoredImage*> byName(const ScoreSet& set)
+{
+    std::vector<const ScoredImage*> images;
+    images.reserve(set.size());
+    for (const ScoreChunk& chunk : set.chunks) {
+        for (const ScoredImage& image : *chunk) {
+            images.push_back(&image);
+        }
+    }
+    const auto name = [](const ScoredImage* image) -> const std::string& { return image->name; };
+    if (!std::ranges::is_sorted(images, {}, name)) {
+        std::ranges::stable_sort(images, {}, name);
+    }
+    return images;
+}
+
+void addEntries(Catalogue& catalogue, std::size_t setIndex)
+{
+    const ScoreSet& set = catalogue.sets[setIndex];
+    const Renumbering classes(set.vocabulary.classes, catalogue.classes);
+    const Renumbering attributes(set.vocabulary.attributes, catalogue.attributes);
+    for (const ScoredImage* image : byName(set)) {
+        // Whatever its label says, an image that is declared OOD has no right class.
+        const bool labelled = image->trueClass != noIndex && !set.ood;
+        Entry entry{.confidence = image->confidence,
+                    .image = image,
+                    .trueClass = classes(image->trueClass),
+                    .predictedClass = classes(image->predictedClass),
+                    .topAttribute = attributes(image->topAttributes.front()),
+                    .nameRank = static_cast<std::uint32_t>(catalogue.entries.size()),
+                    .set = static_cast<std::uint16_t>(setIndex),
+                    .split = image->split,
+                    .correctness = set.ood ? Correctness::Unknown : image->correctness,
+                    .familiarity =
+                        labelled ? set.vocabulary.familiarity[image->trueClass] : Familiarity::Unknown,
+                    .readable = image->error.empty()};
+        if (entry.familiarity == Familiarity::Unseen && image->zeroShotClass != noIndex) {
+            entry.zeroShot =
+                image->zeroShotClass == image->trueClass ? Correctness::Right : Correctness::Wrong;
+        }
+        catalogue.entries.push_back(entry);
+    }
+}
+
+} // namespace
+
+Catalogue makeCatalogue(std::vector<ScoreSet> sets)
+{
+    Catalogue catalogue{.sets = std::move(sets)};
+    catalogue.classes = joined(catalogue.sets, &Vocabulary::classes, readableClass);
+    catalogue.attributes = joined(catalogue.sets, &Vocabulary::attributes, readableAttribute);
+    std::size_t count = 0;
+    for (const ScoreSet& set : catalogue.sets) {
+        count += set.size();
+    }
+    catalogue.entries.reserve(count);
+    for (std::size_t set = 0; set < catalogue.sets.size(); ++set) {
+        addEntries(catalogue, set);
+    }
+    std::ranges::sort(catalogue.entries, {}, [](const Entry& entry) {
+        return std::pair(entry.readable ? entry.confidence : 2, entry.nameRank);
+    });
+    return catalogue;
+}
+
+} // namespace apn

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/domain/scores.h"
+
+namespace apn {
+
+/// What filters, sorts and metrics read of an image, packed so that a pass over a million takes milliseconds.
+/// Indices point into the catalogue's lists.
+struct Entry
+{
+    double confidence = 0;
+    const ScoredImage* image = nullptr;
+    std::int32_t trueClass = noIndex;
+    std::int32_t predictedClass = noIndex;
+    std::int32_t topAttribute = noIndex;
+    std::uint32_t nameRank = 0; ///< its place when sorted by set and then by name
+    std::uint16_t set = 0;
+    Split split = Split::None;
+    Correctness correctness = Correctness::Unknown;
+    Familiarity familiarity = Familiarity::Unknown; ///< of its true class
+    Correctness zeroShot = Correctness::Unknown; ///< among the unseen classes alone, if its true class is one
+    bool readable = true;
+};
+
+/// The images of several sets in one list, with classes and attributes joined by name.
+struct Catalogue
+{
+    std::vector<ScoreSet> sets;          ///< they keep the entries' images alive
+    std::vector<std::string> classes;    ///< in the order of their readable names
+    std::vector<std::string> attributes; ///< likewise
+    std::vector<Entry> entries;          ///< by ascending confidence, and then the unreadable ones
+
+    ImageKey keyOf(const Entry& entry) const { return apn::keyOf(sets[entry.set], *entry.image); }
+};
+
+Catalogue makeCatalogue(std::vector<ScoreSet> sets);
+
+} // namespace apn

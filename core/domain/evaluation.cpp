@@ -1,0 +1,295 @@
+#include "core/domain/evaluation.h"
+
+#include "core/domain/classification.h"
+#include "core/domain/separation.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace apn {
+namespace {
+
+/// How often each image counts: once each in the data itself, and any number of times in a resample.
+using Counts = std::vector<std::uint8_t>;
+
+constexpr std::array labelGroups{Group::All, Group::Seen, Group::Unseen};
+
+bool belongsTo(const Entry& entry, Group group)
+{
+    return group == Group::All ||
+           entry.familiarity == (group == Group::Seen ? Familiarity::Seen : Familiarity::Unseen);
+}
+
+/// Accuracy per class, and its mean over the classes that have images.
+class ClassTally
+{
+public:
+    explicit ClassTally(std::size_t classCount)
+        : m_classes(classCount)
+    {
+    }
+
+    void add(std::int32_t index, Correctness correctness)
+    {
+        if (index != noIndex && correctness != Correctness::Unknown) {
+            ++m_classes[index].images;
+            m_classes[index].right += correctness == Correctness::Right ? 1 : 0;
+        }
+    }
+
+    std::optional<double> mean() const
+    {
+        double sum = 0;
+        double present = 0;
+        for (const auto& [images, right] : m_classes) {
+            sum += images > 0 ? right / images : 0;
+            present += images > 0 ? 1 : 0;
+        }
+        return present > 0 ? std::optional(sum / present) : std::nullopt;
+    }
+
+private:
+    struct Tally
+    {
+        double images = 0;
+        double right = 0;
+    };
+    std::vector<Tally> m_classes;
+};
+
+std::optional<double> topLabelSce(const std::vector<RankedOutcomes>& byPrediction, std::size_t bins)
+{
+    double sum = 0;
+    double predicted = 0;
+    for (const RankedOutcomes& outcomes : byPrediction) {
+        sum += outcomes.reliability({.count = bins}).ece;
+        predicted += outcomes.size() > 0 ? 1 : 0;
+    }
+    return predicted > 0 ? std::optional(sum / predicted) : std::nullopt;
+}
+
+void measureGroup(const Analysis& analysis, const Counts& counts, Group group, std::size_t bins,
+                  Measurements& results)
+{
+    const std::size_t classCount = analysis.catalogue->classes.size();
+    RankedOutcomes outcomes;
+    std::vector<RankedOutcomes> byPrediction(classCount);
+    ClassTally accuracy(classCount);
+    ClassTally zeroShot(classCount);
+    for (std::size_t index = 0; index < counts.size(); ++index) {
+        const Entry& entry = *analysis.labelled[index];
+        const Outcome outcome{.confidence = entry.confidence,
+                              .correct = entry.correctness == Correctness::Right};
+        for (int copies = belongsTo(entry, group) ? counts[index] : 0; copies > 0; --copies) {
+            outcomes.append(outcome);
+            accuracy.add(entry.trueClass, entry.correctness);
+            zeroShot.add(entry.trueClass, entry.zeroShot);
+            if (entry.predictedClass != noIndex) {
+                byPrediction[entry.predictedClass].append(outcome);
+            }
+        }
+    }
+    if (outcomes.size() == 0) {
+        return;
+    }
+    const auto put = [&](Metric metric, std::optional<double> value) {
+        if (value) {
+            results[{.group = group, .metric = metric}].value = *value;
+        }
+    };
+    const Reliability reliability = outcomes.reliability({.count = bins});
+    put(Metric::Accuracy, reliability.accuracy);
+    put(Metric::ClassAccuracy, accuracy.mean());
+    put(Metric::ZeroShotAccuracy, group == Group::Unseen ? zeroShot.mean() : std::nullopt);
+    put(Metric::Ece, reliability.ece);
+    put(Metric::Mce, reliability.mce);
+    put(Metric::Ace, outcomes.reliability({.count = bins, .equalCount = true}).meanGap);
+    put(Metric::TopLabelSce, topLabelSce(byPrediction, bins));
+    put(Metric::Aurc, outcomes.aurc());
+}
+
+void measureLabelled(const Analysis& analysis, const Counts& counts, std::size_t bins, Measurements& results)
+{
+    for (const Group group : labelGroups) {
+        measureGroup(analysis, counts, group, bins, results);
+    }
+    const auto seen = results.find({.group = Group::Seen, .metric = Metric::ClassAccuracy});
+    const auto unseen = results.find({.group = Group::Unseen, .metric = Metric::ClassAccuracy});
+    if (seen != results.end() && unseen != results.end()) {
+        results[{.metric = Metric::HarmonicMean}].value =
+            ZeroShotAccuracy{.seen = seen->second.value, .unseen = unseen->second.value}.harmonicMean();
+    }
+}
+
+/// `draw` gives a set itself, or a resample of it.
+void measureOod(const Analysis& analysis, const auto& draw, Measurements& results)
+{
+    if (analysis.inDistribution.size() == 0 || analysis.pooledOod.size() == 0) {
+        return;
+    }
+    const ScoreDistribution inside = draw(analysis.inDistribution);
+    for (std::size_t set = 0; set < analysis.ood.size(); ++set) {
+        if (analysis.ood[set].scores.size() == 0) {
+            continue;
+        }
+        const Separation values = separation(inside, draw(analysis.ood[set].scores));
+        for (const auto& [metric, value] :
+             {std::pair{Metric::Auroc, values.auroc},
+              {Metric::AveragePrecision, values.averagePrecision},
+              {Metric::AveragePrecisionOodPositive, values.averagePrecisionOodPositive},
+              {Metric::FprAt95, values.fprAt95},
+              {Metric::FprAt95OodPositive, values.fprAt95OodPositive}}) {
+            results[{.group = Group::Ood, .oodSet = set, .metric = metric}].value = value;
+        }
+    }
+}
+
+ScoreDistribution resampled(const ScoreDistribution& set, std::mt19937_64& random)
+{
+    const Counts counts = drawCounts(set.size(), random);
+    std::vector<double> confidences;
+    confidences.reserve(set.size());
+    for (std::size_t index = 0; index < counts.size(); ++index) {
+        confidences.insert(confidences.end(), counts[index], set.ascending()[index]);
+    }
+    return ScoreDistribution(std::move(confidences));
+}
+
+/// `rejectedIn` gives the number of a set's images that are below τ, in the set itself or in a resample.
+Measurements ratesOf(const Analysis& analysis, const auto& rejectedIn)
+{
+    Measurements results;
+    const std::size_t inRejected = rejectedIn(analysis.inDistribution);
+    VerdictCounts counts{.inAccepted = analysis.inDistribution.size() - inRejected, .inRejected = inRejected};
+    const bool hasInside = analysis.inDistribution.size() > 0;
+    if (hasInside) {
+        results[{.metric = Metric::FalseRejection}].value = counts.falseRejection();
+    }
+    for (std::size_t set = 0; set < analysis.ood.size(); ++set) {
+        const ScoreDistribution& scores = analysis.ood[set].scores;
+        if (scores.size() == 0) {
+            continue;
+        }
+        counts.oodRejected = rejectedIn(scores);
+        counts.oodAccepted = scores.size() - counts.oodRejected;
+        const auto put = [&](Metric metric, double value) {
+            results[{.group = Group::Ood, .oodSet = set, .metric = metric}].value = value;
+        };
+        put(Metric::FalseAcceptance, counts.falseAcceptance());
+        if (hasInside) {
+            put(Metric::DetectionAccuracy, counts.accuracy());
+            put(Metric::BalancedDetectionAccuracy, counts.balancedAccuracy());
+        }
+    }
+    return results;
+}
+
+/// One class's probability for an image, and whether the image is of that class.
+struct ClassOutcome
+{
+    Outcome outcome;
+    std::uint32_t image = 0;
+    std::array<bool, labelGroups.size()> inGroup{};
+};
+
+std::vector<ClassOutcome> ascendingColumn(const Analysis& analysis, const ClassProbabilities& probabilities,
+                                          std::size_t column)
+{
+    std::vector<ClassOutcome> outcomes;
+    outcomes.reserve(probabilities.values.rows);
+    for (std::uint32_t image = 0; image < probabilities.values.rows; ++image) {
+        const Entry& entry = *analysis.labelled[image];
+        outcomes.push_back(
+            {.outcome = {.confidence = probabilities.values.at(image, column),
+                         .correct = std::cmp_equal(probabilities.trueColumns[image], column)},
+             .image = image,
+             .inGroup = {true, belongsTo(entry, Group::Seen), belongsTo(entry, Group::Unseen)}});
+    }
+    std::ranges::sort(outcomes, {}, [](const ClassOutcome& item) { return item.outcome.confidence; });
+    return outcomes;
+}
+
+/// Adds one class's share to the softmax's metrics.
+void addClass(const std::vector<ClassOutcome>& column, const Counts& counts, std::size_t bins, double weight,
+              Measurements& results)
+{
+    thread_local RankedOutcomes outcomes; // its memory serves hundreds of thousands of passes
+    for (const Group group : labelGroups) {
+        outcomes.clear();
+        for (const ClassOutcome& item : column) {
+            for (int copies = item.inGroup.at(static_cast<std::size_t>(group)) ? counts[item.image] : 0;
+                 copies > 0; --copies) {
+                outcomes.append(item.outcome);
+            }
+        }
+        if (outcomes.size() > 0) {
+            results[{.group = group, .metric = Metric::Sce}].value +=
+                weight * outcomes.reliability({.count = bins}).ece;
+            results[{.group = group, .metric = Metric::ClassWiseAce}].value +=
+                weight * outcomes.reliability({.count = bins, .equalCount = true}).meanGap;
+        }
+    }
+}
+
+} // namespace
+
+Measurements measure(const Analysis& analysis, std::size_t bins, Resampling resampling, const Job& job)
+{
+    Measurements results;
+    measureLabelled(analysis, Counts(analysis.labelled.size(), 1), bins, results);
+    measureOod(analysis, std::identity(), results);
+
+    std::mt19937_64 random(resampling.seed);
+    std::vector<Measurements> resamples(resampling.count);
+    for (Measurements& resample : resamples) {
+        job.throwIfStopped();
+        measureLabelled(analysis, drawCounts(analysis.labelled.size(), random), bins, resample);
+        measureOod(analysis, [&](const ScoreDistribution& set) { return resampled(set, random); }, resample);
+    }
+    addIntervals(results, resamples);
+    return results;
+}
+
+Measurements measureAtTau(const Analysis& analysis, double tau, Resampling resampling)
+{
+    Measurements results =
+        ratesOf(analysis, [tau](const ScoreDistribution& set) { return set.rejectedCount(tau); });
+    // In a resample, the number below τ is binomial, so the images themselves need not be drawn.
+    std::mt19937_64 random(resampling.seed);
+    std::vector<Measurements> resamples(resampling.count);
+    for (Measurements& resample : resamples) {
+        resample = ratesOf(analysis, [&](const ScoreDistribution& set) {
+            return std::binomial_distribution<std::size_t>(set.size(), set.rejectedShare(tau))(random);
+        });
+    }
+    addIntervals(results, resamples);
+    return results;
+}
+
+Measurements measureSoftmax(const Analysis& analysis, const ClassProbabilities& probabilities,
+                            std::size_t bins, Resampling resampling, const Job& job)
+{
+    constexpr std::size_t mostResamples = 200;
+    const Matrix& values = probabilities.values;
+    std::mt19937_64 random(resampling.seed);
+    std::vector<Counts> draws(std::min(resampling.count, mostResamples));
+    std::ranges::generate(draws, [&] { return drawCounts(values.rows, random); });
+
+    const Counts once(values.rows, 1);
+    const double weight = 1 / static_cast<double>(values.columns);
+    Measurements results;
+    std::vector<Measurements> resamples(draws.size());
+    for (std::size_t index = 0; index < values.columns; ++index) {
+        const std::vector<ClassOutcome> column = ascendingColumn(analysis, probabilities, index);
+        job.throwIfStopped();
+        addClass(column, once, bins, weight, results);
+        for (std::size_t draw = 0; draw < draws.size(); ++draw) {
+            job.throwIfStopped();
+            addClass(column, draws[draw], bins, weight, resamples[draw]);
+        }
+    }
+    addIntervals(results, resamples);
+    return results;
+}
+
+} // namespace apn

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/domain/analysis.h"
+#include "core/domain/bootstrap.h"
+#include "core/domain/job.h"
+
+// Every metric of docs/method.md, in three parts that differ in what they need and cost. Images are resampled
+// within their own set.
+
+namespace apn {
+
+/// Those that need neither τ nor class probabilities. Throws Cancelled.
+Measurements measure(const Analysis& analysis, std::size_t bins, Resampling resampling = {},
+                     const Job& job = {});
+
+/// Those at τ. With intervals too, it takes about a millisecond at any size.
+Measurements measureAtTau(const Analysis& analysis, double tau, Resampling resampling = {});
+
+/// The softmax of each labelled image.
+struct ClassProbabilities
+{
+    Matrix values;                         ///< a row for each of Analysis::labelled, and a column per class
+    std::vector<std::int32_t> trueColumns; ///< per row
+};
+
+/// The most probabilities that are held at once. Past it, the softmax's metrics are left out.
+inline constexpr std::size_t maxClassProbabilities = 25'000'000;
+
+/// SCE and class-wise ACE, from at most 200 resamples, since each costs a pass per class. Throws Cancelled.
+Measurements measureSoftmax(const Analysis& analysis, const ClassProbabilities& probabilities,
+                            std::size_t bins, Resampling resampling = {}, const Job& job = {});
+
+} // namespace apn

@@ -1,0 +1,120 @@
+#include "core/domain/filter.h"
+
+#include "core/domain/names.h"
+#include "core/domain/threshold.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace apn {
+namespace {
+
+/// Nothing for no criterion; an index that no entry has for a name that the catalogue lacks.
+std::optional<std::int32_t> wantedIndex(const std::vector<std::string>& names, const std::string& name)
+{
+    return name.empty()
+               ? std::nullopt
+               : std::optional(static_cast<std::int32_t>(std::ranges::find(names, name) - names.begin()));
+}
+
+std::vector<bool> nameMatches(const Catalogue& catalogue, std::string part)
+{
+    // Names lie in memory in the order of their ranks, and reading them so is several times faster.
+    std::vector<const ScoredImage*> images(catalogue.entries.size());
+    for (const Entry& entry : catalogue.entries) {
+        images[entry.nameRank] = entry.image;
+    }
+    std::ranges::transform(part, part.begin(), lowerAscii);
+    std::vector<bool> matches;
+    matches.reserve(images.size());
+    for (const ScoredImage* image : images) {
+        matches.push_back(!std::ranges::search(image->name, part, {}, [](char letter) {
+                               return lowerAscii(letter);
+                           }).empty());
+    }
+    return matches;
+}
+
+} // namespace
+
+bool isInSplit(Split split, SplitChoice choice)
+{
+    return choice == SplitChoice::Any || split == Split::None ||
+           (choice == SplitChoice::Train) == isTrainable(split);
+}
+
+Matcher::Matcher(const Catalogue& catalogue, const Filter& filter, const FilterContext& context)
+    : m_catalogue(&catalogue)
+    , m_filter(&filter)
+    , m_context(&context)
+    , m_trueClass(wantedIndex(catalogue.classes, filter.trueClass))
+    , m_predictedClass(wantedIndex(catalogue.classes, filter.predictedClass))
+    , m_topAttribute(wantedIndex(catalogue.attributes, filter.topAttribute))
+    , m_nameMatches(filter.name.empty() ? std::vector<bool>() : nameMatches(catalogue, filter.name))
+{
+    const auto isChosen = [&](const ScoreSet& set) { return !set.stored && set.name == filter.set; };
+    const auto chosen = std::ranges::find_if(catalogue.sets, isChosen);
+    for (const ScoreSet& set : catalogue.sets) {
+        const bool hasRole = filter.role == RoleChoice::Any || (filter.role == RoleChoice::Ood) == set.ood;
+        m_listedSets.push_back(!set.stored && hasRole && (filter.set.empty() || isChosen(set)));
+        m_countedSets.push_back(chosen == catalogue.sets.end() || isChosen(set) || set.ood != chosen->ood);
+    }
+}
+
+bool Matcher::lists(const Entry& entry) const
+{
+    return m_listedSets[entry.set] && passesScore(entry) && passesLabel(entry) && passesContent(entry);
+}
+
+bool Matcher::counts(const Entry& entry) const
+{
+    const ScoreSet& set = m_catalogue->sets[entry.set];
+    return entry.readable && m_countedSets[entry.set] && passesScore(entry) &&
+           (set.stored || ((set.ood || passesLabel(entry)) && passesContent(entry)));
+}
+
+bool Matcher::passesScore(const Entry& entry) const
+{
+    const ValueRange range = m_filter->confidence;
+    if (!entry.readable) {
+        return range == ValueRange() && m_filter->verdict == VerdictChoice::Any;
+    }
+    if (entry.confidence > range.high || (entry.confidence <= range.low && range.low > 0)) {
+        return false;
+    }
+    const std::optional<double> tau = m_context->tau;
+    switch (m_filter->verdict) {
+    case VerdictChoice::Accepted:
+        return !tau || !isOod(entry.confidence, *tau);
+    case VerdictChoice::Rejected:
+        return tau && isOod(entry.confidence, *tau);
+    case VerdictChoice::NearTau:
+        return tau && std::abs(entry.confidence - *tau) <= nearTau;
+    default:
+        return true;
+    }
+}
+
+bool Matcher::passesLabel(const Entry& entry) const
+{
+    const OutcomeChoice outcome = m_filter->outcome;
+    const FamiliarityChoice familiarity = m_filter->familiarity;
+    return (outcome != OutcomeChoice::Right || entry.correctness == Correctness::Right) &&
+           (outcome != OutcomeChoice::Wrong || entry.correctness == Correctness::Wrong) &&
+           (outcome != OutcomeChoice::Unreadable || !entry.readable) &&
+           (familiarity != FamiliarityChoice::Seen || entry.familiarity == Familiarity::Seen) &&
+           (familiarity != FamiliarityChoice::Unseen || entry.familiarity == Familiarity::Unseen) &&
+           (!m_trueClass || entry.trueClass == *m_trueClass);
+}
+
+bool Matcher::passesContent(const Entry& entry) const
+{
+    return isInSplit(entry.split, m_filter->split) &&
+           (!m_predictedClass || entry.predictedClass == *m_predictedClass) &&
+           (!m_topAttribute || entry.topAttribute == *m_topAttribute) &&
+           (m_nameMatches.empty() || m_nameMatches[entry.nameRank]) &&
+           (m_filter->tag.empty() || (m_context->hasTag && m_context->hasTag(m_catalogue->sets[entry.set],
+                                                                             *entry.image, m_filter->tag)));
+}
+
+} // namespace apn

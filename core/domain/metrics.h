@@ -1,0 +1,66 @@
+#pragma once
+
+#include "core/domain/heatmap.h"
+
+#include <compare>
+#include <map>
+#include <optional>
+#include <string_view>
+
+namespace apn {
+
+enum class Metric : std::uint8_t {
+    Accuracy,
+    ClassAccuracy,
+    ZeroShotAccuracy,
+    HarmonicMean,
+    Ece,
+    Mce,
+    Ace,
+    TopLabelSce,
+    Sce,
+    ClassWiseAce,
+    Aurc,
+    FalseRejection,
+    Auroc,
+    AveragePrecision,
+    AveragePrecisionOodPositive,
+    FprAt95,
+    FprAt95OodPositive,
+    FalseAcceptance,
+    DetectionAccuracy,
+    BalancedDetectionAccuracy,
+};
+
+struct MetricInfo
+{
+    std::string_view key; ///< in JSON
+    std::string_view name;
+    std::string_view definition;
+    bool isShare = false; ///< reads best as a percentage
+};
+
+const MetricInfo& infoOf(Metric metric);
+
+/// The images that a value describes.
+enum class Group : std::uint8_t { All, Seen, Unseen, Ood };
+
+struct MetricKey
+{
+    Group group = Group::All;
+    std::size_t oodSet = 0; ///< for Group::Ood, an index into Analysis::ood
+    Metric metric = Metric::Accuracy;
+
+    auto operator<=>(const MetricKey&) const = default;
+};
+
+struct Measurement
+{
+    double value = 0;
+    std::optional<ValueRange> interval; ///< the central 95% of the bootstrap's values
+};
+
+/// What the images cannot give is absent.
+using Measurements = std::map<MetricKey, Measurement>;
+
+} // namespace apn

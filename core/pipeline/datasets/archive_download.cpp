@@ -1,0 +1,145 @@
+#include "core/pipeline/datasets/archive_download.h"
+
+#include "core/pipeline/files/file_io.h"
+#include "core/pipeline/files/http.h"
+
+#include <QCryptographicHash>
+#include <QDir>
+#include <QLockFile>
+#include <QProcess>
+
+using namespace Qt::StringLiterals;
+using namespace std::chrono_literals;
+
+namespace apn {
+namespace {
+
+Error cannotWrite(const QFile& file)
+{
+    return fileError(file.fileName(), u"the file cannot be written (%1)"_s.arg(file.errorString()),
+                     u"Check that its folder is writable and has room, then download again."_s);
+}
+
+void fetchRest(const DatasetArchive& archive, QFile& part, const Job& job)
+{
+    constexpr int whole = 200;
+    constexpr int partial = 206;
+    QNetworkRequest request = fileRequest(archive.url, 60s);
+    request.setRawHeader("Range", "bytes=" + QByteArray::number(part.size()) + '-');
+    Progress progress{
+        .stage = "Downloading " + archive.name.toStdString(), .done = part.size(), .total = archive.bytes};
+    job.advance(progress);
+
+    QNetworkAccessManager network;
+    QNetworkReply& reply = *network.get(request);
+    bool started = false;
+    QObject::connect(&reply, &QNetworkReply::readyRead, &reply, [&] {
+        const QByteArray bytes = reply.readAll();
+        if (statusOf(reply) != whole && statusOf(reply) != partial) {
+            return; // an error page
+        }
+        // A server that ignores the range starts again from the first byte.
+        if (!std::exchange(started, true) && statusOf(reply) == whole) {
+            part.resize(0);
+        }
+        if (part.write(bytes) != bytes.size() || part.size() > archive.bytes) {
+            reply.abort();
+        }
+        progress.done = std::min(part.size(), archive.bytes);
+        job.onProgress(progress);
+    });
+    await(reply, job);
+    if (part.error() != QFile::NoError) {
+        throw cannotWrite(part);
+    }
+    try {
+        if (part.size() < archive.bytes) {
+            requireSuccess(reply);
+        }
+    } catch (const Error& error) {
+        throw Error(archive.url.toString().toStdString(), "the download failed (" + error.cause() + ")",
+                    "Download to the same folder again, and it goes on from where it stopped.");
+    }
+}
+
+bool hasRightHash(const DatasetArchive& archive, QFile& part, const Job& job)
+{
+    constexpr qint64 block = qint64{8} << 20;
+    QCryptographicHash hash(QCryptographicHash::Md5);
+    part.seek(0);
+    for (QByteArray bytes = part.read(block); !bytes.isEmpty(); bytes = part.read(block)) {
+        hash.addData(bytes);
+        job.advance(
+            {.stage = "Checking " + archive.name.toStdString(), .done = part.pos(), .total = part.size()});
+    }
+    return hash.result().toHex() == archive.md5;
+}
+
+void unpack(const QString& archivePath, const QString& folder, const Job& job)
+{
+    constexpr int pollMilliseconds = 100;
+    QDir(folder).removeRecursively(); // what an interrupted try left
+    QDir().mkpath(folder);
+    QProcess tar;
+    tar.setStandardInputFile(archivePath);
+    tar.setWorkingDirectory(folder);
+    tar.start(u"tar"_s, {u"--no-same-owner"_s, u"-xzf"_s, u"-"_s});
+    while (tar.state() != QProcess::NotRunning && !tar.waitForFinished(pollMilliseconds)) {
+        if (job.stop.stop_requested()) {
+            tar.kill();
+        }
+    }
+    job.throwIfStopped();
+    if (tar.error() == QProcess::FailedToStart || tar.exitStatus() != QProcess::NormalExit ||
+        tar.exitCode() != 0) {
+        const QString said = QString::fromUtf8(tar.readAllStandardError()).section(u'\n', 0, 0);
+        throw fileError(archivePath,
+                        u"tar could not unpack it (%1)"_s.arg(said.isEmpty() ? tar.errorString() : said));
+    }
+}
+
+} // namespace
+
+DatasetArchive cubArchive()
+{
+    return {.name = u"CUB"_s,
+            .url = QUrl(u"https://data.caltech.edu/records/65de6-vp158/files/CUB_200_2011.tgz"_s),
+            .bytes = 1'150'585'339,
+            .md5 = "97eceeb196236b17998738112f37df78"};
+}
+
+QString downloadDataset(const DatasetArchive& archive, const QString& folder, const Job& job)
+{
+    QString target = QDir(folder).filePath(archive.name);
+    if (QFileInfo::exists(target) && !QDir().rmdir(target)) { // which removes only an empty one
+        return target;
+    }
+    QFile part(target + u".tgz.part");
+    if (!part.open(QIODevice::ReadWrite | QIODevice::Append | QIODevice::Unbuffered)) {
+        throw cannotWrite(part);
+    }
+    QLockFile lock(target + u".lock");
+    lock.setStaleLockTime(0);
+    if (!lock.tryLock()) {
+        throw fileError(target, u"another process is downloading it"_s);
+    }
+    if (part.size() < archive.bytes) {
+        fetchRest(archive, part, job);
+    }
+    if (!hasRightHash(archive, part, job)) {
+        part.remove();
+        throw fileError(archive.url.toString(),
+                        u"what arrived does not have the MD5 that its makers publish"_s,
+                        u"It was deleted. Download it again."_s);
+    }
+    job.advance({.stage = "Unpacking " + archive.name.toStdString()});
+    const QString unpacking = target + u".tgz.unpacking";
+    unpack(part.fileName(), unpacking, job);
+    if (!QDir().rename(unpacking, target)) {
+        throw fileError(unpacking, u"the folder cannot be renamed to %1"_s.arg(archive.name));
+    }
+    part.remove();
+    return target;
+}
+
+} // namespace apn

@@ -1,0 +1,86 @@
+#include "core/pipeline/datasets/layouts.h"
+#include "core/pipeline/datasets/list_file.h"
+#include "core/pipeline/datasets/mat_file.h"
+#include "core/pipeline/datasets/xlsa_split.h"
+#include "core/pipeline/images/image_files.h"
+
+#include <QDir>
+
+#include <format>
+
+using namespace Qt::StringLiterals;
+
+namespace apn {
+namespace {
+
+/// "class/file.jpg", whatever comes before it.
+QString lastTwoParts(const QString& path)
+{
+    return path.section(u'/', -2, -1, QString::SectionSkipEmpty);
+}
+
+/// The names of all the images in the split's order, which AWA2 has no list of. Empty if they cannot be had.
+QStringList xlsaOrder(const QString& xlsaPath, const QStringList& present)
+{
+    if (std::cmp_equal(present.size(), xlsaImageCount(xlsaPath))) {
+        return present;
+    }
+    const QString folder = QFileInfo(xlsaPath).path();
+    QStringList names;
+    if (const QString list = firstPresent(folder, {u"image_order.txt"_s}); !list.isEmpty()) {
+        std::ranges::transform(readLines(list), std::back_inserter(names), lastTwoParts, &ListLine::text);
+    } else if (const QString features = firstPresent(folder, {u"res101.mat"_s}); !features.isEmpty()) {
+        std::ranges::transform(readMatStrings(features, "image_files"), std::back_inserter(names),
+                               lastTwoParts);
+    }
+    return names;
+}
+
+} // namespace
+
+std::optional<Dataset> listAwa2(const QString& folder, const Job& job)
+{
+    const QString predicates =
+        firstPresent(folder, {u"Animals_with_Attributes2/predicates.txt"_s, u"predicates.txt"_s});
+    const QDir root = QFileInfo(predicates).dir();
+    if (predicates.isEmpty() || !root.exists(u"JPEGImages"_s)) {
+        return std::nullopt;
+    }
+    Dataset dataset{.source = folder,
+                    .imageFolder = root.filePath(u"JPEGImages"_s),
+                    .layout = "AWA2 with the xlsa17 split"};
+    QStringList present;
+    std::ranges::transform(imagesUnder(dataset.imageFolder, job), std::back_inserter(present), lastTwoParts);
+
+    const QString xlsaPath = findXlsaSplit(root.path(), u"AWA2"_s);
+    const QStringList order = xlsaPath.isEmpty() ? QStringList() : xlsaOrder(xlsaPath, present);
+    std::vector<ListedImage> images;
+    if (!order.isEmpty()) {
+        const std::vector<Split> splits = readXlsaSplit(xlsaPath, order.size());
+        for (const QString& name : order) {
+            images.push_back(
+                {.name = name, .className = name.section(u'/', 0, 0), .split = splits[images.size()]});
+        }
+    } else {
+        if (!xlsaPath.isEmpty()) {
+            job.onNotice(std::format(
+                "{}: the split is for {} images and {} are present, so testclasses.txt is used instead. "
+                "Put xlsa17's res101.mat beside it, which lists them all.",
+                xlsaPath.toStdString(), xlsaImageCount(xlsaPath), present.size()));
+        }
+        dataset.layout = "AWA2 with its own testclasses.txt";
+        QStringList testClasses;
+        std::ranges::transform(readLines(root.filePath(u"testclasses.txt"_s)),
+                               std::back_inserter(testClasses), &ListLine::text);
+        for (const QString& name : std::as_const(present)) {
+            const QString className = name.section(u'/', 0, 0);
+            images.push_back({.name = name,
+                              .className = className,
+                              .split = testClasses.contains(className) ? Split::Test : Split::Train});
+        }
+    }
+    setImages(dataset, std::move(images));
+    return dataset;
+}
+
+} // namespace apn

@@ -1,0 +1,48 @@
+#include "core/pipeline/datasets/dataset.h"
+
+#include <QDir>
+
+#include <algorithm>
+
+namespace apn {
+
+void setImages(Dataset& dataset, std::vector<ListedImage> images)
+{
+    std::map<QString, std::size_t> classes;
+    for (const ListedImage& image : images) {
+        if (!image.className.isEmpty()) {
+            classes.try_emplace(image.className);
+        }
+    }
+    for (auto& [name, index] : classes) {
+        index = dataset.classNames.size();
+        dataset.classNames.push_back(name.toStdString());
+    }
+    std::ranges::stable_sort(images, {}, &ListedImage::name);
+    const QDir folder(dataset.imageFolder);
+    for (const ListedImage& image : images) {
+        dataset.images.push_back(
+            {.path = folder.filePath(image.name),
+             .name = image.name,
+             .classIndex = image.className.isEmpty() ? DatasetImage::unlabelled : classes.at(image.className),
+             .split = image.split});
+    }
+}
+
+QString firstPresent(const QString& root, const QStringList& candidates)
+{
+    const QDir folder(root);
+    const auto found =
+        std::ranges::find_if(candidates, [&](const QString& path) { return folder.exists(path); });
+    return found == candidates.end() ? QString() : folder.filePath(*found);
+}
+
+void removeAbsent(Dataset& dataset, const Job& job)
+{
+    dataset.absentImages = std::erase_if(dataset.images, [&](const DatasetImage& image) {
+        job.throwIfStopped();
+        return !QFile::exists(image.path);
+    });
+}
+
+} // namespace apn

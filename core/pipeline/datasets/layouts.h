@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/pipeline/datasets/dataset.h"
+
+// The layouts that listDataset() tries, beside CUB's. Each gives every listed image, present or not, or
+// nothing if the folder has another layout. They throw Error if it has theirs and is faulty.
+
+namespace apn {
+
+std::optional<Dataset> listAwa2(const QString& folder, const Job& job);
+std::optional<Dataset> listSun(const QString& folder, const Job& job);
+
+/// Any folder of images. Its subfolders are classes, or splits (train, val, test) that hold classes.
+Dataset listFolder(const QString& folder, const Job& job);
+
+/// A table with a `path` column, and perhaps `label` and `split`. Paths start from the table's folder.
+Dataset listImageTable(const QString& path);
+
+/// What people call a split. Nothing for any other word.
+std::optional<Split> splitCalled(const QString& word);
+
+/// The names that a table's columns may have, in order of preference.
+const QStringList& pathColumns();
+const QStringList& labelColumns();
+
+} // namespace apn

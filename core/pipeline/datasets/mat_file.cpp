@@ -1,0 +1,86 @@
+#include "core/pipeline/datasets/mat_file.h"
+
+#include "core/pipeline/files/file_io.h"
+
+#include <QFile>
+
+#include <matio.h>
+
+#include <memory>
+#include <span>
+
+namespace apn {
+namespace {
+
+using MatVariable = std::unique_ptr<matvar_t, decltype(&Mat_VarFree)>;
+
+MatVariable readVariable(const QString& path, const char* name)
+{
+    const std::unique_ptr<mat_t, decltype(&Mat_Close)> file(
+        Mat_Open(QFile::encodeName(path).constData(), MAT_ACC_RDONLY), Mat_Close);
+    if (!file) {
+        throw fileError(path, QStringLiteral("this is not a MATLAB file"));
+    }
+    return {Mat_VarRead(file.get(), name), Mat_VarFree};
+}
+
+template <typename Stored>
+std::vector<double> elements(const matvar_t& variable)
+{
+    const std::span values(static_cast<const Stored*>(variable.data), variable.nbytes / sizeof(Stored));
+    return {values.begin(), values.end()};
+}
+
+QString textOf(const matvar_t* cell)
+{
+    if (cell == nullptr || cell->class_type != MAT_C_CHAR || cell->data == nullptr) {
+        return {};
+    }
+    const auto bytes = static_cast<qsizetype>(cell->nbytes);
+    return cell->data_size == 2 ? QString::fromUtf16(static_cast<const char16_t*>(cell->data), bytes / 2)
+                                : QString::fromUtf8(static_cast<const char*>(cell->data), bytes);
+}
+
+} // namespace
+
+std::vector<double> readMatNumbers(const QString& path, const char* name)
+{
+    const MatVariable variable = readVariable(path, name);
+    if (!variable || variable->data == nullptr || variable->isComplex != 0) {
+        return {};
+    }
+    switch (variable->class_type) {
+    case MAT_C_DOUBLE:
+        return elements<double>(*variable);
+    case MAT_C_SINGLE:
+        return elements<float>(*variable);
+    case MAT_C_UINT8:
+        return elements<std::uint8_t>(*variable);
+    case MAT_C_INT16:
+    case MAT_C_UINT16:
+        return elements<std::uint16_t>(*variable);
+    case MAT_C_INT32:
+    case MAT_C_UINT32:
+        return elements<std::uint32_t>(*variable);
+    case MAT_C_INT64:
+    case MAT_C_UINT64:
+        return elements<std::uint64_t>(*variable);
+    default:
+        return {};
+    }
+}
+
+QStringList readMatStrings(const QString& path, const char* name)
+{
+    const MatVariable variable = readVariable(path, name);
+    QStringList strings;
+    if (variable && variable->class_type == MAT_C_CELL && variable->data != nullptr) {
+        for (const matvar_t* cell :
+             std::span(static_cast<matvar_t**>(variable->data), variable->nbytes / sizeof(matvar_t*))) {
+            strings.append(textOf(cell));
+        }
+    }
+    return strings;
+}
+
+} // namespace apn

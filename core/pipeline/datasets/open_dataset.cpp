@@ -1,0 +1,124 @@
+#include "core/pipeline/datasets/open_dataset.h"
+
+#include "core/domain/names.h"
+#include "core/pipeline/datasets/cub.h"
+#include "core/pipeline/datasets/layouts.h"
+#include "core/pipeline/files/file_io.h"
+
+#include <QFileInfo>
+
+#include <format>
+#include <set>
+
+using namespace Qt::StringLiterals;
+
+namespace apn {
+namespace {
+
+std::string counted(std::size_t count, const char* one, const char* several)
+{
+    return std::format("{} {}", count, count == 1 ? one : several);
+}
+
+} // namespace
+
+Dataset listDataset(const QString& path, const Job& job)
+{
+    if (!QFileInfo(path).isDir()) {
+        return listImageTable(path);
+    }
+    for (const auto list : {listCub, listAwa2, listSun}) {
+        if (std::optional<Dataset> dataset = list(path, job)) {
+            return std::move(*dataset);
+        }
+    }
+    return listFolder(path, job);
+}
+
+Dataset openDataset(const QString& path, const Job& job)
+{
+    Dataset dataset = listDataset(path, job);
+    if (dataset.images.empty()) {
+        throw fileError(path, u"it lists no images"_s);
+    }
+    const QString first = dataset.images.front().path;
+    removeAbsent(dataset, job);
+    if (dataset.images.empty()) {
+        throw fileError(path, u"none of the images that it lists is present"_s,
+                        u"The first was looked for at " + first);
+    }
+    return dataset;
+}
+
+ClassJoin joinClasses(const Dataset& dataset, const Model& model)
+{
+    ClassJoin join{.vocabulary = {.classes = model.classes.names, .attributes = model.attributeNames}};
+    std::map<std::string, std::int32_t> byName;
+    std::map<std::string, std::int32_t> byKey;
+    for (std::size_t index = 0; index < model.classes.names.size(); ++index) {
+        join.vocabulary.familiarity.push_back(model.classes.seen[index] ? Familiarity::Seen
+                                                                        : Familiarity::Unseen);
+        byName.emplace(model.classes.names[index], index);
+        if (const auto [entry, isNew] = byKey.emplace(classKey(model.classes.names[index]), index); !isNew) {
+            entry->second = noIndex;
+        }
+    }
+    for (const std::string& name : dataset.classNames) {
+        const auto similar = byKey.find(classKey(name));
+        if (byName.contains(name)) {
+            join.indices.push_back(byName.at(name));
+        } else if (similar != byKey.end() && similar->second != noIndex) {
+            join.indices.push_back(similar->second);
+        } else {
+            join.indices.push_back(static_cast<std::int32_t>(join.vocabulary.classes.size()));
+            join.vocabulary.classes.push_back(name);
+            join.vocabulary.familiarity.push_back(Familiarity::Unknown);
+        }
+    }
+    return join;
+}
+
+DatasetSummary summarise(const Dataset& dataset, const Model& model)
+{
+    const ClassJoin join = joinClasses(dataset, model);
+    DatasetSummary summary{
+        .layout = dataset.layout, .images = dataset.images.size(), .absent = dataset.absentImages};
+    std::set<std::int32_t> classes;
+    for (const DatasetImage& image : dataset.images) {
+        summary.training += isTrainable(image.split) ? 1 : 0;
+        summary.test += image.split == Split::Test ? 1 : 0;
+        summary.unlabelled += image.classIndex == DatasetImage::unlabelled ? 1 : 0;
+        classes.insert(join.trueClassOf(image));
+    }
+    classes.erase(noIndex);
+    for (const std::int32_t index : classes) {
+        const Familiarity familiarity = join.vocabulary.familiarity[index];
+        summary.seenClasses += familiarity == Familiarity::Seen ? 1 : 0;
+        summary.unseenClasses += familiarity == Familiarity::Unseen ? 1 : 0;
+    }
+    summary.unknownClasses = classes.size() - summary.seenClasses - summary.unseenClasses;
+    return summary;
+}
+
+std::string DatasetSummary::text() const
+{
+    std::string words = layout + ": " + counted(images, "image", "images");
+    if (training + test > 0) {
+        words += std::format(" ({} training, {} test)", training, test);
+    }
+    words += absent > 0 ? std::format(", and {} listed but missing.", absent) : ".";
+    const std::size_t classes = seenClasses + unseenClasses + unknownClasses;
+    if (classes == 0) {
+        return words + " No labels, so no accuracy and no reliability diagram.";
+    }
+    words += " " + counted(classes, "class", "classes");
+    if (looksOod()) {
+        return words + ", none known to the model.";
+    }
+    words += std::format(": {} seen by the model, {} unseen", seenClasses, unseenClasses);
+    words += unknownClasses > 0 ? std::format(", {} unknown to it and left out of accuracy.", unknownClasses)
+                                : ".";
+    return unlabelled > 0 ? std::format("{} Without a label: {}.", words, unlabelled) : words;
+}
+
+} // namespace apn

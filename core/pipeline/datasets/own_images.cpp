@@ -1,0 +1,107 @@
+#include "core/pipeline/datasets/layouts.h"
+#include "core/pipeline/files/csv.h"
+#include "core/pipeline/images/image_files.h"
+
+#include <QDir>
+#include <QSet>
+
+#include <algorithm>
+
+using namespace Qt::StringLiterals;
+
+namespace apn {
+namespace {
+
+/// Where a dataset has no test images, its validation images are what it is judged on.
+void testOnValidation(std::vector<ListedImage>& images)
+{
+    if (std::ranges::count(images, Split::Test, &ListedImage::split) == 0) {
+        for (ListedImage& image : images) {
+            image.split = image.split == Split::Validation ? Split::Test : image.split;
+        }
+    }
+}
+
+/// The name of the folder at this depth of a path; empty if the file comes first.
+QString folderAt(const QString& name, int depth)
+{
+    return name.count(u'/') > depth ? name.section(u'/', depth, depth) : QString();
+}
+
+} // namespace
+
+const QStringList& pathColumns()
+{
+    static const QStringList names =
+        u"path filepath file_path image_path filename file_name file image"_s.split(u' ');
+    return names;
+}
+
+const QStringList& labelColumns()
+{
+    static const QStringList names = u"true_label label class_name class"_s.split(u' ');
+    return names;
+}
+
+std::optional<Split> splitCalled(const QString& word)
+{
+    static const QHash<QString, Split> splits{
+        {u"train"_s, Split::Train},     {u"training"_s, Split::Train},   {u"trainval"_s, Split::Train},
+        {u"val"_s, Split::Validation},  {u"valid"_s, Split::Validation}, {u"validation"_s, Split::Validation},
+        {u"test"_s, Split::Test},       {u"testing"_s, Split::Test},     {u"test_seen"_s, Split::Test},
+        {u"test_unseen"_s, Split::Test}};
+    const auto found = splits.find(word.toLower());
+    return found == splits.end() ? std::nullopt : std::optional(*found);
+}
+
+Dataset listFolder(const QString& folder, const Job& job)
+{
+    std::vector<ListedImage> images;
+    const qsizetype prefix = QDir(folder).filePath(u"x"_s).size() - 1;
+    for (const QString& path : imagesUnder(folder, job)) {
+        images.push_back({.name = path.sliced(prefix)});
+    }
+    const bool hasSplits = std::ranges::all_of(
+        images, [](const ListedImage& image) { return splitCalled(folderAt(image.name, 0)).has_value(); });
+    for (ListedImage& image : images) {
+        image.className = folderAt(image.name, hasSplits ? 1 : 0);
+        image.split = hasSplits ? splitCalled(folderAt(image.name, 0)).value_or(Split::None) : Split::None;
+    }
+    testOnValidation(images);
+    Dataset dataset{.source = folder, .imageFolder = folder};
+    setImages(dataset, std::move(images));
+    dataset.layout = dataset.classNames.empty() ? "A folder of images" : "Class folders";
+    return dataset;
+}
+
+Dataset listImageTable(const QString& path)
+{
+    CsvReader table(path, pathColumns());
+    const std::optional<qsizetype> pathColumn = table.column(pathColumns());
+    const std::optional<qsizetype> labelColumn = table.column(labelColumns());
+    const std::optional<qsizetype> splitColumn = table.column({u"split"_s});
+    std::vector<ListedImage> images;
+    QSet<QString> listed;
+    while (table.next()) {
+        const QString name = QDir::cleanPath(table.text(pathColumn).replace(u'\\', u'/'));
+        if (name.isEmpty()) {
+            throw table.error(u"the row has no path"_s);
+        }
+        if (listed.contains(name)) {
+            throw table.error(u"%1 was listed before"_s.arg(name));
+        }
+        listed.insert(name);
+        const QString word = table.text(splitColumn);
+        const std::optional<Split> split = word.isEmpty() ? Split::None : splitCalled(word);
+        if (!split) {
+            throw table.error(u"the split \"%1\" is not train, val or test"_s.arg(word));
+        }
+        images.push_back({.name = name, .className = table.text(labelColumn), .split = *split});
+    }
+    testOnValidation(images);
+    Dataset dataset{.source = path, .imageFolder = QFileInfo(path).path(), .layout = "A table of images"};
+    setImages(dataset, std::move(images));
+    return dataset;
+}
+
+} // namespace apn

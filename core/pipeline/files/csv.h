@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/domain/error.h"
+
+#include <QStringList>
+
+#include <optional>
+
+namespace apn {
+
+/// Reads a table as people save it: commas, semicolons or tabs; quotes; a byte-order mark; titles above the
+/// header; empty rows; and any letter case or spacing in the header. Errors name the file and the line.
+class CsvReader
+{
+public:
+    /// The header is the first row that has one of the `keys` as a column. Throws Error if there is none.
+    CsvReader(const QString& path, const QStringList& keys);
+
+    /// The column with the first of these names that the header has. Names are in lower case, with
+    /// underscores. Throws Error if the header has it twice.
+    std::optional<qsizetype> column(const QStringList& names) const;
+
+    /// Moves to the next row that is not empty. False at the end. Throws Error if it does not fit the header.
+    bool next();
+
+    // Each gives nothing for an empty cell or an absent column.
+
+    /// Without the space around it, and without the apostrophe that csvCell() may have added.
+    QString text(std::optional<qsizetype> column) const;
+    /// From 0 to 1, written as 0.85, 0,85 or 85%. Throws Error for anything else.
+    std::optional<double> fraction(std::optional<qsizetype> column) const;
+    /// 1, true, yes or their opposites. Throws Error for anything else.
+    std::optional<bool> flag(std::optional<qsizetype> column) const;
+
+    /// "path: line N: cause".
+    Error error(const QString& cause, const QString& advice = {}) const;
+
+private:
+    bool findHeader(const QStringList& keys, QChar separator);
+    /// Reads one record into m_cells. False if a quote in it is never closed.
+    bool readRecord();
+    bool readQuoted(QString& cell);
+
+    QString m_path;
+    QString m_text;
+    QChar m_separator;
+    qsizetype m_position = 0;
+    qsizetype m_line = 0;     ///< where the current record starts
+    qsizetype m_nextLine = 1; ///< where m_position is
+    QStringList m_header;
+    QStringList m_cells;
+};
+
+/// Text as one cell between commas. What a spreadsheet would run as a formula gets an apostrophe in front.
+std::string csvCell(std::string_view text);
+
+} // namespace apn

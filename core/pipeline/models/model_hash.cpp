@@ -1,0 +1,42 @@
+#include "core/pipeline/models/model_hash.h"
+
+#include <QCryptographicHash>
+
+#include <format>
+
+namespace apn {
+
+std::string modelHash(const Model& model)
+{
+    QCryptographicHash hash(QCryptographicHash::Sha256);
+    const auto addText = [&](const std::string& text) {
+        hash.addData(std::format("{}:{}", text.size(), text));
+    };
+    const auto addValues = [&](std::span<const float> values) {
+        addText(std::to_string(values.size()));
+        hash.addData(std::as_bytes(values));
+    };
+
+    for (const std::string& name : model.attributeNames) {
+        addText(name);
+    }
+    for (std::size_t index = 0; index < model.classes.names.size(); ++index) {
+        addText((model.classes.seen[index] ? "seen " : "unseen ") + model.classes.names[index]);
+    }
+    const Preprocessing& input = model.preprocessing;
+    addText(std::format("{} {} {} {}", input.shorterSide, input.cropSide, model.classes.gamma,
+                        model.heads.pooling == Pooling::Average ? "average" : "max"));
+    addValues(input.mean);
+    addValues(input.deviation);
+    addValues(model.heads.prototypes.values);
+    addValues(model.heads.classWeights.values);
+    addValues(model.classes.attributes.values);
+    addText(model.hubBackbone ? model.hubBackbone->sha256 : std::string());
+    for (const auto& [name, array] : model.embeddedBackbone) {
+        addText(name);
+        addValues(array.values);
+    }
+    return hash.result().toHex().toStdString();
+}
+
+} // namespace apn

@@ -1,0 +1,270 @@
+#include "core/pipeline/runs/run_file.h"
+
+#include "core/pipeline/files/file_io.h"
+#include "core/pipeline/files/json.h"
+#include "core/pipeline/files/stored_path.h"
+
+#include <QLockFile>
+
+#include <algorithm>
+#include <cstring>
+#include <format>
+
+using namespace Qt::StringLiterals;
+
+namespace apn {
+namespace {
+
+constexpr std::int64_t applicationId = 0x41504E52; // "APNR"
+
+// Ids are never used twice, so one that a window holds cannot come to mean another image.
+constexpr const char* schema = R"(
+    CREATE TABLE run (info TEXT NOT NULL);
+    CREATE TABLE images (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, error TEXT, split INTEGER,
+        true_class INTEGER, predicted_class INTEGER, zero_shot_class INTEGER, confidence REAL, class_probability REAL,
+        attribute_1 INTEGER, attribute_2 INTEGER, attribute_3 INTEGER, confidence_2 REAL, confidence_3 REAL);
+    CREATE TABLE files (id INTEGER PRIMARY KEY, bytes INTEGER, modified INTEGER, sha256 TEXT);
+    CREATE TABLE probabilities (id INTEGER PRIMARY KEY, softmax BLOB);
+)";
+
+std::unique_ptr<QLockFile> lockFor(const QString& path, RunFile::Mode mode)
+{
+    if (mode == RunFile::Mode::Read) {
+        if (!QFileInfo(path).isFile()) {
+            throw fileError(path, u"there is no such file"_s);
+        }
+        return nullptr;
+    }
+    auto lock = std::make_unique<QLockFile>(path + u".lock");
+    lock->setStaleLockTime(0); // it is stale once its process is gone, and never by age
+    // Long enough for a scoring that was just stopped to end its batch.
+    if (lock->tryLock(std::chrono::seconds(2))) {
+        return lock;
+    }
+    if (lock->error() == QLockFile::LockFailedError) {
+        throw fileError(
+            path, u"another process is scoring into this run"_s,
+            u"Wait for it. If it ran on another machine and has ended, delete %1."_s.arg(lock->fileName()));
+    }
+    throw fileError(path, u"the run cannot be written"_s,
+                    u"Check that its folder exists, is writable and has room."_s);
+}
+
+std::int64_t numberOf(const Database& database, const char* query)
+{
+    Statement statement(database, query);
+    return statement.step() ? statement.integer(0) : 0;
+}
+
+Json toJson(const RunInfo& info, const QString& run)
+{
+    std::vector<bool> seen;
+    for (std::size_t index = 0; index < info.knownClasses; ++index) {
+        seen.push_back(info.vocabulary.familiarity[index] == Familiarity::Seen);
+    }
+    return {{"model_hash", info.modelHash},
+            {"model_name", info.modelName},
+            {"tau", info.tau ? Json(*info.tau) : Json()},
+            {"attributes", info.vocabulary.attributes},
+            {"classes", info.vocabulary.classes},
+            {"seen", seen},
+            {"source", storePath(info.source, run)},
+            {"image_folder", storePath(info.imageFolder, run)},
+            {"listing_hash", info.listingHash},
+            {"summary", info.summary},
+            {"expected_images", info.expectedImages}};
+}
+
+RunInfo infoFrom(const Json& json, const QString& run)
+{
+    RunInfo info{.modelHash = json.at("model_hash"),
+                 .modelName = json.at("model_name"),
+                 .tau = json.at("tau").is_null() ? std::nullopt : std::optional(json.at("tau").get<double>()),
+                 .vocabulary = {.classes = json.at("classes"), .attributes = json.at("attributes")},
+                 .knownClasses = json.at("seen").size(),
+                 .source = loadPath(json.at("source"), run),
+                 .imageFolder = loadPath(json.at("image_folder"), run),
+                 .listingHash = json.at("listing_hash"),
+                 .summary = json.at("summary"),
+                 .expectedImages = json.at("expected_images")};
+    info.vocabulary.familiarity.resize(info.vocabulary.classes.size(), Familiarity::Unknown);
+    for (std::size_t index = 0; index < info.knownClasses; ++index) {
+        info.vocabulary.familiarity.at(index) =
+            json.at("seen").at(index).get<bool>() ? Familiarity::Seen : Familiarity::Unseen;
+    }
+    return info;
+}
+
+Error damaged(const QString& path)
+{
+    return fileError(path, u"the run is damaged"_s, u"Delete it, and score the images again."_s);
+}
+
+} // namespace
+
+RunFile::RunFile(const QString& path, Mode mode)
+    : m_path(path)
+    , m_lock(lockFor(path, mode))
+    , m_database(path, mode == Mode::Write)
+{
+    if (mode == Mode::Write && numberOf(m_database, "SELECT count(*) FROM sqlite_schema") == 0) {
+        return;
+    }
+    if (numberOf(m_database, "PRAGMA application_id") != applicationId) {
+        throw fileError(path, u"this is not a run"_s);
+    }
+    if (const std::int64_t version = numberOf(m_database, "PRAGMA user_version");
+        version > runFormatVersion) {
+        throw fileError(path,
+                        u"the run has format version %1, which is newer than this program"_s.arg(version),
+                        u"Update APN Scope."_s);
+    }
+    Statement query(m_database, "SELECT info FROM run");
+    const std::string_view text = query.step() ? query.bytes(0) : "";
+    try {
+        m_info = infoFrom(parseJson(text), path);
+    } catch (const std::exception&) {
+        throw damaged(path);
+    }
+}
+
+RunFile::~RunFile() = default;
+
+ScoredImage RunFile::imageAt(const Statement& row) const
+{
+    if (!m_info) {
+        throw damaged(m_path);
+    }
+    const auto indexAt = [&](int column, std::size_t count) {
+        const std::int64_t index = row.integer(column);
+        if (index < noIndex || std::cmp_greater_equal(index, count)) {
+            throw damaged(m_path);
+        }
+        return static_cast<std::int32_t>(index);
+    };
+    const std::size_t attributes = m_info->vocabulary.attributes.size();
+    const double confidence = row.real(7);
+    ScoredImage image{
+        .id = static_cast<std::uint32_t>(row.integer(0)),
+        .name = std::string(row.bytes(1)),
+        .error = std::string(row.bytes(2)),
+        .confidence = confidence,
+        .classProbability = static_cast<float>(row.real(8)),
+        .trueClass = indexAt(4, m_info->vocabulary.classes.size()),
+        .predictedClass = indexAt(5, m_info->knownClasses),
+        .zeroShotClass = indexAt(6, m_info->knownClasses),
+        .topAttributes = {indexAt(9, attributes), indexAt(10, attributes), indexAt(11, attributes)},
+        .topConfidences = {static_cast<float>(confidence), static_cast<float>(row.real(12)),
+                           static_cast<float>(row.real(13))},
+        .split =
+            static_cast<Split>(std::clamp<std::int64_t>(row.integer(3), 0, static_cast<int>(Split::Test)))};
+    if (!(confidence >= 0) || confidence > 1) {
+        throw damaged(m_path);
+    }
+    image.correctness = judge(image, m_info->knownClasses);
+    return image;
+}
+
+std::vector<ScoredImage> RunFile::images() const
+{
+    std::vector<ScoredImage> images;
+    images.reserve(numberOf(m_database, "SELECT count(*) FROM images"));
+    for (Statement query(m_database, "SELECT * FROM images ORDER BY id"); query.step();) {
+        images.push_back(imageAt(query));
+    }
+    return images;
+}
+
+std::vector<RunRow> RunFile::rows() const
+{
+    std::vector<RunRow> rows;
+    for (Statement query(
+             m_database,
+             "SELECT images.*, bytes, modified, sha256 FROM images LEFT JOIN files USING (id) ORDER BY id");
+         query.step();) {
+        rows.push_back({.image = imageAt(query),
+                        .stamp = {.bytes = query.integer(14),
+                                  .modified = query.integer(15),
+                                  .sha256 = std::string(query.bytes(16))}});
+    }
+    return rows;
+}
+
+void RunFile::forEachProbabilities(
+    const std::function<void(std::uint32_t, std::span<const float>)>& visit) const
+{
+    std::vector<float> values(m_info ? m_info->knownClasses : 0);
+    const auto isProbability = [](float value) { return value >= 0 && value <= 1; };
+    for (Statement query(m_database, "SELECT id, softmax FROM probabilities"); query.step();) {
+        const std::string_view blob = query.bytes(1);
+        if (blob.size() != values.size() * sizeof(float)) {
+            throw damaged(m_path);
+        }
+        std::memcpy(values.data(), blob.data(), blob.size());
+        if (!std::ranges::all_of(values, isProbability)) {
+            throw damaged(m_path);
+        }
+        visit(static_cast<std::uint32_t>(query.integer(0)), values);
+    }
+}
+
+void RunFile::update(const RunInfo& info, std::span<const RunRow> changed,
+                     std::span<const std::uint32_t> removed)
+{
+    m_database.transaction([&] {
+        if (!m_info) {
+            m_database.execute(std::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {}",
+                                           applicationId, runFormatVersion, schema)
+                                   .c_str());
+        }
+        m_database.execute("DELETE FROM run");
+        Statement(m_database, "INSERT INTO run VALUES (?)").with(toJson(info, m_path).dump()).step();
+        Statement label(m_database, "UPDATE images SET true_class = ?, split = ? WHERE id = ?");
+        Statement stamp(m_database, "UPDATE files SET bytes = ?, modified = ? WHERE id = ?");
+        for (const RunRow& row : changed) {
+            label.with(row.image.trueClass, static_cast<int>(row.image.split), row.image.id).step();
+            stamp.with(row.stamp.bytes, row.stamp.modified, row.image.id).step();
+        }
+        for (const char* table : {"images", "files", "probabilities"}) {
+            Statement remove(m_database, std::format("DELETE FROM {} WHERE id = ?", table).c_str());
+            for (const std::uint32_t id : removed) {
+                remove.with(id).step();
+            }
+        }
+    });
+    m_info = info;
+}
+
+void RunFile::add(std::span<RunRow> rows)
+{
+    m_database.transaction([&] {
+        Statement scores(m_database,
+                         "INSERT INTO images VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+        Statement lastId(m_database, "SELECT last_insert_rowid()");
+        Statement file(m_database, "INSERT INTO files VALUES (?, ?, ?, ?)");
+        Statement softmax(m_database, "INSERT INTO probabilities VALUES (?, ?)");
+        for (RunRow& row : rows) {
+            ScoredImage& image = row.image;
+            scores
+                .with(image.name, image.error, static_cast<int>(image.split), image.trueClass,
+                      image.predictedClass, image.zeroShotClass, image.confidence, image.classProbability,
+                      image.topAttributes[0], image.topAttributes[1], image.topAttributes[2],
+                      image.topConfidences[1], image.topConfidences[2])
+                .step();
+            lastId.with().step();
+            image.id = static_cast<std::uint32_t>(lastId.integer(0));
+            file.with(image.id, row.stamp.bytes, row.stamp.modified, row.stamp.sha256).step();
+            if (!row.probabilities.empty()) {
+                softmax.with(image.id, std::as_bytes(std::span(row.probabilities))).step();
+            }
+        }
+    });
+}
+
+RunInfo readRunInfo(const QString& path)
+{
+    return RunFile(path, RunFile::Mode::Read).info().value_or(RunInfo());
+}
+
+} // namespace apn

@@ -1,0 +1,88 @@
+#pragma once
+
+#include "core/domain/scores.h"
+#include "core/pipeline/runs/database.h"
+
+#include <functional>
+
+class QLockFile;
+
+namespace apn {
+
+/// The newest run format that this program reads, and the one that it writes. See docs/file-formats.md.
+inline constexpr int runFormatVersion = 1;
+
+struct RunInfo
+{
+    std::string modelHash;
+    std::string modelName;
+    std::optional<double> tau; ///< the model's, when the run was last scored
+    Vocabulary vocabulary;
+    std::size_t knownClasses = 0; ///< the model's, which come first in the vocabulary
+    QString source;               ///< the dataset's folder or table
+    QString imageFolder;
+    std::string listingHash; ///< of the images' names, by which a moved dataset is recognised
+    std::string summary;     ///< of the dataset, in words
+    std::size_t expectedImages = 0;
+};
+
+/// What tells whether a file has changed since it was scored.
+struct FileStamp
+{
+    std::int64_t bytes = 0;
+    std::int64_t modified = 0; ///< in milliseconds since 1970
+    std::string sha256;        ///< in hex
+};
+
+struct RunRow
+{
+    ScoredImage image;
+    FileStamp stamp;
+    std::vector<float> probabilities; ///< of the model's classes; empty for an unreadable image
+};
+
+/// One dataset's scores by one model, in one SQLite file. Each change is atomic. For one thread at a time.
+/// Every function may throw Error.
+class RunFile
+{
+public:
+    enum class Mode : std::uint8_t {
+        Read,
+        Write, ///< makes the file if need be, and keeps other writers out
+    };
+
+    RunFile(const QString& path, Mode mode);
+    ~RunFile();
+    RunFile(const RunFile&) = delete;
+    RunFile& operator=(const RunFile&) = delete;
+    RunFile(RunFile&&) = delete;
+    RunFile& operator=(RunFile&&) = delete;
+
+    /// Absent only in a new file that is open for writing.
+    const std::optional<RunInfo>& info() const { return m_info; }
+
+    std::vector<ScoredImage> images() const;
+    /// The same with their stamps, and without probabilities.
+    std::vector<RunRow> rows() const;
+    /// Calls `visit` with the id and the probabilities of each image that has them.
+    void forEachProbabilities(const std::function<void(std::uint32_t, std::span<const float>)>& visit) const;
+
+    /// In one step: sets the info, rewrites the labels, splits and stamps of `changed`, and deletes
+    /// `removed`.
+    void update(const RunInfo& info, std::span<const RunRow> changed, std::span<const std::uint32_t> removed);
+    /// In one step. It gives the rows their ids.
+    void add(std::span<RunRow> rows);
+
+private:
+    ScoredImage imageAt(const Statement& row) const;
+
+    QString m_path;
+    std::unique_ptr<QLockFile> m_lock;
+    Database m_database;
+    std::optional<RunInfo> m_info;
+};
+
+/// The info of an existing run.
+RunInfo readRunInfo(const QString& path);
+
+} // namespace apn

@@ -1,0 +1,105 @@
+#include "core/pipeline/runs/score_export.h"
+
+#include "core/pipeline/files/csv.h"
+#include "core/pipeline/files/file_io.h"
+
+#include <QDir>
+
+#include <format>
+
+namespace apn {
+namespace {
+
+constexpr const char* header =
+    "path,split,true_label,pred_label,confidence,"
+    "attribute_1,attribute_1_confidence,attribute_2,attribute_2_confidence,"
+    "attribute_3,attribute_3_confidence,"
+    "correct,seen,class_probability,zero_shot_label,is_ood,dataset,image_folder,tags,error\n";
+
+std::string nameAt(const std::vector<std::string>& names, std::int32_t index)
+{
+    return index == noIndex ? std::string() : csvCell(names[index]);
+}
+
+/// "1", "0", or nothing for the enumeration's Unknown.
+template <typename Enumeration>
+const char* flagOf(Enumeration value, Enumeration yes)
+{
+    if (value == Enumeration::Unknown) {
+        return "";
+    }
+    return value == yes ? "1" : "0";
+}
+
+std::string numberIf(bool known, auto value)
+{
+    return known ? std::format("{}", value) : std::string(); // the shortest digits that read back exactly
+}
+
+std::string rowOf(const ExportedImage& item)
+{
+    constexpr std::array splits{"", "train", "val", "test"};
+    const ScoredImage& image = *item.image;
+    const Vocabulary& words = item.set->vocabulary;
+    std::string row =
+        std::format("{},{},{},{},{}", csvCell(image.name), splits.at(static_cast<std::size_t>(image.split)),
+                    nameAt(words.classes, image.trueClass), nameAt(words.classes, image.predictedClass),
+                    numberIf(image.error.empty(), image.confidence));
+    for (std::size_t rank = 0; rank < topAttributeCount; ++rank) {
+        const std::int32_t attribute = image.topAttributes.at(rank);
+        row += std::format(",{},{}", nameAt(words.attributes, attribute),
+                           numberIf(attribute != noIndex, image.topConfidences.at(rank)));
+    }
+    const Familiarity familiarity =
+        image.trueClass == noIndex ? Familiarity::Unknown : words.familiarity[image.trueClass];
+    return row + std::format(",{},{},{},{},{:d},{},{},{},{}\n", flagOf(image.correctness, Correctness::Right),
+                             flagOf(familiarity, Familiarity::Seen),
+                             numberIf(image.classProbability >= 0, image.classProbability),
+                             nameAt(words.classes, image.zeroShotClass), item.set->ood,
+                             csvCell(item.set->name), csvCell(item.imageFolder.toStdString()),
+                             csvCell(item.tags), csvCell(image.error));
+}
+
+/// The name without the parts that would lead out of the folder that it is put under.
+QString contained(const std::string& name)
+{
+    QStringList parts = QString::fromStdString(name).split(u'/', Qt::SkipEmptyParts);
+    parts.removeAll(u"..");
+    return parts.join(u'/');
+}
+
+} // namespace
+
+void writePredictionTable(const QString& path, std::span<const ExportedImage> images, const Job& job)
+{
+    std::string text = header;
+    for (const ExportedImage& image : images) {
+        job.throwIfStopped();
+        text += rowOf(image);
+    }
+    writeFile(path, text);
+}
+
+std::size_t copyImages(const QString& folder, std::span<const ExportedImage> images, const Job& job)
+{
+    Progress progress{.stage = "Copying images", .total = std::ssize(images)};
+    std::size_t copied = 0;
+    for (const ExportedImage& item : images) {
+        job.advance(progress);
+        ++progress.done;
+        QFile file(QDir(item.imageFolder).filePath(QString::fromStdString(item.image->name)));
+        const QString target = QDir(folder).filePath(contained(item.set->name + '/' + item.image->name));
+        if (item.image->name.empty() || !QFileInfo(file).isFile()) {
+            job.onNotice(fileError(file.fileName(), QStringLiteral("there is no such image")).what());
+        } else if (QDir().mkpath(QFileInfo(target).path()); file.copy(target)) {
+            ++copied;
+        } else {
+            job.onNotice(
+                fileError(target, QStringLiteral("the copy cannot be made (%1)").arg(file.errorString()))
+                    .what());
+        }
+    }
+    return copied;
+}
+
+} // namespace apn

@@ -1,0 +1,106 @@
+#include "core/pipeline/runs/score_source.h"
+
+#include "core/pipeline/files/csv.h"
+#include "core/pipeline/runs/prediction_table.h"
+#include "core/pipeline/runs/run_file.h"
+
+#include <QDir>
+
+#include <format>
+#include <unordered_map>
+
+namespace apn {
+
+std::string ScoreSource::unfinishedNotice() const
+{
+    return std::format("{}: the run is unfinished, with {} of {} images. Score it again to resume.",
+                       runPath.toStdString(), set.size(), expectedImages);
+}
+
+ScoreSource sourceOf(const RunInfo& info, const QString& runPath, std::vector<ScoredImage> images)
+{
+    ScoreSource source{.set = {.name = setNameFor(runPath), .vocabulary = info.vocabulary},
+                       .imageFolder = info.imageFolder,
+                       .summary = info.summary,
+                       .runPath = runPath,
+                       .dataset = info.source,
+                       .modelHash = info.modelHash,
+                       .modelName = info.modelName,
+                       .tau = info.tau,
+                       .expectedImages = info.expectedImages};
+    source.set.append(std::move(images));
+    return source;
+}
+
+std::string setNameFor(const QString& path)
+{
+    const QFileInfo file(QDir::cleanPath(QFileInfo(path).absoluteFilePath()));
+    return (file.isDir() ? file.fileName() : file.completeBaseName()).toStdString();
+}
+
+bool isRunPath(const QString& path)
+{
+    return path.endsWith(u".apnrun", Qt::CaseInsensitive);
+}
+
+bool isPredictionTable(const QString& path)
+{
+    try {
+        const CsvReader table(path, {QStringLiteral("confidence")});
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+std::vector<ScoreSource> readScores(const QString& path)
+{
+    if (!isRunPath(path)) {
+        return readPredictionTable(path);
+    }
+    const RunFile run(path, RunFile::Mode::Read);
+    return {sourceOf(run.info().value_or(RunInfo()), path, run.images())};
+}
+
+std::optional<ClassProbabilities> readClassProbabilities(const Analysis& analysis,
+                                                         const std::map<std::uint32_t, QString>& runPaths,
+                                                         const Job& job)
+{
+    const Catalogue& catalogue = *analysis.catalogue;
+    const std::size_t count = analysis.labelled.size();
+    ClassProbabilities result;
+    std::size_t found = 0;
+    for (std::size_t set = 0; set < catalogue.sets.size(); ++set) {
+        const auto belongs = [set](const Entry* entry) { return entry->set == set; };
+        const auto path = runPaths.find(catalogue.sets[set].id);
+        if (path == runPaths.end() || std::ranges::none_of(analysis.labelled, belongs)) {
+            continue;
+        }
+        const RunFile run(path->second, RunFile::Mode::Read);
+        const std::size_t classes = run.info().value_or(RunInfo()).knownClasses;
+        if (count * classes > maxClassProbabilities || (found > 0 && classes != result.values.columns)) {
+            return std::nullopt;
+        }
+        if (found == 0) {
+            result = {.values = Matrix::zeros(count, classes),
+                      .trueColumns = std::vector<std::int32_t>(count)};
+        }
+        std::unordered_map<std::uint32_t, std::size_t> rowOfId;
+        for (std::size_t row = 0; row < count; ++row) {
+            if (belongs(analysis.labelled[row])) {
+                rowOfId.emplace(analysis.labelled[row]->image->id, row);
+                result.trueColumns[row] = analysis.labelled[row]->image->trueClass;
+            }
+        }
+        run.forEachProbabilities([&](std::uint32_t id, std::span<const float> softmax) {
+            job.throwIfStopped();
+            if (const auto row = rowOfId.find(id); row != rowOfId.end()) {
+                std::ranges::copy(softmax, &result.values.at(row->second, 0));
+                ++found;
+            }
+        });
+    }
+    return found == count && count > 0 ? std::optional(std::move(result)) : std::nullopt;
+}
+
+} // namespace apn

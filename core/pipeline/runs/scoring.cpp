@@ -1,0 +1,202 @@
+#include "core/pipeline/runs/scoring.h"
+
+#include "core/pipeline/files/file_io.h"
+#include "core/pipeline/images/decode.h"
+#include "core/pipeline/models/model_hash.h"
+
+#include <QCryptographicHash>
+#include <QDateTime>
+#include <QFileInfo>
+#include <QTimeZone>
+
+#include <algorithm>
+#include <format>
+#include <ranges>
+#include <unordered_map>
+
+using namespace Qt::StringLiterals;
+
+namespace apn {
+namespace {
+
+/// Small, because the image that the user selects waits for the batch in progress.
+constexpr std::size_t batchSize = 4;
+
+FileStamp quickStamp(const QString& path)
+{
+    const QFileInfo file(path);
+    return {.bytes = file.size(), .modified = file.lastModified(QTimeZone::UTC).toMSecsSinceEpoch()};
+}
+
+/// Empty if the file cannot be read.
+std::string contentHash(const QString& path)
+{
+    QFile file(path);
+    QCryptographicHash hash(QCryptographicHash::Sha256);
+    const bool read = QFileInfo(path).isFile() && file.open(QIODevice::ReadOnly) && hash.addData(&file);
+    return read ? hash.result().toHex().toStdString() : std::string();
+}
+
+enum class Standing : std::uint8_t { Same, NewDetails, Stale };
+
+/// Gives the row the file's present label, split and stamp. A copied file has a new time, so then its content
+/// decides.
+Standing refresh(RunRow& row, const QString& path, const ScoredImage& listed)
+{
+    const FileStamp now = quickStamp(path);
+    const bool touched = now.modified != row.stamp.modified;
+    if (!row.image.error.empty() || now.bytes != row.stamp.bytes ||
+        (touched && contentHash(path) != row.stamp.sha256)) {
+        return Standing::Stale;
+    }
+    const bool relabelled = row.image.trueClass != listed.trueClass || row.image.split != listed.split;
+    row.image.trueClass = listed.trueClass;
+    row.image.split = listed.split;
+    row.stamp.modified = now.modified;
+    return touched || relabelled ? Standing::NewDetails : Standing::Same;
+}
+
+} // namespace
+
+std::string listingHash(const Dataset& dataset)
+{
+    QCryptographicHash hash(QCryptographicHash::Sha256);
+    for (const DatasetImage& image : dataset.images) {
+        hash.addData(image.name.toUtf8() + '\n');
+    }
+    return hash.result().toHex().toStdString();
+}
+
+Scoring::Scoring(const Dataset& dataset, SplitChoice split, const QString& runPath,
+                 std::shared_ptr<const Model> model, const Job& job)
+    : m_runPath(runPath)
+    , m_model(std::move(model))
+    , m_run(runPath, RunFile::Mode::Write)
+{
+    const ClassJoin join = joinClasses(dataset, *m_model);
+    m_info = {.modelHash = modelHash(*m_model),
+              .modelName = m_model->name,
+              .tau = m_model->calibration ? std::optional(m_model->calibration->tau) : std::nullopt,
+              .vocabulary = join.vocabulary,
+              .knownClasses = m_model->classes.names.size(),
+              .source = dataset.source,
+              .imageFolder = dataset.imageFolder,
+              .listingHash = listingHash(dataset),
+              .summary = summarise(dataset, *m_model).text()};
+    std::vector<RunRow> rows = m_run.info() ? m_run.rows() : std::vector<RunRow>();
+    requireSameRun(dataset, rows);
+
+    std::unordered_map<std::string, RunRow*> unclaimed;
+    for (RunRow& row : rows) {
+        unclaimed.emplace(row.image.name, &row);
+    }
+    std::vector<RunRow> changed;
+    std::vector<std::uint32_t> removed;
+    for (const DatasetImage& image : dataset.images) {
+        job.throwIfStopped();
+        const ScoredImage listed{
+            .name = image.name.toStdString(), .trueClass = join.trueClassOf(image), .split = image.split};
+        const auto claimed = unclaimed.extract(listed.name);
+        RunRow* row = claimed ? claimed.mapped() : nullptr;
+        const Standing standing = row != nullptr ? refresh(*row, image.path, listed) : Standing::Stale;
+        if (standing == Standing::NewDetails) {
+            changed.push_back(*row);
+        }
+        if (standing != Standing::Stale) {
+            row->image.correctness = judge(row->image, m_info.knownClasses);
+            m_kept.push_back(std::move(row->image));
+        } else if (row != nullptr || isInSplit(image.split, split)) {
+            m_pending.push_back({.path = image.path, .image = listed});
+            if (row != nullptr) {
+                removed.push_back(row->image.id);
+            }
+        }
+    }
+    if (!unclaimed.empty()) {
+        job.onNotice(
+            std::format("{} of the run's images are no longer in the dataset, and their rows were removed.",
+                        unclaimed.size()));
+        std::ranges::transform(unclaimed | std::views::values, std::back_inserter(removed),
+                               [](const RunRow* row) { return row->image.id; });
+    }
+    std::ranges::stable_partition(m_pending,
+                                  [](const Pending& pending) { return !isTrainable(pending.image.split); });
+    m_info.expectedImages = m_kept.size() + m_pending.size();
+    m_run.update(m_info, changed, removed);
+}
+
+void Scoring::requireSameRun(const Dataset& dataset, const std::vector<RunRow>& rows) const
+{
+    const std::optional<RunInfo>& stored = m_run.info();
+    if (!stored) {
+        return;
+    }
+    if (stored->modelHash != m_info.modelHash) {
+        throw Error(m_runPath.toStdString(),
+                    std::format("the run was made by another model ({}, {:.8})", stored->modelName,
+                                stored->modelHash),
+                    "Score into a new run.");
+    }
+    if (QFileInfo(stored->source).absoluteFilePath() == QFileInfo(dataset.source).absoluteFilePath()) {
+        return;
+    }
+    // Elsewhere, it is the same dataset if it has most of the run's files, by name and size.
+    const auto isThere = [&](const RunRow& row) {
+        const QString name = QString::fromStdString(row.image.name);
+        const auto found = std::ranges::lower_bound(dataset.images, name, {}, &DatasetImage::name);
+        return found != dataset.images.end() && found->name == name &&
+               QFileInfo(found->path).size() == row.stamp.bytes;
+    };
+    if (2 * std::ranges::count_if(rows, isThere) < std::ssize(rows)) {
+        throw fileError(m_runPath, u"the run is of another dataset (%1)"_s.arg(stored->source),
+                        u"Score into a new run."_s);
+    }
+}
+
+std::vector<RunRow> Scoring::scoreBatch(const BatchRunner& network, const Job& job) const
+{
+    std::vector<RunRow> rows;
+    std::vector<RgbImage> crops;
+    for (const Pending& pending : m_pending | std::views::take(batchSize)) {
+        job.throwIfStopped();
+        // The stamp is taken first, so a file that changes meanwhile is scored again next time.
+        RunRow& row = rows.emplace_back(RunRow{.image = pending.image, .stamp = quickStamp(pending.path)});
+        row.stamp.sha256 = contentHash(pending.path);
+        try {
+            crops.push_back(cropImage(readImage(pending.path), m_model->preprocessing));
+        } catch (const Error& error) {
+            row.image.error = error.cause();
+        }
+    }
+    const std::vector<HeadOutput> outputs = crops.empty() ? std::vector<HeadOutput>() : network(crops);
+    auto output = outputs.begin();
+    for (RunRow& row : rows) {
+        if (row.image.error.empty()) {
+            const Explanation explanation = explain(*output++, m_model->classes, {});
+            recordScores(row.image, explanation, m_model->classes);
+            row.probabilities.assign(explanation.classProbabilities.begin(),
+                                     explanation.classProbabilities.end());
+        }
+    }
+    return rows;
+}
+
+void Scoring::run(const BatchRunner& network, const Job& job,
+                  const std::function<void(std::vector<ScoredImage>)>& onRows)
+{
+    Progress progress{.stage = "Scoring", .total = std::ssize(m_pending)};
+    while (!m_pending.empty()) {
+        job.advance(progress);
+        std::vector<RunRow> rows = scoreBatch(network, job);
+        m_run.add(rows);
+        m_pending.erase(m_pending.begin(), m_pending.begin() + std::ssize(rows));
+        progress.done += std::ssize(rows);
+        const auto images = rows | std::views::transform(&RunRow::image);
+        onRows({images.begin(), images.end()});
+    }
+    if (progress.total > 0) {
+        job.onProgress(progress);
+    }
+}
+
+} // namespace apn

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/domain/filter.h"
+#include "core/pipeline/datasets/open_dataset.h"
+#include "core/pipeline/runs/run_file.h"
+
+#include <deque>
+#include <utility>
+
+namespace apn {
+
+/// Runs the network on crops. The window passes one that waits its turn on the network's thread.
+using BatchRunner = std::function<std::vector<HeadOutput>(std::span<const RgbImage> crops)>;
+
+/// A hash of a dataset's image names, which stays the same when it is moved.
+std::string listingHash(const Dataset& dataset);
+
+/// Brings a run up to date with a dataset. It holds the run's lock while it lives. For one thread at a time.
+class Scoring
+{
+public:
+    /// Opens or makes the run, and finds what is left to do. Rows of changed, vanished and unreadable files
+    /// go; those of other files get the dataset's present labels. Throws Error, and changes nothing, if the
+    /// run is of another model or another dataset.
+    Scoring(const Dataset& dataset, SplitChoice split, const QString& runPath,
+            std::shared_ptr<const Model> model, const Job& job);
+
+    const RunInfo& info() const { return m_info; }
+    /// The rows that were kept. They can be taken once.
+    std::vector<ScoredImage> takeKept() { return std::exchange(m_kept, {}); }
+    std::size_t pendingCount() const { return m_pending.size(); }
+
+    /// Scores what is pending, test images first, and hands over each batch once it is safe on disk. An
+    /// unreadable image is a row with its cause. After Cancelled or an Error it can be called again, and goes
+    /// on from there.
+    void run(const BatchRunner& network, const Job& job,
+             const std::function<void(std::vector<ScoredImage>)>& onRows);
+
+private:
+    struct Pending
+    {
+        QString path;
+        ScoredImage image;
+    };
+
+    void requireSameRun(const Dataset& dataset, const std::vector<RunRow>& rows) const;
+    std::vector<RunRow> scoreBatch(const BatchRunner& network, const Job& job) const;
+
+    QString m_runPath;
+    std::shared_ptr<const Model> m_model;
+    RunFile m_run;
+    RunInfo m_info;
+    std::vector<ScoredImage> m_kept;
+    std::deque<Pending> m_pending;
+};
+
+} // namespace apn

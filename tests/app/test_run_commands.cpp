@@ -1,0 +1,199 @@
+#include "core/pipeline/datasets/list_file.h"
+#include "core/pipeline/files/file_io.h"
+#include "core/pipeline/models/model_file.h"
+#include "core/pipeline/runs/run_file.h"
+#include "tests/app/program.h"
+#include "tests/support/toy_dataset.h"
+#include "tests/support/toy_model.h"
+
+#include <QFileSystemWatcher>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QProcess>
+#include <QSignalSpy>
+#include <QTest>
+
+#include <ranges>
+
+using namespace apn;
+using namespace apn::test;
+using namespace Qt::StringLiterals;
+
+namespace {
+
+QStringList scoreArguments(const Scratch& scratch, const QString& dataset, const QString& run,
+                           const Model& model = toyModel())
+{
+    writeModel(scratch.path(u"m.safetensors"_s), model);
+    return {u"score"_s,        dataset,      u"-o"_s,
+            scratch.path(run), u"--model"_s, scratch.path(u"m.safetensors"_s),
+            u"--device=cpu"_s};
+}
+
+QJsonObject evaluate(const QStringList& arguments)
+{
+    return runProgram(QStringList{u"evaluate"_s, u"--json"_s} + arguments).objects().value(0);
+}
+
+std::size_t rowCount(const QString& run)
+{
+    return errorOf([&] { readRunInfo(run); }).isEmpty() ? RunFile(run, RunFile::Mode::Read).images().size()
+                                                        : 0;
+}
+
+} // namespace
+
+class TestRunCommands : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void scoreExportAndEvaluateAgree()
+    {
+        const Scratch scratch;
+        const ProgramResult scoring =
+            runProgram(scoreArguments(scratch, writeThings(scratch), u"things.apnrun"_s));
+        QCOMPARE(scoring.status, 1);
+        VERIFY_CONTAINS(scoring.messages, u"broken.png: this is not an image");
+        VERIFY_CONTAINS(scoring.output, u"0 kept from before, 1 unreadable");
+        QCOMPARE(runProgram(scoreArguments(scratch, writeWalls(scratch), u"walls.apnrun"_s)).status, 0);
+        const QString run = scratch.path(u"things.apnrun"_s);
+        const QString walls = u"--ood=" + scratch.path(u"walls.apnrun"_s);
+
+        const QJsonObject ofRun = evaluate({run, walls});
+        QCOMPARE(ofRun[u"n"], 8);
+        QCOMPARE(ofRun[u"accuracy"], 5.0 / 8);
+        QCOMPARE(ofRun[u"tau"], 0.7);
+        QCOMPARE(ofRun[u"false_rejection"], 1.0 / 8);
+        QCOMPARE(ofRun[u"seen"][u"class_accuracy"], ((3.0 / 5) + 0.5) / 2);
+        QCOMPARE(ofRun[u"unseen"][u"zero_shot_accuracy"], 1);
+        QCOMPARE(ofRun[u"ood"][0][u"name"], u"walls"_s);
+        QCOMPARE(ofRun[u"ood"][0][u"detection_accuracy"], 9.0 / 11);
+        QVERIFY(ofRun[u"sce"].isDouble() && ofRun[u"intervals"][u"sce"].isArray() &&
+                ofRun[u"conventions"][u"ece"].isString());
+        QCOMPARE(evaluate({run, walls}), ofRun);
+
+        const QString table = scratch.path(u"things.csv"_s);
+        QCOMPARE(runProgram({u"export"_s, run, u"-o"_s, table}).status, 0);
+        QVERIFY(
+            readFile(table, 1 << 20).startsWith("path,split,true_label,pred_label,confidence,attribute_1,"));
+        const QJsonObject ofTable = evaluate({table, walls, u"--tau=0.7"_s});
+        for (const char* key :
+             {"n", "accuracy", "ece", "mce", "ace", "aurc", "harmonic_mean", "false_rejection", "ood"}) {
+            QCOMPARE(ofTable[QLatin1StringView(key)], ofRun[QLatin1StringView(key)]);
+        }
+        QVERIFY(ofTable[u"sce"].isNull());
+        VERIFY_CONTAINS(runProgram({u"evaluate"_s, run}).output,
+                        u"Accuracy                        0.6250  [");
+    }
+
+    void evaluateSaysWhatItCannotGiveAndWhatWasFitted()
+    {
+        const Scratch scratch;
+        QByteArray rows = "confidence\n";
+        for (int index = 1; index <= 39; ++index) {
+            rows += QByteArray::number(index) + "%\n";
+        }
+        const QString table = scratch.write(u"plain.csv"_s, rows);
+        const QJsonObject plain = evaluate({table});
+        for (const char* key : {"accuracy", "ece", "seen", "harmonic_mean", "tau", "false_rejection"}) {
+            QVERIFY2(plain[QLatin1StringView(key)].isNull(), key);
+        }
+        const QJsonObject fitted = evaluate({table, u"--false-reject=0.05"_s});
+        QCOMPARE(fitted[u"tau"], 0.02);
+        QCOMPARE(fitted[u"tau_fitted_on_input"], true);
+        VERIFY_CONTAINS(runProgram({u"evaluate"_s, table, u"--false-reject=0.01"_s}).messages,
+                        u"39 images cannot set τ");
+        QCOMPARE(runProgram({u"evaluate"_s, table, u"--false-reject=0.05"_s, u"--tau=0.5"_s}).status, 2);
+    }
+
+    void evaluateRefusesTwoModels()
+    {
+        const Scratch scratch;
+        Model other = toyModel();
+        other.classes.gamma = 0;
+        const QString walls = writeWalls(scratch);
+        runProgram(scoreArguments(scratch, walls, u"a.apnrun"_s));
+        runProgram(scoreArguments(scratch, walls, u"b.apnrun"_s, other));
+        const ProgramResult result =
+            runProgram({u"evaluate"_s, scratch.path(u"a.apnrun"_s), u"--ood"_s, scratch.path(u"b.apnrun"_s)});
+        QCOMPARE(result.status, 1);
+        VERIFY_CONTAINS(result.messages, u"made by another model");
+    }
+
+    void scoreTakesTheTestSplitAndResumesAfterKills()
+    {
+        const Scratch scratch;
+        const QStringList arguments = scoreArguments(scratch, writeToyDataset(scratch), u"a.apnrun"_s);
+        const QString run = scratch.path(u"a.apnrun"_s);
+        QCOMPARE(runProgram(arguments).status, 0);
+        QCOMPARE(rowCount(run), 55U);
+
+        // Each kill comes as the run's file is being written.
+        const QStringList all = arguments + QStringList{u"--split=all"_s};
+        for (int kills = 0; kills < 3; ++kills) {
+            const QFileSystemWatcher watcher({run});
+            QSignalSpy written(&watcher, &QFileSystemWatcher::fileChanged);
+            QProcess process;
+            process.start(programPath(), all);
+            for (const std::size_t before = rowCount(run); rowCount(run) == before;) {
+                QVERIFY(written.wait(60'000));
+            }
+            process.kill();
+            process.waitForFinished();
+        }
+        QCOMPARE_LT(rowCount(run), 180U);
+        VERIFY_CONTAINS(evaluate({run})[u"notes"][0].toString(), u"the run is unfinished");
+        QCOMPARE(runProgram(all).status, 0);
+
+        QCOMPARE(runProgram(scoreArguments(scratch, arguments[1], u"b.apnrun"_s) << u"--split=all"_s).status,
+                 0);
+        const auto exported = [&](const QString& name) {
+            runProgram({u"export"_s, scratch.path(name + u".apnrun"), u"-o"_s, scratch.path(u"out.csv"_s)});
+            return readFile(scratch.path(u"out.csv"_s), 1 << 20).replace(',' + name.toUtf8() + ',', ",");
+        };
+        QCOMPARE(exported(u"a"_s), exported(u"b"_s));
+    }
+
+    void reproducesTheExactCases()
+    {
+        const QString folder = sharedData(u"metric-cases"_s);
+        SKIP_WITHOUT(folder);
+        const QJsonObject cases =
+            QJsonDocument::fromJson(readFile(folder + u"/expected.json", 1 << 20))[u"cases"].toObject();
+        QVERIFY(!cases.isEmpty());
+        for (const QString& name : cases.keys()) {
+            const QJsonValue expected = cases[name];
+            const bool calibration = name.startsWith(u"cal_");
+            const QJsonObject whole = evaluate({folder + u'/' + name});
+            const QJsonValue actual = calibration ? QJsonValue(whole) : whole[u"ood"][0];
+            for (const QString& key :
+                 (calibration ? u"ece mce"_s : u"auroc average_precision fpr_at_95_tpr"_s).split(u' ')) {
+                VERIFY_CLOSE(actual[key].toDouble(-1), expected[key][u"value"].toDouble(), 1e-9);
+            }
+            if (!calibration) {
+                const QJsonValue others = expected[u"other_conventions"];
+                VERIFY_CLOSE(actual[u"fpr_at_95_tpr_ood_positive"].toDouble(-1),
+                             others[u"fpr95_ood_positive"].toDouble(), 1e-9);
+                VERIFY_CLOSE(actual[u"average_precision_ood_positive"].toDouble(-1),
+                             others[u"average_precision_ood_positive"].toDouble(), 1e-9);
+            }
+        }
+    }
+
+    void reproducesPublishedCalibration()
+    {
+        const QString folder = sharedData(u"published-predictions"_s);
+        SKIP_WITHOUT(folder);
+        for (const ListLine& line : readLines(folder + u"/expected.csv") | std::views::drop(1)) {
+            const QStringList expected = line.text.split(u',');
+            const QJsonObject actual = evaluate({folder + u'/' + expected[0], u"--resamples=0"_s});
+            QCOMPARE(actual[u"n"], expected[1].toInt());
+            VERIFY_CLOSE(actual[u"ece"].toDouble(), expected[3].toDouble(), 1e-8);
+            VERIFY_CLOSE(actual[u"mce"].toDouble(), expected[4].toDouble(), 1e-8);
+        }
+    }
+};
+
+QTEST_GUILESS_MAIN(TestRunCommands)
+#include "test_run_commands.moc"

@@ -1,0 +1,146 @@
+#include "tests/support/toy_dataset.h"
+#include "tests/ui/window_fixture.h"
+#include "ui/state/selection_commands.h"
+
+#include <QDir>
+#include <QDockWidget>
+#include <QSignalSpy>
+#include <QTest>
+
+using namespace apn;
+using namespace apn::test;
+using namespace Qt::StringLiterals;
+
+namespace {
+
+Filter taggedFilter()
+{
+    return {.outcome = OutcomeChoice::Right, .tag = "keep"};
+}
+
+/// Opens two sets under `folder`, and changes all that a workspace keeps.
+void work(WindowFixture& app, const Scratch& folder)
+{
+    app.openPath(writeThings(folder, u"project/things"_s));
+    app.openPath(writeWalls(folder));
+    app.workspace.selection.pick(0);
+    app.workspace.selection.pick(2, Selection::Mode::Extend);
+    toggleTag(app.workspace, u"keep"_s);
+    QCOMPARE(app.workspace.threshold.fitBalancedAccuracy(), QString());
+    app.workspace.browse.setFilter(taggedFilter());
+    app.workspace.browse.setSorting({.key = SortKey::Name, .descending = false});
+    app.workspace.browse.setBinning({.count = 7, .equalCount = true});
+    app.workspace.keeper.setTableView(true);
+    app.find<QDockWidget>("curves")->close();
+    app.settle();
+}
+
+void verifyRestored(WindowFixture& app)
+{
+    app.settle();
+    QCOMPARE(app.listed(), (QStringList{u"Green Thing/green36.png"_s, u"red_thing/red40.png"_s}));
+    QCOMPARE(app.workspace.browse.filter(), taggedFilter());
+    QCOMPARE(app.workspace.browse.binning(), (Binning{.count = 7, .equalCount = true}));
+    QVERIFY(app.workspace.library.sets().at(1).source.set.ood && app.workspace.keeper.isTableView());
+    VERIFY_CLOSE(app.workspace.threshold.tau().value_or(0), 0.628, 1e-3);
+    VERIFY_CONTAINS(app.text("tauOrigin"), u"fitted on all of the images shown");
+    QVERIFY(app.find<QDockWidget>("curves")->isHidden());
+}
+
+} // namespace
+
+class TestWorkspace : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void comesBackOnRestartWithoutRescoring()
+    {
+        const Scratch home;
+        {
+            WindowFixture app(toyModel(), &home);
+            work(app, home);
+            app.window.close();
+        }
+        {
+            // A look at one photograph does not replace it.
+            const QString photo = home.write(u"photo.png"_s, plantedImage(red));
+            WindowFixture app(toyModel(), &home, {photo});
+            app.openPath(photo);
+            QVERIFY(app.workspace.library.sets().empty());
+            app.workspace.threshold.setTau(0.9);
+            app.window.close();
+        }
+        WindowFixture app(toyModel(), &home);
+        const QSignalSpy changes(&app.workspace.library, &Library::scoresChanged);
+        verifyRestored(app);
+        QCOMPARE(changes.size(), 3); // each set read, and the broken file tried again
+    }
+
+    void aNamedWorkspaceMovesWithItsData()
+    {
+        const Scratch home;
+        const Scratch data;
+        {
+            WindowFixture app(toyModel(), &home);
+            work(app, data);
+            app.press(Qt::Key_S, Qt::ControlModifier);
+            app.chooseInDialog(data.path(u"project/study"_s));
+        }
+        QVERIFY(QDir().rename(data.path(u"project"_s), data.path(u"renamed"_s)));
+        const Scratch elsewhere;
+        WindowFixture app(toyModel(), &elsewhere, {data.path(u"renamed/study.apnspace"_s)});
+        verifyRestored(app);
+        QCOMPARE(app.workspace.engine.modelPath(), home.path(u"model.safetensors"_s));
+    }
+
+    void aMovedDatasetCanBeLocatedAndKeepsItsTags()
+    {
+        const Scratch home;
+        {
+            WindowFixture app(toyModel(), &home);
+            work(app, home);
+            app.window.close();
+        }
+        QVERIFY(QDir().rename(home.path(u"project"_s), home.path(u"moved"_s)));
+        WindowFixture app(toyModel(), &home);
+        app.settle();
+        VERIFY_CONTAINS(app.text("setDetails"), u"project/things: there is no such");
+        app.workspace.library.locate(app.workspace.library.sets().at(0).id(), home.path(u"moved/things"_s));
+        verifyRestored(app);
+    }
+
+    void tagsOutlastANewWorkspace()
+    {
+        const Scratch home;
+        {
+            WindowFixture app(toyModel(), &home);
+            work(app, home);
+        }
+        {
+            WindowFixture app(toyModel(), &home, {home.path(u"walls"_s)});
+            app.openPath(home.path(u"walls"_s));
+        }
+        const SavedWorkspace saved = readWorkspace(home.path(u"last.apnspace"_s));
+        QCOMPARE(saved.sets.size(), 1U);
+        QCOMPARE(saved.tags.at(home.path(u"project/things"_s)).size(), 3U);
+    }
+
+    void anUnreadableWorkspaceIsNeverWrittenOver()
+    {
+        const Scratch home;
+        home.write(u"last.apnspace"_s, R"({"format_version": 2})");
+        WindowFixture app(toyModel(), &home);
+        VERIFY_CONTAINS(app.workspace.tasks.message(), u"format version 2, which is newer than this program");
+        QCOMPARE(QDir(home.path()).entryList({u"last.apnspace.*"_s}).size(), 1);
+
+        const QSignalSpy requested(&app.workspace.keeper, &WorkspaceKeeper::openRequested);
+        app.openPath(home.write(u"cut.apnspace"_s, "{"));
+        VERIFY_CONTAINS(app.workspace.tasks.message(),
+                        u"cut.apnspace: this is not a workspace, or it is damaged");
+        QVERIFY(requested.isEmpty());
+    }
+};
+
+QTEST_MAIN(TestWorkspace)
+#include "test_workspace.moc"

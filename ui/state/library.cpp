@@ -1,0 +1,323 @@
+#include "ui/state/library.h"
+
+#include "core/pipeline/runs/scoring.h"
+#include "ui/state/engine.h"
+
+#include <QDir>
+
+#include <algorithm>
+#include <format>
+#include <ranges>
+
+namespace apn {
+
+using Status = OpenSet::Status;
+
+QString OpenSet::pathOf(const ScoredImage& image) const
+{
+    return image.name.empty() ? QString()
+                              : QDir(source.imageFolder).filePath(QString::fromStdString(image.name));
+}
+
+Library::Library(Engine& engine, QString cacheFolder, QObject* parent)
+    : QObject(parent)
+    , m_engine(&engine)
+    , m_cacheFolder(std::move(cacheFolder))
+{
+    const auto proceed = [this] {
+        for (const OpenSet& set : m_sets) {
+            if (set.status == Status::Opening && !m_work.contains(set.id())) {
+                load(set.id());
+            }
+        }
+        startNext();
+    };
+    connect(m_engine, &Engine::modelRead, this, proceed);
+    connect(m_engine, &Engine::statusChanged, this, proceed);
+}
+
+Library::~Library()
+{
+    for (Work& work : m_work | std::views::values) {
+        work.stop.request_stop();
+    }
+}
+
+const OpenSet* Library::find(std::uint32_t id) const
+{
+    const auto found = std::ranges::find(m_sets, id, &OpenSet::id);
+    return found == m_sets.end() ? nullptr : &*found;
+}
+
+OpenSet* Library::findMutable(std::uint32_t id)
+{
+    const auto found = std::ranges::find(m_sets, id, &OpenSet::id);
+    return found == m_sets.end() ? nullptr : &*found;
+}
+
+bool Library::isBusy() const
+{
+    return m_scoring ||
+           std::ranges::any_of(m_sets, [](const OpenSet& set) { return set.status == Status::Opening; });
+}
+
+bool Library::isForeign() const
+{
+    return std::ranges::any_of(m_sets, [this](const OpenSet& set) {
+        return !set.source.set.chunks.empty() &&
+               (set.source.modelHash.empty() || set.source.modelHash != m_engine->modelHash());
+    });
+}
+
+void Library::open(const SetRequest& request)
+{
+    const auto known =
+        std::ranges::find(m_sets, request.path, [](const OpenSet& set) { return set.request.path; });
+    if (known != m_sets.end()) {
+        if (known->status == Status::Idle || known->status == Status::Failed) {
+            load(known->id());
+        }
+        return;
+    }
+    const std::uint32_t id = m_nextId++;
+    m_sets.push_back(
+        {.request = request,
+         .source = {.set = {.id = id, .name = setNameFor(request.path), .ood = request.ood == true}}});
+    load(id);
+}
+
+void Library::load(std::uint32_t id, bool updateRun, const QString& movedTo)
+{
+    stopWork(id, Status::Opening);
+    m_work.erase(id);
+    if (!m_engine->model() && m_engine->status() == Engine::Status::Loading) {
+        return; // the engine's next signal brings it back here
+    }
+    const LoadOptions options{.path = find(id)->request.path,
+                              .movedTo = movedTo,
+                              .updateRun = updateRun,
+                              .cacheFolder = m_cacheFolder,
+                              .model = m_engine->model()};
+    Job job{.stop = m_work[id].stop.get_token()};
+    job.onNotice = [this](const std::string& text) {
+        postTo(this, [this, text] { emit notice(QString::fromStdString(text)); });
+    };
+    m_loader.run([this, id, options, job] {
+        try {
+            postTo(this, job.stop, [this, id, loaded = loadSet(options, job)] { adopt(id, loaded); });
+        } catch (const std::exception& error) {
+            postTo(this, job.stop,
+                   [this, id, problem = QString::fromUtf8(error.what())] { fail(id, problem); });
+        }
+    });
+}
+
+void Library::adopt(std::uint32_t id, const LoadedSet& loaded)
+{
+    const QString path = find(id)->request.path;
+    const auto clashes = [&](const OpenSet& other) {
+        return other.request.path != path && !other.source.set.chunks.empty() &&
+               other.source.modelHash != loaded.sources.front().modelHash;
+    };
+    if (const auto other = std::ranges::find_if(m_sets, clashes); other != m_sets.end()) {
+        fail(id, tr("These scores are from another classifier than those of %1, and the two cannot share "
+                    "plots or a τ. "
+                    "Close the other sets, then try again.")
+                     .arg(QString::fromStdString(other->source.set.name)));
+        return;
+    }
+    std::erase_if(m_sets,
+                  [&](const OpenSet& other) { return other.request.path == path && other.id() != id; });
+
+    OpenSet& set = *findMutable(id);
+    const bool isNew = set.source.set.chunks.empty();
+    const bool chosenByUser = !set.request.ood;
+    const bool twoParts = loaded.sources.size() > 1;
+    set.request.ood =
+        !twoParts && set.request.ood.value_or(loaded.looksOod || loaded.sources.front().set.ood);
+    set.hasSplits = loaded.hasSplits;
+    set.status = loaded.scoring ? Status::Waiting : Status::Idle;
+    m_work[id].scoring = loaded.scoring;
+    place(set, loaded.sources.front());
+    if (twoParts) {
+        OpenSet part{.request = set.request, .source = {.set = {.id = m_nextId++}}, .status = Status::Idle};
+        part.request.ood = true;
+        place(part, loaded.sources.back());
+        m_sets.push_back(std::move(part));
+    }
+    startNext();
+    emit setsChanged();
+    emit scoresChanged();
+    emit setRead();
+    if (isNew) {
+        emit setOpened(*find(id), chosenByUser);
+    }
+    if (chosenByUser && loaded.looksOod) {
+        emit notice(tr("The model knows none of the classes of %1, so it is used as an OOD set. You can "
+                       "change that beside its name.")
+                        .arg(QString::fromStdString(find(id)->source.set.name)));
+    }
+}
+
+void Library::place(OpenSet& set, ScoreSource source)
+{
+    source.set.id = set.id();
+    source.set.ood = set.request.ood == true;
+    if (!set.request.imageFolder.isEmpty()) {
+        source.imageFolder = set.request.imageFolder;
+    }
+    // Filters and legends go by name.
+    const std::string name = source.set.name;
+    const auto isTaken = [&](const OpenSet& other) {
+        return other.id() != set.id() && !other.source.set.chunks.empty() &&
+               other.source.set.name == source.set.name;
+    };
+    for (int number = 2; std::ranges::any_of(m_sets, isTaken); ++number) {
+        source.set.name = std::format("{} {}", name, number);
+    }
+    set.source = std::move(source);
+}
+
+void Library::fail(std::uint32_t id, const QString& problem)
+{
+    OpenSet& set = *findMutable(id);
+    set.problem = problem;
+    set.status = Status::Failed;
+    emit setsChanged();
+}
+
+void Library::startNext()
+{
+    const auto next = std::ranges::find(m_sets, Status::Waiting, &OpenSet::status);
+    if (m_scoring || next == m_sets.end() || m_engine->status() != Engine::Status::Ready) {
+        return;
+    }
+    const std::uint32_t id = next->id();
+    Work& work = m_work.at(id);
+    work.stop = {};
+    next->status = Status::Scoring;
+    next->imagesPerSecond = 0;
+    m_scoring = true;
+    m_scoredThisTurn = 0;
+    m_scoringTime.start();
+    emit setsChanged();
+
+    m_scorer.run([this, id, scoring = work.scoring, job = Job{.stop = work.stop.get_token()}]() mutable {
+        QString problem;
+        try {
+            // Rows that reach the disk are handed over even after a pause, or the window would lack them.
+            scoring->run([this](std::span<const RgbImage> crops) { return m_engine->runBatch(crops); }, job,
+                         [this, id](const std::vector<ScoredImage>& images) {
+                             postTo(this, [this, id, images] { addScores(id, images); });
+                         });
+        } catch (const std::exception& error) {
+            problem = QString::fromUtf8(error.what());
+        }
+        scoring.reset();
+        postTo(this, [this, id, problem, stop = job.stop] {
+            m_scoring = false;
+            if (!stop.stop_requested() && problem.isEmpty()) {
+                cancel(id); // there is nothing left, and the run's lock can go
+            } else if (!stop.stop_requested()) {
+                fail(id, problem);
+            }
+            startNext();
+            emit setsChanged();
+        });
+    });
+}
+
+void Library::addScores(std::uint32_t id, std::vector<ScoredImage> images)
+{
+    OpenSet* set = findMutable(id);
+    if (set == nullptr) {
+        return;
+    }
+    m_scoredThisTurn += images.size();
+    set->imagesPerSecond =
+        1000 * static_cast<double>(m_scoredThisTurn) / static_cast<double>(m_scoringTime.elapsed() + 1);
+    // Small batches are merged, or copying the list of chunks would come to cost more than scoring.
+    constexpr std::size_t fullChunk = 1024;
+    std::vector<ScoreChunk>& chunks = set->source.set.chunks;
+    if (chunks.back()->size() < fullChunk) {
+        images.insert(images.begin(), chunks.back()->begin(), chunks.back()->end());
+        chunks.pop_back();
+    }
+    set->source.set.append(std::move(images));
+    emit setsChanged();
+    emit scoresChanged();
+}
+
+void Library::stopWork(std::uint32_t id, Status status)
+{
+    if (const auto work = m_work.find(id); work != m_work.end()) {
+        work->second.stop.request_stop();
+    }
+    OpenSet& set = *findMutable(id);
+    set.status = status;
+    set.problem.clear();
+    emit setsChanged();
+}
+
+void Library::pause(std::uint32_t id)
+{
+    if (const Status status = find(id)->status; status == Status::Scoring || status == Status::Waiting) {
+        stopWork(id, Status::Paused);
+    }
+}
+
+void Library::cancel(std::uint32_t id)
+{
+    stopWork(id, Status::Idle);
+    m_work.erase(id);
+}
+
+void Library::resume(std::uint32_t id)
+{
+    if (const auto work = m_work.find(id); work != m_work.end() && work->second.scoring) {
+        stopWork(id, Status::Waiting);
+        startNext();
+    } else {
+        const ScoreSource& source = find(id)->source;
+        load(id, !source.modelHash.empty() && source.modelHash == m_engine->modelHash());
+    }
+}
+
+void Library::close(std::uint32_t id)
+{
+    cancel(id);
+    // Both parts of a table go together.
+    std::erase_if(m_sets,
+                  [path = find(id)->request.path](const OpenSet& set) { return set.request.path == path; });
+    emit setsChanged();
+    emit scoresChanged();
+}
+
+void Library::setOod(std::uint32_t id, bool ood)
+{
+    OpenSet& set = *findMutable(id);
+    set.request.ood = ood;
+    set.source.set.ood = ood;
+    emit setsChanged();
+    emit scoresChanged();
+}
+
+void Library::locate(std::uint32_t id, const QString& folder)
+{
+    OpenSet& set = *findMutable(id);
+    const QString path = set.request.path;
+    if (isRunPath(path) && set.source.modelHash == m_engine->modelHash() &&
+        !QFileInfo(set.source.dataset).isFile()) {
+        load(id, true, folder);
+        return;
+    }
+    if (QFileInfo(path).isFile()) {
+        set.request.imageFolder = folder;
+    } else {
+        set.request.path = folder;
+        emit setMoved(path, folder);
+    }
+    load(id);
+}
+
+} // namespace apn

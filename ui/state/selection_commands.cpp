@@ -1,0 +1,93 @@
+#include "ui/state/selection_commands.h"
+
+#include "core/pipeline/runs/score_export.h"
+#include "ui/state/workspace.h"
+
+#include <numeric>
+
+namespace apn {
+namespace {
+
+/// What to export, as it was when the user asked. It keeps all that it refers to alive.
+class ExportSnapshot
+{
+public:
+    ExportSnapshot(const Workspace& workspace, bool selectedOnly)
+        : m_listing(workspace.browse.sharedListing())
+        , m_tags(workspace.tags.all())
+        , m_positions(selectedOnly ? workspace.selection.positions()
+                                   : std::vector<std::size_t>(m_listing->size()))
+    {
+        if (!selectedOnly) {
+            std::iota(m_positions.begin(), m_positions.end(), 0);
+        }
+        for (const ScoreSet& set : m_listing->catalogue->sets) {
+            const OpenSet* open = workspace.library.find(set.id);
+            m_folders.append(open != nullptr ? open->source.imageFolder : QString());
+            m_setTags.push_back(open != nullptr ? workspace.tags.of(open->request.path) : nullptr);
+        }
+    }
+
+    std::vector<ExportedImage> images() const
+    {
+        std::vector<ExportedImage> list;
+        list.reserve(m_positions.size());
+        for (const std::size_t position : m_positions) {
+            const Entry& entry = m_listing->at(position);
+            list.push_back({.set = &m_listing->catalogue->sets[entry.set],
+                            .image = entry.image,
+                            .imageFolder = m_folders[entry.set],
+                            .tags = tagText(m_setTags[entry.set], *entry.image)});
+        }
+        return list;
+    }
+
+private:
+    std::shared_ptr<const Listing> m_listing;
+    std::shared_ptr<const Tags> m_tags;
+    std::vector<std::size_t> m_positions;
+    QStringList m_folders;
+    std::vector<const SetTags*> m_setTags;
+};
+
+} // namespace
+
+void toggleTag(Workspace& workspace, const QString& tag)
+{
+    const std::string word = tag.simplified().toStdString();
+    std::map<QString, std::vector<std::string>> images;
+    bool allHaveIt = true;
+    for (const std::size_t position : workspace.selection.positions()) {
+        const Entry& entry = workspace.browse.listing().at(position);
+        if (const OpenSet* set = workspace.setOf(entry)) {
+            const std::string& name = images[set->request.path].emplace_back(tagNameOf(*entry.image));
+            const SetTags* tags = workspace.tags.of(set->request.path);
+            allHaveIt = allHaveIt && tags != nullptr && tags->contains(name) && tags->at(name).contains(word);
+        }
+    }
+    if (!word.empty() && !images.empty()) {
+        workspace.tags.setTag(images, word, !allHaveIt);
+    }
+}
+
+void exportTable(Workspace& workspace, const QString& path, bool selectedOnly)
+{
+    workspace.tasks.start(
+        QObject::tr("Exporting the table"),
+        [path, snapshot = ExportSnapshot(workspace, selectedOnly)](const Job& job) {
+            const std::vector<ExportedImage> images = snapshot.images();
+            writePredictionTable(path, images, job);
+            return QObject::tr("Rows written to %1: %2.").arg(path, QString::number(images.size()));
+        });
+}
+
+void exportCopies(Workspace& workspace, const QString& folder, bool selectedOnly)
+{
+    workspace.tasks.start(QObject::tr("Copying images"),
+                          [folder, snapshot = ExportSnapshot(workspace, selectedOnly)](const Job& job) {
+                              return QObject::tr("Images copied into %1: %2.")
+                                  .arg(folder, QString::number(copyImages(folder, snapshot.images(), job)));
+                          });
+}
+
+} // namespace apn

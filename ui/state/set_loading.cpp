@@ -1,0 +1,84 @@
+#include "ui/state/set_loading.h"
+
+#include "core/pipeline/files/file_io.h"
+#include "core/pipeline/models/model_hash.h"
+#include "core/pipeline/runs/run_cache.h"
+#include "core/pipeline/runs/scoring.h"
+
+#include <QFileInfo>
+
+using namespace Qt::StringLiterals;
+
+namespace apn {
+namespace {
+
+bool hasBothSplits(const ScoreSet& set)
+{
+    bool training = false;
+    bool test = false;
+    for (const ScoreChunk& chunk : set.chunks) {
+        for (const ScoredImage& image : *chunk) {
+            training = training || isTrainable(image.split);
+            test = test || image.split == Split::Test;
+        }
+    }
+    return training && test;
+}
+
+/// With no `runPath`, the run is the cached one.
+LoadedSet prepareScoring(const LoadOptions& options, const QString& datasetPath, QString runPath,
+                         const Job& job)
+{
+    if (!options.model) {
+        throw fileError(options.path, u"images cannot be scored without a model"_s);
+    }
+    const Dataset dataset = openDataset(datasetPath, job);
+    const DatasetSummary summary = summarise(dataset, *options.model);
+    SplitChoice split = SplitChoice::Any;
+    if (runPath.isEmpty()) {
+        runPath = cachedRunPath(options.cacheFolder, dataset, modelHash(*options.model));
+    } else if (summary.test > 0 && readRunInfo(runPath).expectedImages <= summary.test) {
+        split = SplitChoice::Test; // as `apnscope score` made it
+    }
+    auto scoring = std::make_shared<Scoring>(dataset, split, runPath, options.model, job);
+    LoadedSet loaded{.sources = {sourceOf(scoring->info(), runPath, scoring->takeKept())},
+                     .scoring = scoring->pendingCount() > 0 ? scoring : nullptr,
+                     .looksOod = summary.looksOod(),
+                     .hasSplits = summary.training > 0 && summary.test > 0};
+    loaded.sources.front().set.name = setNameFor(options.path);
+    return loaded;
+}
+
+} // namespace
+
+bool isSetPath(const QString& path)
+{
+    const QString suffix = QFileInfo(path).suffix().toLower();
+    return isRunPath(path) || suffix == u"csv" || suffix == u"tsv" || QFileInfo(path).isDir();
+}
+
+LoadedSet loadSet(const LoadOptions& options, const Job& job)
+{
+    const QString& path = options.path;
+    if (isRunPath(path) && options.updateRun) {
+        return prepareScoring(options, options.movedTo.isEmpty() ? readRunInfo(path).source : options.movedTo,
+                              path, job);
+    }
+    if (!isRunPath(path) && (QFileInfo(path).isDir() || !isPredictionTable(path))) {
+        return prepareScoring(options, path, {}, job);
+    }
+    LoadedSet loaded{.sources = readScores(path)};
+    const ScoreSet& set = loaded.sources.front().set;
+    const auto all = [&](const auto& holds) {
+        return std::ranges::all_of(
+            set.chunks, [&](const ScoreChunk& chunk) { return std::ranges::all_of(*chunk, holds); });
+    };
+    const auto ofUnknownClass = [](const ScoredImage& image) {
+        return image.trueClass != noIndex && image.correctness == Correctness::Unknown;
+    };
+    loaded.looksOod = isRunPath(path) && set.size() > 0 && all(ofUnknownClass);
+    loaded.hasSplits = hasBothSplits(set);
+    return loaded;
+}
+
+} // namespace apn

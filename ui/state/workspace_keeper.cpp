@@ -1,0 +1,215 @@
+#include "ui/state/workspace_keeper.h"
+
+#include "core/domain/error.h"
+#include "core/pipeline/models/model_file.h"
+#include "ui/state/workspace.h"
+
+#include <QDateTime>
+#include <QDir>
+#include <QSettings>
+
+using namespace std::chrono_literals;
+
+namespace apn {
+namespace {
+
+constexpr const char* lastWorkspaceKey = "lastWorkspace";
+
+StartingPoint unnamedStart(const QString& path)
+{
+    StartingPoint start{.path = path};
+    try {
+        if (QFileInfo::exists(path)) {
+            start.saved = readWorkspace(path);
+        }
+    } catch (const Error& error) {
+        // It may hold tags, so it is not written over.
+        const QString aside = path + QDateTime::currentDateTime().toString(u".yyyyMMdd-hhmmss");
+        const bool moved = QFile::rename(path, aside);
+        start.path = moved ? path : QString();
+        start.problem = QString::fromUtf8(error.what()) +
+                        (moved ? u' ' + WorkspaceKeeper::tr("It is kept as %1.").arg(aside) : QString());
+    }
+    return start;
+}
+
+} // namespace
+
+StartingPoint startingPoint(const QStringList& paths, const QString& model, const QSettings& settings,
+                            const QString& unnamedPath)
+{
+    StartingPoint start;
+    const QString last = settings.value(lastWorkspaceKey, unnamedPath).toString();
+    if (const auto named = std::ranges::find_if(paths, isWorkspacePath); named != paths.end()) {
+        start = {.path = QFileInfo(*named).absoluteFilePath(), .saved = readWorkspace(*named)};
+    } else if (!paths.isEmpty() || !model.isEmpty()) {
+        start = unnamedStart(unnamedPath);
+        start.saved = {.tags = start.saved.tags};
+    } else if (last == unnamedPath) {
+        start = unnamedStart(unnamedPath);
+    } else {
+        try {
+            start = {.path = last, .saved = readWorkspace(last)};
+        } catch (const Error& error) {
+            start = unnamedStart(unnamedPath);
+            start.saved = {.tags = start.saved.tags};
+            start.problem = WorkspaceKeeper::tr("The last workspace did not open. %1")
+                                .arg(QString::fromUtf8(error.what()));
+        }
+    }
+    if (!model.isEmpty()) {
+        start.saved.model = QFileInfo(model).absoluteFilePath();
+    }
+    return start;
+}
+
+WorkspaceKeeper::WorkspaceKeeper(Workspace& workspace, StartingPoint start, QObject* parent)
+    : QObject(parent)
+    , m_workspace(&workspace)
+    , m_start(std::move(start))
+{
+    const SavedWorkspace& saved = m_start.saved;
+    workspace.tags.replace(saved.tags);
+    workspace.browse.setFilter(saved.filter);
+    workspace.browse.setSorting(saved.sorting);
+    workspace.browse.setBinning(saved.binning);
+    for (const SetRequest& set : saved.sets) {
+        workspace.library.open(set);
+    }
+    workspace.tasks.tell(m_start.problem, true);
+
+    m_timer.setSingleShot(true);
+    m_timer.setInterval(1s);
+    connect(&m_timer, &QTimer::timeout, this, [this] { save(); });
+    connect(&workspace.engine, &Engine::modelRead, this, &WorkspaceKeeper::restoreTau);
+    connect(&workspace.library, &Library::setsChanged, this, &WorkspaceKeeper::restoreTau,
+            Qt::QueuedConnection);
+    connect(&workspace.library, &Library::setsChanged, this, &WorkspaceKeeper::scheduleSave);
+    connect(&workspace.tags, &TagStore::changed, this, &WorkspaceKeeper::scheduleSave);
+    connect(&workspace.browse, &BrowseState::filterChanged, this, &WorkspaceKeeper::scheduleSave);
+    connect(&workspace.browse, &BrowseState::sortingChanged, this, &WorkspaceKeeper::scheduleSave);
+    connect(&workspace.browse, &BrowseState::binningChanged, this, &WorkspaceKeeper::scheduleSave);
+    connect(&workspace.threshold, &ThresholdState::tauChanged, this, &WorkspaceKeeper::scheduleSave);
+}
+
+WorkspaceKeeper::~WorkspaceKeeper()
+{
+    if (m_timer.isActive()) {
+        save();
+    }
+}
+
+void WorkspaceKeeper::restoreTau()
+{
+    const Library& library = m_workspace->library;
+    const bool opening = std::ranges::count(library.sets(), OpenSet::Status::Opening, &OpenSet::status) > 0;
+    if (!m_restoring || opening || !m_workspace->engine.model()) {
+        return;
+    }
+    m_restoring = false;
+    const SavedWorkspace& saved = m_start.saved;
+    if (!saved.tau) {
+        return;
+    }
+    if (saved.modelHash == (library.isForeign() ? std::string() : m_workspace->engine.modelHash())) {
+        m_workspace->browse.setFit(saved.fit);
+        m_workspace->threshold.setTau(*saved.tau, saved.tauRule);
+    } else {
+        m_workspace->tasks.tell(
+            tr("The workspace's τ of %1 belongs to other scores than these, and is not used.")
+                .arg(*saved.tau),
+            true);
+    }
+}
+
+void WorkspaceKeeper::scheduleSave()
+{
+    m_worthSaving = m_worthSaving || !m_workspace->library.sets().empty();
+    if (m_worthSaving && !m_timer.isActive()) {
+        m_timer.start();
+    }
+}
+
+void WorkspaceKeeper::setLayout(const QByteArray& layout)
+{
+    m_start.saved.layout = layout;
+    scheduleSave();
+}
+
+void WorkspaceKeeper::setTableView(bool table)
+{
+    if (std::exchange(m_start.saved.tableView, table) != table) {
+        scheduleSave();
+        emit tableViewChanged(table);
+    }
+}
+
+SavedWorkspace WorkspaceKeeper::snapshot() const
+{
+    const Workspace& live = *m_workspace;
+    SavedWorkspace saved = m_start.saved;
+    saved.model = live.engine.modelPath() == defaultModelPath() ? QString() : live.engine.modelPath();
+    saved.sets.clear();
+    for (const OpenSet& set : live.library.sets()) {
+        // A table's two parts are one entry.
+        if (std::ranges::count(saved.sets, set.request.path, &SetRequest::path) == 0) {
+            saved.sets.push_back(set.request);
+        }
+    }
+    saved.tags = *live.tags.all();
+    saved.filter = live.browse.filter();
+    saved.sorting = live.browse.sorting();
+    saved.binning = live.browse.binning();
+    if (!m_restoring) {
+        saved.modelHash = live.library.isForeign() ? std::string() : live.engine.modelHash();
+        saved.tau = live.threshold.tau() == live.threshold.defaultTau() ? std::nullopt : live.threshold.tau();
+        saved.tauRule = live.threshold.rule();
+        saved.fit = live.browse.fit();
+    }
+    return saved;
+}
+
+void WorkspaceKeeper::saveAs(const QString& path)
+{
+    m_start.path = QFileInfo(path).absoluteFilePath();
+    m_worthSaving = true;
+    m_workspace->recentFiles.add(m_start.path);
+    save(tr("The workspace is saved as %1, and is kept up to date there.").arg(m_start.path));
+}
+
+void WorkspaceKeeper::save(const QString& doneMessage)
+{
+    m_timer.stop();
+    if (m_start.path.isEmpty()) {
+        return;
+    }
+    m_workspace->settings->setValue(lastWorkspaceKey, m_start.path);
+    m_writer.run([this, doneMessage, path = m_start.path, saved = snapshot()] {
+        try {
+            QDir().mkpath(QFileInfo(path).path());
+            writeWorkspace(path, saved);
+            if (!doneMessage.isEmpty()) {
+                postTo(this, [this, doneMessage] { m_workspace->tasks.tell(doneMessage); });
+            }
+        } catch (const std::exception& error) {
+            postTo(this, [this, problem = QString::fromUtf8(error.what())] {
+                m_workspace->tasks.tell(
+                    tr("The workspace is not saved. %1 Save Workspace As can put it elsewhere.").arg(problem),
+                    true);
+            });
+        }
+    });
+}
+
+void WorkspaceKeeper::requestOpen(const QString& path)
+{
+    try {
+        readWorkspace(path);
+        m_workspace->recentFiles.add(QFileInfo(path).absoluteFilePath());
+        emit openRequested(path);
+    } catch (const Error& error) {
+        m_workspace->tasks.tell(QString::fromUtf8(error.what()), true);
+    }
+}
+
+} // namespace apn

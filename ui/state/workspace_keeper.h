@@ -1,0 +1,67 @@
+#pragma once
+
+#include "ui/state/workspace_file.h"
+
+#include <QTimer>
+
+class QSettings;
+
+namespace apn {
+
+struct Workspace;
+
+/// What a window starts from.
+struct StartingPoint
+{
+    QString path; ///< the workspace file that is kept up to date; empty for none
+    SavedWorkspace saved;
+    QString problem; ///< why the last workspace did not come back
+};
+
+/// With nothing asked for, the last workspace. Otherwise a new one, which takes over the tags in
+/// `unnamedPath`, the file of workspaces that have no name. Throws Error if `paths` names a workspace that
+/// cannot be read.
+StartingPoint startingPoint(const QStringList& paths, const QString& model, const QSettings& settings,
+                            const QString& unnamedPath);
+
+/// Restores a workspace, and then saves it soon after each change and when it ends. One that never had a set
+/// open is not saved, so that a look at one photograph does not replace the last.
+class WorkspaceKeeper : public QObject
+{
+    Q_OBJECT
+
+public:
+    WorkspaceKeeper(Workspace& workspace, StartingPoint start, QObject* parent = nullptr);
+    ~WorkspaceKeeper() override;
+    Q_DISABLE_COPY_MOVE(WorkspaceKeeper)
+
+    /// Saves it there now, and from now on.
+    void saveAs(const QString& path);
+    /// Asks for a window on another workspace, if that one can be read.
+    void requestOpen(const QString& path);
+
+    // The window's part of what is saved.
+    const QByteArray& layout() const { return m_start.saved.layout; }
+    void setLayout(const QByteArray& layout);
+    bool isTableView() const { return m_start.saved.tableView; }
+    void setTableView(bool table);
+
+signals:
+    void openRequested(const QString& path);
+    void tableViewChanged(bool table);
+
+private:
+    void restoreTau();
+    void scheduleSave();
+    void save(const QString& doneMessage = {});
+    SavedWorkspace snapshot() const;
+
+    Workspace* m_workspace;
+    StartingPoint m_start;
+    bool m_restoring = true; ///< τ is still to come, once the sets are open
+    bool m_worthSaving = false;
+    QTimer m_timer;
+    Worker m_writer;
+};
+
+} // namespace apn

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <QTableView>
+
+namespace apn {
+
+class BrowserModel;
+struct Workspace;
+
+/// The listing as a grid of thumbnails or as a table. Both are a table view with cells of a fixed size, which
+/// lays out a million images as fast as ten. The selection is the workspace's, and not Qt's.
+class BrowserView : public QTableView
+{
+    Q_OBJECT
+
+public:
+    explicit BrowserView(Workspace& workspace, QWidget* parent = nullptr);
+
+    /// Selects the first image past τ, sorting by confidence if need be.
+    void goToTau();
+
+    QSize sizeHint() const override { return {400, 400}; }
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* /*event*/) override {}
+    void keyPressEvent(QKeyEvent* event) override;
+    bool event(QEvent* event) override;
+
+private:
+    void arrange();
+    void showSorting();
+    void followListing();
+    void showCurrent();
+
+    Workspace* m_workspace;
+    BrowserModel* m_model;
+    bool m_reordered = false; ///< the next listing is of another filter or order, and not only of more scores
+    bool m_seekingTau = false;
+    bool m_tableArranged = false;
+};
+
+} // namespace apn

@@ -1,0 +1,62 @@
+#include "ui/widgets/class_panel.h"
+
+#include "ui/state/class_table_model.h"
+#include "ui/state/workspace.h"
+#include "ui/widgets/elided_label.h"
+#include "ui/widgets/plain_table.h"
+
+#include <QBoxLayout>
+#include <QSortFilterProxyModel>
+
+namespace apn {
+
+ClassPanel::ClassPanel(Workspace& workspace, QWidget* parent)
+    : LinkedPanel(workspace, parent)
+    , m_model(new ClassTableModel(this))
+    , m_hint(new ElidedLabel(this))
+{
+    auto* sorted = new QSortFilterProxyModel(this);
+    sorted->setSourceModel(m_model);
+    sorted->setSortRole(ClassTableModel::sortRole);
+    auto* table = new QTableView(this);
+    table->setObjectName("classTable");
+    table->setAccessibleName(tr("Classes"));
+    table->setModel(sorted);
+    makePlain(*table);
+    table->setSelectionMode(QAbstractItemView::SingleSelection);
+    table->setSortingEnabled(true);
+    table->sortByColumn(ClassTableModel::AccuracyColumn, Qt::AscendingOrder);
+    const int digit = fontMetrics().horizontalAdvance(u'0');
+    int section = 0;
+    for (const int digits : {22, 6, 8, 7, 22}) {
+        table->horizontalHeader()->resizeSection(section++, digits * digit);
+    }
+    table->horizontalHeader()->setStretchLastSection(true);
+    m_hint->setSecondary(true);
+    controls().addWidget(m_hint, 1);
+    column().addWidget(table, 1);
+
+    const auto listClass = [&workspace](const QModelIndex& row) {
+        workspace.browse.narrow(&Filter::trueClass,
+                                row.data(ClassTableModel::classRole).toString().toStdString());
+    };
+    connect(table, &QTableView::clicked, this, listClass);
+    connect(table, &QTableView::activated, this, listClass);
+    connect(&workspace.inspector, &Inspector::currentChanged, this,
+            [this, &workspace] { m_model->markClass(workspace.inspector.current().trueClass); });
+}
+
+void ClassPanel::redraw()
+{
+    const std::shared_ptr<const Analysis>& analysis = workspace().browse.analysis();
+    m_model->setAnalysis(analysis);
+    if (!analysis->classes.empty()) {
+        m_hint->setText(tr("Click a class to see its images."));
+    } else {
+        m_hint->setText(analysis->all.size() > 0
+                            ? tr("These scores name no classes. Open a labelled dataset.")
+                            : whyUnlabelled().replace(u'\n', u' '));
+    }
+}
+
+} // namespace apn

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <QObject>
+
+class QAction;
+class QDockWidget;
+class QMainWindow;
+
+namespace apn {
+
+struct Workspace;
+
+/// Places the window's docks, in one arrangement for single images and in another while sets are open, and
+/// remembers both.
+class DockLayout : public QObject
+{
+    Q_OBJECT
+
+public:
+    struct Panels
+    {
+        QWidget* browser;
+        QWidget* attributes;
+        QWidget* threshold;
+        QWidget* reliability;
+        QWidget* curves;
+        QWidget* metrics;
+        QWidget* classes;
+    };
+
+    DockLayout(QMainWindow& window, Workspace& workspace, const Panels& panels);
+
+    /// One per dock, which shows or hides it.
+    QList<QAction*> toggleActions() const;
+    void reset();
+    void remember();
+
+private:
+    QDockWidget* makeDock(const char* name, const QString& title, QWidget* content);
+    void restore();
+    const char* settingsKey() const { return m_browsing ? "window/browseLayout" : "window/layout"; }
+
+    QMainWindow* m_window;
+    Workspace* m_workspace;
+    QDockWidget* m_browser;
+    QDockWidget* m_attributes;
+    QDockWidget* m_threshold;
+    QList<QDockWidget*> m_analyses; ///< they share a place as tabs
+    bool m_browsing;
+};
+
+} // namespace apn

@@ -1,0 +1,57 @@
+#include "ui/widgets/filter_label.h"
+
+#include "ui/figures/colours.h"
+#include "ui/state/browse_state.h"
+#include "ui/state/filter_text.h"
+#include "ui/widgets/elided_label.h"
+
+#include <QHBoxLayout>
+#include <QPainter>
+#include <QToolButton>
+
+namespace apn {
+
+void clearFilter(BrowseState& browse)
+{
+    const Filter splitOnly{.split = browse.filter().split};
+    browse.setFilter(browse.filter() == splitOnly ? Filter() : splitOnly);
+}
+
+FilterLabel::FilterLabel(BrowseState& browse, QWidget* parent)
+    : QWidget(parent)
+    , m_text(new ElidedLabel(this))
+    , m_clear(new QToolButton(this))
+{
+    m_clear->setText(QStringLiteral("✕"));
+    m_clear->setAutoRaise(true);
+    m_clear->setFocusPolicy(Qt::NoFocus);
+    m_clear->setAccessibleName(tr("Clear the filter"));
+    m_clear->setToolTip(tr("Clear the filter (Ctrl+L). The split goes last, at a second click"));
+    m_clear->setFixedSize(fontMetrics().height() + 6, fontMetrics().height() + 6);
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(6, 0, 0, 0);
+    layout->addWidget(m_text, 1);
+    layout->addWidget(m_clear);
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+    hide();
+
+    connect(m_clear, &QToolButton::clicked, this, [&browse] { clearFilter(browse); });
+    connect(&browse, &BrowseState::analysisChanged, this, [this, &browse] {
+        const QStringList criteria = describe(browse.analysis()->filter);
+        m_text->setText(tr("Filter: %1").arg(criteria.join(u", ")));
+        setVisible(!criteria.isEmpty());
+    });
+}
+
+QString FilterLabel::text() const
+{
+    return isHidden() ? QString() : m_text->text();
+}
+
+void FilterLabel::paintEvent(QPaintEvent* /*event*/)
+{
+    QPainter(this).fillRect(
+        rect(), mixed(palette().color(QPalette::Window), palette().color(QPalette::Highlight), 0.25F));
+}
+
+} // namespace apn

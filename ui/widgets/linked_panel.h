@@ -1,0 +1,47 @@
+#pragma once
+
+#include <QWidget>
+
+class QComboBox;
+class QHBoxLayout;
+class QVBoxLayout;
+
+namespace apn {
+
+class ThemedPlot;
+struct Workspace;
+
+/// A panel of numbers that follow the filter: a row of controls, the filter's label, and the content. It
+/// redraws only while it can be seen.
+class LinkedPanel : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit LinkedPanel(Workspace& workspace, QWidget* parent = nullptr);
+
+protected:
+    virtual void redraw() = 0;
+    /// Calls redraw() now, or when the panel next shows.
+    void invalidate();
+    void showEvent(QShowEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+
+    Workspace& workspace() const { return *m_workspace; }
+    QHBoxLayout& controls() const { return *m_controls; }
+    QVBoxLayout& column() const { return *m_column; }
+    /// Among the controls. Each choice redraws the panel.
+    QComboBox* addChoice(const char* objectName, const QString& name, const QStringList& choices);
+    /// Adds the plot, and makes what is chosen in it the filter's range of confidence.
+    void addPlot(ThemedPlot* plot);
+    /// Why there are no labelled images to draw.
+    QString whyUnlabelled() const;
+
+private:
+    Workspace* m_workspace;
+    QVBoxLayout* m_column;
+    QHBoxLayout* m_controls;
+    bool m_stale = true;
+};
+
+} // namespace apn

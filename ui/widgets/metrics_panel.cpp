@@ -1,0 +1,69 @@
+#include "ui/widgets/metrics_panel.h"
+
+#include "ui/state/metrics_table_model.h"
+#include "ui/state/workspace.h"
+#include "ui/widgets/elided_label.h"
+#include "ui/widgets/plain_table.h"
+
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QPushButton>
+
+namespace apn {
+
+MetricsPanel::MetricsPanel(Workspace& workspace, QWidget* parent)
+    : LinkedPanel(workspace, parent)
+    , m_model(new MetricsTableModel(this))
+    , m_conventions(new ElidedLabel(this))
+{
+    auto* table = new QTableView(this);
+    table->setObjectName("metricsTable");
+    table->setAccessibleName(tr("Metrics"));
+    table->setModel(m_model);
+    makePlain(*table);
+    QHeaderView* header = table->horizontalHeader();
+    header->setSectionResizeMode(MetricsTableModel::NameColumn, QHeaderView::Stretch);
+    header->resizeSection(MetricsTableModel::ValueColumn,
+                          fontMetrics().horizontalAdvance(QStringLiteral("0100.0%")));
+    header->resizeSection(MetricsTableModel::IntervalColumn,
+                          fontMetrics().horizontalAdvance(QStringLiteral("00.0000–00.0000")));
+
+    auto* copy = new QPushButton(tr("Copy"), this);
+    copy->setToolTip(tr("Copy the whole table, with tabs between the cells"));
+    m_conventions->setObjectName("metricConventions");
+    controls().addWidget(m_conventions, 1);
+    controls().addWidget(copy);
+    column().addWidget(table, 1);
+
+    connect(copy, &QPushButton::clicked, this,
+            [this] { QGuiApplication::clipboard()->setText(m_model->asText()); });
+    connect(&workspace.metrics, &MetricsState::changed, this, &MetricsPanel::showMeasurements);
+}
+
+void MetricsPanel::redraw()
+{
+    // The values come later, from MetricsState.
+    m_conventions->setText(tr("Computing…"));
+    if (workspace().metrics.isComplete()) {
+        showMeasurements();
+    }
+}
+
+void MetricsPanel::showMeasurements()
+{
+    const MetricsState& metrics = workspace().metrics;
+    m_model->setMeasurements(metrics.analysis(), metrics.measurements(), metrics.bins());
+    if (metrics.analysis().all.size() == 0) {
+        m_conventions->setText(whyUnlabelled().replace(u'\n', u' '));
+    } else if (metrics.isComplete()) {
+        m_conventions->setText(tr("%1 bins; bootstrap of %2, seed %3")
+                                   .arg(metrics.bins())
+                                   .arg(metrics.resampling().count)
+                                   .arg(metrics.resampling().seed));
+    } else {
+        m_conventions->setText(tr("%1 bins; intervals to follow…").arg(metrics.bins()));
+    }
+}
+
+} // namespace apn

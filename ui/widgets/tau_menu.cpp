@@ -1,0 +1,77 @@
+#include "ui/widgets/tau_menu.h"
+
+#include "core/pipeline/models/model_file.h"
+#include "ui/figures/number_text.h"
+#include "ui/state/workspace.h"
+#include "ui/widgets/file_dialogs.h"
+
+#include <QInputDialog>
+
+namespace apn {
+
+TauMenu::TauMenu(Workspace& workspace, QWidget* parent)
+    : QMenu(tr("&Threshold"), parent)
+    , m_workspace(&workspace)
+{
+    setToolTipsVisible(true);
+    ThresholdState& threshold = workspace.threshold;
+    QAction* own =
+        addAction(tr("The &Model's Own τ"), Qt::CTRL | Qt::Key_R, &threshold, &ThresholdState::resetTau);
+    addSection(tr("Fit on the images shown"));
+    for (const double rate : {0.01, 0.05, 0.1}) {
+        addAction(tr("Reject %1 of In-Distribution").arg(percentText(rate, 0)), this,
+                  [this, rate] { report(m_workspace->threshold.fitFalseRejection(rate)); })
+            ->setToolTip(
+                tr("The floor(α(n+1))-th smallest confidence. The rate holds for new images like these"));
+    }
+    addAction(tr("Reject Another &Share…"), this, &TauMenu::askForRate);
+    addAction(tr("Best &Balanced Accuracy"), this, [this] {
+        report(m_workspace->threshold.fitBalancedAccuracy());
+    })->setToolTip(tr("The τ with the lowest mean of the two error rates, with the OOD sets pooled"));
+    addSeparator();
+    QAction* saving = addAction(tr("Sa&ve τ to the Model…"), this, &TauMenu::save);
+
+    const auto refresh = [&threshold, own, saving] {
+        own->setEnabled(threshold.defaultTau() && threshold.tau() != threshold.defaultTau());
+        saving->setEnabled(threshold.canSaveToModel());
+    };
+    connect(&threshold, &ThresholdState::tauChanged, this, refresh);
+    refresh();
+}
+
+void TauMenu::report(const QString& problem)
+{
+    if (!problem.isEmpty()) {
+        m_workspace->tasks.tell(problem, true);
+    }
+}
+
+void TauMenu::askForRate()
+{
+    auto* dialog = new QInputDialog(parentWidget());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(tr("False-Rejection Rate"));
+    dialog->setLabelText(tr("The percentage of in-distribution images to reject:"));
+    dialog->setDoubleRange(0.01, 99);
+    dialog->setDoubleValue(2);
+    connect(dialog, &QInputDialog::doubleValueSelected, this,
+            [this](double percent) { report(m_workspace->threshold.fitFalseRejection(percent / 100)); });
+    dialog->open();
+}
+
+void TauMenu::save()
+{
+    // The built-in model cannot be changed, so a copy of it is offered.
+    const QString current = m_workspace->engine.modelPath();
+    chooseNewFile(
+        parentWidget(), tr("Save τ to the Model"),
+        current == defaultModelPath() ? current.section(u'/', -1) : current, [this](const QString& path) {
+            m_workspace->threshold.saveToModel(path, [workspace = m_workspace, path](const QString& problem) {
+                workspace->tasks.tell(problem.isEmpty() ? tr("The model in %1 now has this τ.").arg(path)
+                                                        : problem,
+                                      !problem.isEmpty());
+            });
+        });
+}
+
+} // namespace apn
