@@ -48,7 +48,7 @@ int runInApplication(const Arguments& arguments, char** argv)
 int main(int argc, char** argv)
 {
     try {
-        apn::tuneAllocator();
+        apn::tuneProcess();
         return std::visit([argv](const auto& arguments) { return apn::runInApplication(arguments, argv); },
                           apn::parseCommandLine(argc, argv));
     } catch (const apn::BackboneUnavailable& error) {

@@ -66,6 +66,12 @@ Analysis analyse(const std::shared_ptr<const Catalogue>& catalogue, const Filter
 {
     Analysis analysis{.catalogue = catalogue, .filter = filter};
     std::vector<double> inside;
+    // Room that stays unused costs nothing, and growing would take most of the time.
+    inside.reserve(catalogue->entries.size());
+    analysis.labelled.reserve(catalogue->entries.size());
+    for (RankedOutcomes* outcomes : {&analysis.all, &analysis.seen, &analysis.unseen}) {
+        outcomes->reserve(catalogue->entries.size());
+    }
     std::vector<double> outside;
     std::vector<std::vector<double>> byOodSet(catalogue->sets.size());
     std::vector<bool> contributes(catalogue->sets.size());

@@ -5,12 +5,11 @@
 
 namespace apn {
 
-RankedOutcomes::RankedOutcomes(std::vector<Outcome> outcomes)
+void RankedOutcomes::reserve(std::size_t count)
 {
-    std::ranges::sort(outcomes, {}, &Outcome::confidence);
-    for (const Outcome& outcome : outcomes) {
-        append(outcome);
-    }
+    m_confidences.reserve(count);
+    m_confidenceSums.reserve(count + 1);
+    m_correctCounts.reserve(count + 1);
 }
 
 void RankedOutcomes::clear()

@@ -53,9 +53,7 @@ struct Reliability
 class RankedOutcomes
 {
 public:
-    RankedOutcomes() = default;
-    /// In any order.
-    explicit RankedOutcomes(std::vector<Outcome> outcomes);
+    void reserve(std::size_t count);
 
     /// Its confidence must be no lower than the last one's.
     void append(Outcome outcome)

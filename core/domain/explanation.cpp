@@ -32,6 +32,15 @@ std::span<const std::size_t> Explanation::topAttributes(std::size_t count) const
     return std::span(attributeRanking).first(std::min(count, attributeRanking.size()));
 }
 
+std::vector<std::size_t> Explanation::runnersUp(std::size_t count) const
+{
+    std::vector<std::size_t> others(classRanking.begin() + 1, classRanking.end());
+    std::ranges::stable_sort(others, std::greater(),
+                             [this](std::size_t index) { return classProbabilities[index]; });
+    others.resize(std::min(count, others.size()));
+    return others;
+}
+
 Point Explanation::peakPoint(std::size_t attribute) const
 {
     const AttributeMatch& match = attributes[attribute];

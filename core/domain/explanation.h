@@ -40,6 +40,9 @@ struct Explanation
     std::size_t predictedClass() const { return classRanking.front(); }
     /// The `count` most confident attributes, or all that the model has.
     std::span<const std::size_t> topAttributes(std::size_t count = topAttributeCount) const;
+    /// The other classes with the highest softmax. Those that γ sets back are among them, so they can be far
+    /// more probable than the predicted class.
+    std::vector<std::size_t> runnersUp(std::size_t count) const;
     /// The centre of an attribute's peak cell, in the upright photograph's pixels.
     Point peakPoint(std::size_t attribute) const;
 };

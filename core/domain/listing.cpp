@@ -83,6 +83,7 @@ Listing makeListing(const std::shared_ptr<const Catalogue>& catalogue, const Mat
                     const std::function<std::uint32_t(const ScoreSet&, const ScoredImage&)>& tagRank)
 {
     Listing listing{.catalogue = catalogue, .sorting = sorting};
+    listing.order.reserve(catalogue->entries.size());
     std::vector<std::uint32_t> unreadable;
     for (std::uint32_t index = 0; index < catalogue->entries.size(); ++index) {
         if (const Entry& entry = catalogue->entries[index]; matcher.lists(entry)) {

@@ -6,6 +6,7 @@
 #include <torch/cuda.h>
 
 #include <charconv>
+#include <cstdlib>
 #include <malloc.h>
 
 namespace apn {
@@ -73,8 +74,11 @@ std::string describe(const Device& device)
     return "CPU, " + std::to_string(threads) + (threads == 1 ? " thread" : " threads");
 }
 
-void tuneAllocator()
+void tuneProcess()
 {
+    // After each image, OpenMP's idle threads would spin for 200 ms on cores that decoding and painting need.
+    setenv("KMP_BLOCKTIME", "2", 0);
+    // Keeping freed activations for the next image saves a page fault per 4 KB of them.
     constexpr int megabyte = 1 << 20;
     mallopt(M_MMAP_THRESHOLD, 32 * megabyte); // the most that glibc allows
     mallopt(M_TRIM_THRESHOLD, 256 * megabyte);

@@ -23,8 +23,7 @@ Device selectDevice(std::string_view request, int threads = 0);
 /// "CPU, 2 threads" or "CUDA GPU 0".
 std::string describe(const Device& device);
 
-/// Makes malloc keep freed activations for the next image, which saves a page fault per 4 KB of them.
-/// It affects the whole process, so it is for main() to call.
-void tuneAllocator();
+/// Tunes malloc and OpenMP for the network. It affects the whole process, so main() calls it first of all.
+void tuneProcess();
 
 } // namespace apn

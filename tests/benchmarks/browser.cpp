@@ -144,7 +144,7 @@ void measure()
 
 int main(int argc, char** argv)
 {
-    tuneAllocator();
+    tuneProcess();
     const QApplication application(argc, argv);
     try {
         measure();

@@ -67,6 +67,7 @@ private slots:
         QCOMPARE(explain(output, threeClasses(0.41), {}).classRanking, (std::vector<std::size_t>{0, 2, 1}));
         const Explanation stacked = explain(output, threeClasses(0.43), {});
         QCOMPARE(stacked.classRanking, (std::vector<std::size_t>{2, 0, 1}));
+        QCOMPARE(explain(output, threeClasses(0.9), {}).runnersUp(5), (std::vector<std::size_t>{0, 1}));
         VERIFY_CLOSE(stacked.classProbabilities[0], 0.66524096, 1e-8);
         VERIFY_CLOSE(stacked.classProbabilities[2], 0.24472847, 1e-8);
     }

@@ -126,6 +126,25 @@ private slots:
         QCOMPARE(saved.tags.at(home.path(u"project/things"_s)).size(), 3U);
     }
 
+    void twoWindowsKeepEachOthersTags()
+    {
+        const Scratch home;
+        const QString things = writeThings(home);
+        const auto tagTheFirst = [&](WindowFixture& app, const QString& tag) {
+            app.openPath(things);
+            app.workspace.selection.pick(0);
+            toggleTag(app.workspace, tag);
+        };
+        {
+            WindowFixture first(toyModel(), &home);
+            WindowFixture second(toyModel(), &home);
+            tagTheFirst(first, u"one"_s);
+            tagTheFirst(second, u"two"_s);
+        }
+        QCOMPARE(readWorkspace(home.path(u"last.apnspace"_s)).tags.at(things).at("red_thing/red40.png"),
+                 (std::set<std::string>{"one", "two"}));
+    }
+
     void anUnreadableWorkspaceIsNeverWrittenOver()
     {
         const Scratch home;

@@ -38,7 +38,7 @@ Library::Library(Engine& engine, QString cacheFolder, QObject* parent)
 
 Library::~Library()
 {
-    for (Work& work : m_work | std::views::values) {
+    for (const Work& work : m_work | std::views::values) {
         work.stop.request_stop();
     }
 }

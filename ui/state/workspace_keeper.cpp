@@ -33,6 +33,44 @@ StartingPoint unnamedStart(const QString& path)
     return start;
 }
 
+/// Calls `visit(set, image, tag)` for each tag that `tags` has and `others` lacks.
+void forEachBeyond(const Tags& tags, const Tags& others, const auto& visit)
+{
+    for (const auto& [set, images] : tags) {
+        const auto otherSet = others.find(set);
+        for (const auto& [image, words] : images) {
+            const bool known = otherSet != others.end() && otherSet->second.contains(image);
+            for (const std::string& tag : words) {
+                if (!known || !otherSet->second.at(image).contains(tag)) {
+                    visit(set, image, tag);
+                }
+            }
+        }
+    }
+}
+
+/// Another window may have the same file. So the file's tags get this window's changes, and are not replaced
+/// by its own.
+Tags mergedTags(const QString& path, const Tags& before, const Tags& now)
+{
+    Tags tags;
+    try {
+        tags = readWorkspace(path).tags;
+    } catch (const Error&) {
+        return now;
+    }
+    forEachBeyond(now, before, [&](const QString& set, const std::string& image, const std::string& tag) {
+        tags[set][image].insert(tag);
+    });
+    forEachBeyond(before, now, [&](const QString& set, const std::string& image, const std::string& tag) {
+        if (tags[set][image].erase(tag); tags[set][image].empty()) {
+            tags[set].erase(image);
+        }
+    });
+    std::erase_if(tags, [](const auto& set) { return set.second.empty(); });
+    return tags;
+}
+
 } // namespace
 
 StartingPoint startingPoint(const QStringList& paths, const QString& model, const QSettings& settings,
@@ -67,6 +105,7 @@ WorkspaceKeeper::WorkspaceKeeper(Workspace& workspace, StartingPoint start, QObj
     : QObject(parent)
     , m_workspace(&workspace)
     , m_start(std::move(start))
+    , m_savedTags(m_start.saved.tags)
 {
     const SavedWorkspace& saved = m_start.saved;
     workspace.tags.replace(saved.tags);
@@ -184,10 +223,16 @@ void WorkspaceKeeper::save(const QString& doneMessage)
         return;
     }
     m_workspace->settings->setValue(lastWorkspaceKey, m_start.path);
-    m_writer.run([this, doneMessage, path = m_start.path, saved = snapshot()] {
+    m_writer.run([this, doneMessage, path = m_start.path, saved = snapshot()]() mutable {
         try {
+            Tags now = saved.tags;
+            // A file that was just chosen is replaced whole.
+            if (doneMessage.isEmpty()) {
+                saved.tags = mergedTags(path, m_savedTags, now);
+            }
             QDir().mkpath(QFileInfo(path).path());
             writeWorkspace(path, saved);
+            m_savedTags = std::move(now);
             if (!doneMessage.isEmpty()) {
                 postTo(this, [this, doneMessage] { m_workspace->tasks.tell(doneMessage); });
             }

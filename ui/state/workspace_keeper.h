@@ -58,6 +58,7 @@ private:
 
     Workspace* m_workspace;
     StartingPoint m_start;
+    Tags m_savedTags;        ///< this window's at its last save; touched only by the writer
     bool m_restoring = true; ///< τ is still to come, once the sets are open
     bool m_worthSaving = false;
     QTimer m_timer;

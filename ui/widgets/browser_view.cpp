@@ -150,7 +150,7 @@ void BrowserView::paintEvent(QPaintEvent* event)
     QString hint = tr("No image passes the filter.");
     if (m_workspace->library.sets().empty()) {
         hint = tr("Drop a dataset or a folder of images here, or use Open ▸ Open Dataset or Folder.");
-    } else if (m_workspace->library.isBusy()) {
+    } else if (m_workspace->browse.filter() == Filter() || m_workspace->library.isBusy()) {
         hint = tr("Images appear here as they are scored.");
     }
     QPainter painter(viewport());

@@ -14,8 +14,6 @@ using namespace Qt::StringLiterals;
 namespace apn {
 namespace {
 
-constexpr std::size_t listedClasses = 3;
-
 QString className(const ClassTable& classes, std::size_t index)
 {
     return QString::fromStdString(readableClass(classes.names[index]));
@@ -45,20 +43,26 @@ QString truthText(const std::string& truth, const ClassTable& classes, std::size
 
 QString classesText(const Explanation& explanation, const ClassTable& classes, bool trusted)
 {
-    const std::span<const std::size_t> best =
-        std::span(explanation.classRanking).first(std::min(listedClasses, classes.names.size()));
+    const std::vector<std::size_t> others = explanation.runnersUp(2);
     QStringList names;
     if (!trusted) {
-        for (const std::size_t index : best) {
+        names.append(className(classes, explanation.predictedClass()));
+        for (const std::size_t index : others) {
             names.append(className(classes, index));
         }
         return VerdictPanel::tr("Nearest classes, not to be trusted: %1").arg(names.join(u", "));
     }
-    for (const std::size_t index : best.subspan(1)) {
+    for (const std::size_t index : others) {
         names.append(
             u"%1 (%2)"_s.arg(className(classes, index), probabilityText(explanation, classes, index)));
     }
-    return names.isEmpty() ? QString() : VerdictPanel::tr("Runners-up: %1").arg(names.join(u", "));
+    if (others.empty()) {
+        return {};
+    }
+    const bool setBack = explanation.classProbabilities[others.front()] >
+                         explanation.classProbabilities[explanation.predictedClass()];
+    return (setBack ? VerdictPanel::tr("Runners-up, after γ: %1") : VerdictPanel::tr("Runners-up: %1"))
+        .arg(names.join(u", "));
 }
 
 } // namespace

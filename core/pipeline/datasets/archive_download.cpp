@@ -14,12 +14,6 @@ using namespace std::chrono_literals;
 namespace apn {
 namespace {
 
-Error cannotWrite(const QFile& file)
-{
-    return fileError(file.fileName(), u"the file cannot be written (%1)"_s.arg(file.errorString()),
-                     u"Check that its folder is writable and has room, then download again."_s);
-}
-
 void fetchRest(const DatasetArchive& archive, QFile& part, const Job& job)
 {
     constexpr int whole = 200;
@@ -50,7 +44,7 @@ void fetchRest(const DatasetArchive& archive, QFile& part, const Job& job)
     });
     await(reply, job);
     if (part.error() != QFile::NoError) {
-        throw cannotWrite(part);
+        throw writeError(part);
     }
     try {
         if (part.size() < archive.bytes) {
@@ -116,7 +110,7 @@ QString downloadDataset(const DatasetArchive& archive, const QString& folder, co
     }
     QFile part(target + u".tgz.part");
     if (!part.open(QIODevice::ReadWrite | QIODevice::Append | QIODevice::Unbuffered)) {
-        throw cannotWrite(part);
+        throw writeError(part);
     }
     QLockFile lock(target + u".lock");
     lock.setStaleLockTime(0);

@@ -7,15 +7,12 @@
 using namespace Qt::StringLiterals;
 
 namespace apn {
-namespace {
 
-Error writeError(const QSaveFile& file)
+Error writeError(const QFileDevice& file)
 {
     return fileError(file.fileName(), u"the file cannot be written (%1)"_s.arg(file.errorString()),
                      u"Check that its folder exists, is writable and has room."_s);
 }
-
-} // namespace
 
 Error fileError(const QString& path, const QString& cause, const QString& advice)
 {

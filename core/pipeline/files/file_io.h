@@ -5,10 +5,15 @@
 #include <QByteArray>
 #include <QString>
 
+class QFileDevice;
+
 namespace apn {
 
 /// An Error about a file, from Qt's strings.
 Error fileError(const QString& path, const QString& cause, const QString& advice = {});
+
+/// For a file that has just failed to open, to take bytes or to commit.
+Error writeError(const QFileDevice& file);
 
 /// The whole of a regular file. Throws Error if it cannot be read or holds more than `maxBytes`.
 QByteArray readFile(const QString& path, qint64 maxBytes);

@@ -169,7 +169,7 @@ ScoredImage RunFile::imageAt(const Statement& row) const
 std::vector<ScoredImage> RunFile::images() const
 {
     std::vector<ScoredImage> images;
-    images.reserve(numberOf(m_database, "SELECT count(*) FROM images"));
+    images.reserve(numberOf(m_database, "SELECT count(*) FROM files")); // as many, and far quicker to count
     for (Statement query(m_database, "SELECT * FROM images ORDER BY id"); query.step();) {
         images.push_back(imageAt(query));
     }
