@@ -127,7 +127,7 @@ void measureOod(const Analysis& analysis, const auto& draw, Measurements& result
     if (analysis.inDistribution.size() == 0 || analysis.pooledOod.size() == 0) {
         return;
     }
-    const ScoreDistribution inside = draw(analysis.inDistribution);
+    const ScoreDistribution& inside = draw(analysis.inDistribution);
     for (std::size_t set = 0; set < analysis.ood.size(); ++set) {
         if (analysis.ood[set].scores.size() == 0) {
             continue;

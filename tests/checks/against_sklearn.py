@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from program import ROOT
 from sklearn.calibration import calibration_curve
 from sklearn.metrics import (
@@ -41,25 +42,25 @@ def read_run(path: Path) -> dict[str, Any]:
     }
 
 
-def gaps(correct: Any, confidence: Any) -> tuple[Any, Any]:
+def gaps(correct: NDArray[Any], confidence: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
     """The gap and the count of each equal-width bin that is not empty."""
     accuracy, mean = calibration_curve(correct, confidence, n_bins=BINS, pos_label=True)
     counts = np.bincount(np.searchsorted(np.linspace(0, 1, BINS + 1)[1:-1], confidence))
     return abs(accuracy - mean), counts[counts > 0]
 
 
-def ece(correct: Any, confidence: Any) -> float:
+def ece(correct: NDArray[Any], confidence: NDArray[Any]) -> float:
     gap, counts = gaps(correct, confidence)
     return float(np.average(gap, weights=counts))
 
 
-def ace(correct: Any, confidence: Any) -> float:
+def ace(correct: NDArray[Any], confidence: NDArray[Any]) -> float:
     edges = np.quantile(confidence, np.arange(1, BINS) / BINS - 1e-12, method="inverted_cdf")
     ranges = np.searchsorted(edges, confidence)
     return float(np.mean([abs(correct[ranges == r].mean() - confidence[ranges == r].mean()) for r in set(ranges)]))
 
 
-def label_metrics(run: dict[str, Any], chosen: Any) -> dict[str, float]:
+def label_metrics(run: dict[str, Any], chosen: NDArray[Any]) -> dict[str, float]:
     confidence, truth, predicted, softmax = (
         run[key][chosen] for key in ("confidence", "truth", "predicted", "softmax")
     )
@@ -82,12 +83,12 @@ def label_metrics(run: dict[str, Any], chosen: Any) -> dict[str, float]:
     }
 
 
-def fpr_at_95(positive: Any, scores: Any) -> float:
+def fpr_at_95(positive: NDArray[Any], scores: NDArray[Any]) -> float:
     fpr, tpr, _ = roc_curve(positive, scores, drop_intermediate=False)
     return float(fpr[np.argmax(tpr >= 0.95)])
 
 
-def ood_metrics(inside: Any, outside: Any, tau: float) -> dict[str, float]:
+def ood_metrics(inside: NDArray[Any], outside: NDArray[Any], tau: float) -> dict[str, float]:
     scores = np.concatenate([inside, outside])
     is_in = np.arange(len(scores)) < len(inside)
     return {

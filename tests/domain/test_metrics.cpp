@@ -272,6 +272,7 @@ private slots:
         // Class a is right three times in four, b never, and the unseen c once in two.
         const std::vector<std::array<int, 2>> pairs{{0, 0}, {0, 0}, {0, 0}, {0, 1}, {1, 0}, {2, 2}, {2, 0}};
         std::vector<Row> rows;
+        rows.reserve(pairs.size());
         for (const auto& [truth, predicted] : pairs) {
             rows.push_back({.confidence = static_cast<double>(rows.size() + 3) / 10,
                             .truth = truth,

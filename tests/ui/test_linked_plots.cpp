@@ -75,7 +75,7 @@ private slots:
 
     void theDiagramHasItsOptions()
     {
-        Browsing app;
+        const Browsing app;
         auto* plot = app.find<ReliabilityPlot>();
         app.find<QAction>("acceptedOnly")->trigger();
         app.find<QSpinBox>("binCount")->setValue(4);

@@ -19,7 +19,8 @@ ReliabilityPlot::ReliabilityPlot(QWidget* parent)
     setInteraction(QCP::iRangeZoom);
     yAxis->setLabel(tr("Accuracy"));
     zoomToData(false);
-    for (const auto& [axis, top] : {std::pair{xAxis, 1.0}, {yAxis, headroom}}) {
+    for (QCPAxis* axis : {xAxis, yAxis}) {
+        const double top = axis->range().upper;
         connect(axis, qOverload<const QCPRange&>(&QCPAxis::rangeChanged), this,
                 [axis, top](const QCPRange& range) { axis->setRange(range.bounded(0, top)); });
     }

@@ -71,6 +71,7 @@ std::size_t countFitted(const Catalogue& catalogue, const Matcher& shown, const 
     const FilterContext context = tags.context(fit.tau);
     const Matcher fitted(catalogue, fit.filter, context);
     std::vector<bool> used;
+    used.reserve(catalogue.sets.size());
     for (const ScoreSet& set : catalogue.sets) {
         used.push_back(!set.ood && std::ranges::count(fit.sets, set.name) > 0);
     }

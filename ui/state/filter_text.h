@@ -10,10 +10,10 @@ namespace apn {
 QStringList describe(const Filter& filter);
 
 // The choices' names, in the order of their enumerations. The first stands for no criterion.
-QStringList choiceNames(OutcomeChoice);
-QStringList choiceNames(VerdictChoice);
-QStringList choiceNames(FamiliarityChoice);
-QStringList choiceNames(SplitChoice);
-QStringList choiceNames(RoleChoice);
+QStringList choiceNames(OutcomeChoice kind);
+QStringList choiceNames(VerdictChoice kind);
+QStringList choiceNames(FamiliarityChoice kind);
+QStringList choiceNames(SplitChoice kind);
+QStringList choiceNames(RoleChoice kind);
 
 } // namespace apn

@@ -56,8 +56,10 @@ public:
     Statement& with(const Values&... values)
     {
         reset();
-        [[maybe_unused]] int index = 0;
-        (bind(index++, values), ...);
+        if constexpr (sizeof...(values) > 0) {
+            int index = 0;
+            (bind(index++, values), ...);
+        }
         return *this;
     }
     /// Moves to the next row, or carries out a change. False when there is no row.

@@ -60,6 +60,7 @@ std::int64_t numberOf(const Database& database, const char* query)
 Json toJson(const RunInfo& info, const QString& run)
 {
     std::vector<bool> seen;
+    seen.reserve(info.knownClasses);
     for (std::size_t index = 0; index < info.knownClasses; ++index) {
         seen.push_back(info.vocabulary.familiarity[index] == Familiarity::Seen);
     }
