@@ -96,6 +96,8 @@ private slots:
         const Dataset dataset = openDataset(path);
         QCOMPARE(contentsOf(dataset), u"in/a.png=:- in/b.png=owl:test"_s.split(u' '));
         QCOMPARE(dataset.absentImages, 1U);
+        const QString pasted = scratch.write(u"pasted.csv"_s, "path,label\nin/a.png,Red\u00A0thing");
+        QCOMPARE(joinClasses(openDataset(pasted), toyModel()).indices, std::vector{0});
         const auto errorFor = [&](const QByteArray& text) {
             return errorOf([&] { openDataset(scratch.write(u"bad.csv"_s, text)); });
         };

@@ -96,7 +96,7 @@ Dataset listImageTable(const QString& path)
         if (!split) {
             throw table.error(u"the split \"%1\" is not train, val or test"_s.arg(word));
         }
-        images.push_back({.name = name, .className = table.text(labelColumn), .split = *split});
+        images.push_back({.name = name, .className = table.text(labelColumn).simplified(), .split = *split});
     }
     testOnValidation(images);
     Dataset dataset{.source = path, .imageFolder = QFileInfo(path).path(), .layout = "A table of images"};
