@@ -8,6 +8,7 @@ dependencies:
   - cli11
   - cmake
   - gxx=14
+  - harfbuzz
   - indicators
   - libgl-devel
   - libmatio=1.5

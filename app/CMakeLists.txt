@@ -9,12 +9,11 @@ add_executable(apnscope
     explain_command.cpp
     explanation_output.cpp
     export_command.cpp
-    fetch_command.cpp
     main.cpp
     score_command.cpp
-    train_command.cpp
     window_command.cpp
 )
 set_target_properties(apnscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 target_compile_definitions(apnscope PRIVATE APN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(apnscope PRIVATE apn_widgets CLI11::CLI11 indicators::indicators nlohmann_json::nlohmann_json)
+add_subdirectory(models)

@@ -1,20 +1,24 @@
 #pragma once
 
-#include "app/commands.h"
-
-#include <variant>
+#include <cstdint>
+#include <functional>
 
 namespace apn {
 
-/// The help, the version or a usage error was printed, and the program ends with this status.
-struct Finished
-{
-    int status = exitSuccess;
+/// How much of Qt a command needs.
+enum class Platform : std::uint8_t {
+    Console,
+    Drawing, ///< fonts and widgets, and no display
+    Display,
 };
 
-using Command = std::variant<Finished, WindowArguments, ExplainArguments, ScoreArguments, ExportArguments,
-                             EvaluateArguments, TrainArguments, FetchArguments>;
+struct Invocation
+{
+    Platform platform = Platform::Console;
+    std::function<int()> run; ///< gives the exit status, and may throw Error
+};
 
-Command parseCommandLine(int argc, char** argv);
+/// Prints the help, the version or a usage error itself; then all that is left to run is the status.
+Invocation parseCommandLine(int argc, char** argv);
 
 } // namespace apn

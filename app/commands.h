@@ -9,8 +9,7 @@
 #include <string>
 #include <vector>
 
-// What each command is given. Only command_line.cpp sees CLI11, which is slow to compile.
-// The commands return the exit status, and may throw Error.
+// What each command is given. The commands return the exit status, and may throw Error.
 
 namespace apn {
 
@@ -43,18 +42,6 @@ struct ExplainArguments
     bool json = false;
     bool maps = false;
     bool features = false;
-};
-
-struct TrainArguments
-{
-    QStringList datasets;
-    QStringList oodFolders;
-    QString output;
-    QString backbone;
-    std::string name;
-    std::uint64_t seed = 0;
-    double falseRejection = 0.05;
-    DeviceArguments device;
 };
 
 struct ScoreArguments
@@ -94,18 +81,10 @@ inline SplitChoice splitChoice(const std::string& word)
     return word == "test" ? SplitChoice::Test : SplitChoice::Train;
 }
 
-struct FetchArguments
-{
-    QString model;
-    QString from;
-};
-
 int run(const WindowArguments& arguments);
 int run(const ExplainArguments& arguments);
 int run(const ScoreArguments& arguments);
 int run(const ExportArguments& arguments);
 int run(const EvaluateArguments& arguments);
-int run(const TrainArguments& arguments);
-int run(const FetchArguments& arguments);
 
 } // namespace apn

@@ -1,4 +1,5 @@
 #include "app/command_line.h"
+#include "app/commands.h"
 #include "app/console.h"
 #include "core/pipeline/models/backbone_source.h"
 
@@ -21,25 +22,32 @@ void requireDisplay()
                 "The commands need none: see apnscope --help.");
 }
 
-template <typename Arguments>
-int runInApplication(const Arguments& arguments, char** argv)
+std::unique_ptr<QCoreApplication> makeApplication(Platform platform, char** argv)
 {
-    if constexpr (std::is_same_v<Arguments, Finished>) {
-        return arguments.status;
-    } else {
-        constexpr bool window = std::is_same_v<Arguments, WindowArguments>;
-        if constexpr (window) {
-            requireDisplay();
-        }
-        int programNameOnly = 1; // Qt would read a file called "-style" as its own option
-        const std::conditional_t<window, QApplication, QCoreApplication> application(programNameOnly, argv);
-        QCoreApplication::setOrganizationName(QStringLiteral("apnscope"));
-        QCoreApplication::setApplicationName(QStringLiteral("apnscope"));
-        QCoreApplication::setApplicationVersion(QStringLiteral(APN_VERSION));
-        // Qt has just adopted the user's locale, and with it perhaps a decimal comma in printf and strtod.
-        static_cast<void>(std::setlocale(LC_NUMERIC, "C"));
-        return run(arguments);
+    static int programNameOnly = 1; // Qt would read a file called "-style" as its own option
+    if (platform == Platform::Console) {
+        return std::make_unique<QCoreApplication>(programNameOnly, argv);
     }
+    if (platform == Platform::Display) {
+        requireDisplay();
+    } else {
+        // A desktop's theme would connect to its display.
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+        qunsetenv("QT_QPA_PLATFORMTHEME");
+        QApplication::setDesktopSettingsAware(false);
+    }
+    return std::make_unique<QApplication>(programNameOnly, argv);
+}
+
+int runInApplication(const Invocation& invocation, char** argv)
+{
+    const std::unique_ptr<QCoreApplication> application = makeApplication(invocation.platform, argv);
+    QCoreApplication::setOrganizationName(QStringLiteral("apnscope"));
+    QCoreApplication::setApplicationName(QStringLiteral("apnscope"));
+    QCoreApplication::setApplicationVersion(QStringLiteral(APN_VERSION));
+    // Qt has just adopted the user's locale, and with it perhaps a decimal comma in printf and strtod.
+    static_cast<void>(std::setlocale(LC_NUMERIC, "C"));
+    return invocation.run();
 }
 
 } // namespace
@@ -49,8 +57,7 @@ int main(int argc, char** argv)
 {
     try {
         apn::tuneProcess();
-        return std::visit([argv](const auto& arguments) { return apn::runInApplication(arguments, argv); },
-                          apn::parseCommandLine(argc, argv));
+        return apn::runInApplication(apn::parseCommandLine(argc, argv), argv);
     } catch (const apn::BackboneUnavailable& error) {
         apn::printError(error.what());
         apn::printError("Then run: apnscope fetch --from FILE, with the same --model if you gave one.");

@@ -14,17 +14,12 @@ target_link_libraries(apn_test_support PUBLIC apn_widgets Qt6::Network Qt6::Test
 
 set(APN_SHARED_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "Research data for the optional tests")
 
-foreach(test IN ITEMS
-    domain/browsing domain/crop domain/explanation domain/metrics
-    network/network
-    pipeline/archive_download pipeline/backbone_source pipeline/cub pipeline/datasets pipeline/images pipeline/model_file
-    pipeline/overlay pipeline/scoring pipeline/tables pipeline/training
-    ui/attributes ui/browser ui/first_start ui/heatmaps ui/linked_plots ui/opening ui/threshold ui/workspace
-    app/commands app/default_model app/run_commands
-)
-    cmake_path(GET test PARENT_PATH folder)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */test_*.cpp)
+list(FILTER sources EXCLUDE REGEX ^support/)
+foreach(source IN LISTS sources)
+    string(REGEX REPLACE "test_(.*)[.]cpp$" "\\1" test "${source}")
     cmake_path(GET test FILENAME name)
-    add_executable(test_${name} ${folder}/test_${name}.cpp)
+    add_executable(test_${name} ${source})
     target_link_libraries(test_${name} PRIVATE apn_test_support)
     add_test(NAME ${test} COMMAND test_${name} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
     set_tests_properties(${test} PROPERTIES ENVIRONMENT "QT_QPA_PLATFORM=offscreen;APN_SHARED_DATA=${APN_SHARED_DATA}")

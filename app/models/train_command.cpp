@@ -1,5 +1,5 @@
-#include "app/commands.h"
 #include "app/console.h"
+#include "app/models/model_commands.h"
 #include "core/domain/separation.h"
 #include "core/pipeline/files/file_io.h"
 #include "core/pipeline/models/model_file.h"

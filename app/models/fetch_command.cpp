@@ -1,5 +1,5 @@
-#include "app/commands.h"
 #include "app/console.h"
+#include "app/models/model_commands.h"
 #include "core/pipeline/models/backbone_source.h"
 #include "core/pipeline/models/hub_cache.h"
 #include "core/pipeline/models/model_file.h"
