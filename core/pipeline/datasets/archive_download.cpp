@@ -49,6 +49,8 @@ void fetchRest(const DatasetArchive& archive, QFile& part, const Job& job)
     try {
         if (part.size() < archive.bytes) {
             requireSuccess(reply);
+            // Qt does not always report a connection that closes early.
+            throw Error({}, "it ended early");
         }
     } catch (const Error& error) {
         throw Error(archive.url.toString().toStdString(), "the download failed (" + error.cause() + ")",
