@@ -9,6 +9,8 @@ add_executable(apnscope
     explain_command.cpp
     explanation_output.cpp
     export_command.cpp
+    figure_commands.cpp
+    figure_options.cpp
     main.cpp
     score_command.cpp
     window_command.cpp

@@ -91,7 +91,8 @@ Invocation parseCommandLine(int argc, char** argv)
     const std::vector<CLI::Option*> windowOptions = app.get_options();
 
     Invocation chosen;
-    for (const auto add : {addExplain, addScore, addExport, addEvaluate, addModelCommands}) {
+    for (const auto add :
+         {addExplain, addScore, addExport, addEvaluate, addFigureCommands, addModelCommands}) {
         add(app, chosen);
     }
     try {

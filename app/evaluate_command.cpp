@@ -2,7 +2,7 @@
 #include "app/console.h"
 #include "app/evaluation_output.h"
 #include "core/domain/error.h"
-#include "core/pipeline/runs/score_source.h"
+#include "core/reporting/scored_input.h"
 
 #include <format>
 
@@ -42,7 +42,7 @@ void chooseTau(const EvaluateArguments& arguments, const ScoreSource& input, Eva
         report.tauSource = arguments.tau ? "as given" : "the model's own when the run was scored";
         return;
     }
-    const ScoreDistribution& inside = report.analysis.inDistribution;
+    const ScoreDistribution& inside = report.analysis->inDistribution;
     report.tau = inside.thresholdFor(*arguments.falseRejection);
     if (!report.tau) {
         throw Error(arguments.input.toStdString(),
@@ -55,67 +55,35 @@ void chooseTau(const EvaluateArguments& arguments, const ScoreSource& input, Eva
     report.tauFittedHere = true;
 }
 
-std::vector<std::string> notesOn(const std::vector<ScoreSource>& sources, const Analysis& analysis)
-{
-    std::vector<std::string> notes;
-    for (const ScoreSource& source : sources) {
-        if (source.set.size() < source.expectedImages) {
-            notes.push_back(source.unfinishedNotice());
-        }
-    }
-    if (const auto unreadable = std::ranges::count(analysis.catalogue->entries, false, &Entry::readable);
-        unreadable > 0) {
-        notes.push_back(std::format("Unreadable images, which are left out: {}.", unreadable));
-    }
-    if (analysis.trainingImages > 0) {
-        notes.push_back(std::format(
-            "{} of the images are from a training split, on which the model and its τ may have been "
-            "fitted. --split test leaves them out.",
-            analysis.trainingImages));
-    }
-    if (const std::size_t unjudged = analysis.inDistribution.size() - analysis.all.size(); unjudged > 0) {
-        notes.push_back(std::format(
-            "{} of the images have no label that the classifier knows, so accuracy and calibration "
-            "leave them out.",
-            unjudged));
-    }
-    return notes;
-}
-
 } // namespace
 
 int run(const EvaluateArguments& arguments)
 {
     const std::vector<ScoreSource> sources = readInputs(arguments);
     std::vector<ScoreSet> sets;
-    std::map<std::uint32_t, QString> runPaths;
+    sets.reserve(sources.size());
     for (const ScoreSource& source : sources) {
         sets.push_back(source.set);
-        if (!source.runPath.isEmpty()) {
-            runPaths.emplace(source.set.id, source.runPath);
-        }
     }
-    EvaluationReport report{.analysis = analyse(std::make_shared<const Catalogue>(makeCatalogue(sets)),
-                                                {.split = splitChoice(arguments.split)}),
-                            .bins = arguments.bins,
-                            .modelHash = sources.front().modelHash};
-    const Analysis& analysis = report.analysis;
+    EvaluationReport report{
+        .analysis = std::make_shared<const Analysis>(analyse(
+            std::make_shared<const Catalogue>(makeCatalogue(sets)), {.split = splitChoice(arguments.split)})),
+        .bins = arguments.bins,
+        .modelHash = sources.front().modelHash};
+    const Analysis& analysis = *report.analysis;
     if (analysis.inDistribution.size() == 0) {
         throw Error(arguments.input.toStdString(), "there is no scored in-distribution image to evaluate");
     }
     chooseTau(arguments, sources.front(), report);
-    report.notes = notesOn(sources, analysis);
+    const ScoredInput input{.sources = sources, .analysis = report.analysis, .tau = report.tau};
+    report.notes = notesOn(input);
     const std::size_t images = analysis.inDistribution.size() + analysis.pooledOod.size();
     report.resampling = {.count = arguments.resamples.value_or(defaultResampling(images).count),
                          .seed = arguments.seed};
 
-    report.measurements = measure(analysis, report.bins, report.resampling);
-    if (report.tau) {
-        report.measurements.merge(measureAtTau(analysis, *report.tau, report.resampling));
-    }
-    if (const std::optional<ClassProbabilities> softmax = readClassProbabilities(analysis, runPaths)) {
-        report.measurements.merge(measureSoftmax(analysis, *softmax, report.bins, report.resampling));
-    } else if (isRunPath(arguments.input) && analysis.all.size() > 0) {
+    report.measurements = measureAll(input, report.bins, report.resampling);
+    if (!report.measurements.contains({.metric = Metric::Sce}) && isRunPath(arguments.input) &&
+        analysis.all.size() > 0) {
         report.notes.push_back(
             std::format("The softmax's SCE and ACE are left out: they are computed for up to {} "
                         "probabilities (images times classes).",

@@ -2,6 +2,7 @@
 
 #include "app/console.h"
 #include "core/domain/separation.h"
+#include "core/reporting/scored_input.h"
 
 #include <nlohmann/json.hpp>
 
@@ -32,8 +33,8 @@ void addMetrics(Json& object, const EvaluationReport& report, MetricKey first, M
 
 Json labelGroup(const EvaluationReport& report, Group group)
 {
-    const RankedOutcomes& outcomes = report.analysis.outcomesOf(group);
-    Json object = {{"n", group == Group::All ? report.analysis.inDistribution.size() : outcomes.size()}};
+    const RankedOutcomes& outcomes = report.analysis->outcomesOf(group);
+    Json object = {{"n", group == Group::All ? report.analysis->inDistribution.size() : outcomes.size()}};
     addMetrics(object, report, {.group = group}, group == Group::All ? Metric::FalseRejection : Metric::Aurc);
     object["mce_count"] =
         outcomes.size() == 0 ? Json() : Json(outcomes.reliability({.count = report.bins}).mceCount);
@@ -48,13 +49,13 @@ Json labelGroup(const EvaluationReport& report, Group group)
 
 Json oodSet(const EvaluationReport& report, std::size_t index)
 {
-    const OodDistribution& set = report.analysis.ood[index];
+    const OodDistribution& set = report.analysis->ood[index];
     Json object = {{"name", set.name}, {"n", set.scores.size()}};
     addMetrics(object, report, {.group = Group::Ood, .oodSet = index, .metric = Metric::Auroc},
                Metric::BalancedDetectionAccuracy);
     object["counts"] = nullptr;
     if (report.tau) {
-        const VerdictCounts counts = verdictCounts(report.analysis.inDistribution, set.scores, *report.tau);
+        const VerdictCounts counts = verdictCounts(report.analysis->inDistribution, set.scores, *report.tau);
         object["counts"] = {{"in_accepted", counts.inAccepted},
                             {"in_rejected", counts.inRejected},
                             {"ood_accepted", counts.oodAccepted},
@@ -65,17 +66,9 @@ Json oodSet(const EvaluationReport& report, std::size_t index)
 
 std::string headingOf(const Analysis& analysis, const MetricKey& key)
 {
-    switch (key.group) {
-    case Group::All:
-        return std::format("{}, n = {} ({} labelled)", analysis.inName, analysis.inDistribution.size(),
-                           analysis.all.size());
-    case Group::Ood:
-        return std::format("OOD: {}, n = {}", analysis.ood[key.oodSet].name,
-                           analysis.ood[key.oodSet].scores.size());
-    default:
-        return std::format("{} classes, n = {}", key.group == Group::Seen ? "Seen" : "Unseen",
-                           analysis.outcomesOf(key.group).size());
-    }
+    const MetricSubject subject = subjectOf(analysis, key);
+    return std::format("{}, n = {}", subject.name, subject.count) +
+           (key.group == Group::All ? std::format(" ({} labelled)", analysis.all.size()) : "");
 }
 
 } // namespace
@@ -83,14 +76,14 @@ std::string headingOf(const Analysis& analysis, const MetricKey& key)
 std::string asJson(const EvaluationReport& report)
 {
     Json object = labelGroup(report, Group::All);
-    object["n_labelled"] = report.analysis.all.size();
-    object["seen"] = report.analysis.seen.size() == 0 ? Json() : labelGroup(report, Group::Seen);
-    object["unseen"] = report.analysis.unseen.size() == 0 ? Json() : labelGroup(report, Group::Unseen);
+    object["n_labelled"] = report.analysis->all.size();
+    object["seen"] = report.analysis->seen.size() == 0 ? Json() : labelGroup(report, Group::Seen);
+    object["unseen"] = report.analysis->unseen.size() == 0 ? Json() : labelGroup(report, Group::Unseen);
     object["tau"] = report.tau ? Json(*report.tau) : Json();
     object["tau_source"] = report.tau ? Json(report.tauSource) : Json();
     object["tau_fitted_on_input"] = report.tauFittedHere;
     object["ood"] = Json::array();
-    for (std::size_t index = 0; index < report.analysis.ood.size(); ++index) {
+    for (std::size_t index = 0; index < report.analysis->ood.size(); ++index) {
         object["ood"].push_back(oodSet(report, index));
     }
     object["bins"] = report.bins;
@@ -118,7 +111,7 @@ std::string asText(const EvaluationReport& report)
     }
     std::string heading;
     for (const auto& [key, measurement] : report.measurements) {
-        if (const std::string next = headingOf(report.analysis, key); next != std::exchange(heading, next)) {
+        if (const std::string next = headingOf(*report.analysis, key); next != std::exchange(heading, next)) {
             text += "\n\n" + printable(heading);
         }
         text += std::format("\n  {:<32}{:.4f}", infoOf(key.metric).name, measurement.value);
@@ -128,7 +121,7 @@ std::string asText(const EvaluationReport& report)
         if (key.metric == Metric::Mce) {
             text += std::format(
                 "  in a bin of {}",
-                report.analysis.outcomesOf(key.group).reliability({.count = report.bins}).mceCount);
+                report.analysis->outcomesOf(key.group).reliability({.count = report.bins}).mceCount);
         }
     }
     return text;

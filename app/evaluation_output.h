@@ -6,7 +6,7 @@ namespace apn {
 
 struct EvaluationReport
 {
-    Analysis analysis;
+    std::shared_ptr<const Analysis> analysis;
     Measurements measurements;
     std::size_t bins = 0;
     Resampling resampling;

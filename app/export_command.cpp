@@ -14,7 +14,7 @@ int run(const ExportArguments& arguments)
         throw fileError(arguments.run, QStringLiteral("this is not a run, whose name would end in .apnrun"));
     }
     const ScoreSource source = readScores(arguments.run).front();
-    if (source.set.size() < source.expectedImages) {
+    if (source.isUnfinished()) {
         printError(source.unfinishedNotice());
     }
     std::vector<ExportedImage> images;

@@ -86,6 +86,7 @@ inline void addDevice(CLI::App& app, DeviceArguments& device)
         ->option_text("N");
 }
 
+void addFigureCommands(CLI::App& parent, Invocation& chosen);
 void addModelCommands(CLI::App& parent, Invocation& chosen);
 
 } // namespace apn

@@ -1,10 +1,10 @@
 #include "app/commands.h"
+#include "app/user_paths.h"
 #include "ui/state/workspace.h"
 #include "ui/widgets/main_window.h"
 
 #include <QApplication>
 #include <QSettings>
-#include <QStandardPaths>
 
 namespace apn {
 namespace {
@@ -12,17 +12,13 @@ namespace {
 /// Shows one workspace until its window closes. Returns the workspace that the user asked for next, if any.
 QString showWorkspace(const QStringList& paths, const QString& model, const DeviceArguments& device)
 {
-    const auto folder = [](QStandardPaths::StandardLocation kind) -> QString {
-        return QStandardPaths::writableLocation(kind) + u"/apnscope";
-    };
+
     QSettings settings;
-    Workspace workspace(
-        {.start = startingPoint(paths, model, settings,
-                                folder(QStandardPaths::GenericDataLocation) + u"/last.apnspace"),
-         .device = device.name,
-         .threads = device.threads,
-         .runCache = folder(QStandardPaths::GenericCacheLocation) + u"/runs"},
-        settings);
+    Workspace workspace({.start = startingPoint(paths, model, settings, unnamedWorkspacePath()),
+                         .device = device.name,
+                         .threads = device.threads,
+                         .runCache = runCachePath()},
+                        settings);
     MainWindow window(workspace);
     QStringList others = paths;
     others.removeIf(isWorkspacePath);

@@ -5,6 +5,7 @@ add_library(apn_domain STATIC
     catalogue.cpp
     classification.cpp
     crop.cpp
+    curves.cpp
     error.cpp
     evaluation.cpp
     explanation.cpp

@@ -1,6 +1,8 @@
 #include "ui/figures/cdf_plot.h"
 
+#include "core/domain/curves.h"
 #include "ui/figures/colours.h"
+#include "ui/figures/number_text.h"
 
 namespace apn {
 namespace {
@@ -11,30 +13,20 @@ QString tauLayer()
     return QStringLiteral("overlay");
 }
 
-/// Every image is a step up to a thousand of them; more would not show.
-QVector<QCPGraphData> cdfSteps(const ScoreDistribution& set)
+QVector<QCPGraphData> stepsOf(const ScoreDistribution& set, CdfPlot::Form form, ValueRange range)
 {
-    const std::size_t count = std::min<std::size_t>(set.size(), 1000);
-    QVector<QCPGraphData> steps{{-1, 0}};
-    for (std::size_t step = 1; step <= count; ++step) {
-        const std::size_t rank = step * set.size() / count;
-        steps.append(
-            {set.ascending()[rank - 1], static_cast<double>(rank) / static_cast<double>(set.size())});
+    QVector<QCPGraphData> steps{{std::min(0.0, range.low) - 1, 0}};
+    if (form == CdfPlot::Form::Cdf) {
+        for (const Point& step : cdfSteps(set)) {
+            steps.append({step.x, step.y});
+        }
+        steps.append({std::max(1.0, range.high) + 1, 1});
+    } else {
+        for (const HistogramBin& bin : histogram(set, range)) {
+            steps.append({bin.range.low, bin.share});
+        }
+        steps.append({range.high, 0});
     }
-    steps.append({2, 1});
-    return steps;
-}
-
-QVector<QCPGraphData> histogramSteps(const ScoreDistribution& set, ValueRange range)
-{
-    constexpr int bins = 40;
-    QVector<QCPGraphData> steps{{-1, 0}};
-    for (int bin = 0; bin < bins; ++bin) {
-        const double low = std::lerp(range.low, range.high, static_cast<double>(bin) / bins);
-        const double high = std::lerp(range.low, range.high, static_cast<double>(bin + 1) / bins);
-        steps.append({low, (bin + 1 == bins ? 1 : set.rejectedShare(high)) - set.rejectedShare(low)});
-    }
-    steps.append({range.high, 0});
     return steps;
 }
 
@@ -57,17 +49,18 @@ CdfPlot::CdfPlot(QWidget* parent)
     setTau(std::nullopt);
 }
 
-void CdfPlot::setDistributions(const std::vector<const ScoreDistribution*>& sets, ValueRange range, Form form,
+void CdfPlot::setDistributions(const std::vector<NamedDistribution>& sets, ValueRange range, Form form,
                                const QString& whenEmpty)
 {
     clearGraphs();
     double tallest = form == Form::Cdf ? 1 : 0.01;
-    for (const ScoreDistribution* set : sets) {
+    for (const auto& [name, set] : sets) {
         QCPGraph* curve = addGraph();
         curve->setLineStyle(QCPGraph::lsStepLeft);
         if (set->size() > 0) {
-            const QVector<QCPGraphData> steps =
-                form == Form::Cdf ? cdfSteps(*set) : histogramSteps(*set, range);
+            const QVector<QCPGraphData> steps = stepsOf(*set, form, range);
+            curve->setName(name);
+            curve->addToLegend();
             curve->data()->set(steps, true);
             tallest = std::max(tallest, std::ranges::max(steps, {}, &QCPGraphData::value).value);
         }
@@ -76,9 +69,10 @@ void CdfPlot::setDistributions(const std::vector<const ScoreDistribution*>& sets
     xAxis->setRange(range.low, range.high);
     yAxis->setRange(0, 1.04 * tallest);
     yAxis->setLabel(form == Form::Cdf ? tr("Share at or below") : tr("Share of its set"));
-    setPlaceholder(std::ranges::all_of(sets, [](const ScoreDistribution* set) { return set->size() == 0; })
-                       ? whenEmpty
-                       : QString());
+    setPlaceholder(
+        std::ranges::all_of(sets, [](const NamedDistribution& set) { return set.scores->size() == 0; })
+            ? whenEmpty
+            : QString());
     restyle();
 }
 
@@ -93,10 +87,12 @@ void CdfPlot::setTau(std::optional<double> tau)
         placeVertical(m_tauLine, *tau);
         m_tauHandle->position->setCoords(*tau, 0.5);
     }
-    if (isVisible()) {
+    if (isOnPaper()) {
+        labelTau();
+    } else if (isVisible()) {
         layer(tauLayer())->replot();
     } else {
-        replot(rpQueuedReplot); // the layer has no buffer before the first one
+        redraw(); // the layer has no buffer before the first one
     }
 }
 
@@ -104,18 +100,44 @@ void CdfPlot::styleContent()
 {
     for (int index = 0; index < graphCount(); ++index) {
         const SeriesStyle style = imageSetStyle(index, palette());
-        graph(index)->setPen(QPen(style.colour, 2, style.dash, Qt::FlatCap));
+        graph(index)->setPen(QPen(style.colour, scaled(2), style.dash, Qt::FlatCap));
         QColor fill = style.colour;
         fill.setAlphaF(0.2F);
         graph(index)->setBrush(m_form == Form::Histogram ? QBrush(fill) : QBrush());
     }
     const QColor ink = palette().color(QPalette::Text);
+    if (isOnPaper()) {
+        m_rejectedArea->setBrush(mixed(palette().color(QPalette::Base), ink, 0.05F));
+        m_tauLine->setPen(QPen(ink, scaled(1.5)));
+        labelTau();
+        return;
+    }
     QColor shade = ink;
     shade.setAlphaF(0.06F);
     m_rejectedArea->setBrush(shade);
     m_tauLine->setPen(QPen(ink, 2));
     m_tauHandle->setBrush(ink);
     m_tauHandle->setColor(palette().color(QPalette::Base));
+}
+
+void CdfPlot::labelTau()
+{
+    const bool shown = m_tau && xAxis->range().contains(*m_tau);
+    m_rejectedArea->setLayer(QStringLiteral("background"));
+    m_tauHandle->setVisible(shown);
+    if (!m_tau || !shown) {
+        return;
+    }
+    m_tauHandle->setText(QStringLiteral("τ = ") + confidenceText(*m_tau));
+    m_tauHandle->setPadding({0, 0, 0, rounded(1)});
+    m_tauHandle->setClipToAxisRect(false);
+    m_tauHandle->position->setCoords(*m_tau, 0);
+    // Near an end of the axis, a centred label would leave the page.
+    constexpr std::array sides{Qt::AlignLeft, Qt::AlignHCenter, Qt::AlignHCenter, Qt::AlignHCenter,
+                               Qt::AlignRight};
+    const double place = (*m_tau - xAxis->range().lower) / xAxis->range().size();
+    m_tauHandle->setPositionAlignment(Qt::AlignBottom | sides.at(std::lround(4 * place)));
+    axisRect()->setMinimumMargins({0, fontMetrics().height() + rounded(2), 0, 0});
 }
 
 void CdfPlot::mousePressEvent(QMouseEvent* event)

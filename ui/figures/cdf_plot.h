@@ -6,9 +6,15 @@
 
 namespace apn {
 
+struct NamedDistribution
+{
+    QString name;
+    const ScoreDistribution* scores = nullptr;
+};
+
 /// The distributions of confidence as CDFs or histograms, with a τ line that can be dragged. A CDF's height
-/// at τ is the share of its set that τ rejects. The plot has no legend: lines are styled by imageSetStyle(),
-/// in order.
+/// at τ is the share of its set that τ rejects. Lines are styled by imageSetStyle(), in order, and the legend
+/// starts hidden.
 class CdfPlot : public ThemedPlot
 {
     Q_OBJECT
@@ -19,7 +25,7 @@ public:
     enum class Form : std::uint8_t { Cdf, Histogram };
 
     /// The in-distribution set first, over `range`. `whenEmpty` is shown if all are empty.
-    void setDistributions(const std::vector<const ScoreDistribution*>& sets, ValueRange range, Form form,
+    void setDistributions(const std::vector<NamedDistribution>& sets, ValueRange range, Form form,
                           const QString& whenEmpty);
     void setTau(std::optional<double> tau);
     std::optional<double> tau() const { return m_tau; }
@@ -35,6 +41,8 @@ protected:
     void mouseReleaseEvent(QMouseEvent* event) override;
 
 private:
+    /// On paper, the handle gives way to τ's value above the axes.
+    void labelTau();
     bool isOnTauLine(const QPointF& position) const;
     void dragTo(double x);
 

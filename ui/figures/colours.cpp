@@ -13,6 +13,16 @@ constexpr QColor blue(0x00, 0x72, 0xB2);
 constexpr QColor vermilion(0xD5, 0x5E, 0x00);
 constexpr QColor purple(0xCC, 0x79, 0xA7);
 
+/// Blue comes first. Six colours and five dashes give thirty different pairs.
+SeriesStyle cycled(std::size_t index, const std::array<QColor, 4>& middle, const QPalette& palette)
+{
+    const std::array colours{isDark(palette) ? skyBlue : blue, middle[0], middle[1], middle[2], middle[3],
+                             palette.color(QPalette::Text)};
+    constexpr std::array dashes{Qt::SolidLine, Qt::DashLine, Qt::DotLine, Qt::DashDotLine,
+                                Qt::DashDotDotLine};
+    return {.colour = colours.at(index % colours.size()), .dash = dashes.at(index % dashes.size())};
+}
+
 } // namespace
 
 SeriesStyle rankStyle(std::size_t rank)
@@ -25,19 +35,24 @@ SeriesStyle rankStyle(std::size_t rank)
 
 SeriesStyle imageSetStyle(std::size_t set, const QPalette& palette)
 {
-    if (set == 0) {
-        return {.colour = isDark(palette) ? skyBlue : blue};
-    }
-    constexpr std::array styles{SeriesStyle{.colour = vermilion, .dash = Qt::DashLine},
-                                SeriesStyle{.colour = green, .dash = Qt::DotLine},
-                                SeriesStyle{.colour = purple, .dash = Qt::DashDotLine},
-                                SeriesStyle{.colour = orange, .dash = Qt::DashDotDotLine}};
-    return styles.at((set - 1) % styles.size());
+    return cycled(set, {vermilion, green, purple, orange}, palette);
 }
 
-SeriesStyle unseenStyle()
+SeriesStyle runStyle(std::size_t series, const QPalette& palette)
 {
-    return {.colour = orange, .dash = Qt::DashLine};
+    return cycled(series, {orange, green, purple, vermilion}, palette);
+}
+
+QPalette paperPalette()
+{
+    QPalette palette;
+    for (const QPalette::ColorRole role : {QPalette::Window, QPalette::Base}) {
+        palette.setColor(role, Qt::white);
+    }
+    for (const QPalette::ColorRole role : {QPalette::WindowText, QPalette::Text}) {
+        palette.setColor(role, Qt::black);
+    }
+    return palette;
 }
 
 bool isDark(const QPalette& palette)

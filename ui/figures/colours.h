@@ -19,8 +19,11 @@ SeriesStyle rankStyle(std::size_t rank);
 /// Set 0 is the in-distribution one, and the OOD sets follow.
 SeriesStyle imageSetStyle(std::size_t set, const QPalette& palette);
 
-/// For unseen classes, where the seen ones have the in-distribution style.
-SeriesStyle unseenStyle();
+/// For series that are all in distribution, such as seen and unseen classes, or several runs.
+SeriesStyle runStyle(std::size_t series, const QPalette& palette);
+
+/// Black on white, whatever the window's theme.
+QPalette paperPalette();
 
 bool isDark(const QPalette& palette);
 

@@ -1,7 +1,7 @@
 #include "ui/figures/curve_plot.h"
 
-#include "core/domain/separation.h"
 #include "ui/figures/colours.h"
+#include "ui/figures/number_text.h"
 
 namespace apn {
 
@@ -15,22 +15,12 @@ CurvePlot::CurvePlot(QWidget* parent)
     restyle();
 }
 
-void CurvePlot::setCurves(const std::shared_ptr<const Analysis>& analysis, Kind kind,
-                          const QString& whenEmpty)
+void CurvePlot::setCurves(const std::vector<ThresholdCurve>& curves, CurveKind kind, const QString& whenEmpty)
 {
-    m_analysis = analysis;
-    m_kind = kind;
     m_curves.clear();
     clearPlottables();
-    if (kind == Kind::RiskCoverage && analysis->all.size() > 0) {
-        addCurve(0, {}, {analysis->all.ascending()});
-    }
-    for (std::size_t set = 0; kind != Kind::RiskCoverage && set < analysis->ood.size(); ++set) {
-        if (const OodDistribution& ood = analysis->ood[set];
-            ood.scores.size() > 0 && analysis->inDistribution.size() > 0) {
-            addCurve(set, QString::fromStdString(ood.name),
-                     {analysis->inDistribution.ascending(), ood.scores.ascending()});
-        }
+    for (const ThresholdCurve& curve : curves) {
+        addCurve(curve);
     }
     const auto index = static_cast<int>(kind);
     xAxis->setLabel(QStringList{tr("OOD accepted (FPR)"), tr("In-distribution accepted (recall)"),
@@ -38,52 +28,34 @@ void CurvePlot::setCurves(const std::shared_ptr<const Analysis>& analysis, Kind 
                         .at(index));
     yAxis->setLabel(
         QStringList{tr("In-dist. accepted (TPR)"), tr("Precision"), tr("Error among them (risk)")}.at(index));
-    showLegend(kind != Kind::RiskCoverage && !m_curves.empty(),
-               Qt::AlignBottom | (kind == Kind::Roc ? Qt::AlignRight : Qt::AlignLeft));
-    setPlaceholder(m_curves.empty() ? whenEmpty : QString());
+    showLegend(curves.size() > (kind == CurveKind::RiskCoverage ? 1 : 0),
+               Qt::AlignBottom | (kind == CurveKind::Roc ? Qt::AlignRight : Qt::AlignLeft));
+    setPlaceholder(curves.empty() ? whenEmpty : QString());
     restyle();
 }
 
-void CurvePlot::addCurve(std::size_t oodSet, const QString& name,
-                         std::initializer_list<std::span<const double>> scores)
+void CurvePlot::addCurve(const ThresholdCurve& source)
 {
-    constexpr std::size_t detail = 1000; // thresholds a set; up to there, every confidence is one
-    Curve& curve = m_curves.emplace_back(Curve{.oodSet = oodSet,
-                                               .line = new QCPCurve(xAxis, yAxis),
-                                               .tauMark = addGraph(),
-                                               .imageMark = addGraph()});
-    for (const std::span<const double> set : scores) {
-        const std::size_t count = std::min(detail, set.size());
-        for (std::size_t step = 0; step < count; ++step) {
-            curve.thresholds.push_back(set[step * set.size() / count]);
-        }
-    }
-    std::ranges::sort(curve.thresholds, std::greater());
-    if (m_kind != Kind::RiskCoverage) {
-        curve.line->addData(0, m_kind == Kind::Roc ? 0 : 1);
+    const Curve& curve = m_curves.emplace_back(Curve{.source = source,
+                                                     .thresholds = source.thresholds(),
+                                                     .line = new QCPCurve(xAxis, yAxis),
+                                                     .tauMark = addGraph(),
+                                                     .imageMark = addGraph()});
+    if (source.kind != CurveKind::RiskCoverage) {
+        curve.line->addData(0, source.kind == CurveKind::Roc ? 0 : 1);
     }
     for (const double threshold : curve.thresholds) {
-        const QPointF point = pointAt(m_curves.size() - 1, threshold);
-        curve.line->addData(point.x(), point.y());
+        const Point point = source.at(threshold);
+        curve.line->addData(point.x, point.y);
     }
-    curve.line->setName(name);
+    curve.line->setName(QString::fromStdString(source.name));
     curve.line->addToLegend();
 }
 
 QPointF CurvePlot::pointAt(std::size_t curve, double threshold) const
 {
-    if (m_kind == Kind::RiskCoverage) {
-        const std::span<const double> confidences = m_analysis->all.ascending();
-        const auto accepted =
-            static_cast<std::size_t>(confidences.end() - std::ranges::lower_bound(confidences, threshold));
-        return {static_cast<double>(accepted) / static_cast<double>(confidences.size()),
-                accepted == 0 ? 0 : m_analysis->all.risk(accepted)};
-    }
-    const VerdictCounts counts =
-        verdictCounts(m_analysis->inDistribution, m_analysis->ood[m_curves[curve].oodSet].scores, threshold);
-    const double recall = 1 - counts.falseRejection();
-    return m_kind == Kind::Roc ? QPointF(counts.falseAcceptance(), recall)
-                               : QPointF(recall, counts.precision());
+    const Point point = m_curves[curve].source.at(threshold);
+    return {point.x, point.y};
 }
 
 void CurvePlot::setMarks(std::optional<double> tau, std::optional<double> image)
@@ -98,17 +70,28 @@ void CurvePlot::setMarks(std::optional<double> tau, std::optional<double> image)
             }
         }
     }
-    replot(rpQueuedReplot);
+    if (isOnPaper() && tau && !m_curves.empty()) {
+        m_curves.front().tauMark->setName(QStringLiteral("τ = ") + confidenceText(*tau));
+        m_curves.front().tauMark->setLineStyle(QCPGraph::lsNone);
+        m_curves.front().tauMark->addToLegend();
+    }
+    redraw();
 }
 
 void CurvePlot::styleContent()
 {
     const QColor ink = palette().color(QPalette::Text);
+    // One classifier's curves take the styles that their OOD sets have in the other plots.
+    const bool bySet = std::ranges::all_of(m_curves, [this](const Curve& curve) {
+        return curve.source.kind != CurveKind::RiskCoverage &&
+               curve.source.analysis == m_curves.front().source.analysis;
+    });
+    std::size_t index = 0;
     for (const Curve& curve : m_curves) {
         const SeriesStyle style =
-            imageSetStyle(m_kind == Kind::RiskCoverage ? 0 : curve.oodSet + 1, palette());
-        curve.line->setPen(QPen(style.colour, 2, style.dash, Qt::FlatCap));
-        curve.tauMark->setScatterStyle({QCPScatterStyle::ssCircle, ink, ink, 7});
+            bySet ? imageSetStyle(curve.source.oodSet + 1, palette()) : runStyle(index++, palette());
+        curve.line->setPen(QPen(style.colour, scaled(2), style.dash, Qt::FlatCap));
+        curve.tauMark->setScatterStyle({QCPScatterStyle::ssCircle, ink, ink, scaled(7)});
         curve.imageMark->setScatterStyle({QCPScatterStyle::ssCircle, QPen(ink, 1.5), QBrush(), 12});
     }
 }

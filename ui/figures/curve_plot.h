@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/domain/analysis.h"
+#include "core/domain/curves.h"
 #include "ui/figures/themed_plot.h"
 
 namespace apn {
@@ -13,12 +13,10 @@ class CurvePlot : public ThemedPlot
     Q_OBJECT
 
 public:
-    enum class Kind : std::uint8_t { Roc, PrecisionRecall, RiskCoverage };
-
     explicit CurvePlot(QWidget* parent = nullptr);
 
-    /// `whenEmpty` is shown if the analysis lacks what this kind needs.
-    void setCurves(const std::shared_ptr<const Analysis>& analysis, Kind kind, const QString& whenEmpty);
+    /// The curves are all of that kind. `whenEmpty` is shown if there is none.
+    void setCurves(const std::vector<ThresholdCurve>& curves, CurveKind kind, const QString& whenEmpty);
     void setMarks(std::optional<double> tau, std::optional<double> image);
 
     std::size_t curveCount() const { return m_curves.size(); }
@@ -32,19 +30,16 @@ protected:
 private:
     struct Curve
     {
-        std::size_t oodSet = 0;
+        ThresholdCurve source;
         std::vector<double> thresholds; ///< falling
         QCPCurve* line = nullptr;
         QCPGraph* tauMark = nullptr;
         QCPGraph* imageMark = nullptr;
     };
 
-    void addCurve(std::size_t oodSet, const QString& name,
-                  std::initializer_list<std::span<const double>> scores);
+    void addCurve(const ThresholdCurve& source);
     double thresholdNear(const QPointF& position) const;
 
-    std::shared_ptr<const Analysis> m_analysis;
-    Kind m_kind = Kind::Roc;
     std::vector<Curve> m_curves;
 };
 

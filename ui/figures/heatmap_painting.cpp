@@ -1,9 +1,7 @@
 #include "ui/figures/heatmap_painting.h"
 
 #include "ui/figures/colours.h"
-#include "ui/figures/number_text.h"
 
-#include <QCoreApplication>
 #include <QPainter>
 #include <QPainterStateGuard>
 
@@ -14,23 +12,11 @@
 namespace apn {
 namespace {
 
-constexpr double barThickness = 12;
-constexpr double tickLength = 3;
 constexpr QColor halo(0, 0, 0, 170); // keeps light marks visible on a light photograph
 
 QTransform cropToView(const QRectF& crop)
 {
     return {crop.width(), 0, 0, crop.height(), crop.left(), crop.top()};
-}
-
-void paintPeakCross(QPainter& painter, const QPointF& peak)
-{
-    constexpr double arm = 6;
-    for (const QPen& pen : {QPen(halo, 4), QPen(Qt::white, 2)}) {
-        painter.setPen(pen);
-        painter.drawLine(peak - QPointF(arm, 0), peak + QPointF(arm, 0));
-        painter.drawLine(peak - QPointF(0, arm), peak + QPointF(0, arm));
-    }
 }
 
 } // namespace
@@ -43,14 +29,29 @@ void paintUnseenArea(QPainter& painter, const QRectF& photo, const QRectF& crop)
     painter.fillPath(unseen, QColor(0, 0, 0, 140));
 }
 
-void paintHeatmap(QPainter& painter, const QRectF& crop, const HeatmapLayer& layer, const OverlayStyle& style)
+void paintOverlay(QPainter& painter, const QRectF& crop, const HeatmapLayer& layer, const OverlayStyle& style)
 {
     const QPainterStateGuard guard(&painter);
     painter.setRenderHint(QPainter::SmoothPixmapTransform, style.interpolation == Interpolation::Smooth);
     painter.setOpacity(style.opacity);
     painter.drawImage(crop, layer.colours);
-    painter.setOpacity(1);
+}
+
+void paintPeakCross(QPainter& painter, const QPointF& peak, double scale)
+{
+    const QPainterStateGuard guard(&painter);
     painter.setRenderHint(QPainter::Antialiasing);
+    const double arm = 6 * scale;
+    for (const QPen& pen : {QPen(QColor(0x22, 0x22, 0x22), 4 * scale), QPen(Qt::white, 2 * scale)}) {
+        painter.setPen(pen);
+        painter.drawLine(peak - QPointF(arm, 0), peak + QPointF(arm, 0));
+        painter.drawLine(peak - QPointF(0, arm), peak + QPointF(0, arm));
+    }
+}
+
+void paintHeatmap(QPainter& painter, const QRectF& crop, const HeatmapLayer& layer, const OverlayStyle& style)
+{
+    paintOverlay(painter, crop, layer, style);
     paintPeakCross(painter, cropToView(crop).map(layer.peak));
 }
 
@@ -117,42 +118,6 @@ void paintRankBadge(QPainter& painter, const QPointF& centre, std::size_t rank)
     painter.setFont(font);
     painter.setPen(Qt::black);
     painter.drawText(shape, Qt::AlignCenter, number);
-}
-
-double colourBarWidth(const QFont& font)
-{
-    return barThickness + (2 * tickLength) + QFontMetricsF(font).horizontalAdvance(QStringLiteral("00.000"));
-}
-
-void paintColourBar(QPainter& painter, const QRectF& area, const HeatmapScene& scene, const QPalette& palette)
-{
-    const QPainterStateGuard guard(&painter);
-    const QRectF bar(area.topLeft(), QSizeF(barThickness, area.height()));
-    QLinearGradient gradient(bar.bottomLeft(), bar.topLeft());
-    constexpr int stops = 32;
-    for (int stop = 0; stop <= stops; ++stop) {
-        const double fraction = static_cast<double>(stop) / stops;
-        const auto [red, green, blue] = colourAt(scene.style.colours, fraction);
-        gradient.setColorAt(fraction, QColor(red, green, blue));
-    }
-    painter.fillRect(bar, gradient);
-
-    painter.setPen(palette.color(QPalette::WindowText));
-    const double lineHeight = QFontMetricsF(painter.font()).height();
-    const auto label = [&](double fraction, const QString& text) {
-        const double y = std::lerp(bar.bottom() - 0.5, bar.top() + 0.5, fraction);
-        painter.drawLine(QPointF(bar.right(), y), QPointF(bar.right() + tickLength, y));
-        const double top = std::lerp(bar.bottom() - lineHeight, bar.top(), fraction);
-        painter.drawText(QRectF(bar.right() + (2 * tickLength), top, area.width(), lineHeight), text);
-    };
-    if (scene.style.scale == HeatmapScale::PerMap) {
-        label(0, QCoreApplication::translate("ColourBar", "low"));
-        label(1, QCoreApplication::translate("ColourBar", "peak"));
-        return;
-    }
-    for (const double fraction : {0.0, 0.5, 1.0}) {
-        label(fraction, confidenceText(std::lerp(scene.sharedRange.low, scene.sharedRange.high, fraction)));
-    }
 }
 
 } // namespace apn

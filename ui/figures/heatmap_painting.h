@@ -3,7 +3,6 @@
 #include "ui/figures/heatmap_scene.h"
 
 class QPainter;
-class QPalette;
 
 namespace apn {
 
@@ -12,6 +11,13 @@ namespace apn {
 
 /// Darkens the part of `photo` that the network did not see.
 void paintUnseenArea(QPainter& painter, const QRectF& photo, const QRectF& crop);
+
+/// A map's colours alone.
+void paintOverlay(QPainter& painter, const QRectF& crop, const HeatmapLayer& layer,
+                  const OverlayStyle& style);
+
+/// `scale` is 1 for the screen.
+void paintPeakCross(QPainter& painter, const QPointF& peak, double scale = 1);
 
 /// One map in the style's colours, with its peak marked.
 void paintHeatmap(QPainter& painter, const QRectF& crop, const HeatmapLayer& layer,
@@ -29,10 +35,5 @@ void paintPointerRing(QPainter& painter, const QPointF& centre);
 void paintRankBadge(QPainter& painter, const QPointF& centre, std::size_t rank);
 /// The badge's height in this font. Badges of more than one digit are wider.
 double badgeSize(const QFont& font);
-
-/// A vertical scale with its labels to the right. With per-map scaling it has words in place of numbers.
-void paintColourBar(QPainter& painter, const QRectF& area, const HeatmapScene& scene,
-                    const QPalette& palette);
-double colourBarWidth(const QFont& font);
 
 } // namespace apn

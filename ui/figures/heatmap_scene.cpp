@@ -24,11 +24,14 @@ QPainterPath outlineOf(const Heatmap& map, Interpolation interpolation)
     return path;
 }
 
-HeatmapLayer makeLayer(const Explanation& explanation, std::size_t attribute, const HeatmapScene& scene)
+} // namespace
+
+HeatmapLayer makeHeatmapLayer(const Explanation& explanation, std::size_t attribute,
+                              const OverlayStyle& style, ValueRange sharedRange)
 {
     const AttributeMatch& match = explanation.attributes[attribute];
-    const OverlayStyle& style = scene.style;
-    const ValueRange range = style.scale == HeatmapScale::Shared ? scene.sharedRange : match.map.range();
+
+    const ValueRange range = style.scale == HeatmapScale::Shared ? sharedRange : match.map.range();
     const auto& ranking = explanation.attributeRanking;
     return {.attribute = attribute,
             .rank = static_cast<std::size_t>(std::ranges::find(ranking, attribute) - ranking.begin()),
@@ -40,25 +43,27 @@ HeatmapLayer makeLayer(const Explanation& explanation, std::size_t attribute, co
             .peak = toQt(match.map.centreOf(match.peak))};
 }
 
-} // namespace
+QRectF cropRect(const CropGeometry& crop)
+{
+    return {toQt(crop.toPhoto({.x = 0, .y = 0})), toQt(crop.toPhoto({.x = 1, .y = 1}))};
+}
 
 HeatmapScene makeHeatmapScene(const Explanation& explanation, std::optional<std::size_t> selectedAttribute,
                               const OverlayStyle& style)
 {
     const std::span<const std::size_t> top = explanation.topAttributes();
     HeatmapScene scene{.style = style,
-                       .crop = QRectF(toQt(explanation.crop.toPhoto({.x = 0, .y = 0})),
-                                      toQt(explanation.crop.toPhoto({.x = 1, .y = 1}))),
+                       .crop = cropRect(explanation.crop),
                        .sharedRange =
                            explanation.attributes[selectedAttribute.value_or(top.front())].map.range()};
     for (const std::size_t attribute : top) {
         scene.sharedRange = scene.sharedRange.united(explanation.attributes[attribute].map.range());
     }
     for (const std::size_t attribute : top) {
-        scene.top.push_back(makeLayer(explanation, attribute, scene));
+        scene.top.push_back(makeHeatmapLayer(explanation, attribute, style, scene.sharedRange));
     }
     if (selectedAttribute) {
-        scene.selected = makeLayer(explanation, *selectedAttribute, scene);
+        scene.selected = makeHeatmapLayer(explanation, *selectedAttribute, style, scene.sharedRange);
     }
     return scene;
 }

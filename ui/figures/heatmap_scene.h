@@ -33,6 +33,13 @@ struct HeatmapScene
     ValueRange sharedRange; ///< of the top and the selected maps
 };
 
+/// `sharedRange` is what its colours span, unless the style scales each map to itself.
+HeatmapLayer makeHeatmapLayer(const Explanation& explanation, std::size_t attribute,
+                              const OverlayStyle& style, ValueRange sharedRange);
+
+/// Where the network's crop lies, in the photograph's pixels.
+QRectF cropRect(const CropGeometry& crop);
+
 HeatmapScene makeHeatmapScene(const Explanation& explanation, std::optional<std::size_t> selectedAttribute,
                               const OverlayStyle& style);
 

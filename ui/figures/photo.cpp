@@ -60,6 +60,14 @@ void Photo::draw(QPainter& painter, const QTransform& toView, const QRectF& visi
     painter.restore();
 }
 
+void Photo::drawPart(QPainter& painter, const QRectF& part, const QRectF& target) const
+{
+    QTransform toView = QTransform::fromTranslate(target.left(), target.top());
+    toView.scale(target.width() / part.width(), target.height() / part.height());
+    toView.translate(-part.left(), -part.top());
+    draw(painter, toView, target);
+}
+
 QImage toQImage(const RgbImage& image)
 {
     return viewOf(image).convertToFormat(QImage::Format_RGB32);

@@ -23,6 +23,8 @@ public:
 
     /// Draws the part of the photograph that `toView` puts into `visible`.
     void draw(QPainter& painter, const QTransform& toView, const QRectF& visible) const;
+    /// Fills `target` with `part`, which is in the photograph's pixels.
+    void drawPart(QPainter& painter, const QRectF& part, const QRectF& target) const;
 
 private:
     std::shared_ptr<const RgbImage> m_pixels;

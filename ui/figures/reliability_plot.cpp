@@ -8,6 +8,18 @@ namespace {
 
 constexpr double headroom = 1.04;
 
+/// Each shape gets the area of a circle of this diameter.
+QCPScatterStyle dotStyle(std::size_t series, const QColor& colour, const QPen& rim, double diameter)
+{
+    constexpr std::array<std::pair<QCPScatterStyle::ScatterShape, double>, 4> shapes{
+        {{QCPScatterStyle::ssCircle, 1},
+         {QCPScatterStyle::ssSquare, 0.886},
+         {QCPScatterStyle::ssTriangle, 1.347},
+         {QCPScatterStyle::ssDiamond, 1.253}}};
+    const auto& [shape, size] = shapes.at(series % shapes.size());
+    return {shape, rim, colour, size * diameter};
+}
+
 } // namespace
 
 ReliabilityPlot::ReliabilityPlot(QWidget* parent)
@@ -17,12 +29,16 @@ ReliabilityPlot::ReliabilityPlot(QWidget* parent)
 {
     setAccessibleName(tr("Reliability diagram"));
     setInteraction(QCP::iRangeZoom);
-    yAxis->setLabel(tr("Accuracy"));
+    setAcceptedOnly(false);
     zoomToData(false);
     for (QCPAxis* axis : {xAxis, yAxis}) {
         const double top = axis->range().upper;
         connect(axis, qOverload<const QCPRange&>(&QCPAxis::rangeChanged), this,
-                [axis, top](const QCPRange& range) { axis->setRange(range.bounded(0, top)); });
+                [this, axis, top](const QCPRange& range) {
+                    if (!isOnPaper()) {
+                        axis->setRange(range.bounded(0, top));
+                    }
+                });
     }
     m_diagonal->point1->setCoords(0, 0);
     m_diagonal->point2->setCoords(1, 1);
@@ -52,6 +68,7 @@ void ReliabilityPlot::setSeries(const std::vector<ReliabilitySeries>& series, Bi
         }
     }
     m_summary->setText(lines.join(u'\n'));
+    m_summary->setVisible(!isOnPaper()); // there the legend has room for it
     m_diagonal->setVisible(!lines.isEmpty());
     setPlaceholder(lines.isEmpty() ? whenEmpty : QString());
     showLegend(series.size() > 1 && !lines.isEmpty(), Qt::AlignLeft | Qt::AlignBottom);
@@ -70,7 +87,17 @@ void ReliabilityPlot::zoomToData(bool close)
     }
     xAxis->setRange(close ? shown : QCPRange(0, 1));
     yAxis->setRange(0, headroom);
-    replot(rpQueuedReplot);
+    redraw();
+}
+
+void ReliabilityPlot::setAcceptedOnly(bool acceptedOnly)
+{
+    yAxis->setLabel(acceptedOnly ? tr("Accuracy of accepted") : tr("Accuracy"));
+}
+
+bool ReliabilityPlot::isZoomed() const
+{
+    return xAxis->range() != QCPRange(0, 1) || yAxis->range() != QCPRange(0, headroom);
 }
 
 double ReliabilityPlot::dotDiameter(std::size_t count) const
@@ -81,27 +108,38 @@ double ReliabilityPlot::dotDiameter(std::size_t count) const
     for (const ReliabilitySeries& series : m_series) {
         total += series.reliability.count;
     }
-    return std::max(smallest, whole * std::sqrt(static_cast<double>(count) / static_cast<double>(total)));
+    return scaled(
+        std::max(smallest, whole * std::sqrt(static_cast<double>(count) / static_cast<double>(total))));
 }
 
 void ReliabilityPlot::styleContent()
 {
-    m_diagonal->setPen(QPen(secondaryText(palette()), 1, Qt::DashLine));
+    m_diagonal->setPen(QPen(secondaryText(palette()), scaled(1), Qt::DashLine));
     clearGraphs();
+    const QPen rim(palette().color(QPalette::Base), scaled(1));
+    std::vector<std::tuple<std::size_t, std::size_t, QPointF>> dots; // count, series and place
     for (std::size_t index = 0; index < m_series.size(); ++index) {
-        const SeriesStyle style = index == 0 ? imageSetStyle(0, palette()) : unseenStyle();
+        const SeriesStyle style = runStyle(index, palette());
         QCPGraph* line = addGraph();
-        line->setPen(QPen(style.colour, 1.5, style.dash));
-        line->setName(m_series[index].name);
-        line->addToLegend();
+        line->setPen(QPen(style.colour, scaled(1.5), style.dash));
         for (const ReliabilityBin& bin : m_series[index].reliability.bins) {
             line->addData(bin.meanConfidence, bin.accuracy);
-            // A graph has one dot size, so each bin gets its own.
-            QCPGraph* dot = addGraph();
-            dot->addData(bin.meanConfidence, bin.accuracy);
-            dot->setScatterStyle({QCPScatterStyle::ssCircle, palette().color(QPalette::Base), style.colour,
-                                  dotDiameter(bin.count)});
+            dots.emplace_back(bin.count, index, QPointF(bin.meanConfidence, bin.accuracy));
         }
+        if (line->dataCount() > 0) {
+            QCPGraph* key = addGraph();
+            key->setPen(line->pen());
+            key->setScatterStyle(dotStyle(index, style.colour, rim, scaled(9)));
+            key->setName(m_series[index].name);
+            key->addToLegend();
+        }
+    }
+    // A graph has one dot size, so each bin gets its own. The small ones go on top.
+    std::ranges::stable_sort(dots, std::greater(), [](const auto& dot) { return std::get<0>(dot); });
+    for (const auto& [count, index, place] : dots) {
+        QCPGraph* dot = addGraph();
+        dot->addData(place.x(), place.y());
+        dot->setScatterStyle(dotStyle(index, runStyle(index, palette()).colour, rim, dotDiameter(count)));
     }
 }
 

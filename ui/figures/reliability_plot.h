@@ -26,6 +26,9 @@ public:
     /// The ECE and what it was computed from, as drawn.
     QString summary() const { return m_summary->text(); }
 
+    bool isZoomed() const;
+    /// Says on the axis whether the series are of the images that τ accepts.
+    void setAcceptedOnly(bool acceptedOnly);
     /// Fits the x axis to the bins, or shows the whole diagram.
     void zoomToData(bool close);
 

@@ -24,9 +24,7 @@ ThemedPlot::ThemedPlot(QWidget* parent)
     xAxis->setLabel(tr("Confidence p(x)"));
     for (QCPAxis* axis : {xAxis, yAxis}) {
         axis->setSubTicks(false);
-        axis->setTickLength(0, 3);
-        axis->setLabelPadding(2);
-        axis->setTickLabelPadding(2);
+
         axis->ticker()->setTickStepStrategy(QCPAxisTicker::tssReadability);
     }
     m_markLabel->setClipToAxisRect(false);
@@ -39,6 +37,16 @@ ThemedPlot::ThemedPlot(QWidget* parent)
     markImage(std::nullopt);
 }
 
+void ThemedPlot::putOnPaper(const QFont& paperFont)
+{
+    constexpr double fontPixelsPerLength = 16; // at 8 pt, curves are 1 pt wide and axes 0.5 pt
+    m_onPaper = true;
+    m_scale = paperFont.pixelSize() / fontPixelsPerLength;
+    setAntialiasedElements(QCP::aeAll);
+    setPalette(paperPalette());
+    setFont(paperFont);
+}
+
 void ThemedPlot::markImage(std::optional<double> confidence)
 {
     m_marked = confidence;
@@ -48,22 +56,26 @@ void ThemedPlot::markImage(std::optional<double> confidence)
         placeVertical(m_markLine, *confidence);
         m_markLabel->position->setCoords(*confidence, 0);
     }
-    replot(rpQueuedReplot);
+    redraw();
 }
 
 void ThemedPlot::restyle()
 {
     const QColor text = palette().color(QPalette::Text);
     const QColor paper = palette().color(QPalette::Base);
+    const QColor axisColour = m_onPaper ? text : secondaryText(palette());
     setBackground(paper);
     for (QCPAxis* axis : {xAxis, yAxis}) {
-        axis->setBasePen(secondaryText(palette()));
-        axis->setTickPen(secondaryText(palette()));
-        axis->setTickLabelColor(secondaryText(palette()));
+        axis->setTickLength(0, rounded(m_onPaper ? 5 : 3));
+        axis->setLabelPadding(rounded(m_onPaper ? 4 : 2));
+        axis->setTickLabelPadding(rounded(m_onPaper ? 4 : 2));
+        axis->setBasePen(QPen(axisColour, scaled(1)));
+        axis->setTickPen(QPen(axisColour, scaled(1)));
+        axis->setTickLabelColor(axisColour);
         axis->setLabelColor(text);
         axis->setTickLabelFont(font());
         axis->setLabelFont(font());
-        axis->grid()->setPen(mixed(paper, text, 0.08F));
+        axis->grid()->setPen(QPen(mixed(paper, text, m_onPaper ? 0.12F : 0.08F), scaled(1)));
         axis->grid()->setZeroLinePen(Qt::NoPen);
     }
     for (int index = 0; index < itemCount(); ++index) {
@@ -83,17 +95,26 @@ void ThemedPlot::restyle()
     legend->setBrush(paper);
     legend->setBorderPen(Qt::NoPen);
     styleContent();
-    replot(rpQueuedReplot);
+    redraw();
+}
+
+void ThemedPlot::redraw()
+{
+    if (!m_onPaper) {
+        replot(rpQueuedReplot);
+    }
 }
 
 void ThemedPlot::showLegend(bool shown, Qt::Alignment place)
 {
     legend->setVisible(shown);
     legend->setRowSpacing(0);
-    legend->setMargins({4, 2, 4, 2});
-    legend->setIconSize(22, fontMetrics().height());
+    legend->setMargins({rounded(4), rounded(2), rounded(4), rounded(2)});
+    legend->setIconSize(rounded(m_onPaper ? 30 : 22), fontMetrics().height());
+    legend->setIconTextPadding(rounded(7));
+    legend->setColumnSpacing(rounded(16));
     axisRect()->insetLayout()->setInsetAlignment(0, place);
-    axisRect()->insetLayout()->setMargins({4, 4, 4, 4});
+    axisRect()->insetLayout()->setMargins(QMargins() + rounded(4));
 }
 
 void ThemedPlot::mousePressEvent(QMouseEvent* event)

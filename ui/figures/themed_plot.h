@@ -22,6 +22,16 @@ public:
     /// Without this, the plot takes no click or drag as a choice of images.
     void setChoosing(bool choosing) { m_choosing = choosing; }
 
+    /// Black on white, in this font, which has a size in pixels. Lines and marks grow with it. Call it first.
+    void putOnPaper(const QFont& paperFont);
+    /// A length that suits the screen, in this plot's own pixels.
+    double scaled(double length) const { return length * m_scale; }
+    int rounded(double length) const { return qRound(scaled(length)); }
+    /// Applies palette, font and scale. Subclasses call it once they have added content.
+    void restyle();
+    /// A legend for the plottables that are added to it, inside the axes.
+    void showLegend(bool shown, Qt::Alignment place);
+
     QSize minimumSizeHint() const override { return {240, 130}; }
     QSize sizeHint() const override { return {360, 240}; }
 
@@ -39,12 +49,11 @@ protected:
     void mouseReleaseEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* /*event*/) override {}
 
-    /// A legend for the plottables that are added to it, inside the axes.
-    void showLegend(bool shown, Qt::Alignment place);
-
-    /// Colours what the subclass added. Subclasses call restyle() once they have added it.
+    /// Styles what the subclass added.
     virtual void styleContent() = 0;
-    void restyle();
+    bool isOnPaper() const { return m_onPaper; }
+    /// Soon, and only on the screen: paper is drawn when it is asked for.
+    void redraw();
     void changeEvent(QEvent* event) override;
 
     /// Text in the plot's font, which restyle() keeps so.
@@ -64,6 +73,8 @@ private:
     QCPItemRect* m_band;
     std::optional<QPointF> m_pressed;
     bool m_choosing = false;
+    bool m_onPaper = false;
+    double m_scale = 1;
 };
 
 } // namespace apn

@@ -4,6 +4,8 @@ add_library(apn_state STATIC
     browser_model.cpp
     class_table_model.cpp
     engine.cpp
+    export_draft.cpp
+    exports.cpp
     filter_text.cpp
     heatmap_state.cpp
     image_sequence.cpp
@@ -12,10 +14,10 @@ add_library(apn_state STATIC
     metrics_state.cpp
     metrics_table_model.cpp
     recent_files.cpp
+    remaking.cpp
     samples.cpp
     selection.cpp
     selection_commands.cpp
-    set_loading.cpp
     tag_store.cpp
     task_runner.cpp
     threshold_state.cpp
@@ -25,4 +27,4 @@ add_library(apn_state STATIC
     workspace_keeper.cpp
 )
 set_target_properties(apn_state PROPERTIES AUTOMOC ON)
-target_link_libraries(apn_state PUBLIC apn_figures apn_resources PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(apn_state PUBLIC apn_exporting apn_resources PRIVATE nlohmann_json::nlohmann_json)

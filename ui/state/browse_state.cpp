@@ -146,7 +146,7 @@ std::vector<ScoreSet> BrowseState::currentSets() const
 {
     std::vector<ScoreSet> sets;
     for (const OpenSet& set : m_library->sets()) {
-        if (!set.source.set.chunks.empty()) {
+        if (set.hasLoaded()) {
             sets.push_back(set.source.set);
         }
     }

@@ -74,15 +74,17 @@ void Engine::loadOnWorker(const QString& backboneFile, const Job& job)
     }
 }
 
-std::vector<HeadOutput> Engine::runBatch(std::span<const RgbImage> crops)
+BatchRunner Engine::batchRunner()
 {
-    // The caller has one batch in the queue at a time, so a request from the user never waits for more than
+    // A caller has one batch in the queue at a time, so a request from the user never waits for more than
     // that.
-    const auto task = std::make_shared<std::packaged_task<std::vector<HeadOutput>()>>(
-        [this, crops] { return m_explainer->run(crops); });
-    std::future<std::vector<HeadOutput>> outputs = task->get_future();
-    m_worker.run([task] { (*task)(); });
-    return outputs.get();
+    return [this](std::span<const RgbImage> crops) {
+        const auto task = std::make_shared<std::packaged_task<std::vector<HeadOutput>()>>(
+            [this, crops] { return m_explainer->run(crops); });
+        std::future<std::vector<HeadOutput>> outputs = task->get_future();
+        m_worker.run([task] { (*task)(); });
+        return outputs.get();
+    };
 }
 
 void Engine::saveModel(const QString& path, const Calibration& calibration,

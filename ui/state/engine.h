@@ -2,6 +2,7 @@
 
 #include "core/domain/explanation.h"
 #include "core/domain/job.h"
+#include "core/pipeline/runs/scoring.h"
 #include "ui/figures/photo.h"
 #include "ui/state/worker.h"
 
@@ -34,6 +35,7 @@ public:
     /// Gives up a download, which leaves the status NeedsBackbone.
     void cancelDownload();
 
+    const EngineOptions& options() const { return m_options; }
     Status status() const { return m_status; }
     /// Why the status is NeedsBackbone or Failed.
     const QString& problem() const { return m_problem; }
@@ -49,9 +51,9 @@ public:
                  const std::function<void(Explanation)>& onResult,
                  const std::function<void(const QString&)>& onFailure);
 
-    /// Needs the status Ready. For a background thread: waits its turn, which is after any image that the
-    /// user is waiting for, and runs the network. Throws Error.
-    std::vector<HeadOutput> runBatch(std::span<const RgbImage> crops);
+    /// Needs the status Ready. What it gives is for a background thread: it waits its turn, which is after
+    /// any image that the user is waiting for, and runs the network. It throws Error.
+    BatchRunner batchRunner();
 
     /// Writes the model to a file with this calibration, and makes that file its own. Calls back with the
     /// problem, or with an empty text.

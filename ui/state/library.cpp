@@ -64,7 +64,7 @@ bool Library::isBusy() const
 bool Library::isForeign() const
 {
     return std::ranges::any_of(m_sets, [this](const OpenSet& set) {
-        return !set.source.set.chunks.empty() &&
+        return set.hasLoaded() &&
                (set.source.modelHash.empty() || set.source.modelHash != m_engine->modelHash());
     });
 }
@@ -116,7 +116,7 @@ void Library::adopt(std::uint32_t id, const LoadedSet& loaded)
 {
     const QString path = find(id)->request.path;
     const auto clashes = [&](const OpenSet& other) {
-        return other.request.path != path && !other.source.set.chunks.empty() &&
+        return other.request.path != path && other.hasLoaded() &&
                other.source.modelHash != loaded.sources.front().modelHash;
     };
     if (const auto other = std::ranges::find_if(m_sets, clashes); other != m_sets.end()) {
@@ -130,7 +130,7 @@ void Library::adopt(std::uint32_t id, const LoadedSet& loaded)
                   [&](const OpenSet& other) { return other.request.path == path && other.id() != id; });
 
     OpenSet& set = *findMutable(id);
-    const bool isNew = set.source.set.chunks.empty();
+    const bool isNew = !set.hasLoaded();
     const bool chosenByUser = !set.request.ood;
     const bool twoParts = loaded.sources.size() > 1;
     set.request.ood =
@@ -169,8 +169,7 @@ void Library::place(OpenSet& set, ScoreSource source)
     // Filters and legends go by name.
     const std::string name = source.set.name;
     const auto isTaken = [&](const OpenSet& other) {
-        return other.id() != set.id() && !other.source.set.chunks.empty() &&
-               other.source.set.name == source.set.name;
+        return other.id() != set.id() && other.hasLoaded() && other.source.set.name == source.set.name;
     };
     for (int number = 2; std::ranges::any_of(m_sets, isTaken); ++number) {
         source.set.name = std::format("{} {}", name, number);
@@ -202,14 +201,14 @@ void Library::startNext()
     m_scoringTime.start();
     emit setsChanged();
 
-    m_scorer.run([this, id, scoring = work.scoring, job = Job{.stop = work.stop.get_token()}]() mutable {
+    m_scorer.run([this, id, network = m_engine->batchRunner(), scoring = work.scoring,
+                  job = Job{.stop = work.stop.get_token()}]() mutable {
         QString problem;
         try {
             // Rows that reach the disk are handed over even after a pause, or the window would lack them.
-            scoring->run([this](std::span<const RgbImage> crops) { return m_engine->runBatch(crops); }, job,
-                         [this, id](const std::vector<ScoredImage>& images) {
-                             postTo(this, [this, id, images] { addScores(id, images); });
-                         });
+            scoring->run(network, job, [this, id](const std::vector<ScoredImage>& images) {
+                postTo(this, [this, id, images] { addScores(id, images); });
+            });
         } catch (const std::exception& error) {
             problem = QString::fromUtf8(error.what());
         }

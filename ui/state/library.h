@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/state/set_loading.h"
+#include "core/pipeline/runs/set_loading.h"
 #include "ui/state/worker.h"
 
 #include <QElapsedTimer>
@@ -29,7 +29,8 @@ struct OpenSet
     double imagesPerSecond = 0;
 
     std::uint32_t id() const { return source.set.id; }
-    bool isUnfinished() const { return source.set.size() < source.expectedImages; }
+    /// It has been read at least once, though perhaps with no scores yet.
+    bool hasLoaded() const { return !source.set.chunks.empty(); }
     /// Empty if the row names no image.
     QString pathOf(const ScoredImage& image) const;
 };
@@ -59,6 +60,7 @@ public:
     /// Goes on after a pause, a cancel or a failure, and otherwise looks for changed files.
     void resume(std::uint32_t id);
 
+    const QString& cacheFolder() const { return m_cacheFolder; }
     const std::vector<OpenSet>& sets() const { return m_sets; }
     /// Null if it is closed.
     const OpenSet* find(std::uint32_t id) const;

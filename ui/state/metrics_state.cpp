@@ -1,5 +1,6 @@
 #include "ui/state/metrics_state.h"
 
+#include "core/reporting/scored_input.h"
 #include "ui/state/browse_state.h"
 #include "ui/state/library.h"
 #include "ui/state/threshold_state.h"
@@ -87,14 +88,11 @@ void MetricsState::refresh()
     if (!m_watched) {
         return;
     }
-    std::map<std::uint32_t, QString> runPaths;
-    for (const OpenSet& set : m_library->sets()) {
-        if (!set.source.runPath.isEmpty()) {
-            runPaths.emplace(set.id(), set.source.runPath);
-        }
-    }
-    m_worker.run([this, runPaths, analysis = m_browse->analysis(), bins = m_browse->binning().count,
-                  streaming = m_library->isBusy(), job = Job{.stop = m_request.get_token()}] {
+    std::vector<ScoreSource> sources;
+    std::ranges::transform(m_library->sets(), std::back_inserter(sources), &OpenSet::source);
+    m_worker.run([this, runPaths = runPathsOf(sources), analysis = m_browse->analysis(),
+                  bins = m_browse->binning().count, streaming = m_library->isBusy(),
+                  job = Job{.stop = m_request.get_token()}] {
         const auto publish = [&](const Measurements& values, bool complete) {
             postTo(this, job.stop, [=, this] {
                 m_analysis = analysis;

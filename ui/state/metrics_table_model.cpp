@@ -1,5 +1,6 @@
 #include "ui/state/metrics_table_model.h"
 
+#include "core/reporting/scored_input.h"
 #include "ui/figures/number_text.h"
 #include "ui/state/plain_text.h"
 
@@ -12,21 +13,9 @@ namespace {
 
 QString headingOf(const Analysis& analysis, const MetricKey& key)
 {
-    const auto heading = [](const QString& name, std::size_t count) {
-        return MetricsTableModel::tr("%1, n = %2").arg(name, QString::number(count));
-    };
-    switch (key.group) {
-    case Group::All:
-        return heading(QString::fromStdString(analysis.inName), analysis.inDistribution.size());
-    case Group::Seen:
-        return heading(MetricsTableModel::tr("Seen classes"), analysis.seen.size());
-    case Group::Unseen:
-        return heading(MetricsTableModel::tr("Unseen classes"), analysis.unseen.size());
-    default:
-        const OodDistribution& set = analysis.ood[key.oodSet];
-        return heading(MetricsTableModel::tr("OOD: %1").arg(QString::fromStdString(set.name)),
-                       set.scores.size());
-    }
+    const MetricSubject subject = subjectOf(analysis, key);
+    return MetricsTableModel::tr("%1, n = %2")
+        .arg(QString::fromStdString(subject.name), QString::number(subject.count));
 }
 
 QString valueText(Metric metric, double value)

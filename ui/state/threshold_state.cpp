@@ -1,5 +1,6 @@
 #include "ui/state/threshold_state.h"
 
+#include "core/domain/curves.h"
 #include "core/domain/separation.h"
 #include "ui/figures/number_text.h"
 #include "ui/state/browse_state.h"
@@ -62,19 +63,21 @@ std::optional<double> ThresholdState::defaultTau() const
 
 std::optional<double> ThresholdState::modelTau() const
 {
-    return m_foreign ? m_setAsideForModel : m_tau;
+    return m_foreign ? m_setAsideForModel.tau : m_tau;
 }
 
 void ThresholdState::followScores()
 {
     if (const bool foreign = m_sources.library->isForeign(); std::exchange(m_foreign, foreign) != foreign) {
         // A τ means nothing on another classifier's scale.
-        const std::optional<double> earlier =
-            std::exchange(m_setAsideForModel, foreign ? m_tau : std::nullopt);
+        const Choice earlier = std::exchange(
+            m_setAsideForModel,
+            foreign ? Choice{.tau = m_tau, .rule = m_rule, .fit = m_sources.browse->fit()} : Choice());
         m_range = {.low = 0.5, .high = 0.8};
         emit rangeChanged();
-        m_chosen = earlier && earlier != defaultTau();
-        apply(m_chosen ? earlier : defaultTau(), {});
+        m_chosen = earlier.tau && earlier.tau != defaultTau();
+        m_sources.browse->setFit(earlier.fit);
+        apply(m_chosen ? earlier.tau : defaultTau(), m_chosen ? earlier.rule : QString());
         emit imageChanged();
     } else if (!m_chosen && m_tau != defaultTau()) {
         apply(defaultTau(), {});
@@ -201,9 +204,7 @@ void ThresholdState::widenTo(double confidence)
     if (confidence >= m_range.low && confidence <= m_range.high) {
         return;
     }
-    constexpr double steps = 20;
-    m_range = m_range.united(
-        {.low = std::floor(confidence * steps) / steps, .high = std::ceil(confidence * steps) / steps});
+    m_range = widened(m_range, confidence);
     emit rangeChanged();
 }
 

@@ -2,12 +2,12 @@
 
 #include "core/domain/heatmap.h"
 #include "core/domain/model.h"
+#include "ui/state/browse_state.h"
 
 #include <QObject>
 
 namespace apn {
 
-class BrowseState;
 class Engine;
 class Inspector;
 class Library;
@@ -66,6 +66,13 @@ signals:
     void rangeChanged();
 
 private:
+    struct Choice
+    {
+        std::optional<double> tau;
+        QString rule;
+        std::optional<BrowseState::Fit> fit;
+    };
+
     void followScores();
     void apply(std::optional<double> tau, const QString& rule);
     QString fitted(double tau, const QString& rule);
@@ -75,8 +82,8 @@ private:
     std::optional<double> m_tau;
     QString m_rule;
     bool m_foreign = false;
-    bool m_chosen = false;                    ///< by the user, so it does not follow defaultTau()
-    std::optional<double> m_setAsideForModel; ///< the user's τ for the model, while foreign scores are open
+    bool m_chosen = false;     ///< by the user, so it does not follow defaultTau()
+    Choice m_setAsideForModel; ///< while foreign scores are open
     ValueRange m_range{.low = 0.5, .high = 0.8};
 };
 

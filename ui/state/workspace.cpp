@@ -3,6 +3,7 @@
 #include "core/domain/names.h"
 #include "core/pipeline/datasets/archive_download.h"
 #include "core/pipeline/models/model_file.h"
+#include "ui/state/samples.h"
 
 #include <QDir>
 #include <QMimeData>
@@ -51,6 +52,7 @@ Workspace::Workspace(const WorkspaceOptions& options, QSettings& userSettings)
                  .browse = &browse,
                  .selection = &selection})
     , metrics(library, browse, threshold)
+    , exports(*this)
     , keeper(*this, options.start)
 {
     connectInspector();
@@ -63,6 +65,7 @@ void Workspace::connectInspector()
     QObject::connect(&inspector, &Inspector::opened, &inspector,
                      [this](const QString& path) { recentFiles.add(path); });
     QObject::connect(&selection, &Selection::picked, &inspector, [this] {
+        m_inspectsOwnPhoto = false;
         const Entry& entry = browse.listing().at(selection.currentPosition().value_or(0));
         if (const OpenSet* set = setOf(entry); set != nullptr && !entry.image->name.empty()) {
             const std::vector<std::string>& classes = browse.listing().catalogue->classes;
@@ -110,13 +113,15 @@ void Workspace::open(const QStringList& paths)
         if (isWorkspacePath(path)) {
             keeper.requestOpen(path);
         } else if (isSetPath(path)) {
-            m_inspectsOwnChoice = selection.currentPosition().has_value();
+            // An image of a dataset that was closed is no longer a choice.
+            m_inspectsOwnChoice = selection.currentPosition() || m_inspectsOwnPhoto;
             library.open({.path = QDir::cleanPath(QFileInfo(path).absoluteFilePath())});
         } else {
             images.append(path);
         }
     }
     if (!images.isEmpty()) {
+        m_inspectsOwnPhoto = sampleAt(images.front()) == nullptr;
         m_inspectsOwnChoice = true;
         selection.clear();
     }
@@ -130,6 +135,7 @@ void Workspace::open(const QMimeData& data)
     if (const QStringList paths = localPaths(data); !paths.isEmpty()) {
         open(paths);
     } else if (const auto image = data.imageData().value<QImage>(); !image.isNull()) {
+        m_inspectsOwnPhoto = true;
         m_inspectsOwnChoice = true;
         selection.clear();
         inspector.openPixels(image);

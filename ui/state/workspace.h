@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/state/exports.h"
 #include "ui/state/heatmap_state.h"
 #include "ui/state/inspector.h"
 #include "ui/state/metrics_state.h"
@@ -62,6 +63,7 @@ struct Workspace
     MetricsState metrics;
     Thumbnails thumbnails;
     TaskRunner tasks;
+    Exports exports;
     WorkspaceKeeper keeper;
 
 private:
@@ -69,6 +71,7 @@ private:
     void connectLibrary();
 
     bool m_inspectsOwnChoice = false;
+    bool m_inspectsOwnPhoto = false; ///< neither a sample nor a dataset's
 };
 
 } // namespace apn

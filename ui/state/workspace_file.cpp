@@ -3,6 +3,8 @@
 #include "core/pipeline/files/file_io.h"
 #include "core/pipeline/files/json.h"
 #include "core/pipeline/files/stored_path.h"
+#include "ui/exporting/export_options.h"
+#include "ui/exporting/words.h"
 
 #include <algorithm>
 
@@ -13,29 +15,15 @@ namespace {
 
 constexpr qint64 maxWorkspaceBytes = qint64{512} << 20;
 
-/// The words that stand for an enumeration's values in the file, in its order.
-using Words = std::initializer_list<const char*>;
-const Words outcomes{"any", "right", "wrong", "unreadable"};
-const Words verdicts{"any", "accepted", "rejected", "near"};
-const Words familiarities{"any", "seen", "unseen"};
-const Words splits{"any", "train", "test"};
-const Words roles{"any", "in", "ood"};
-const Words sortKeys{"name",          "confidence", "outcome", "true_class", "predicted_class",
-                     "top_attribute", "split",      "set",     "tags"};
-
-const char* wordFor(auto value, Words words)
+std::string wordOf(auto value)
 {
-    return std::data(words)[static_cast<std::size_t>(value)];
+    return wordFor(value).toStdString();
 }
 
 template <typename Enumeration>
-Enumeration valueOf(const Json& word, Words words)
+Enumeration valueFrom(const Json& word)
 {
-    const auto* const found = std::ranges::find(words, word.get<std::string>());
-    if (found == words.end()) {
-        throw Error({}, "the workspace has the unknown value " + word.dump());
-    }
-    return static_cast<Enumeration>(found - words.begin());
+    return valueOf<Enumeration>(QString::fromStdString(word));
 }
 
 Json toJson(std::optional<double> number)
@@ -51,11 +39,11 @@ std::optional<double> fractionFrom(const Json& json)
 Json toJson(const Filter& filter)
 {
     return {{"confidence", {filter.confidence.low, filter.confidence.high}},
-            {"verdict", wordFor(filter.verdict, verdicts)},
-            {"outcome", wordFor(filter.outcome, outcomes)},
-            {"familiarity", wordFor(filter.familiarity, familiarities)},
-            {"split", wordFor(filter.split, splits)},
-            {"role", wordFor(filter.role, roles)},
+            {"verdict", wordOf(filter.verdict)},
+            {"outcome", wordOf(filter.outcome)},
+            {"familiarity", wordOf(filter.familiarity)},
+            {"split", wordOf(filter.split)},
+            {"role", wordOf(filter.role)},
             {"set", filter.set},
             {"true_class", filter.trueClass},
             {"predicted_class", filter.predictedClass},
@@ -67,11 +55,11 @@ Json toJson(const Filter& filter)
 Filter filterFrom(const Json& json)
 {
     return {.confidence = {.low = json.at("confidence").at(0), .high = json.at("confidence").at(1)},
-            .verdict = valueOf<VerdictChoice>(json.at("verdict"), verdicts),
-            .outcome = valueOf<OutcomeChoice>(json.at("outcome"), outcomes),
-            .familiarity = valueOf<FamiliarityChoice>(json.at("familiarity"), familiarities),
-            .split = valueOf<SplitChoice>(json.at("split"), splits),
-            .role = valueOf<RoleChoice>(json.at("role"), roles),
+            .verdict = valueFrom<VerdictChoice>(json.at("verdict")),
+            .outcome = valueFrom<OutcomeChoice>(json.at("outcome")),
+            .familiarity = valueFrom<FamiliarityChoice>(json.at("familiarity")),
+            .split = valueFrom<SplitChoice>(json.at("split")),
+            .role = valueFrom<RoleChoice>(json.at("role")),
             .set = json.at("set"),
             .trueClass = json.at("true_class"),
             .predictedClass = json.at("predicted_class"),
@@ -80,9 +68,54 @@ Filter filterFrom(const Json& json)
             .tag = json.at("tag")};
 }
 
+/// Its options are those of its command, without their defaults.
+Json toJson(const SavedFigure& figure, const QString& holder)
+{
+    Json json = {{"output", storePath(figure.output, holder)},
+                 {"kind", wordOf(figure.spec.kind)},
+                 {"inputs", Json::array()},
+                 {"options", Json::object()}};
+    for (const QString& input : figure.spec.inputs) {
+        json["inputs"].push_back(storePath(input, holder));
+    }
+    for (const ExportOption& option : exportOptions()) {
+        for (const QString& value :
+             option.isDefaultIn(figure.spec) ? QStringList() : option.get(figure.spec)) {
+            json["options"][option.name.toStdString()].push_back(option.isPath() ? storePath(value, holder)
+                                                                                 : Json(value.toStdString()));
+        }
+    }
+    return json;
+}
+
+/// The file may have been deleted, or left out of a copy of the project, so its folder decides.
+QString outputFrom(const Json& stored, const QString& holder)
+{
+    const QString beside = QDir::cleanPath(
+        QFileInfo(holder).absoluteDir().filePath(QString::fromStdString(stored.at("relative"))));
+    return QFileInfo(beside).dir().exists() ? beside : QString::fromStdString(stored.at("absolute"));
+}
+
+SavedFigure figureFrom(const Json& json, const QString& holder)
+{
+    SavedFigure figure{.output = outputFrom(json.at("output"), holder),
+                       .spec = {.kind = valueFrom<ExportKind>(json.at("kind"))}};
+    for (const Json& input : json.at("inputs")) {
+        figure.spec.inputs.append(loadPath(input, holder));
+    }
+    for (const auto& [name, values] : json.at("options").items()) {
+        const ExportOption& option = exportOption(name);
+        for (const Json& value : values) {
+            option.set(figure.spec,
+                       option.isPath() ? loadPath(value, holder) : QString::fromStdString(value));
+        }
+    }
+    return figure;
+}
+
 SavedWorkspace workspaceFrom(const Json& json, const QString& path)
 {
-    constexpr std::size_t mostBins = 100;
+
     if (const int version = json.at("format_version"); version > workspaceFormatVersion) {
         throw fileError(
             path, u"the workspace has format version %1, which is newer than this program"_s.arg(version),
@@ -92,9 +125,9 @@ SavedWorkspace workspaceFrom(const Json& json, const QString& path)
         .model = loadPath(json.at("model"), path),
         .modelHash = json.at("model_hash"),
         .filter = filterFrom(json.at("filter")),
-        .sorting = {.key = valueOf<SortKey>(json.at("sort").at("by"), sortKeys),
+        .sorting = {.key = valueFrom<SortKey>(json.at("sort").at("by")),
                     .descending = json.at("sort").at("descending")},
-        .binning = {.count = std::clamp<std::size_t>(json.at("bins").at("count"), 1, mostBins),
+        .binning = {.count = std::clamp<std::size_t>(json.at("bins").at("count"), 1, mostBinsShown),
                     .equalCount = json.at("bins").at("equal_count")},
         .tau = fractionFrom(json.at("tau")),
         .tauRule = QString::fromStdString(json.at("tau_rule")),
@@ -115,6 +148,10 @@ SavedWorkspace workspaceFrom(const Json& json, const QString& path)
         SetTags& tags = workspace.tags[loadPath(set.at("path"), path)];
         set.at("images").get_to(tags);
         std::erase_if(tags, [](const auto& image) { return image.second.empty(); });
+    }
+    // Version 1 has none.
+    for (const Json& figure : json.value("figures", Json::array())) {
+        workspace.figures.push_back(figureFrom(figure, path));
     }
     return workspace;
 }
@@ -145,9 +182,9 @@ void writeWorkspace(const QString& path, const SavedWorkspace& workspace)
         {"model_hash", workspace.modelHash},
         {"sets", Json::array()},
         {"tags", Json::array()},
+        {"figures", Json::array()},
         {"filter", toJson(workspace.filter)},
-        {"sort",
-         {{"by", wordFor(workspace.sorting.key, sortKeys)}, {"descending", workspace.sorting.descending}}},
+        {"sort", {{"by", wordOf(workspace.sorting.key)}, {"descending", workspace.sorting.descending}}},
         {"bins", {{"count", workspace.binning.count}, {"equal_count", workspace.binning.equalCount}}},
         {"tau", toJson(workspace.tau)},
         {"tau_rule", workspace.tauRule.toStdString()},
@@ -165,6 +202,9 @@ void writeWorkspace(const QString& path, const SavedWorkspace& workspace)
     }
     for (const auto& [set, images] : workspace.tags) {
         json["tags"].push_back({{"path", storePath(set, path)}, {"images", images}});
+    }
+    for (const SavedFigure& figure : workspace.figures) {
+        json["figures"].push_back(toJson(figure, path));
     }
     writeFile(path, json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n');
 }

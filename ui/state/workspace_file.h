@@ -2,12 +2,13 @@
 
 #include "ui/state/browse_state.h"
 #include "ui/state/library.h"
+#include "ui/state/saved_figure.h"
 #include "ui/state/tag_store.h"
 
 namespace apn {
 
 /// The newest workspace format that this program reads, and the one that it writes. See docs/file-formats.md.
-inline constexpr int workspaceFormatVersion = 1;
+inline constexpr int workspaceFormatVersion = 2;
 
 /// All that a workspace file holds. Paths are absolute here, and relative too in the file.
 struct SavedWorkspace
@@ -16,6 +17,7 @@ struct SavedWorkspace
     std::string modelHash;
     std::vector<SetRequest> sets;
     Tags tags;
+    std::vector<SavedFigure> figures;
     Filter filter;
     Sorting sorting;
     Binning binning;
@@ -25,6 +27,9 @@ struct SavedWorkspace
     bool tableView = false;
     QByteArray layout; ///< of the window's docks
 };
+
+/// Of the reliability diagram and the metrics in the window.
+inline constexpr int mostBinsShown = 100;
 
 bool isWorkspacePath(const QString& path);
 

@@ -49,16 +49,8 @@ void forEachBeyond(const Tags& tags, const Tags& others, const auto& visit)
     }
 }
 
-/// Another window may have the same file. So the file's tags get this window's changes, and are not replaced
-/// by its own.
-Tags mergedTags(const QString& path, const Tags& before, const Tags& now)
+Tags mergedTags(Tags tags, const Tags& before, const Tags& now)
 {
-    Tags tags;
-    try {
-        tags = readWorkspace(path).tags;
-    } catch (const Error&) {
-        return now;
-    }
     forEachBeyond(now, before, [&](const QString& set, const std::string& image, const std::string& tag) {
         tags[set][image].insert(tag);
     });
@@ -71,18 +63,50 @@ Tags mergedTags(const QString& path, const Tags& before, const Tags& now)
     return tags;
 }
 
+std::vector<SavedFigure> mergedFigures(const std::vector<SavedFigure>& inFile,
+                                       const std::vector<SavedFigure>& before,
+                                       const std::vector<SavedFigure>& now)
+{
+    std::vector<SavedFigure> figures = now;
+    std::ranges::copy_if(inFile, std::back_inserter(figures), [&](const SavedFigure& figure) {
+        return std::ranges::count(before, figure.output, &SavedFigure::output) +
+                   std::ranges::count(now, figure.output, &SavedFigure::output) ==
+               0;
+    });
+    return figures;
+}
+
+/// Another window may have the same file. So the file's tags and figures get this window's changes, and are
+/// not replaced by its own.
+SavedWorkspace merged(const QString& path, const SavedWorkspace& before, SavedWorkspace now)
+{
+    try {
+        const SavedWorkspace inFile = readWorkspace(path);
+        now.tags = mergedTags(inFile.tags, before.tags, now.tags);
+        now.figures = mergedFigures(inFile.figures, before.figures, now.figures);
+    } catch (const Error&) {
+        return now;
+    }
+    return now;
+}
+
 } // namespace
+
+QString lastWorkspacePath(const QSettings& settings, const QString& unnamedPath)
+{
+    return settings.value(lastWorkspaceKey, unnamedPath).toString();
+}
 
 StartingPoint startingPoint(const QStringList& paths, const QString& model, const QSettings& settings,
                             const QString& unnamedPath)
 {
     StartingPoint start;
-    const QString last = settings.value(lastWorkspaceKey, unnamedPath).toString();
+    const QString last = lastWorkspacePath(settings, unnamedPath);
     if (const auto named = std::ranges::find_if(paths, isWorkspacePath); named != paths.end()) {
         start = {.path = QFileInfo(*named).absoluteFilePath(), .saved = readWorkspace(*named)};
     } else if (!paths.isEmpty() || !model.isEmpty()) {
         start = unnamedStart(unnamedPath);
-        start.saved = {.tags = start.saved.tags};
+        start.saved = {.tags = start.saved.tags, .figures = start.saved.figures};
     } else if (last == unnamedPath) {
         start = unnamedStart(unnamedPath);
     } else {
@@ -90,7 +114,7 @@ StartingPoint startingPoint(const QStringList& paths, const QString& model, cons
             start = {.path = last, .saved = readWorkspace(last)};
         } catch (const Error& error) {
             start = unnamedStart(unnamedPath);
-            start.saved = {.tags = start.saved.tags};
+            start.saved = {.tags = start.saved.tags, .figures = start.saved.figures};
             start.problem = WorkspaceKeeper::tr("The last workspace did not open. %1")
                                 .arg(QString::fromUtf8(error.what()));
         }
@@ -105,10 +129,11 @@ WorkspaceKeeper::WorkspaceKeeper(Workspace& workspace, StartingPoint start, QObj
     : QObject(parent)
     , m_workspace(&workspace)
     , m_start(std::move(start))
-    , m_savedTags(m_start.saved.tags)
+    , m_lastSaved(m_start.saved)
 {
     const SavedWorkspace& saved = m_start.saved;
     workspace.tags.replace(saved.tags);
+    workspace.exports.replaceFigures(saved.figures);
     workspace.browse.setFilter(saved.filter);
     workspace.browse.setSorting(saved.sorting);
     workspace.browse.setBinning(saved.binning);
@@ -124,6 +149,10 @@ WorkspaceKeeper::WorkspaceKeeper(Workspace& workspace, StartingPoint start, QObj
     connect(&workspace.library, &Library::setsChanged, this, &WorkspaceKeeper::restoreTau,
             Qt::QueuedConnection);
     connect(&workspace.library, &Library::setsChanged, this, &WorkspaceKeeper::scheduleSave);
+    connect(&workspace.exports, &Exports::figuresChanged, this, [this] {
+        m_worthSaving = true;
+        scheduleSave();
+    });
     connect(&workspace.tags, &TagStore::changed, this, &WorkspaceKeeper::scheduleSave);
     connect(&workspace.browse, &BrowseState::filterChanged, this, &WorkspaceKeeper::scheduleSave);
     connect(&workspace.browse, &BrowseState::sortingChanged, this, &WorkspaceKeeper::scheduleSave);
@@ -196,6 +225,7 @@ SavedWorkspace WorkspaceKeeper::snapshot() const
         }
     }
     saved.tags = *live.tags.all();
+    saved.figures = live.exports.figures();
     saved.filter = live.browse.filter();
     saved.sorting = live.browse.sorting();
     saved.binning = live.browse.binning();
@@ -223,16 +253,12 @@ void WorkspaceKeeper::save(const QString& doneMessage)
         return;
     }
     m_workspace->settings->setValue(lastWorkspaceKey, m_start.path);
-    m_writer.run([this, doneMessage, path = m_start.path, saved = snapshot()]() mutable {
+    m_writer.run([this, doneMessage, path = m_start.path, saved = snapshot()] {
         try {
-            Tags now = saved.tags;
-            // A file that was just chosen is replaced whole.
-            if (doneMessage.isEmpty()) {
-                saved.tags = mergedTags(path, m_savedTags, now);
-            }
             QDir().mkpath(QFileInfo(path).path());
-            writeWorkspace(path, saved);
-            m_savedTags = std::move(now);
+            // A file that was just chosen is replaced whole.
+            writeWorkspace(path, doneMessage.isEmpty() ? merged(path, m_lastSaved, saved) : saved);
+            m_lastSaved = saved;
             if (!doneMessage.isEmpty()) {
                 postTo(this, [this, doneMessage] { m_workspace->tasks.tell(doneMessage); });
             }

@@ -18,14 +18,17 @@ struct StartingPoint
     QString problem; ///< why the last workspace did not come back
 };
 
-/// With nothing asked for, the last workspace. Otherwise a new one, which takes over the tags in
+/// The file of the workspace that a window had last.
+QString lastWorkspacePath(const QSettings& settings, const QString& unnamedPath);
+
+/// With nothing asked for, the last workspace. Otherwise a new one, which takes over the tags and figures in
 /// `unnamedPath`, the file of workspaces that have no name. Throws Error if `paths` names a workspace that
 /// cannot be read.
 StartingPoint startingPoint(const QStringList& paths, const QString& model, const QSettings& settings,
                             const QString& unnamedPath);
 
 /// Restores a workspace, and then saves it soon after each change and when it ends. One that never had a set
-/// open is not saved, so that a look at one photograph does not replace the last.
+/// open or a figure made is not saved, so that a look at one photograph does not replace the last.
 class WorkspaceKeeper : public QObject
 {
     Q_OBJECT
@@ -35,6 +38,9 @@ public:
     ~WorkspaceKeeper() override;
     Q_DISABLE_COPY_MOVE(WorkspaceKeeper)
 
+    const QString& path() const { return m_start.path; }
+    /// What would be saved now.
+    SavedWorkspace snapshot() const;
     /// Saves it there now, and from now on.
     void saveAs(const QString& path);
     /// Asks for a window on another workspace, if that one can be read.
@@ -54,12 +60,11 @@ private:
     void restoreTau();
     void scheduleSave();
     void save(const QString& doneMessage = {});
-    SavedWorkspace snapshot() const;
 
     Workspace* m_workspace;
     StartingPoint m_start;
-    Tags m_savedTags;        ///< this window's at its last save; touched only by the writer
-    bool m_restoring = true; ///< τ is still to come, once the sets are open
+    SavedWorkspace m_lastSaved; ///< this window's own part of its last save; touched only by the writer
+    bool m_restoring = true;    ///< τ is still to come, once the sets are open
     bool m_worthSaving = false;
     QTimer m_timer;
     Worker m_writer;

@@ -12,6 +12,11 @@ add_library(apn_widgets STATIC
     elided_label.cpp
     engine_banner.cpp
     error_rates.cpp
+    export_dialog.cpp
+    export_form.cpp
+    export_menu.cpp
+    export_preview.cpp
+    figure_list_dialog.cpp
     file_dialogs.cpp
     filter_editor.cpp
     filter_label.cpp

@@ -34,6 +34,7 @@ ClassPanel::ClassPanel(Workspace& workspace, QWidget* parent)
     table->horizontalHeader()->setStretchLastSection(true);
     m_hint->setSecondary(true);
     controls().addWidget(m_hint, 1);
+    addExport(tr("Table of C&lasses…"));
     column().addWidget(table, 1);
 
     const auto listClass = [&workspace](const QModelIndex& row) {
@@ -57,6 +58,11 @@ void ClassPanel::redraw()
                             ? tr("These scores name no classes. Open a labelled dataset.")
                             : whyUnlabelled().replace(u'\n', u' '));
     }
+}
+
+ExportSpec ClassPanel::exportSpec() const
+{
+    return workspace().exports.specFor(ExportKind::Classes);
 }
 
 } // namespace apn

@@ -17,6 +17,7 @@ public:
 
 protected:
     void redraw() override;
+    ExportSpec exportSpec() const override;
 
 private:
     ClassTableModel* m_model;

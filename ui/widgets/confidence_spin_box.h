@@ -1,29 +1,22 @@
 #pragma once
 
-#include <QDoubleSpinBox>
+#include "ui/widgets/plain_spin_box.h"
 
 namespace apn {
 
-/// A confidence to four decimals. It shows a full stop in every locale, like the rest of the window, and
-/// takes a typed comma as one.
-class ConfidenceSpinBox : public QDoubleSpinBox
+/// A confidence to four decimals.
+class ConfidenceSpinBox : public PlainSpinBox
 {
 public:
     static constexpr int digits = 4;
+    static constexpr double stepsPerUnit = 1e4;
 
     explicit ConfidenceSpinBox(QWidget* parent)
-        : QDoubleSpinBox(parent)
+        : PlainSpinBox(parent)
     {
-        setLocale(QLocale::c());
         setDecimals(digits);
         setRange(0, 1);
         setSingleStep(0.001);
-        setKeyboardTracking(false); // "0.7" passes through "0" as it is typed
-    }
-
-    QValidator::State validate(QString& text, int& position) const override
-    {
-        return QDoubleSpinBox::validate(text.replace(u',', u'.'), position);
     }
 };
 

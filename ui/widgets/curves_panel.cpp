@@ -18,6 +18,7 @@ CurvesPanel::CurvesPanel(Workspace& workspace, QWidget* parent)
     key->setText(tr("● τ   ○ this image"));
     key->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     controls().addWidget(key, 1);
+    addExport(tr("C&urves…"));
     addPlot(m_plot);
     connect(&workspace.threshold, &ThresholdState::tauChanged, this, &CurvesPanel::mark);
     connect(&workspace.threshold, &ThresholdState::imageChanged, this, &CurvesPanel::mark);
@@ -26,9 +27,9 @@ CurvesPanel::CurvesPanel(Workspace& workspace, QWidget* parent)
 void CurvesPanel::redraw()
 {
     const std::shared_ptr<const Analysis>& analysis = workspace().browse.analysis();
-    const auto kind = static_cast<CurvePlot::Kind>(m_kind->currentIndex());
-    const bool lacksOod = kind != CurvePlot::Kind::RiskCoverage && analysis->inDistribution.size() > 0;
-    m_plot->setCurves(analysis, kind,
+    const auto kind = static_cast<CurveKind>(m_kind->currentIndex());
+    const bool lacksOod = kind != CurveKind::RiskCoverage && analysis->inDistribution.size() > 0;
+    m_plot->setCurves(curvesOf(analysis, kind), kind,
                       lacksOod ? tr("This needs OOD images.\nOpen a set of them, or widen the filter.")
                                : whyUnlabelled());
     mark();
@@ -41,6 +42,12 @@ void CurvesPanel::mark()
     } else {
         invalidate();
     }
+}
+
+ExportSpec CurvesPanel::exportSpec() const
+{
+    constexpr std::array kinds{ExportKind::Roc, ExportKind::PrecisionRecall, ExportKind::RiskCoverage};
+    return workspace().exports.specFor(kinds.at(m_kind->currentIndex()));
 }
 
 } // namespace apn

@@ -16,6 +16,7 @@ public:
 
 protected:
     void redraw() override;
+    ExportSpec exportSpec() const override;
 
 private:
     void mark();

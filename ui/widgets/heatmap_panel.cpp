@@ -92,10 +92,7 @@ void HeatmapPanel::paintEvent(QPaintEvent* /*event*/)
     }
 
     painter.fillRect(picture.adjusted(-frame, -frame, frame, frame), rankStyle(m_rank).colour);
-    QTransform toView = QTransform::fromTranslate(picture.left(), picture.top());
-    toView.scale(picture.width() / scene->crop.width(), picture.height() / scene->crop.height());
-    toView.translate(-scene->crop.left(), -scene->crop.top());
-    m_workspace->inspector.current().photo.draw(painter, toView, picture);
+    m_workspace->inspector.current().photo.drawPart(painter, scene->crop, picture);
     paintHeatmap(painter, picture, *shown, scene->style);
     const double inset = (badgeSize(font()) / 2) + frame;
     paintRankBadge(painter, picture.topLeft() + QPointF(inset, inset), m_rank);

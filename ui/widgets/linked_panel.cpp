@@ -4,6 +4,8 @@
 #include "ui/state/workspace.h"
 #include "ui/widgets/filter_label.h"
 
+#include <QToolButton>
+
 namespace apn {
 
 LinkedPanel::LinkedPanel(Workspace& workspace, QWidget* parent)
@@ -52,6 +54,19 @@ QComboBox* LinkedPanel::addChoice(const char* objectName, const QString& name, c
     m_controls->addWidget(box);
     connect(box, &QComboBox::currentIndexChanged, this, &LinkedPanel::invalidate);
     return box;
+}
+
+void LinkedPanel::addExport(const QString& text, const QKeySequence& key)
+{
+    QAction* action = addAction(text, key, this, [this] { m_workspace->exports.request(exportSpec()); });
+    action->setIconText(tr("Export…"));
+    action->setToolTip(tr("Export this for a paper"));
+    addAction(tr("Copy as Command"), this,
+              [this] { m_workspace->tasks.tell(Exports::copyCommand(exportSpec())); });
+    setContextMenuPolicy(Qt::ActionsContextMenu);
+    auto* button = new QToolButton(this);
+    button->setDefaultAction(action);
+    m_controls->addWidget(button);
 }
 
 void LinkedPanel::addPlot(ThemedPlot* plot)

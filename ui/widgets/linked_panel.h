@@ -9,10 +9,11 @@ class QVBoxLayout;
 namespace apn {
 
 class ThemedPlot;
+struct ExportSpec;
 struct Workspace;
 
 /// A panel of numbers that follow the filter: a row of controls, the filter's label, and the content. It
-/// redraws only while it can be seen.
+/// redraws only while it can be seen. Its first action exports it.
 class LinkedPanel : public QWidget
 {
     Q_OBJECT
@@ -22,6 +23,10 @@ public:
 
 protected:
     virtual void redraw() = 0;
+    /// What the panel shows now, as an export.
+    virtual ExportSpec exportSpec() const = 0;
+    /// Adds the actions, and a button for the first at the end of the controls.
+    void addExport(const QString& text, const QKeySequence& key = {});
     /// Calls redraw() now, or when the panel next shows.
     void invalidate();
     void showEvent(QShowEvent* event) override;

@@ -8,6 +8,7 @@
 #include "ui/widgets/curves_panel.h"
 #include "ui/widgets/dock_layout.h"
 #include "ui/widgets/engine_banner.h"
+#include "ui/widgets/export_menu.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/heatmap_strip.h"
 #include "ui/widgets/metrics_panel.h"
@@ -76,19 +77,27 @@ MainWindow::MainWindow(Workspace& workspace, QWidget* parent)
     auto* photo = new PhotoView(workspace);
     auto* attributes = new AttributePanel(workspace);
     auto* browser = new BrowserPanel(workspace, *browseMenu);
+    const DockLayout::Panels panels{.browser = browser,
+                                    .attributes = attributes,
+                                    .threshold = new ThresholdPanel(workspace, tauMenu),
+                                    .reliability = new ReliabilityPanel(workspace),
+                                    .curves = new CurvesPanel(workspace),
+                                    .metrics = new MetricsPanel(workspace),
+                                    .classes = new ClassPanel(workspace)};
+    auto* exportMenu =
+        new ExportMenu(workspace,
+                       {panels.reliability->actions().front(), panels.threshold->actions().front(),
+                        panels.curves->actions().front()},
+                       {panels.metrics->actions().front(), panels.classes->actions().front()}, this);
+    browseMenu->exportMenu()->insertActions(browseMenu->exportMenu()->actions().front(),
+                                            exportMenu->pictureActions());
     auto* navigation = new NavigationToolBar(workspace, openMenu);
     navigation->addWidget(new OverlayControls(workspace.heatmaps));
+    navigation->addMenuButton(exportMenu, tr("Export"), tr("Figures, tables and a whole report for a paper"));
     addToolBar(navigation);
     setCentralWidget(makeCentre(photo));
     setStatusBar(new StatusBar(workspace));
-    m_docks = new DockLayout(*this, workspace,
-                             {.browser = browser,
-                              .attributes = attributes,
-                              .threshold = new ThresholdPanel(workspace, tauMenu),
-                              .reliability = new ReliabilityPanel(workspace),
-                              .curves = new CurvesPanel(workspace),
-                              .metrics = new MetricsPanel(workspace),
-                              .classes = new ClassPanel(workspace)});
+    m_docks = new DockLayout(*this, workspace, panels);
 
     QMenu* file = menuBar()->addMenu(tr("&File"));
     file->addActions(openMenu->actions());
@@ -113,6 +122,7 @@ MainWindow::MainWindow(Workspace& workspace, QWidget* parent)
     browseMenu->addActions(browser->actions());
     menuBar()->addMenu(browseMenu);
     menuBar()->addMenu(tauMenu);
+    menuBar()->addMenu(exportMenu);
     menuBar()->addMenu(tr("&Help"))->addAction(tr("&About APN Scope"), this, &MainWindow::showAbout);
     photo->setFocus();
 }

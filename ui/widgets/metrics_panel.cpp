@@ -34,6 +34,7 @@ MetricsPanel::MetricsPanel(Workspace& workspace, QWidget* parent)
     m_conventions->setObjectName("metricConventions");
     controls().addWidget(m_conventions, 1);
     controls().addWidget(copy);
+    addExport(tr("Table of &Metrics…"));
     column().addWidget(table, 1);
 
     connect(copy, &QPushButton::clicked, this,
@@ -64,6 +65,11 @@ void MetricsPanel::showMeasurements()
     } else {
         m_conventions->setText(tr("%1 bins; intervals to follow…").arg(metrics.bins()));
     }
+}
+
+ExportSpec MetricsPanel::exportSpec() const
+{
+    return workspace().exports.specFor(ExportKind::Metrics);
 }
 
 } // namespace apn

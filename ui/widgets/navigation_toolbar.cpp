@@ -19,12 +19,8 @@ NavigationToolBar::NavigationToolBar(Workspace& workspace, QMenu* openMenu, QWid
     setIconSize({16, 16});
     toggleViewAction()->setVisible(false);
 
-    auto* open = new QPushButton(tr("Open"), this);
-    open->setToolTip(
-        tr("Open images, a folder or a sample. You can also drop or paste them into the window"));
-    open->setFocusPolicy(Qt::TabFocus);
-    open->setMenu(openMenu);
-    addWidget(open);
+    addMenuButton(openMenu, tr("Open"),
+                  tr("Open images, a folder or a sample. You can also drop or paste them into the window"));
 
     m_previous = addStep(-1, tr("&Previous Image"), Qt::Key_Left, Qt::LeftArrow);
     addWidget(m_position);
@@ -42,6 +38,15 @@ NavigationToolBar::NavigationToolBar(Workspace& workspace, QMenu* openMenu, QWid
     connect(&workspace.inspector, &Inspector::currentChanged, this, &NavigationToolBar::refresh);
     connect(&workspace.selection, &Selection::changed, this, &NavigationToolBar::refresh);
     refresh();
+}
+
+void NavigationToolBar::addMenuButton(QMenu* menu, const QString& text, const QString& toolTip)
+{
+    auto* button = new QPushButton(text, this);
+    button->setToolTip(toolTip);
+    button->setFocusPolicy(Qt::TabFocus);
+    button->setMenu(menu);
+    addWidget(button);
 }
 
 QAction* NavigationToolBar::addStep(int steps, const QString& text, Qt::Key key, Qt::ArrowType arrow)

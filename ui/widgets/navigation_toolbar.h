@@ -17,6 +17,7 @@ class NavigationToolBar : public QToolBar
 public:
     NavigationToolBar(Workspace& workspace, QMenu* openMenu, QWidget* parent = nullptr);
 
+    void addMenuButton(QMenu* menu, const QString& text, const QString& toolTip);
     /// Previous and next.
     QList<QAction*> stepActions() const { return {m_previous, m_next}; }
 

@@ -17,7 +17,7 @@ ReliabilityPanel::ReliabilityPanel(Workspace& workspace, QWidget* parent)
     m_bins->setObjectName("binCount");
     m_bins->setAccessibleName(tr("Number of bins"));
     m_bins->setToolTip(tr("The number of bins, here and in the metrics"));
-    m_bins->setRange(1, 100);
+    m_bins->setRange(1, mostBinsShown);
     m_bins->setSuffix(tr(" bins"));
     m_bins->setKeyboardTracking(false);
     controls().addWidget(m_bins);
@@ -42,6 +42,7 @@ ReliabilityPanel::ReliabilityPanel(Workspace& workspace, QWidget* parent)
     show->menu()->addAction(tr("&Whole Diagram"), this, [this] { m_plot->zoomToData(false); });
     controls().addWidget(show);
     controls().addStretch();
+    addExport(tr("&Reliability Diagram…"));
     addPlot(m_plot);
     showBinning();
 
@@ -78,7 +79,7 @@ void ReliabilityPanel::redraw()
         return ReliabilitySeries{.name = name, .reliability = outcomes.reliability(binning, tau.value_or(0))};
     };
     m_bySeen->setEnabled(analysis.seen.size() + analysis.unseen.size() > 0);
-    m_plot->yAxis->setLabel(tau ? tr("Accuracy of accepted") : tr("Accuracy"));
+    m_plot->setAcceptedOnly(tau.has_value());
     m_plot->setSeries(
         m_bySeen->isEnabled() && m_bySeen->isChecked()
             ? std::vector{seriesOf(tr("seen"), analysis.seen), seriesOf(tr("unseen"), analysis.unseen)}
@@ -104,6 +105,24 @@ void ReliabilityPanel::listBin(const ReliabilityBin& bin, std::size_t series)
         filter.familiarity = series == 0 ? FamiliarityChoice::Seen : FamiliarityChoice::Unseen;
     }
     workspace().browse.setFilter(filter);
+}
+
+ExportSpec ReliabilityPanel::exportSpec() const
+{
+    ExportSpec spec = workspace().exports.specFor(ExportKind::Reliability);
+    spec.acceptedOnly = m_acceptedOnly->isChecked() && spec.tau;
+    if (m_bySeen->isEnabled() && m_bySeen->isChecked()) {
+        spec.series = SeriesChoice::Seen;
+    }
+    if (m_plot->isZoomed()) {
+        const auto rangeOf = [](const QCPRange& range) {
+            constexpr double steps = 1000;
+            return ValueRange{.low = std::floor(range.lower * steps) / steps,
+                              .high = std::ceil(range.upper * steps) / steps};
+        };
+        spec.plot = {.xRange = rangeOf(m_plot->xAxis->range()), .yRange = rangeOf(m_plot->yAxis->range())};
+    }
+    return spec;
 }
 
 } // namespace apn

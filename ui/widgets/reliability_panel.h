@@ -20,6 +20,7 @@ public:
 
 protected:
     void redraw() override;
+    ExportSpec exportSpec() const override;
 
 private:
     void showBinning();

@@ -149,10 +149,10 @@ void SetCard::refresh()
     const ScoreSource& source = set->source;
     const bool failed = set->status == Status::Failed;
     m_title->setText(QString::fromStdString(source.set.name));
-    m_role->setVisible(!source.set.chunks.empty());
+    m_role->setVisible(set->hasLoaded());
     m_role->setCurrentIndex(source.set.ood ? 1 : 0);
     QString details = QString::fromStdString(source.summary);
-    if (m_library->isForeign() && !source.set.chunks.empty()) {
+    if (m_library->isForeign() && set->hasLoaded()) {
         details += u' ' + tr("These scores are not the loaded model's, which still explains the photograph.");
     }
     m_details->setText(failed ? u"⚠ " + set->problem : details);
@@ -160,7 +160,7 @@ void SetCard::refresh()
     m_expand->setArrowType(m_expand->isChecked() ? Qt::DownArrow : Qt::RightArrow);
 
     const bool active = set->status == Status::Scoring || set->status == Status::Waiting;
-    const bool unsettled = set->status != Status::Idle || set->isUnfinished();
+    const bool unsettled = set->status != Status::Idle || source.isUnfinished();
     m_progress->setVisible(unsettled);
     m_progress->setMaximum(
         set->status == Status::Opening ? 0 : std::max(1, static_cast<int>(source.expectedImages)));

@@ -11,7 +11,7 @@
 namespace apn {
 namespace {
 
-constexpr double stepsPerUnit = 10'000;
+constexpr double stepsPerUnit = ConfidenceSpinBox::stepsPerUnit;
 
 int toSteps(double confidence)
 {

@@ -2,6 +2,7 @@
 
 #include "ui/figures/cdf_plot.h"
 #include "ui/state/workspace.h"
+#include "ui/widgets/confidence_spin_box.h"
 #include "ui/widgets/elided_label.h"
 #include "ui/widgets/error_rates.h"
 #include "ui/widgets/filter_label.h"
@@ -25,6 +26,7 @@ ThresholdPanel::ThresholdPanel(Workspace& workspace, QMenu* presets, QWidget* pa
     // The row has room for the filter's label, and height is scarce.
     controls().addWidget(findChild<FilterLabel*>(), 100);
     controls().addStretch(1);
+    addExport(tr("&Distributions of Confidence…"));
     addPlot(m_plot);
     column().addWidget(new ThresholdControl(threshold, presets, this));
     column().addWidget(new ErrorRates(workspace, this));
@@ -32,8 +34,8 @@ ThresholdPanel::ThresholdPanel(Workspace& workspace, QMenu* presets, QWidget* pa
 
     const auto showOrigin = [&threshold, origin] { origin->setText(threshold.originText()); };
     connect(m_plot, &CdfPlot::tauDragged, &threshold, [&threshold](double tau) {
-        constexpr double stepsPerUnit = 10'000; // so that τ is exactly what the spin box shows
-        threshold.setTau(std::round(tau * stepsPerUnit) / stepsPerUnit);
+        // So that τ is exactly what the spin box shows.
+        threshold.setTau(std::round(tau * ConfidenceSpinBox::stepsPerUnit) / ConfidenceSpinBox::stepsPerUnit);
     });
     connect(&workspace.browse, &BrowseState::analysisChanged, this, showOrigin);
     connect(&threshold, &ThresholdState::tauChanged, this, showOrigin);
@@ -47,12 +49,17 @@ ThresholdPanel::ThresholdPanel(Workspace& workspace, QMenu* presets, QWidget* pa
 void ThresholdPanel::redraw()
 {
     const Analysis& analysis = *workspace().browse.analysis();
-    std::vector sets{&analysis.inDistribution};
+    std::vector<NamedDistribution> sets{{.scores = &analysis.inDistribution}};
     for (const OodDistribution& set : analysis.ood) {
-        sets.push_back(&set.scores);
+        sets.push_back({.scores = &set.scores});
     }
     m_plot->setDistributions(sets, workspace().threshold.range(),
                              static_cast<CdfPlot::Form>(m_form->currentIndex()), whyUnlabelled());
+}
+
+ExportSpec ThresholdPanel::exportSpec() const
+{
+    return workspace().exports.specFor(m_form->currentIndex() == 0 ? ExportKind::Cdf : ExportKind::Histogram);
 }
 
 } // namespace apn

@@ -18,6 +18,7 @@ public:
 
 protected:
     void redraw() override;
+    ExportSpec exportSpec() const override;
 
 private:
     QComboBox* m_form;

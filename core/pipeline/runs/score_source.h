@@ -21,6 +21,7 @@ struct ScoreSource
     std::optional<double> tau;
     std::size_t expectedImages = 0; ///< more than the set has, if scoring did not finish
 
+    bool isUnfinished() const { return set.size() < expectedImages; }
     std::string unfinishedNotice() const;
 };
 

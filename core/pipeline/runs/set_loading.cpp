@@ -1,4 +1,4 @@
-#include "ui/state/set_loading.h"
+#include "core/pipeline/runs/set_loading.h"
 
 #include "core/pipeline/files/file_io.h"
 #include "core/pipeline/models/model_hash.h"
@@ -34,7 +34,7 @@ LoadedSet prepareScoring(const LoadOptions& options, const QString& datasetPath,
     }
     const Dataset dataset = openDataset(datasetPath, job);
     const DatasetSummary summary = summarise(dataset, *options.model);
-    SplitChoice split = SplitChoice::Any;
+    SplitChoice split = options.split;
     if (runPath.isEmpty()) {
         runPath = cachedRunPath(options.cacheFolder, dataset, modelHash(*options.model));
     } else if (summary.test > 0 && readRunInfo(runPath).expectedImages <= summary.test) {

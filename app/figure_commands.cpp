@@ -1,0 +1,107 @@
+#include "app/figure_commands.h"
+
+#include "app/console.h"
+#include "app/user_paths.h"
+#include "core/pipeline/files/file_io.h"
+#include "ui/exporting/export_file.h"
+#include "ui/exporting/export_options.h"
+#include "ui/exporting/report.h"
+#include "ui/exporting/words.h"
+#include "ui/state/remaking.h"
+#include "ui/state/workspace_keeper.h"
+
+#include <QSettings>
+
+#include <format>
+
+using namespace Qt::StringLiterals;
+
+namespace apn {
+namespace {
+
+ExportSources::Setup setupFor(const QString& model, const DeviceArguments& device, const Tags& tags = {})
+{
+    return {.modelPath = model,
+            .device = device.name,
+            .threads = device.threads,
+            .runCache = runCachePath(),
+            .hasTag = tagLookup(std::make_shared<const Tags>(tags))};
+}
+
+/// Before any long work, so that a wrong font or length is told at once.
+void checkPage(const ExportSpec& spec)
+{
+    if (!isTable(spec.kind)) {
+        const Page page(spec.page);
+    }
+}
+
+} // namespace
+
+int run(const FigureArguments& arguments)
+{
+    const ExportSpec& spec = arguments.spec;
+    checkPage(spec);
+    std::ranges::for_each(arguments.outputs, requireWritable);
+    Console console;
+    const Job job = console.job();
+    for (const ExportOption& option : exportOptions()) {
+        if (!option.appliesTo(spec.kind) && !option.isDefaultIn(spec)) {
+            job.onNotice(u"--%1 has no effect on %2."_s.arg(option.name, wordFor(spec.kind)).toStdString());
+        }
+    }
+    ExportSources sources(setupFor(spec.model, arguments.device,
+                                   spec.tagsFrom.isEmpty() ? Tags() : readWorkspace(spec.tagsFrom).tags));
+    const ExportContent content = gatherContent(spec, sources, job);
+    std::ranges::for_each(content.notes, job.onNotice);
+    for (const QString& output : arguments.outputs) {
+        writeExport(output, spec, content, job);
+        printResult(printable(output.toStdString()));
+    }
+    return exitSuccess;
+}
+
+int run(const ReportArguments& arguments)
+{
+    checkPage(arguments.spec);
+    Console console;
+    const Job job = console.job();
+    ExportSources sources(setupFor(arguments.spec.model, arguments.device));
+    const Report report = gatherReport(arguments.spec, arguments.example, sources, job);
+    std::ranges::for_each(report.notes, job.onNotice);
+    const std::size_t files = writeReport(arguments.folder, report, job);
+    printResult(std::format("{}: {} files. Look at index.html, or compile report.tex.",
+                            printable(arguments.folder.toStdString()), files));
+    return exitSuccess;
+}
+
+int run(const RemakeArguments& arguments)
+{
+    const QString path = arguments.workspace.isEmpty()
+                             ? lastWorkspacePath(QSettings(), unnamedWorkspacePath())
+                             : arguments.workspace;
+    const SavedWorkspace workspace = readWorkspace(path);
+    if (workspace.figures.empty()) {
+        throw fileError(path, u"the workspace has no figures"_s,
+                        u"It remembers those that are saved from the window."_s);
+    }
+    Console console;
+    const Job job = console.job();
+    ExportSources sources(setupFor(arguments.spec.model.isEmpty() ? workspace.model : arguments.spec.model,
+                                   arguments.device, workspace.tags));
+    std::vector<RemadeFigure> figures = gatherFigures(workspace, arguments.spec.tau, sources, job);
+    writeFigures(figures, job);
+    int status = exitSuccess;
+    for (const RemadeFigure& remade : figures) {
+        std::ranges::for_each(remade.content.notes, job.onNotice);
+        if (remade.problem.empty()) {
+            printResult(printable(remade.figure.output.toStdString()));
+        } else {
+            printError(remade.problem);
+            status = exitFailure;
+        }
+    }
+    return status;
+}
+
+} // namespace apn

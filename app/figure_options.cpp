@@ -1,0 +1,137 @@
+#include "app/figure_commands.h"
+#include "app/options.h"
+#include "ui/exporting/export_file.h"
+#include "ui/exporting/export_options.h"
+#include "ui/exporting/words.h"
+
+using namespace Qt::StringLiterals;
+
+namespace apn {
+namespace {
+
+/// Makes an Error wrong usage.
+void asUsage(const std::string& name, const auto& step)
+{
+    try {
+        step();
+    } catch (const Error& error) {
+        throw CLI::ValidationError(name, error.what());
+    }
+}
+
+void addOption(CLI::App& app, ExportSpec& spec, const ExportOption& option)
+{
+    // With the other spelling, which matplotlib's users will type.
+    const std::string name =
+        "--" + option.name.toStdString() + (option.name == u"colour-map" ? ",--colormap" : "");
+    const auto set = [&spec, &option](const std::string& text) {
+        asUsage("--" + option.name.toStdString(), [&] { option.set(spec, QString::fromStdString(text)); });
+    };
+    CLI::Option* added = nullptr;
+    if (option.form == ExportOption::Form::Flag) {
+        added = app.add_flag_callback(name, [set] { set({}); }, option.help);
+    } else {
+        added = app.add_option_function<std::string>(name, set, option.help)
+                    ->option_text(option.valueName.toStdString());
+        added->trigger_on_parse(option.form == ExportOption::Form::List);
+    }
+    added->group(option.group);
+}
+
+void addNamedOptions(CLI::App& app, ExportSpec& spec, const QString& names)
+{
+    for (const QString& name : names.split(u' ')) {
+        addOption(app, spec, exportOption(name));
+    }
+}
+
+void addKinds(CLI::App& parent, Invocation& chosen, bool tables)
+{
+    CLI::App& app =
+        *parent.add_subcommand(tables ? "table" : "figure", tables ? "Write a table as LaTeX, CSV or Markdown"
+                                                                   : "Draw a figure for a paper");
+    auto& arguments =
+        argumentsOf<FigureArguments>(app, chosen, tables ? Platform::Console : Platform::Drawing);
+    ExportSpec& spec = arguments.spec;
+    QStringList kinds = wordsOf<ExportKind>();
+    kinds.removeIf([tables](const QString& word) { return isTable(valueOf<ExportKind>(word)) != tables; });
+    std::vector<std::string> words;
+    std::ranges::transform(kinds, std::back_inserter(words),
+                           [](const QString& word) { return word.toStdString(); });
+
+    const auto setKind = [&spec](const std::string& word) {
+        spec.kind = valueOf<ExportKind>(QString::fromStdString(word));
+    };
+    app.add_option_function<std::string>("KIND", setKind, kinds.join(u", ").toStdString())
+        ->required()
+        ->check(CLI::IsMember(words))
+        ->option_text(" ");
+    addPaths(app, "INPUT", spec.inputs, "Images to explain, or else runs, tables of predictions or datasets");
+    addPaths(
+        app, "-o,--output", arguments.outputs,
+        tables ? "A .tex, .csv or .md file; may be repeated"
+               : "A .pdf, .svg, .png or .tiff file, .csv for its data, or .npy for heatmaps; may be repeated")
+        ->required()
+        ->allow_extra_args(false)
+        ->option_text("FILE");
+    addDevice(app, arguments.device);
+    for (const ExportOption& option : exportOptions()) {
+        if (std::ranges::any_of(kinds, option.appliesTo, valueOf<ExportKind>)) {
+            addOption(app, spec, option);
+        }
+    }
+    app.parse_complete_callback([&arguments, &spec] {
+        if (spec.inputs.isEmpty() && (explainsImages(spec.kind) || (spec.ood.isEmpty() && !spec.stored))) {
+            throw CLI::RequiredError("INPUT");
+        }
+        if (!spec.filter.tag.empty() && spec.tagsFrom.isEmpty()) {
+            throw CLI::RequiresError("--tag", "--tags");
+        }
+        for (const QString& output : std::as_const(arguments.outputs)) {
+            asUsage("--output", [&] { formatOf(output, spec.kind); });
+        }
+    });
+}
+
+void addReport(CLI::App& parent, Invocation& chosen)
+{
+    CLI::App& app = *parent.add_subcommand(
+        "report", "Write the paper's tables and figures, with a LaTeX file and a web page");
+    auto& arguments = argumentsOf<ReportArguments>(app, chosen, Platform::Drawing);
+    addPaths(app, "RUN", arguments.spec.inputs, "Runs, tables of predictions or datasets")->required();
+    addPath(app, "-o,--output", arguments.folder, "The folder to write into")
+        ->required()
+        ->type_name("FOLDER");
+    addPath(app, "--example", arguments.example,
+            "The image to explain; by default the right answer of median confidence")
+        ->type_name("IMAGE");
+    addDevice(app, arguments.device);
+    addNamedOptions(app, arguments.spec,
+                    u"model tau ood bins split top colour-map width font font-size dpi"_s);
+}
+
+void addRemake(CLI::App& parent, Invocation& chosen)
+{
+    CLI::App& app = *parent.add_subcommand("remake", "Make a workspace's figures and tables again");
+    auto& arguments = argumentsOf<RemakeArguments>(app, chosen, Platform::Drawing);
+    addPath(app, "WORKSPACE", arguments.workspace, "By default the one that the window had last")
+        ->type_name("");
+    addPath(app, "--model", arguments.spec.model, "A model file, in place of the workspace's")
+        ->type_name("MODEL");
+    app.add_option("--tau", arguments.spec.tau, "The OOD threshold, in place of the workspace's")
+        ->check(fraction())
+        ->option_text("T");
+    addDevice(app, arguments.device);
+}
+
+} // namespace
+
+void addFigureCommands(CLI::App& parent, Invocation& chosen)
+{
+    addKinds(parent, chosen, false);
+    addKinds(parent, chosen, true);
+    addReport(parent, chosen);
+    addRemake(parent, chosen);
+}
+
+} // namespace apn

@@ -1,0 +1,9 @@
+add_library(apn_reporting STATIC
+    latex.cpp
+    metric_tables.cpp
+    npy.cpp
+    scored_input.cpp
+    table.cpp
+)
+target_link_libraries(apn_reporting PUBLIC apn_pipeline)
+target_sources(apn_pipeline PRIVATE ../pipeline/runs/set_loading.cpp)

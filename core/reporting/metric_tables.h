@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/reporting/scored_input.h"
+#include "core/reporting/table.h"
+
+// The tables of a paper, with a row or more for each input. Those with a Job throw Error or Cancelled.
+
+namespace apn {
+
+Table accuracyTable(std::span<const ScoredInput> inputs, const Job& job);
+/// For all labelled images, and for seen and unseen classes apart.
+Table calibrationTable(std::span<const ScoredInput> inputs, std::size_t bins, const Job& job);
+Table oodTable(std::span<const ScoredInput> inputs, const Job& job);
+/// Every metric, one a row, with its bootstrap interval.
+Table metricsTable(std::span<const ScoredInput> inputs, std::size_t bins, const Job& job);
+Table classTable(std::span<const ScoredInput> inputs);
+
+} // namespace apn

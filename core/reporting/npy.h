@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/domain/array.h"
+
+namespace apn {
+
+/// NumPy's file format 1.0, in float32.
+std::string asNpy(const Array& array);
+
+} // namespace apn

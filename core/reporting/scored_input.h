@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/domain/evaluation.h"
+#include "core/pipeline/runs/score_source.h"
+
+namespace apn {
+
+/// One classifier's scores of in-distribution images, with its OOD sets: a series of a plot, or a row of a
+/// table.
+struct ScoredInput
+{
+    std::vector<ScoreSource> sources; ///< in the order of the catalogue's sets
+    std::shared_ptr<const Analysis> analysis;
+    std::optional<double> tau;
+};
+
+/// By set id.
+using RunPaths = std::map<std::uint32_t, QString>;
+RunPaths runPathsOf(const std::vector<ScoreSource>& sources);
+
+/// Every metric that the scores can give. Throws Error or Cancelled.
+Measurements measureAll(const ScoredInput& input, std::size_t bins, Resampling resampling,
+                        const Job& job = {});
+
+/// What limits the figures, such as an unfinished run, a sentence each.
+std::vector<std::string> notesOn(const ScoredInput& input);
+/// With several inputs, each note starts with its input's name.
+std::vector<std::string> notesOn(const std::vector<ScoredInput>& inputs);
+
+/// The images that a value describes.
+struct MetricSubject
+{
+    std::string name; ///< such as "Seen classes" or "OOD: scenes"
+    std::size_t count = 0;
+};
+MetricSubject subjectOf(const Analysis& analysis, const MetricKey& key);
+
+} // namespace apn

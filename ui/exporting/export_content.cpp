@@ -1,0 +1,209 @@
+#include "ui/exporting/export_content.h"
+
+#include "core/domain/names.h"
+#include "core/pipeline/files/file_io.h"
+#include "core/pipeline/images/decode.h"
+#include "core/pipeline/images/image_files.h"
+#include "core/reporting/metric_tables.h"
+#include "ui/exporting/gathered_scores.h"
+#include "ui/exporting/panel_exports.h"
+#include "ui/exporting/plot_exports.h"
+
+#include <QDir>
+
+#include <cmath>
+
+using namespace Qt::StringLiterals;
+
+namespace apn {
+namespace {
+
+/// The more photographs, the smaller each is drawn, so together they keep about 50 megapixels at most.
+int keptSide(qsizetype count)
+{
+    constexpr int largest = 4000;
+    return std::min(largest, qRound(2 * largest / std::sqrt(count)));
+}
+
+void requireAtMost(std::size_t count, const char* what)
+{
+    if (count > mostExportedPanels) {
+        throw fileError({},
+                        u"%1 %2 are more than the limit of %3"_s.arg(count).arg(what).arg(mostExportedPanels),
+                        u"Choose fewer."_s);
+    }
+}
+
+std::size_t attributeCalled(const QString& name, const Model& model)
+{
+    const std::vector<std::string>& names = model.attributeNames;
+    auto found = std::ranges::find(names, name.toStdString());
+    if (found == names.end()) {
+        found = std::ranges::find_if(names, [&](const std::string& own) {
+            return name.simplified().compare(QString::fromStdString(readableAttribute(own)),
+                                             Qt::CaseInsensitive) == 0;
+        });
+    }
+    if (found == names.end()) {
+        throw fileError({}, u"the model has no attribute called \"%1\""_s.arg(name));
+    }
+    return found - names.begin();
+}
+
+void explainInputs(const ExportSpec& spec, ExportSources& sources, ExportContent& content, const Job& job)
+{
+    QStringList paths;
+    for (const QString& input : spec.inputs) {
+        paths += QFileInfo(input).isDir() ? imagesUnder(input, job) : QStringList{input};
+    }
+    if (paths.isEmpty()) {
+        throw Error({}, "there is no image to explain");
+    }
+    content.model = sources.model();
+    content.tau = spec.tau ? spec.tau : sources.modelTau();
+    const std::size_t usual = isTable(spec.kind) ? 10 : topAttributeCount;
+    const std::size_t top = std::min(spec.top > 0 ? spec.top : usual, content.model->attributeNames.size());
+    requireAtMost(paths.size() * (isTable(spec.kind) ? 1 : 1 + top + spec.attributes.size()), "pictures");
+    for (const QString& path : std::as_const(paths)) {
+        job.throwIfStopped();
+        ExplainedRow row{.image = sources.explained(path, keptSide(paths.size()), job)};
+        std::ranges::copy(row.image->explanation.topAttributes(top), std::back_inserter(row.attributes));
+        for (const QString& name : spec.attributes) {
+            if (const std::size_t attribute = attributeCalled(name, *content.model);
+                std::ranges::count(row.attributes, attribute) == 0) {
+                row.attributes.push_back(attribute);
+            }
+        }
+        content.rows.push_back(std::move(row));
+    }
+}
+
+std::vector<GalleryImage> chooseImages(const ExportSpec& spec, const Listing& listing,
+                                       const ScoredInput& input)
+{
+    const auto imageOf = [&](const Entry& entry) {
+        return GalleryImage{.entry = &entry,
+                            .path = QDir(input.sources[entry.set].imageFolder)
+                                        .filePath(QString::fromStdString(entry.image->name))};
+    };
+    const auto isShowable = [](const Entry& entry) { return entry.readable && !entry.image->name.empty(); };
+    std::vector<GalleryImage> images;
+    for (std::size_t place = 0;
+         spec.images.isEmpty() && place < listing.size() && std::ssize(images) < spec.count; ++place) {
+        if (isShowable(listing.at(place))) {
+            images.push_back(imageOf(listing.at(place)));
+        }
+    }
+    requireAtMost(spec.images.size(), "pictures");
+    for (const QString& wanted : spec.images) {
+        const std::string text = wanted.toStdString();
+        const auto& entries = listing.catalogue->entries;
+        const auto found = std::ranges::find_if(entries, [&](const Entry& entry) {
+            const std::string& name = entry.image->name;
+            return isShowable(entry) && text.ends_with(name) &&
+                   (name == text || QFileInfo(imageOf(entry).path) == QFileInfo(wanted));
+        });
+        if (found == entries.end()) {
+            throw fileError(wanted, u"no scored image has this name or path"_s);
+        }
+        images.push_back(imageOf(*found));
+    }
+    return images;
+}
+
+Table tableOf(const ExportSpec& spec, const ExportContent& content, const Job& job)
+{
+    switch (spec.kind) {
+    case ExportKind::Attributes:
+        return attributeTable(content);
+    case ExportKind::Metrics:
+        return metricsTable(content.inputs, spec.binning.count, job);
+    case ExportKind::Accuracy:
+        return accuracyTable(content.inputs, job);
+    case ExportKind::Calibration:
+        return calibrationTable(content.inputs, spec.binning.count, job);
+    case ExportKind::Ood:
+        return oodTable(content.inputs, job);
+    default:
+        return classTable(content.inputs);
+    }
+}
+
+Error nothingToShow(const ExportSpec& spec, const ExportContent& content)
+{
+    const auto any = [&](const auto& holds) {
+        return std::ranges::any_of(content.inputs,
+                                   [&](const ScoredInput& input) { return holds(*input.analysis); });
+    };
+    const bool needsOod = spec.kind == ExportKind::Ood || spec.kind == ExportKind::Roc ||
+                          spec.kind == ExportKind::PrecisionRecall;
+    if (spec.kind == ExportKind::Gallery) {
+        return {{}, "no image with a file passes the filter"};
+    }
+    if (!any([](const Analysis& analysis) { return analysis.inDistribution.size() > 0; })) {
+        return {{},
+                "no in-distribution image passes the filter",
+                spec.filter.split == SplitChoice::Test
+                    ? "Only test images count, unless --split says otherwise."
+                    : ""};
+    }
+    if (needsOod) {
+        return {
+            {}, "this needs OOD images, and there are none", "Open a set of them, or name one with --ood."};
+    }
+    if (spec.acceptedOnly && any([](const Analysis& analysis) { return analysis.all.size() > 0; })) {
+        return {{}, "τ accepts none of the labelled images"};
+    }
+    return {{}, "this needs images with labels that the classifier knows, and there are none"};
+}
+
+void addScores(const ExportSpec& spec, ExportSources& sources, ExportContent& content, const Job& job)
+{
+    GatheredScores scores = gatherScores(spec, sources, job);
+    content.inputs = std::move(scores.inputs);
+    content.notes = notesOn(content.inputs);
+    const std::optional<double> first = content.inputs.front().tau;
+    if (std::ranges::all_of(content.inputs, [&](const ScoredInput& input) { return input.tau == first; })) {
+        content.tau = first;
+    } else if (isPlot(spec.kind) && spec.kind != ExportKind::Reliability) {
+        content.notes.emplace_back("The inputs' τ differ, so none is drawn.");
+    }
+    if (spec.kind == ExportKind::Gallery) {
+        content.gallery = chooseImages(spec, scores.listing, content.inputs.front());
+    }
+    for (GalleryImage& image : content.gallery) {
+        job.throwIfStopped();
+        image.photo = reducedPhoto(readImage(image.path), keptSide(std::ssize(content.gallery)));
+    }
+}
+
+} // namespace
+
+ExportContent gatherContent(const ExportSpec& spec, ExportSources& sources, const Job& job)
+{
+    ExportContent content;
+    if (explainsImages(spec.kind)) {
+        explainInputs(spec, sources, content, job);
+    } else {
+        addScores(spec, sources, content, job);
+    }
+    if (isTable(spec.kind)) {
+        content.table = tableOf(spec, content, job);
+    }
+    if (content.rows.empty() && content.gallery.empty() && content.table.rows.empty() &&
+        (!isPlot(spec.kind) || seriesNames(spec, content).isEmpty())) {
+        throw nothingToShow(spec, content);
+    }
+    return content;
+}
+
+bool haveSameContent(ExportSpec first, const ExportSpec& second)
+{
+    first.columns = second.columns;
+    first.overlay = second.overlay;
+    first.page = second.page;
+    first.plot = second.plot;
+    return first == second;
+}
+
+} // namespace apn

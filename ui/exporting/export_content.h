@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/reporting/scored_input.h"
+#include "core/reporting/table.h"
+#include "ui/exporting/export_sources.h"
+#include "ui/exporting/export_spec.h"
+
+namespace apn {
+
+struct ExplainedRow
+{
+    std::shared_ptr<const ExplainedPhoto> image;
+    std::vector<std::size_t> attributes; ///< those to show, in order
+};
+
+struct GalleryImage
+{
+    const Entry* entry = nullptr; ///< in the first input's catalogue
+    QString path;
+    Photo photo;
+};
+
+/// What a figure or a table shows, whatever its look. Only its kind's part is filled.
+struct ExportContent
+{
+    std::shared_ptr<const Model> model;
+    std::optional<double> tau; ///< absent too where the inputs' differ
+    std::vector<ExplainedRow> rows;
+    std::vector<ScoredInput> inputs;
+    std::vector<GalleryImage> gallery;
+    Table table;                    ///< of a kind that is a table
+    std::vector<std::string> notes; ///< what limits it
+};
+
+/// Reads, scores and measures. It blocks, on any thread. Throws Error, also if there is nothing to show, or
+/// Cancelled.
+ExportContent gatherContent(const ExportSpec& spec, ExportSources& sources, const Job& job);
+
+/// Whether the two differ in look alone.
+bool haveSameContent(ExportSpec first, const ExportSpec& second);
+
+} // namespace apn

@@ -1,0 +1,122 @@
+#include "ui/exporting/export_file.h"
+
+#include "core/pipeline/files/file_io.h"
+#include "core/reporting/latex.h"
+#include "core/reporting/npy.h"
+#include "ui/exporting/panel_exports.h"
+#include "ui/exporting/plot_exports.h"
+#include "ui/figures/drawing_file.h"
+
+#include <QFileInfo>
+#include <QMimeData>
+
+using namespace Qt::StringLiterals;
+
+namespace apn {
+namespace {
+
+Table dataOf(const ExportSpec& spec, const ExportContent& content)
+{
+    if (isTable(spec.kind)) {
+        return content.table;
+    }
+    if (isPlot(spec.kind)) {
+        return seriesTable(spec, content);
+    }
+    return spec.kind == ExportKind::Gallery ? galleryTable(content) : attributeTable(content);
+}
+
+} // namespace
+
+QStringList formatsOf(ExportKind kind)
+{
+    if (isTable(kind)) {
+        return u"tex csv md"_s.split(u' ');
+    }
+    return (kind == ExportKind::Explanation ? u"pdf svg png tiff csv npy"_s : u"pdf svg png tiff csv"_s)
+        .split(u' ');
+}
+
+QString formatOf(const QString& path, ExportKind kind)
+{
+    const QString suffix = QFileInfo(path).suffix().toLower();
+    QString format = suffix == u"tif" ? u"tiff"_s : suffix;
+    if (!formatsOf(kind).contains(format)) {
+        throw fileError(path, u"the name must end in one of ."_s + formatsOf(kind).join(u", ."));
+    }
+    return format;
+}
+
+Drawing drawExport(const ExportSpec& spec, const ExportContent& content)
+{
+    return isPlot(spec.kind) ? drawSeries(spec, content) : drawPictures(spec, content);
+}
+
+QString missingCharactersNote(const Drawing& drawing)
+{
+    return drawing.missingCharacters.isEmpty()
+               ? QString()
+               : u"No installed font has the characters %1, so they are drawn as boxes. Install one that does."_s
+                     .arg(drawing.missingCharacters);
+}
+
+QByteArray encodeExport(const ExportSpec& spec, const ExportContent& content, const QString& format,
+                        const Job& job)
+{
+    if (format == u"csv") {
+        return QByteArray::fromStdString(asCsv(dataOf(spec, content)));
+    }
+    if (format == u"npy") {
+        return QByteArray::fromStdString(asNpy(heatmapArray(content)));
+    }
+    if (isTable(spec.kind)) {
+        return QByteArray::fromStdString(format == u"md" ? asMarkdown(content.table)
+                                                         : asLatex(content.table));
+    }
+    const Drawing drawing = drawExport(spec, content);
+    if (const QString note = missingCharactersNote(drawing); !note.isEmpty()) {
+        job.onNotice(note.toStdString());
+    }
+    if (format == u"pdf") {
+        return asPdf(drawing);
+    }
+    return format == u"svg" ? asSvg(drawing)
+                            : asRaster(drawing, format.toLatin1().constData(), spec.page.dpi);
+}
+
+void requireNoInput(const QString& path, const ExportSpec& spec, const ExportContent& content)
+{
+    QStringList inputs = spec.inputs + spec.ood;
+    for (const ExplainedRow& row : content.rows) {
+        inputs.append(row.image->path);
+    }
+    std::ranges::transform(content.gallery, std::back_inserter(inputs), &GalleryImage::path);
+    const QFileInfo target(path);
+    if (target.exists() &&
+        std::ranges::any_of(inputs, [&](const QString& input) { return QFileInfo(input) == target; })) {
+        throw fileError(path, u"the export would replace its own input"_s, u"Give it another name."_s);
+    }
+}
+
+void writeExport(const QString& path, const ExportSpec& spec, const ExportContent& content, const Job& job)
+{
+    requireNoInput(path, spec, content);
+    writeFile(path, encodeExport(spec, content, formatOf(path, spec.kind), job));
+}
+
+std::unique_ptr<QMimeData> asMimeData(const ExportSpec& spec, const ExportContent& content,
+                                      const QString& format)
+{
+    auto data = std::make_unique<QMimeData>();
+    if (isTable(spec.kind) || format == u"csv") {
+        data->setText(QString::fromUtf8(encodeExport(spec, content, format)));
+        return data;
+    }
+    const Drawing drawing = drawExport(spec, content);
+    data->setImageData(rasterise(drawing, spec.page.dpi));
+    data->setData(u"image/svg+xml"_s, asSvg(drawing));
+    data->setData(u"application/pdf"_s, asPdf(drawing));
+    return data;
+}
+
+} // namespace apn

@@ -1,0 +1,243 @@
+#include "ui/exporting/export_options.h"
+
+#include "ui/exporting/option_values.h"
+
+#include <QRegularExpression>
+
+using namespace Qt::StringLiterals;
+
+namespace apn {
+namespace {
+
+using Kind = ExportKind;
+using Spec = ExportSpec;
+
+// clang-format off
+bool always(Kind /*kind*/) { return true; }
+bool ofScores(Kind kind) { return !explainsImages(kind); }
+bool ofFigures(Kind kind) { return !isTable(kind); }
+bool ofHeatmaps(Kind kind) { return kind == Kind::Explanation; }
+bool ofGallery(Kind kind) { return kind == Kind::Gallery; }
+bool ofPanels(Kind kind) { return ofHeatmaps(kind) || ofGallery(kind); }
+bool ofSeries(Kind kind) { return ofScores(kind) && !ofGallery(kind); }
+bool ofDiagram(Kind kind) { return kind == Kind::Reliability; }
+bool ofBins(Kind kind) { return ofDiagram(kind) || kind == Kind::Metrics || kind == Kind::Calibration; }
+bool ofScales(Kind kind) { return isPlot(kind) || ofHeatmaps(kind); }
+// clang-format on
+
+/// Collects options under the group and for the kinds that were named last.
+class OptionList
+{
+public:
+    void start(const char* group, bool (*appliesTo)(Kind))
+    {
+        m_group = group;
+        m_appliesTo = appliesTo;
+    }
+
+    /// `members` lead from the spec to the field. An enumeration's words stand in for a missing value name.
+    template <typename... Members>
+    ExportOption& add(const char* name, const char* valueName, const char* help, Members... members)
+    {
+        using Field = std::remove_cvref_t<decltype((std::declval<Spec>().*....*members))>;
+        ExportOption option{.name = QString::fromLatin1(name),
+                            .valueName = QString::fromLatin1(valueName),
+                            .help = help,
+                            .group = m_group,
+                            .appliesTo = m_appliesTo,
+                            .get = [=](const Spec& spec) { return written((spec.*....*members)); },
+                            .set = [=](Spec& spec, const QString& text) { read((spec.*....*members), text); },
+                            .reset = [=](Spec& spec) { (spec.*....*members) = (Spec().*....*members); }};
+        if constexpr (std::is_enum_v<Field>) {
+            option.valueName = valueName == nullptr ? wordsOf<Field>().join(u'|') : option.valueName;
+        } else if constexpr (std::is_same_v<Field, bool>) {
+            option.form = ExportOption::Form::Flag;
+        } else if constexpr (std::is_same_v<Field, QStringList>) {
+            option.form = ExportOption::Form::List;
+        }
+        return options.emplace_back(option);
+    }
+
+    std::vector<ExportOption> options;
+
+private:
+    std::string m_group;
+    bool (*m_appliesTo)(Kind) = nullptr;
+};
+
+/// Makes the option refuse what `check` throws for.
+void require(ExportOption& option, const std::function<void(const QString&)>& check)
+{
+    option.set = [set = option.set, check](Spec& spec, const QString& text) {
+        check(text);
+        set(spec, text);
+    };
+}
+
+void limit(ExportOption& option, double low, double high)
+{
+    require(option, [low, high](const QString& text) {
+        if (const double value = numberFrom(text); value < low || value > high) {
+            throw fileError({}, u"%1 is not from %2 to %3"_s.arg(text).arg(low).arg(high));
+        }
+    });
+}
+
+void addInputs(OptionList& list)
+{
+    list.start("Inputs", always);
+    list.add("model", "PATH", "A model file, in place of the built-in bird model", &Spec::model);
+    limit(list.add("tau", "T", "The OOD threshold, in place of the run's or the model's", &Spec::tau), 0, 1);
+    list.start("Inputs", ofScores);
+    list.add("ood", "PATH", "Scores or images that are out of distribution; may be repeated", &Spec::ood);
+    list.add("stored", "", "The model's stored scores stand in where there is no input or no OOD set",
+             &Spec::stored);
+    list.add("rescore", "", "Score the datasets of other models' runs with this one, into the cache",
+             &Spec::rescore);
+    list.start("Inputs", ofSeries);
+    list.add("series", nullptr, "A series for each input, one for all, or seen and unseen apart",
+             &Spec::series);
+    list.start("Inputs", ofBins);
+    limit(list.add("bins", "M", "10 by default", &Spec::binning, &Binning::count), 1, 10'000);
+    list.start("Inputs", ofDiagram);
+    list.add("equal-count", "", "Bins of equal count, not of equal width", &Spec::binning,
+             &Binning::equalCount);
+    list.add("accepted-only", "", "Only the images that τ accepts", &Spec::acceptedOnly);
+}
+
+void addFilter(OptionList& list)
+{
+    const auto filter = &Spec::filter;
+    list.start("Filter", ofScores);
+    list.add("split", "test|train|all", "test by default; images without a split always count", filter,
+             &Filter::split);
+    list.add("confidence", "LOW:HIGH", "Above LOW, and up to HIGH", filter, &Filter::confidence);
+    list.add("verdict", nullptr, "At τ", filter, &Filter::verdict);
+    list.add("outcome", nullptr, "Of the predicted class", filter, &Filter::outcome);
+    list.add("classes", nullptr, "Whether the true class was trained on", filter, &Filter::familiarity);
+    list.add("role", nullptr, "Of the image's set", filter, &Filter::role);
+    list.add("set", "NAME", "One input's or OOD set's name", filter, &Filter::set);
+    list.add("true-class", "NAME", "As the dataset spells it", filter, &Filter::trueClass);
+    list.add("predicted-class", "NAME", "Likewise", filter, &Filter::predictedClass);
+    list.add("top-attribute", "NAME", "Likewise", filter, &Filter::topAttribute);
+    list.add("name", "TEXT", "Part of the image's path", filter, &Filter::name);
+    list.add("tag", "TEXT", "A tag from --tags", filter, &Filter::tag);
+    list.add("tags", "PATH", "The workspace that has the tags", &Spec::tagsFrom);
+}
+
+void addPanels(OptionList& list)
+{
+    list.start("Explanations", explainsImages);
+    limit(list.add("top", "K", "How many attributes; 3 in a figure and 10 in a table", &Spec::top), 1,
+          100'000);
+    list.add("attribute", "NAME", "Show this one too; may be repeated", &Spec::attributes);
+    list.start("Explanations", ofHeatmaps);
+    list.add("colour-map", nullptr, "viridis by default", &Spec::overlay, &OverlayStyle::colours);
+    limit(list.add("opacity", "SHARE", "Of the heatmaps; 0.55 by default", &Spec::overlay,
+                   &OverlayStyle::opacity),
+          0, 1);
+    list.add("cells", nullptr, "Blend the cells, or show each one's value", &Spec::overlay,
+             &OverlayStyle::interpolation);
+    list.add("scale", nullptr, "One scale for all maps, or each its own", &Spec::overlay,
+             &OverlayStyle::scale);
+    list.start("Galleries", ofGallery);
+    list.add("image", "NAME", "Its name in the run, or its whole path; may be repeated", &Spec::images);
+    limit(list.add("count", "N", "Without --image, the first N; 12 by default", &Spec::count), 1,
+          mostExportedPanels);
+    list.add("sort", "KEY", "confidence, name, outcome, true_class and so on", &Spec::sorting, &Sorting::key);
+    ExportOption& ascending =
+        list.add("ascending", "", "The lowest first", &Spec::sorting, &Sorting::descending);
+    ascending.get = [](const Spec& spec) { return written(!spec.sorting.descending); };
+    ascending.set = [](Spec& spec, const QString&) { spec.sorting.descending = false; };
+    list.add("image-folder", "PATH", "Where the images are, if they have moved", &Spec::imageFolder);
+    list.start("Galleries", ofPanels);
+    limit(list.add("columns", "N", "Pictures in a row, also of an explanation", &Spec::columns), 1, 100);
+}
+
+void addLook(OptionList& list)
+{
+    list.start("Page", ofFigures);
+    require(
+        list.add(
+            "width", "LENGTH",
+            "cvpr-column (the default), cvpr-page, neurips, ieee-column, ieee-page, lncs, or such as 8.5cm",
+            &Spec::page, &PageStyle::width),
+        lengthInPoints);
+    require(list.add("height", "LENGTH", "By default it follows from the content", &Spec::page,
+                     &PageStyle::height),
+            lengthInPoints);
+    list.add("font", "FAMILY", "DejaVu Sans by default", &Spec::page, &PageStyle::font);
+    limit(list.add("font-size", "POINTS", "8 by default", &Spec::page, &PageStyle::fontSize), 4, 72);
+    limit(list.add("dpi", "N", "Of PNG, TIFF and photographs; 300 by default", &Spec::page, &PageStyle::dpi),
+          36, 2400);
+    list.add("title", "TEXT", "Above the figure", &Spec::page, &PageStyle::title);
+    list.start("Plots", isPlot);
+    list.add("x-label", "TEXT", "An empty one leaves it out", &Spec::plot, &PlotStyle::xLabel);
+    list.add("x-range", "LOW:HIGH", "Such as 0.5:0.8", &Spec::plot, &PlotStyle::xRange);
+    list.add("series-name", "TEXT", "In the legend's order; may be repeated", &Spec::plot,
+             &PlotStyle::seriesNames);
+    list.add("legend", nullptr, "auto finds a place where it covers nothing", &Spec::plot,
+             &PlotStyle::legend);
+    list.add("plain-legend", "", "Names without counts and metrics", &Spec::plot, &PlotStyle::plainLegend);
+    list.start("Plots", ofScales);
+    list.add("y-label", "TEXT", "Also of an explanation's colour bar", &Spec::plot, &PlotStyle::yLabel);
+    list.add("y-range", "LOW:HIGH", "Likewise", &Spec::plot, &PlotStyle::yRange);
+}
+
+QString shellWord(QString word)
+{
+    static const QRegularExpression safe(uR"(^[A-Za-z0-9_./:,+@%-]+\z)"_s);
+    return safe.match(word).hasMatch() ? word : u'\'' + word.replace(u'\'', uR"('\'')"_s) + u'\'';
+}
+
+} // namespace
+
+const std::vector<ExportOption>& exportOptions()
+{
+    static const std::vector<ExportOption> options = [] {
+        OptionList list;
+        for (const auto add : {addInputs, addFilter, addPanels, addLook}) {
+            add(list);
+        }
+        return list.options;
+    }();
+    return options;
+}
+
+const ExportOption& exportOption(QAnyStringView name)
+{
+    const auto found = std::ranges::find(exportOptions(), name.toString(), &ExportOption::name);
+    if (found == exportOptions().end()) {
+        throw fileError({}, u"a figure has no option called %1"_s.arg(name.toString()));
+    }
+    return *found;
+}
+
+QStringList commandArguments(const ExportSpec& spec, const QString& output)
+{
+    QStringList words{isTable(spec.kind) ? u"table"_s : u"figure"_s, wordFor(spec.kind)};
+    words += spec.inputs;
+    for (const ExportOption& option : exportOptions()) {
+        const QString name = u"--" + option.name;
+        for (const QString& value :
+             option.appliesTo(spec.kind) && !option.isDefaultIn(spec) ? option.get(spec) : QStringList()) {
+            if (option.form == ExportOption::Form::Flag) {
+                words += name;
+            } else {
+                words += value.startsWith(u'-') ? QStringList{name + u'=' + value} : QStringList{name, value};
+            }
+        }
+    }
+    return words << u"-o"_s << output;
+}
+
+QString commandLine(const ExportSpec& spec, const QString& output)
+{
+    QString line = u"apnscope"_s;
+    for (const QString& word : commandArguments(spec, output)) {
+        line += u' ' + shellWord(word);
+    }
+    return line;
+}
+
+} // namespace apn

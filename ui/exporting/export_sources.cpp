@@ -1,0 +1,121 @@
+#include "ui/exporting/export_sources.h"
+
+#include "core/pipeline/explaining/explainer.h"
+#include "core/pipeline/files/file_io.h"
+#include "core/pipeline/images/decode.h"
+#include "core/pipeline/models/model_file.h"
+#include "core/pipeline/models/model_hash.h"
+#include "core/pipeline/runs/set_loading.h"
+#include "ui/figures/heatmap_scene.h"
+
+#include <QDir>
+
+using namespace Qt::StringLiterals;
+
+namespace apn {
+
+Photo reducedPhoto(RgbImage image, int longerSide)
+{
+    const bool large = std::max(image.size.width, image.size.height) > longerSide;
+    return Photo(large ? reducedImage(image, longerSide) : std::move(image));
+}
+
+ExportSources::ExportSources(Setup setup)
+    : m_setup(std::move(setup))
+{
+}
+
+ExportSources::~ExportSources() = default;
+
+const std::shared_ptr<const Model>& ExportSources::model()
+{
+    if (!m_setup.model) {
+        m_setup.model = std::make_shared<const Model>(
+            readModel(m_setup.modelPath.isEmpty() ? defaultModelPath() : m_setup.modelPath));
+    }
+    return m_setup.model;
+}
+
+const std::string& ExportSources::modelHash()
+{
+    if (m_modelHash.empty()) {
+        m_modelHash = apn::modelHash(*model());
+    }
+    return m_modelHash;
+}
+
+std::optional<double> ExportSources::modelTau()
+{
+    const std::optional<Calibration>& calibration = model()->calibration;
+    return calibration ? std::optional(calibration->tau) : std::nullopt;
+}
+
+std::vector<HeadOutput> ExportSources::runNetwork(std::span<const RgbImage> crops, const Job& job)
+{
+    if (m_setup.network) {
+        return m_setup.network(crops);
+    }
+    if (!m_explainer) {
+        m_explainer =
+            std::make_unique<Explainer>(model(), selectDevice(m_setup.device, m_setup.threads), job);
+    }
+    return m_explainer->run(crops);
+}
+
+std::vector<ScoreSource> ExportSources::load(const QString& path, SplitChoice split, const Job& job)
+{
+    const std::pair key(QDir::cleanPath(QFileInfo(path).absoluteFilePath()), split);
+    if (!m_scores.contains(key)) {
+        if (!QFileInfo::exists(path)) {
+            throw fileError(path, u"there is no such file or folder"_s);
+        }
+        LoadedSet loaded = loadSet(
+            {.path = key.first, .split = split, .cacheFolder = m_setup.runCache, .model = model()}, job);
+        if (loaded.scoring) {
+            loaded.scoring->run([&](std::span<const RgbImage> crops) { return runNetwork(crops, job); }, job,
+                                [&](std::vector<ScoredImage> images) {
+                                    loaded.sources.front().set.append(std::move(images));
+                                });
+        }
+        m_scores.emplace(key, std::move(loaded.sources));
+    }
+    return m_scores.at(key);
+}
+
+std::vector<ScoreSource> ExportSources::scores(const QString& path, SplitChoice split, bool rescore,
+                                               const Job& job)
+{
+    const auto open = m_setup.openSets.find(path);
+    std::vector<ScoreSource> found = open != m_setup.openSets.end() ? open->second : load(path, split, job);
+    const ScoreSource& run = found.front();
+    if (!rescore || run.modelHash.empty() || run.modelHash == modelHash()) {
+        return found;
+    }
+    std::vector<ScoreSource> fresh = load(run.dataset, split, job);
+    fresh.front().set.name = run.set.name;
+    return fresh;
+}
+
+std::shared_ptr<const ExplainedPhoto> ExportSources::explained(const QString& path, int longerSide,
+                                                               const Job& job)
+{
+    std::shared_ptr<const ExplainedPhoto>& kept = m_photos[{path, longerSide}];
+    if (!kept) {
+        RgbImage pixels =
+            path.isEmpty() && !m_setup.pasted.isNull() ? m_setup.pasted.pixels() : readImage(path);
+        const Size size = pixels.size;
+        const Preprocessing& input = model()->preprocessing;
+        const RgbImage crop = cropImage(pixels, input);
+        ExplainedPhoto photo{.path = path,
+                             .photo = reducedPhoto(std::move(pixels), longerSide),
+                             .explanation = explain(runNetwork({&crop, 1}, job).front(), model()->classes,
+                                                    cropGeometry(size, input))};
+        const QSizeF reduced = photo.photo.size();
+        photo.crop = QTransform::fromScale(reduced.width() / size.width, reduced.height() / size.height)
+                         .mapRect(cropRect(photo.explanation.crop));
+        kept = std::make_shared<const ExplainedPhoto>(std::move(photo));
+    }
+    return kept;
+}
+
+} // namespace apn

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "core/domain/filter.h"
+#include "core/network/device.h"
+#include "core/pipeline/runs/score_source.h"
+#include "core/pipeline/runs/scoring.h"
+#include "ui/figures/photo.h"
+
+#include <QRectF>
+
+namespace apn {
+
+class Explainer;
+
+/// A photograph that is no larger than a figure needs, and what the model made of the original.
+struct ExplainedPhoto
+{
+    QString path; ///< empty for pasted pixels
+    Photo photo;
+    QRectF crop; ///< in `photo`'s pixels
+    Explanation explanation;
+};
+
+/// A copy whose longer side is no more than this.
+Photo reducedPhoto(RgbImage image, int longerSide);
+
+/// Fetches what exports are made from, each thing once. For one thread at a time. Every function may throw
+/// Error or Cancelled.
+class ExportSources
+{
+public:
+    struct Setup
+    {
+        QString modelPath; ///< empty for the built-in model
+        std::string device = "auto";
+        int threads = 0;
+        QString runCache; ///< where datasets are scored into
+        std::function<bool(const QString& setPath, const ScoredImage&, const std::string& tag)> hasTag;
+
+        // What a window has already.
+        std::shared_ptr<const Model> model;
+        BatchRunner network;
+        std::map<QString, std::vector<ScoreSource>> openSets;
+        Photo pasted;
+    };
+
+    explicit ExportSources(Setup setup);
+    ~ExportSources();
+    Q_DISABLE_COPY_MOVE(ExportSources)
+
+    const Setup& setup() const { return m_setup; }
+    const std::shared_ptr<const Model>& model();
+    const std::string& modelHash();
+    std::optional<double> modelTau();
+
+    /// Of a run or a table. A dataset's images of that split are scored into the cache first, and with
+    /// `rescore` so is the dataset of another model's run, which itself stays as it is.
+    std::vector<ScoreSource> scores(const QString& path, SplitChoice split, bool rescore, const Job& job);
+
+    /// `longerSide` bounds the pixels that are kept.
+    std::shared_ptr<const ExplainedPhoto> explained(const QString& path, int longerSide, const Job& job);
+
+private:
+    std::vector<ScoreSource> load(const QString& path, SplitChoice split, const Job& job);
+    std::vector<HeadOutput> runNetwork(std::span<const RgbImage> crops, const Job& job);
+
+    Setup m_setup;
+    std::string m_modelHash;
+    std::unique_ptr<Explainer> m_explainer;
+    std::map<std::pair<QString, SplitChoice>, std::vector<ScoreSource>> m_scores;
+    std::map<std::pair<QString, int>, std::shared_ptr<const ExplainedPhoto>> m_photos;
+};
+
+} // namespace apn

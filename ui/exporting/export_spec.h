@@ -1,0 +1,89 @@
+#pragma once
+
+#include "core/domain/calibration.h"
+#include "core/domain/listing.h"
+#include "ui/figures/overlay_style.h"
+#include "ui/figures/plot_page.h"
+
+namespace apn {
+
+enum class ExportKind : std::uint8_t {
+    // Figures
+    Explanation,
+    Gallery,
+    Reliability,
+    Cdf,
+    Histogram,
+    Roc,
+    PrecisionRecall,
+    RiskCoverage,
+    // Tables
+    Attributes,
+    Metrics,
+    Accuracy,
+    Calibration,
+    Ood,
+    Classes,
+};
+
+inline bool isTable(ExportKind kind)
+{
+    return kind >= ExportKind::Attributes;
+}
+
+inline bool isPlot(ExportKind kind)
+{
+    return kind > ExportKind::Gallery && !isTable(kind);
+}
+
+/// Its inputs are photographs. Those of the other kinds are scores.
+inline bool explainsImages(ExportKind kind)
+{
+    return kind == ExportKind::Explanation || kind == ExportKind::Attributes;
+}
+
+enum class SeriesChoice : std::uint8_t {
+    Inputs, ///< a series for each input
+    Pooled,
+    Seen, ///< pooled, and in a reliability diagram with seen and unseen classes apart
+};
+
+/// All that decides a figure or a table. The dialog edits one, the command line fills one in, and a workspace
+/// keeps them; exportOptions() documents each field.
+struct ExportSpec
+{
+    ExportKind kind = ExportKind::Explanation;
+    QStringList inputs; ///< an empty path stands for a pasted image
+    QStringList ood;
+    QString model; ///< empty for the built-in one
+    bool stored = false;
+    bool rescore = false;
+    QString tagsFrom;
+    QString imageFolder;
+
+    Filter filter{.split = SplitChoice::Test};
+    std::optional<double> tau;
+    Binning binning;
+    bool acceptedOnly = false;
+    SeriesChoice series = SeriesChoice::Inputs;
+
+    int top = 0; ///< 0 for three heatmaps, or ten rows of a table
+    QStringList attributes;
+
+    QStringList images;
+    Sorting sorting;
+    int count = 12;
+
+    // What follows changes the look alone.
+    int columns = 0;
+    OverlayStyle overlay;
+    PageStyle page;
+    PlotStyle plot;
+
+    bool operator==(const ExportSpec&) const = default;
+};
+
+/// Of an explanation or a gallery.
+inline constexpr int mostExportedPanels = 400;
+
+} // namespace apn

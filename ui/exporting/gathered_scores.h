@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/domain/listing.h"
+#include "core/reporting/scored_input.h"
+#include "ui/exporting/export_sources.h"
+#include "ui/exporting/export_spec.h"
+
+namespace apn {
+
+struct GatheredScores
+{
+    std::vector<ScoredInput> inputs;
+    Listing listing; ///< for a gallery
+};
+
+/// The spec's inputs under its filter, each with the OOD sets of its own classifier. Throws Error or
+/// Cancelled.
+GatheredScores gatherScores(const ExportSpec& spec, ExportSources& sources, const Job& job);
+
+} // namespace apn

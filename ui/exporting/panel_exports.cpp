@@ -1,0 +1,166 @@
+#include "ui/exporting/panel_exports.h"
+
+#include "core/domain/error.h"
+#include "core/domain/names.h"
+#include "ui/figures/number_text.h"
+#include "ui/figures/panel_page.h"
+
+#include <QFileInfo>
+
+using namespace Qt::StringLiterals;
+
+namespace apn {
+namespace {
+
+QString classText(const std::string& name)
+{
+    return QString::fromStdString(readableClass(name));
+}
+
+/// A rejected image's class is not to be trusted, so it is not named.
+QStringList verdictCaption(const QString& predicted, double confidence, std::optional<double> tau)
+{
+    if (tau && isOod(confidence, *tau)) {
+        return {u"Out of distribution"_s,
+                u"p(x) = %1"_s.arg(confidenceText(confidence, decimalsToTellApart(confidence, *tau)))};
+    }
+    return {predicted, u"p(x) = "_s + confidenceText(confidence)};
+}
+
+PanelFigure explanationPanels(const ExportSpec& spec, const ExportContent& content)
+{
+    ValueRange range{.low = 1, .high = 0};
+    for (const auto& [image, attributes] : content.rows) {
+        for (const std::size_t attribute : attributes) {
+            range = range.united(image->explanation.attributes[attribute].map.range());
+        }
+    }
+    range = spec.plot.yRange.value_or(range);
+    PanelFigure figure{.columns = spec.columns,
+                       .overlay = spec.overlay,
+                       .scale = range,
+                       .scaleLabel = spec.plot.yLabel.value_or(u"Attribute confidence"_s)};
+    for (const auto& [image, attributes] : content.rows) {
+        const Explanation& explanation = image->explanation;
+        const QString predicted = classText(content.model->classes.names[explanation.predictedClass()]);
+        std::vector<Panel> row{{.photo = image->photo,
+                                .part = image->crop,
+                                .caption = verdictCaption(predicted, explanation.confidence(), content.tau)}};
+        for (const std::size_t attribute : attributes) {
+            row.push_back({.photo = image->photo,
+                           .part = image->crop,
+                           .heatmap = makeHeatmapLayer(explanation, attribute, spec.overlay, range),
+                           .caption = {QString::fromStdString(
+                                           readableAttribute(content.model->attributeNames[attribute])),
+                                       confidenceText(explanation.attributes[attribute].confidence)}});
+        }
+        figure.groups.push_back(std::move(row));
+    }
+    return figure;
+}
+
+PanelFigure galleryPanels(const ExportSpec& spec, const ExportContent& content)
+{
+    const std::vector<std::string>& classes = content.inputs.front().analysis->catalogue->classes;
+    PanelFigure figure{.groups = {{}}, .columns = spec.columns, .smallestSide = 6.5};
+    for (const GalleryImage& image : content.gallery) {
+        const Entry& entry = *image.entry;
+        const QSizeF size = image.photo.size();
+        const double side = std::min(size.width(), size.height());
+        QStringList caption = verdictCaption(
+            entry.predictedClass == noIndex ? QString() : classText(classes[entry.predictedClass]),
+            entry.confidence, content.tau);
+        if (entry.correctness == Correctness::Wrong) {
+            caption.append(entry.trueClass == noIndex ? u"wrong"_s
+                                                      : u"true: "_s + classText(classes[entry.trueClass]));
+        }
+        figure.groups.front().push_back(
+            {.photo = image.photo,
+             .part = {(size.width() - side) / 2, (size.height() - side) / 2, side, side},
+             .caption = caption});
+    }
+    return figure;
+}
+
+} // namespace
+
+Drawing drawPictures(const ExportSpec& spec, const ExportContent& content)
+{
+    return drawPanels(spec.kind == ExportKind::Gallery ? galleryPanels(spec, content)
+                                                       : explanationPanels(spec, content),
+                      Page(spec.page), spec.page.dpi);
+}
+
+Table attributeTable(const ExportContent& content)
+{
+    Table table{.columns = {{.key = "path", .heading = content.rows.size() > 1 ? "Image" : ""},
+                            {.key = "rank", .heading = "Rank"},
+                            {.key = "attribute", .heading = "Attribute"},
+                            {.key = "attribute_confidence", .heading = "Confidence"},
+                            {.key = "row"},
+                            {.key = "column"},
+                            {.key = "x"},
+                            {.key = "y"}},
+                .note = "An attribute's confidence is its prototype's best match in the image, as (cosine + "
+                        "1) / 2. The largest is the image's confidence p(x)."};
+    for (const auto& [image, attributes] : content.rows) {
+        const Explanation& explanation = image->explanation;
+        for (const std::size_t attribute : attributes) {
+            const AttributeMatch& match = explanation.attributes[attribute];
+            const std::string& name = content.model->attributeNames[attribute];
+            const auto rank = std::ranges::find(explanation.attributeRanking, attribute) -
+                              explanation.attributeRanking.begin();
+            const Point peak = explanation.peakPoint(attribute);
+            table.rows.push_back({textCell(rank == 0 ? QFileInfo(image->path).fileName().toStdString() : "",
+                                           image->path.toStdString()),
+                                  countCell(rank + 1), textCell(readableAttribute(name), name),
+                                  numberCell(match.confidence), countCell(match.peak.row),
+                                  countCell(match.peak.column), numberCell(peak.x), numberCell(peak.y)});
+        }
+    }
+    return table;
+}
+
+Table galleryTable(const ExportContent& content)
+{
+    const Catalogue& catalogue = *content.inputs.front().analysis->catalogue;
+    const auto name = [&](std::int32_t index) {
+        return index == noIndex ? TableCell() : textCell(catalogue.classes[index]);
+    };
+    Table table{.columns = {{.key = "path"},
+                            {.key = "true_label"},
+                            {.key = "pred_label"},
+                            {.key = "confidence"},
+                            {.key = "is_ood"},
+                            {.key = "tau"}}};
+    for (const GalleryImage& image : content.gallery) {
+        const Entry& entry = *image.entry;
+        table.rows.push_back({textCell(image.path.toStdString()), name(entry.trueClass),
+                              name(entry.predictedClass), numberCell(entry.confidence),
+                              countCell(catalogue.sets[entry.set].ood ? 1 : 0), numberCell(content.tau)});
+    }
+    return table;
+}
+
+Array heatmapArray(const ExportContent& content)
+{
+    const ExplainedRow& first = content.rows.front();
+    const Matrix& grid = first.image->explanation.attributes.front().map.cells;
+    Array array{.shape = {std::ssize(content.rows), std::ssize(first.attributes),
+                          static_cast<std::int64_t>(grid.rows), static_cast<std::int64_t>(grid.columns)}};
+    for (const auto& [image, attributes] : content.rows) {
+        if (attributes.size() != first.attributes.size()) {
+            throw Error({},
+                        "the images have different numbers of heatmaps, since a named attribute is among the "
+                        "top ones of only some",
+                        "Export each image alone.");
+        }
+        for (const std::size_t attribute : attributes) {
+            std::ranges::copy(image->explanation.attributes[attribute].map.cells.values,
+                              std::back_inserter(array.values));
+        }
+    }
+    return array;
+}
+
+} // namespace apn

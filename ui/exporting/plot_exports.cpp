@@ -1,0 +1,233 @@
+#include "ui/exporting/plot_exports.h"
+
+#include "core/domain/separation.h"
+#include "ui/figures/cdf_plot.h"
+#include "ui/figures/curve_plot.h"
+#include "ui/figures/number_text.h"
+#include "ui/figures/reliability_plot.h"
+
+#include <set>
+
+using namespace Qt::StringLiterals;
+
+namespace apn {
+namespace {
+
+/// The series of a plot: one of the three lists. Empty series keep their places, and so the others' styles.
+struct Series
+{
+    std::vector<ReliabilitySeries> diagrams;
+    std::vector<NamedDistribution> distributions;
+    std::vector<ThresholdCurve> curves;
+    QStringList names; ///< of those that are not empty
+};
+
+CurveKind curveKind(ExportKind kind)
+{
+    return static_cast<CurveKind>(static_cast<int>(kind) - static_cast<int>(ExportKind::Roc));
+}
+
+QString figuresOf(const Reliability& reliability, Binning binning)
+{
+    return (binning.equalCount ? u"ACE %1, n = %2"_s : u"ECE %1, n = %2"_s)
+        .arg(confidenceText(binning.equalCount ? reliability.meanGap : reliability.ece))
+        .arg(reliability.count);
+}
+
+QString figuresOf(const ThresholdCurve& curve)
+{
+    const Analysis& analysis = *curve.analysis;
+    if (curve.kind == CurveKind::RiskCoverage) {
+        return u"AURC "_s + confidenceText(analysis.all.aurc());
+    }
+    const Separation values = separation(analysis.inDistribution, analysis.ood[curve.oodSet].scores);
+    return curve.kind == CurveKind::Roc ? u"AUROC %1"_s.arg(confidenceText(values.auroc, 4))
+                                        : u"AP %1"_s.arg(confidenceText(values.averagePrecision, 4));
+}
+
+class SeriesBuilder
+{
+public:
+    SeriesBuilder(const ExportSpec& spec, bool withFigures)
+        : m_spec(&spec)
+        , m_withFigures(withFigures)
+    {
+    }
+
+    Series build(const std::vector<ScoredInput>& inputs) &&
+    {
+        for (const ScoredInput& input : inputs) {
+            if (m_spec->kind == ExportKind::Reliability) {
+                addDiagrams(input);
+            } else if (m_spec->kind == ExportKind::Cdf || m_spec->kind == ExportKind::Histogram) {
+                addDistributions(*input.analysis);
+            } else {
+                addCurves(input, inputs.size() > 1);
+            }
+        }
+        return std::move(m_series);
+    }
+
+private:
+    QString label(const std::string& own, const QString& figures)
+    {
+        const QString chosen = m_spec->plot.seriesNames.value(m_series.names.size());
+        m_series.names.append(QString::fromStdString(own));
+        const QString name = chosen.isEmpty() ? m_series.names.back() : chosen;
+        // The figures stay together when the legend wraps.
+        return m_withFigures ? name + u" (" + QString(figures).replace(u" = "_s, u"\u00A0=\u00A0"_s) + u')'
+                             : name;
+    }
+
+    void addDiagrams(const ScoredInput& input)
+    {
+        const Analysis& analysis = *input.analysis;
+        const bool apart = m_spec->series == SeriesChoice::Seen;
+        for (const Group group : apart ? std::vector{Group::Seen, Group::Unseen} : std::vector{Group::All}) {
+            const Reliability bins = analysis.outcomesOf(group).reliability(
+                m_spec->binning, m_spec->acceptedOnly ? input.tau.value_or(0) : 0);
+            const std::string name = subjectOf(analysis, {.group = group}).name;
+            m_series.diagrams.push_back(
+                {.name = bins.count > 0 ? label(name, figuresOf(bins, m_spec->binning)) : QString(),
+                 .reliability = bins});
+        }
+    }
+
+    void addDistributions(const Analysis& analysis)
+    {
+        for (std::size_t index = 0; index <= analysis.ood.size(); ++index) {
+            const MetricKey key =
+                index == 0 ? MetricKey() : MetricKey{.group = Group::Ood, .oodSet = index - 1};
+            // Inputs of one classifier share their OOD sets.
+            if (const MetricSubject subject = subjectOf(analysis, key); m_drawn.insert(subject.name).second) {
+                m_series.distributions.push_back(
+                    {.name =
+                         subject.count > 0 ? label(subject.name, u"n = %1"_s.arg(subject.count)) : QString(),
+                     .scores = index == 0 ? &analysis.inDistribution : &analysis.ood[index - 1].scores});
+            }
+        }
+    }
+
+    void addCurves(const ScoredInput& input, bool several)
+    {
+        for (ThresholdCurve& curve : curvesOf(input.analysis, curveKind(m_spec->kind))) {
+            const bool paired = several && curve.kind != CurveKind::RiskCoverage;
+            curve.name = label(paired ? input.analysis->inName + " against " + curve.name : curve.name,
+                               m_withFigures ? figuresOf(curve) : QString())
+                             .toStdString();
+            m_series.curves.push_back(curve);
+        }
+    }
+
+    const ExportSpec* m_spec;
+    bool m_withFigures;
+    Series m_series;
+    std::set<std::string> m_drawn;
+};
+
+/// The user's, or else one that holds every score and τ.
+ValueRange confidenceRange(const ExportSpec& spec, const Series& series, std::optional<double> tau)
+{
+    ValueRange range{.low = 1, .high = 0};
+    for (const NamedDistribution& set : series.distributions) {
+        if (set.scores->size() > 0) {
+            range = widened(widened(range, set.scores->ascending().front()), set.scores->ascending().back());
+        }
+    }
+    range = tau ? widened(range, *tau) : range;
+    return spec.plot.xRange.value_or(range.high > range.low ? range : ValueRange());
+}
+
+template <typename Plot>
+std::shared_ptr<Plot> onPaper(const Page& page)
+{
+    auto plot = std::make_shared<Plot>();
+    plot->putOnPaper(page.font());
+    return plot;
+}
+
+} // namespace
+
+QStringList seriesNames(const ExportSpec& spec, const ExportContent& content)
+{
+    return SeriesBuilder(spec, false).build(content.inputs).names;
+}
+
+Drawing drawSeries(const ExportSpec& spec, const ExportContent& content)
+{
+    const Page page(spec.page);
+    const Series series = SeriesBuilder(spec, !spec.plot.plainLegend).build(content.inputs);
+    if (!series.diagrams.empty()) {
+        const auto plot = onPaper<ReliabilityPlot>(page);
+        plot->setSeries(series.diagrams, spec.binning, {});
+        plot->setAcceptedOnly(spec.acceptedOnly);
+        // Room for the dots at the ends.
+        plot->xAxis->setRange(-0.03, 1.03);
+        plot->yAxis->setRange(-0.05, 1.05);
+        return drawPlot(plot, page, spec.plot);
+    }
+    if (!series.distributions.empty()) {
+        const auto plot = onPaper<CdfPlot>(page);
+        plot->setDistributions(series.distributions, confidenceRange(spec, series, content.tau),
+                               spec.kind == ExportKind::Cdf ? CdfPlot::Form::Cdf : CdfPlot::Form::Histogram,
+                               {});
+        plot->setTau(content.tau);
+        plot->yAxis->setRangeLower(-0.02 *
+                                   plot->yAxis->range().upper); // or the axis would hide the lines at 0
+        return drawPlot(plot, page, spec.plot);
+    }
+    const auto plot = onPaper<CurvePlot>(page);
+    plot->setCurves(series.curves, curveKind(spec.kind), {});
+    plot->setMarks(content.tau, std::nullopt);
+    return drawPlot(plot, page, spec.plot);
+}
+
+Table seriesTable(const ExportSpec& spec, const ExportContent& content)
+{
+    const Series series = SeriesBuilder(spec, false).build(content.inputs);
+    // In the order of the kinds.
+    const QStringList headers{u"low high count mean_confidence accuracy"_s,
+                              u"confidence share_at_or_below"_s,
+                              u"low high share"_s,
+                              u"threshold fpr tpr"_s,
+                              u"threshold recall precision"_s,
+                              u"threshold coverage risk"_s};
+    Table table{.columns = {{.key = "series"}}};
+    for (const QString& key :
+         headers.at(static_cast<int>(spec.kind) - static_cast<int>(ExportKind::Reliability)).split(u' ')) {
+        table.columns.push_back({.key = key.toStdString()});
+    }
+    table.columns.push_back({.key = "tau"});
+    const auto addRow = [&](const QString& name, std::initializer_list<double> values) {
+        std::vector<TableCell>& row = table.rows.emplace_back(1, textCell(name.toStdString()));
+        std::ranges::transform(values, std::back_inserter(row),
+                               [](double value) { return numberCell(value); });
+        row.push_back(numberCell(content.tau));
+    };
+    for (const auto& [name, reliability] : series.diagrams) {
+        for (const ReliabilityBin& bin : reliability.bins) {
+            addRow(name,
+                   {bin.low, bin.high, static_cast<double>(bin.count), bin.meanConfidence, bin.accuracy});
+        }
+    }
+    for (const auto& [name, scores] : series.distributions) {
+        if (spec.kind == ExportKind::Cdf) {
+            for (const Point& step : cdfSteps(*scores)) {
+                addRow(name, {step.x, step.y});
+            }
+        } else if (scores->size() > 0) {
+            for (const HistogramBin& bin : histogram(*scores, confidenceRange(spec, series, content.tau))) {
+                addRow(name, {bin.range.low, bin.range.high, bin.share});
+            }
+        }
+    }
+    for (const ThresholdCurve& curve : series.curves) {
+        for (const double threshold : curve.thresholds()) {
+            const Point point = curve.at(threshold);
+            addRow(QString::fromStdString(curve.name), {threshold, point.x, point.y});
+        }
+    }
+    return table;
+}
+
+} // namespace apn

@@ -1,0 +1,233 @@
+#include "ui/exporting/report.h"
+
+#include "core/pipeline/files/file_io.h"
+#include "ui/exporting/export_file.h"
+#include "ui/exporting/report_documents.h"
+
+#include <QDir>
+
+#include <format>
+#include <set>
+
+using namespace Qt::StringLiterals;
+
+namespace apn {
+namespace {
+
+Table provenanceOf(const std::vector<ScoredInput>& inputs, SplitChoice split)
+{
+    Table table{.columns = {{.heading = "Set"},
+                            {.heading = "Split"},
+                            {.heading = "Images"},
+                            {.heading = "Seen"},
+                            {.heading = "Unseen"},
+                            {.heading = "τ"},
+                            {.heading = "Model"},
+                            {.heading = "Hash"}},
+                .note =
+                    "The images that this report counts, and the first 16 digits of their model's SHA-256."};
+    std::set<std::string> listed;
+    for (const ScoredInput& input : inputs) {
+        const Analysis& analysis = *input.analysis;
+        for (std::size_t index = 0, oodSet = 0; index < input.sources.size(); ++index) {
+            const ScoreSource& source = input.sources[index];
+            const bool ood = source.set.ood;
+            const MetricSubject subject =
+                subjectOf(analysis, ood ? MetricKey{.group = Group::Ood, .oodSet = oodSet++} : MetricKey());
+            const bool hasSplit = std::ranges::any_of(analysis.catalogue->entries, [&](const Entry& entry) {
+                return entry.set == index && entry.split != Split::None;
+            });
+            const auto count = [&](const RankedOutcomes& outcomes) {
+                return ood || outcomes.size() == 0 ? TableCell() : countCell(outcomes.size());
+            };
+            if (listed.insert(subject.name).second) {
+                table.rows.push_back({textCell(subject.name),
+                                      textCell(hasSplit ? std::array{"all", "train", "test"}.at(
+                                                              static_cast<std::size_t>(split))
+                                                        : "none"),
+                                      countCell(subject.count), count(analysis.seen), count(analysis.unseen),
+                                      numberCell(input.tau), textCell(source.modelName),
+                                      textCell(source.modelHash.substr(0, 16))});
+            }
+        }
+    }
+    return table;
+}
+
+class ReportBuilder
+{
+public:
+    ReportBuilder(const ExportSpec& base, ExportSources& sources, const Job& job)
+        : m_base(base)
+        , m_sources(&sources)
+        , m_job(&job)
+    {
+    }
+
+    Report build(const QString& example) &&
+    {
+        ExportSpec whole = m_base;
+        whole.kind = ExportKind::Cdf;
+        const ExportContent scores = gatherContent(whole, *m_sources, *m_job);
+        const std::vector<ScoredInput>& inputs = scores.inputs;
+        const auto any = [&](const auto& holds) {
+            return std::ranges::any_of(inputs,
+                                       [&](const ScoredInput& input) { return holds(*input.analysis); });
+        };
+        m_report.provenance = provenanceOf(inputs, m_base.filter.split);
+        m_report.notes = notesOn(inputs);
+
+        if (any([](const Analysis& analysis) { return analysis.all.size() > 0; })) {
+            add(u"accuracy"_s, ExportKind::Accuracy, m_base, {});
+        }
+        if (any([](const Analysis& analysis) { return analysis.seen.size() > 0; })) {
+            addCalibration(u"-seen"_s, "Seen classes. ", FamiliarityChoice::Seen);
+        }
+        if (any([](const Analysis& analysis) { return analysis.unseen.size() > 0; })) {
+            addCalibration(u"-unseen"_s, "Unseen classes. ", FamiliarityChoice::Unseen);
+        }
+        if (any([](const Analysis& analysis) {
+                return analysis.all.size() > analysis.seen.size() + analysis.unseen.size();
+            })) {
+            addCalibration({}, {}, m_base.filter.familiarity);
+        }
+        addDistributions(whole, inputs);
+        if (any([](const Analysis& analysis) {
+                return analysis.pooledOod.size() > 0 && analysis.inDistribution.size() > 0;
+            })) {
+            add(u"ood"_s, ExportKind::Ood, m_base, {});
+        }
+        addExample(example, inputs);
+        add(u"metrics"_s, ExportKind::Metrics, m_base, "Every metric. ");
+        return std::move(m_report);
+    }
+
+private:
+    void add(const QString& name, ExportKind kind, ExportSpec spec, const std::string& caption)
+    {
+        spec.kind = kind;
+        ExportContent content = gatherContent(spec, *m_sources, *m_job);
+        const std::string whole = caption + content.table.note;
+        m_report.items.push_back(
+            {.name = name, .caption = whole, .spec = spec, .content = std::move(content)});
+    }
+
+    void addCalibration(const QString& suffix, const std::string& subject, FamiliarityChoice classes)
+    {
+        ExportSpec spec = m_base;
+        spec.filter.familiarity = classes;
+        add(u"calibration" + suffix, ExportKind::Calibration, spec, subject);
+        add(u"reliability" + suffix, ExportKind::Reliability, spec,
+            std::format("{}Reliability diagram in {} bins (lo, hi]. A dot's area follows its count, and on "
+                        "the diagonal confidence equals accuracy.",
+                        subject, spec.binning.count));
+    }
+
+    /// One figure an input, since each classifier has its own scale and τ.
+    void addDistributions(const ExportSpec& spec, const std::vector<ScoredInput>& inputs)
+    {
+        for (int number = 0; const ScoredInput& input : inputs) {
+            ++number;
+            if (input.analysis->inDistribution.size() > 0) {
+                m_report.items.push_back(
+                    {.name = inputs.size() > 1 ? u"cdf-%1"_s.arg(number) : u"cdf"_s,
+                     .caption = std::format(
+                         "Cumulative distribution of confidence on {}{}.{}", input.analysis->inName,
+                         input.analysis->ood.empty() ? "" : " and out of distribution",
+                         input.tau ? " A curve's height at τ is the share of its set that is rejected." : ""),
+                     .spec = spec,
+                     .content = {.tau = input.tau, .inputs = {input}}});
+            }
+        }
+    }
+
+    /// A typical right answer, so that the example is not picked for its looks.
+    static QString medianImage(const ScoredInput& input)
+    {
+        std::vector<const Entry*> right;
+        std::ranges::copy_if(input.analysis->labelled, std::back_inserter(right), [](const Entry* entry) {
+            return entry->correctness == Correctness::Right && !entry->image->name.empty();
+        });
+        if (right.empty()) {
+            return {};
+        }
+        const Entry& median = *right[right.size() / 2];
+        return QDir(input.sources[median.set].imageFolder)
+            .filePath(QString::fromStdString(median.image->name));
+    }
+
+    void addExample(const QString& chosen, const std::vector<ScoredInput>& inputs)
+    {
+        const auto own = std::ranges::find(inputs, m_sources->modelHash(), [](const ScoredInput& input) {
+            return input.sources.front().modelHash;
+        });
+        const QString path = chosen.isEmpty() && own != inputs.end() ? medianImage(*own) : chosen;
+        if (own == inputs.end() && !chosen.isEmpty()) {
+            throw fileError(chosen,
+                            u"the example would be explained by a model that scored none of the runs"_s,
+                            u"Name theirs with --model."_s);
+        }
+        if (own == inputs.end() || (chosen.isEmpty() && !QFileInfo::exists(path))) {
+            m_report.notes.emplace_back(
+                own == inputs.end()
+                    ? "There is no example, which needs the model that scored one of the runs (--model)."
+                    : "There is no example, since no image with a right answer was found (--example).");
+            return;
+        }
+        ExportSpec spec = m_base;
+        spec.inputs = {path};
+        spec.tau = own->tau;
+        // A row of heatmaps wants both columns.
+        spec.page.width.replace(u"-column"_s, u"-page"_s);
+        spec.page.height.clear();
+        const std::string subject =
+            QFileInfo(path).fileName().toStdString() +
+            (chosen.isEmpty() ? ", the right answer of median confidence in " + own->analysis->inName : "");
+        add(u"example"_s, ExportKind::Explanation, spec,
+            subject + ". The crop that the network saw, and its best-matching attributes. A cross marks each "
+                      "peak.");
+        add(u"example-attributes"_s, ExportKind::Attributes, spec,
+            "The example's best-matching attributes. ");
+    }
+
+    ExportSpec m_base;
+    ExportSources* m_sources;
+    const Job* m_job;
+    Report m_report;
+};
+
+} // namespace
+
+Report gatherReport(const ExportSpec& base, const QString& example, ExportSources& sources, const Job& job)
+{
+    return ReportBuilder(base, sources, job).build(example);
+}
+
+std::size_t writeReport(const QString& folder, const Report& report, const Job& job)
+{
+    const QDir directory(folder);
+    std::vector<std::pair<QString, QByteArray>> files;
+    for (const ReportItem& item : report.items) {
+        for (const QString& format : reportFormatsOf(item.spec.kind)) {
+            files.emplace_back(directory.filePath(item.name + u'.' + format),
+                               encodeExport(item.spec, item.content, format, format == u"pdf" ? job : Job()));
+        }
+    }
+    files.emplace_back(directory.filePath(u"report.tex"_s), QByteArray::fromStdString(reportAsLatex(report)));
+    files.emplace_back(directory.filePath(u"index.html"_s), QByteArray::fromStdString(reportAsHtml(report)));
+    if (!directory.mkpath(u"."_s)) {
+        throw fileError(folder, u"the folder cannot be made"_s);
+    }
+    for (const auto& [path, bytes] : files) {
+        for (const ReportItem& item : report.items) {
+            requireNoInput(path, item.spec, item.content);
+        }
+        requireWritable(path);
+    }
+    for (const auto& [path, bytes] : files) {
+        writeFile(path, bytes);
+    }
+    return files.size();
+}
+
+} // namespace apn

@@ -1,0 +1,253 @@
+#include "ui/state/exports.h"
+
+#include "core/pipeline/models/model_file.h"
+#include "ui/exporting/export_file.h"
+#include "ui/exporting/export_options.h"
+#include "ui/exporting/report.h"
+#include "ui/exporting/words.h"
+#include "ui/state/remaking.h"
+#include "ui/state/workspace.h"
+
+#include <QClipboard>
+#include <QFileInfo>
+#include <QGuiApplication>
+#include <QSettings>
+
+#include <ranges>
+
+using namespace Qt::StringLiterals;
+
+namespace apn {
+namespace {
+
+/// The options that a paper's figures share.
+QStringList stickyOptions()
+{
+    return {u"width"_s, u"font"_s, u"font-size"_s, u"dpi"_s};
+}
+
+} // namespace
+
+Exports::Exports(Workspace& workspace, QObject* parent)
+    : QObject(parent)
+    , m_workspace(&workspace)
+{
+}
+
+QStringList Exports::selectedImages(bool wholePaths) const
+{
+    QStringList images;
+    for (const std::size_t position :
+         m_workspace->selection.positions() | std::views::take(mostExportedPanels + 1)) {
+        const Entry& entry = m_workspace->browse.listing().at(position);
+        if (const OpenSet* set = m_workspace->setOf(entry);
+            set != nullptr && entry.readable && !entry.image->name.empty()) {
+            images.append(wholePaths ? set->pathOf(*entry.image) : QString::fromStdString(entry.image->name));
+        }
+    }
+    return images;
+}
+
+void Exports::describeScores(ExportSpec& spec) const
+{
+    const BrowseState& browse = m_workspace->browse;
+    const Catalogue& catalogue = *browse.analysis()->catalogue;
+    for (const OpenSet& set : m_workspace->library.sets()) {
+        // A table's two parts are one input.
+        if (set.hasLoaded() && !spec.inputs.contains(set.request.path)) {
+            (set.source.set.ood ? spec.ood : spec.inputs).append(set.request.path);
+        }
+        if (spec.kind == ExportKind::Gallery && m_workspace->library.sets().size() == 1) {
+            spec.imageFolder = set.request.imageFolder;
+        }
+    }
+    const bool showsOod = spec.kind != ExportKind::Reliability && spec.kind != ExportKind::RiskCoverage;
+    spec.stored =
+        spec.kind != ExportKind::Gallery && std::ranges::any_of(catalogue.sets, [&](const ScoreSet& set) {
+            return set.stored && (showsOod || !set.ood);
+        });
+    spec.series = spec.inputs.size() > 1 ? SeriesChoice::Pooled : SeriesChoice::Inputs;
+    spec.tau = m_workspace->threshold.tau();
+    spec.binning = browse.binning();
+    spec.sorting = browse.sorting();
+    spec.filter = browse.filter();
+    if (spec.filter.split == SplitChoice::Any &&
+        std::ranges::none_of(catalogue.entries, isTrainable, &Entry::split)) {
+        spec.filter.split = SplitChoice::Test; // the same images, and the commands' default
+    }
+    spec.tagsFrom = spec.filter.tag.empty() ? QString() : m_workspace->keeper.path();
+    if (spec.kind == ExportKind::Gallery && m_workspace->selection.count() > 1) {
+        spec.images = selectedImages(m_workspace->library.sets().size() > 1);
+    }
+}
+
+ExportSpec Exports::specFor(ExportKind kind) const
+{
+    const Workspace& live = *m_workspace;
+    ExportSpec spec{.kind = kind,
+                    .model =
+                        live.engine.modelPath() == defaultModelPath() ? QString() : live.engine.modelPath(),
+                    .overlay = live.heatmaps.style()};
+    for (const QString& name : stickyOptions()) {
+        try {
+            exportOption(name).set(
+                spec,
+                live.settings->value(u"export/" + name, exportOption(name).get(spec).front()).toString());
+        } catch (const Error&) {
+            live.settings->remove(u"export/" + name);
+        }
+    }
+    if (!explainsImages(kind)) {
+        describeScores(spec);
+        return spec;
+    }
+    spec.inputs =
+        live.selection.count() > 1 ? selectedImages(true) : QStringList{live.inspector.current().path};
+    spec.tau = live.threshold.modelTau();
+    if (const std::optional<std::size_t> attribute = live.heatmaps.selectedAttribute()) {
+        spec.attributes = {QString::fromStdString(live.engine.model()->attributeNames[*attribute])};
+    }
+    return spec;
+}
+
+std::shared_ptr<ExportSources> Exports::sources() const
+{
+    Engine& engine = m_workspace->engine;
+    ExportSources::Setup setup{.modelPath = engine.modelPath(),
+                               .device = engine.options().device,
+                               .threads = engine.options().threads,
+                               .runCache = m_workspace->library.cacheFolder(),
+                               .hasTag = tagLookup(m_workspace->tags.all()),
+                               .model = engine.model(),
+                               .network = engine.status() == Engine::Status::Ready ? engine.batchRunner()
+                                                                                   : BatchRunner()};
+    for (const OpenSet& set : m_workspace->library.sets()) {
+        if (set.hasLoaded()) {
+            setup.openSets[set.request.path].push_back(set.source);
+        }
+    }
+    if (const Inspection& current = m_workspace->inspector.current(); current.path.isEmpty()) {
+        setup.pasted = current.photo;
+    }
+    return std::make_shared<ExportSources>(std::move(setup));
+}
+
+void Exports::request(const ExportSpec& spec, const QString& output)
+{
+    emit requested(spec, output);
+}
+
+void Exports::requestChange(std::size_t figure)
+{
+    const SavedWorkspace saved = m_workspace->keeper.snapshot();
+    ExportSpec spec = m_figures[figure].spec;
+    spec.model = saved.model;
+    spec.tau = tauFor(m_figures[figure], saved, m_workspace->engine.modelHash());
+    spec.tagsFrom = spec.filter.tag.empty() ? QString() : m_workspace->keeper.path();
+    request(spec, m_figures[figure].output);
+}
+
+QString Exports::copyCommand(const ExportSpec& spec, const QString& output)
+{
+    if (spec.inputs.contains(QString())) {
+        return tr("A pasted image has no file for a command to read. Save it and open the file.");
+    }
+    QGuiApplication::clipboard()->setText(commandLine(
+        spec, output.isEmpty() ? wordFor(spec.kind) + u'.' + formatsOf(spec.kind).front() : output));
+    return tr("The command is on the clipboard.");
+}
+
+void Exports::replaceFigures(std::vector<SavedFigure> figures)
+{
+    m_figures = std::move(figures);
+    emit figuresChanged();
+}
+
+bool Exports::isOfModel(const ExportSpec& spec) const
+{
+    const Library& library = m_workspace->library;
+    return !library.isForeign() && std::ranges::all_of(spec.inputs, [&](const QString& path) {
+        return std::ranges::any_of(library.sets(),
+                                   [&](const OpenSet& set) { return set.request.path == path; });
+    });
+}
+
+bool Exports::remember(const ExportSpec& spec, const QString& output)
+{
+    for (const QString& name : isTable(spec.kind) ? QStringList() : stickyOptions()) {
+        m_workspace->settings->setValue(u"export/" + name, exportOption(name).get(spec).front());
+    }
+    SavedFigure figure{.output = QFileInfo(output).absoluteFilePath(), .spec = spec};
+    std::erase_if(m_figures, [&](const SavedFigure& other) { return other.output == figure.output; });
+    const bool repeatable = !spec.inputs.contains(QString());
+    if (repeatable) {
+        // The model, its τ and the tags are the workspace's, whatever they are when it is remade.
+        figure.spec.rescore = spec.rescore || explainsImages(spec.kind) || isOfModel(spec);
+        figure.spec.tau = figure.spec.rescore ? std::nullopt : spec.tau;
+        figure.spec.model.clear();
+        figure.spec.tagsFrom.clear();
+        m_figures.push_back(figure);
+    }
+    emit figuresChanged();
+    return repeatable;
+}
+
+void Exports::forget(const QString& output)
+{
+    std::erase_if(m_figures, [&](const SavedFigure& figure) { return figure.output == output; });
+    emit figuresChanged();
+}
+
+void Exports::remakeAll()
+{
+    const auto figures = std::make_shared<std::vector<RemadeFigure>>();
+    const auto gather = [figures, from = sources(), saved = m_workspace->keeper.snapshot()](const Job& job) {
+        *figures = gatherFigures(saved, std::nullopt, *from, job);
+        return QString();
+    };
+    m_workspace->tasks.start(tr("Remaking the figures"), gather, [this, figures] {
+        QStringList notes;
+        writeFigures(*figures, {.onNotice = [&](const std::string& note) {
+            notes.append(QString::fromStdString(note));
+        }});
+        qsizetype failed = 0;
+        for (const RemadeFigure& remade : *figures) {
+            if (!remade.problem.empty()) {
+                notes.insert(failed++, QString::fromStdString(remade.problem));
+            }
+            std::ranges::transform(remade.content.notes, std::back_inserter(notes), QString::fromStdString);
+        }
+        notes.removeDuplicates();
+        m_workspace->tasks.tell(tr("Remade %1 of %2. %3")
+                                    .arg(std::ssize(*figures) - failed)
+                                    .arg(figures->size())
+                                    .arg(notes.mid(0, 3).join(u' ')),
+                                failed > 0);
+    });
+}
+
+void Exports::writeReport(const QString& folder)
+{
+    // A report is of the whole split, whatever else the browser is narrowed to.
+    ExportSpec spec = specFor(ExportKind::Cdf);
+    spec.filter = {.split = spec.filter.split};
+    spec.binning.equalCount = false;
+    spec.series = SeriesChoice::Inputs;
+    spec.stored = spec.stored && spec.inputs.isEmpty();
+    const auto report = std::make_shared<Report>();
+    const auto gather = [report, spec, from = sources()](const Job& job) {
+        *report = gatherReport(spec, {}, *from, job);
+        return QString();
+    };
+    m_workspace->tasks.start(tr("Making the report"), gather, [this, report, folder] {
+        try {
+            apn::writeReport(folder, *report);
+            m_workspace->tasks.tell(
+                tr("The report is in %1. Look at index.html, or compile report.tex.").arg(folder));
+        } catch (const Error& error) {
+            m_workspace->tasks.tell(QString::fromUtf8(error.what()), true);
+        }
+    });
+}
+
+} // namespace apn
