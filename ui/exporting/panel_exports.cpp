@@ -62,7 +62,7 @@ PanelFigure explanationPanels(const ExportSpec& spec, const ExportContent& conte
 PanelFigure galleryPanels(const ExportSpec& spec, const ExportContent& content)
 {
     const std::vector<std::string>& classes = content.inputs.front().analysis->catalogue->classes;
-    PanelFigure figure{.groups = {{}}, .columns = spec.columns, .smallestSide = 6.5};
+    PanelFigure figure{.groups = {{}}, .columns = spec.columns, .smallestSide = 8};
     for (const GalleryImage& image : content.gallery) {
         const Entry& entry = *image.entry;
         const QSizeF size = image.photo.size();
