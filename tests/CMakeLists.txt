@@ -28,3 +28,12 @@ add_dependencies(apn_test_support apnscope)
 
 add_executable(benchmark_browser benchmarks/browser.cpp)
 target_link_libraries(benchmark_browser PRIVATE apn_test_support)
+
+add_executable(check_tuning_steps checks/tuning_steps.cpp)
+target_link_libraries(check_tuning_steps PRIVATE apn_pipeline)
+
+# fuzz/run.sh builds these with libFuzzer. They are compiled here so that they keep compiling, and get linted.
+file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/fuzz_*.cpp)
+add_library(apn_fuzz_targets OBJECT ${fuzzers})
+target_link_libraries(apn_fuzz_targets PRIVATE apn_pipeline)
+set_target_properties(check_tuning_steps apn_fuzz_targets PROPERTIES AUTOMOC OFF)

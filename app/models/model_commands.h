@@ -1,6 +1,8 @@
 #pragma once
 
 #include "app/commands.h"
+#include "core/pipeline/checkpoints/checkpoint_import.h"
+#include "core/pipeline/training/training.h"
 
 // The commands that make models.
 
@@ -8,13 +10,16 @@ namespace apn {
 
 struct TrainArguments
 {
-    QStringList datasets;
-    QStringList oodFolders;
+    TrainingOptions options;
     QString output;
-    QString backbone;
-    std::string name;
-    std::uint64_t seed = 0;
-    double falseRejection = 0.05;
+    DeviceArguments device;
+    bool dryRun = false;
+};
+
+struct ImportArguments
+{
+    ImportOptions options;
+    QString output;
     DeviceArguments device;
 };
 
@@ -25,6 +30,7 @@ struct FetchArguments
 };
 
 int run(const TrainArguments& arguments);
+int run(const ImportArguments& arguments);
 int run(const FetchArguments& arguments);
 
 } // namespace apn

@@ -14,8 +14,12 @@ add_library(apn_network STATIC
     detail/head_fitting.cpp
     detail/head_layer.cpp
     detail/resnet.cpp
+    detail/tunable_resnet.cpp
+    detail/tuning_loss.cpp
     device.cpp
+    fine_tuner.cpp
     head_trainer.cpp
     network.cpp
+    resnet_layout.cpp
 )
 target_link_libraries(apn_network PUBLIC apn_domain PRIVATE apn_libtorch)

@@ -30,33 +30,38 @@ HeadTrainer::~HeadTrainer() = default;
 HeadTrainer::HeadTrainer(HeadTrainer&&) noexcept = default;
 HeadTrainer& HeadTrainer::operator=(HeadTrainer&&) noexcept = default;
 
-std::string HeadTrainer::architecture() const
+Array HeadTrainer::addImages(std::span<const RgbImage> crops)
 {
-    return m_state->backbone.architecture();
+    Array features =
+        withTorchErrors([&] { return toArray(m_state->backbone.features(crops).to(at::kHalf)); });
+    addFeatures(features);
+    return features;
 }
 
-void HeadTrainer::addImages(std::span<const RgbImage> crops)
+void HeadTrainer::addFeatures(const Array& features)
 {
     withTorchErrors([&] {
-        const at::Tensor features = m_state->backbone.features(crops);
+        const at::Tensor added = borrow(features.values, features.shape);
         at::Tensor& stored = m_state->store.features;
         if (!stored.defined()) {
-            stored = at::empty({m_state->capacity, features.size(1), features.size(2), features.size(3)},
-                               at::kHalf);
+            stored = at::empty({m_state->capacity, added.size(1), added.size(2), added.size(3)}, at::kHalf);
         }
-        stored.narrow(0, m_state->count, features.size(0)).copy_(features);
-        m_state->count += features.size(0);
+        stored.narrow(0, m_state->count, added.size(0)).copy_(added);
+        m_state->count += added.size(0);
     });
 }
 
-Matrix HeadTrainer::fitClassWeights(const TrainingSet& set, const Job& job) const
+Matrix HeadTrainer::fitClassWeights(const TrainingSet& set, const Job& job,
+                                    const CurveCallback& onPoint) const
 {
-    return withTorchErrors([&] { return toMatrix(fitClassHead(m_state->store, set, job)); });
+    return withTorchErrors([&] { return toMatrix(fitClassHead(m_state->store, set, job, onPoint)); });
 }
 
-Matrix HeadTrainer::fitPrototypes(const TrainingSet& set, std::uint64_t seed, const Job& job) const
+Matrix HeadTrainer::fitPrototypes(const TrainingSet& set, std::uint64_t seed, const Job& job,
+                                  const CurveCallback& onPoint) const
 {
-    return withTorchErrors([&] { return toMatrix(fitPrototypeHead(m_state->store, set, seed, job)); });
+    return withTorchErrors(
+        [&] { return toMatrix(fitPrototypeHead(m_state->store, set, seed, job, onPoint)); });
 }
 
 std::vector<HeadOutput> HeadTrainer::apply(const Heads& heads, const std::vector<std::int64_t>& images) const

@@ -3,19 +3,19 @@
 #include "core/domain/explanation.h"
 #include "core/domain/job.h"
 #include "core/network/device.h"
+#include "core/network/training_values.h"
 
 #include <memory>
 #include <span>
 
 namespace apn {
 
-/// What a head is fitted to. Its classes are the seen ones only.
+/// What a head is fitted to.
 struct TrainingSet
 {
-    std::vector<std::int64_t> images; ///< numbered in the order in which the trainer was given them
-    std::vector<std::int64_t> labels; ///< per image, a column of the matrices
-    Matrix attributeValues;           ///< attributes x classes, from 0 to 1
-    Matrix classAttributes;           ///< A, attributes x classes; each column has unit length
+    LabelledImages training;
+    LabelledImages validation; ///< for the curves alone; may be empty
+    SeenClasses classes;
 };
 
 /// Fits the two heads on a frozen backbone, whose features it computes once and keeps in half precision
@@ -33,16 +33,17 @@ public:
     HeadTrainer(const HeadTrainer&) = delete;
     HeadTrainer& operator=(const HeadTrainer&) = delete;
 
-    /// Such as "ResNet-50".
-    std::string architecture() const;
-
-    /// At least one crop. Images are numbered from 0 as they are added.
-    void addImages(std::span<const RgbImage> crops);
+    /// At least one crop. Images are numbered from 0 as they are added. Returns their features as they are
+    /// kept: images x rows x columns x feature width.
+    Array addImages(std::span<const RgbImage> crops);
+    /// Adds images by what addImages() once returned for them.
+    void addFeatures(const Array& features);
 
     /// W, for average pooling. The problem is convex, so no seed is involved.
-    Matrix fitClassWeights(const TrainingSet& set, const Job& job) const;
+    Matrix fitClassWeights(const TrainingSet& set, const Job& job, const CurveCallback& onPoint) const;
     /// P. The seed sets the order of the batches.
-    Matrix fitPrototypes(const TrainingSet& set, std::uint64_t seed, const Job& job) const;
+    Matrix fitPrototypes(const TrainingSet& set, std::uint64_t seed, const Job& job,
+                         const CurveCallback& onPoint) const;
 
     /// What a Network with these heads gives for each of the images.
     std::vector<HeadOutput> apply(const Heads& heads, const std::vector<std::int64_t>& images) const;

@@ -23,7 +23,7 @@ Network::Network(const Weights& backbone, const Preprocessing& preprocessing, co
                                         HeadLayer(heads, torchDevice(device)));
     }))
 {
-    const std::int64_t width = m_layers->backbone.featureWidth();
+    const std::int64_t width = m_layers->backbone.layout().featureWidth();
     if (std::cmp_not_equal(heads.prototypes.columns, width)) {
         throw Error({}, c10::str("the prototypes are ", heads.prototypes.columns,
                                  " wide, but the backbone's features are ", width, " wide"));
@@ -36,7 +36,7 @@ Network& Network::operator=(Network&&) noexcept = default;
 
 std::string Network::architecture() const
 {
-    return m_layers->backbone.architecture();
+    return m_layers->backbone.layout().architecture();
 }
 
 std::vector<HeadOutput> Network::run(std::span<const RgbImage> crops)
@@ -51,8 +51,7 @@ Array Network::features(const RgbImage& crop)
 {
     return withTorchErrors([&] {
         const c10::InferenceMode inference;
-        const at::Tensor features = m_layers->backbone.features({&crop, 1})[0];
-        return Array{.shape = features.sizes().vec(), .values = toValues(features)};
+        return toArray(m_layers->backbone.features({&crop, 1})[0]);
     });
 }
 

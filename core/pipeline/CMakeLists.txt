@@ -3,12 +3,22 @@ find_path(MATIO_INCLUDE_DIR matio.h REQUIRED)
 find_library(MATIO_LIBRARY matio REQUIRED)
 
 add_library(apn_pipeline STATIC
+    checkpoints/checkpoint_import.cpp
+    checkpoints/pickle.cpp
+    checkpoints/published_weights.cpp
+    checkpoints/state_dict.cpp
+    checkpoints/weights_file.cpp
+    checkpoints/zip_archive.cpp
     datasets/archive_download.cpp
+    datasets/attribute_table.cpp
+    datasets/attribute_table_header.cpp
     datasets/awa2.cpp
     datasets/cub.cpp
     datasets/dataset.cpp
+    datasets/described_dataset.cpp
     datasets/list_file.cpp
     datasets/mat_file.cpp
+    datasets/name_matching.cpp
     datasets/open_dataset.cpp
     datasets/own_images.cpp
     datasets/sun.cpp
@@ -16,8 +26,10 @@ add_library(apn_pipeline STATIC
     explaining/explainer.cpp
     explaining/overlay.cpp
     files/csv.cpp
+    files/csv_records.cpp
     files/file_io.cpp
     files/http.cpp
+    files/mapped_file.cpp
     images/decode.cpp
     images/exif.cpp
     images/image_files.cpp
@@ -26,7 +38,9 @@ add_library(apn_pipeline STATIC
     models/hub_client.cpp
     models/model_file.cpp
     models/model_hash.cpp
+    models/presets.cpp
     models/safetensors.cpp
+    models/stored_tensor.cpp
     runs/database.cpp
     runs/prediction_table.cpp
     runs/run_cache.cpp
@@ -34,8 +48,16 @@ add_library(apn_pipeline STATIC
     runs/score_export.cpp
     runs/score_source.cpp
     runs/scoring.cpp
+    training/attribute_groups.cpp
+    training/calibrating.cpp
+    training/examples.cpp
+    training/fine_tuning.cpp
+    training/head_training.cpp
     training/training.cpp
     training/training_plan.cpp
+    training/training_setup.cpp
+    training/training_state.cpp
+    training/tuning_recipe.cpp
 )
 target_include_directories(apn_pipeline SYSTEM PRIVATE "${MATIO_INCLUDE_DIR}")
 target_link_libraries(apn_pipeline

@@ -1,10 +1,12 @@
 #include "core/pipeline/files/file_io.h"
 #include "core/pipeline/models/model_file.h"
+#include "core/pipeline/models/safetensors.h"
 #include "tests/app/program.h"
 #include "tests/support/fake_hub.h"
 #include "tests/support/toy_dataset.h"
 #include "tests/ui/window_fixture.h"
 
+#include <QDir>
 #include <QJsonArray>
 #include <QTest>
 
@@ -119,6 +121,46 @@ private slots:
         QCOMPARE(readFile(model, 1 << 20), before);
     }
 
+    void trainTakesOwnDataAndLeavesNoState()
+    {
+        const Scratch scratch;
+        const QString backbone =
+            scratch.write(u"net.safetensors"_s, serializeSafetensors({.tensors = colourBackbone()}));
+        const QString model = scratch.path(u"out/m.safetensors"_s);
+        QDir().mkdir(scratch.path(u"out"_s));
+        const QStringList arguments{u"train"_s, writeOwnDataset(scratch), u"-o"_s,
+                                    model,      u"--backbone"_s,          backbone};
+        VERIFY_CONTAINS(runProgram(arguments + QStringList{u"--dry-run"_s}).output,
+                        u"5 seen classes and 1 unseen");
+        QVERIFY(!QFile::exists(model));
+        const ProgramResult result = runProgram(arguments + QStringList{u"--fine-tune"_s, u"--epochs=1"_s});
+        QCOMPARE(result.status, 0);
+        VERIFY_CONTAINS(result.output, u"Fine-tuning: the training loss was");
+        QCOMPARE(QDir(scratch.path(u"out"_s)).entryList(QDir::AllEntries | QDir::NoDotAndDotDot),
+                 QStringList{u"m.safetensors"_s});
+    }
+
+    void importWritesAModelThatExplains()
+    {
+        const Scratch scratch;
+        const QString checkpoint =
+            scratch.write(u"c.safetensors"_s, serializeSafetensors({.tensors = toyCheckpoint()}));
+        const QString dataset = writeOwnDataset(scratch);
+        const auto importAs = [&](const QString& model) {
+            return runProgram({u"import"_s, checkpoint, u"--dataset"_s, dataset, u"-o"_s, model,
+                               u"--pooling=average"_s, u"--gamma=0.1"_s});
+        };
+        VERIFY_CONTAINS(importAs(checkpoint).messages, u"would overwrite its own checkpoint");
+        const QString model = scratch.path(u"m.safetensors"_s);
+        const ProgramResult result = importAs(model);
+        QCOMPARE(result.status, 0);
+        VERIFY_CONTAINS(result.output, u"No preset: average pooling, γ = 0.1.");
+        const QJsonObject line =
+            explainWith(readModel(model), {dataset + u"/green/03.png", u"--json"_s}).objects().at(0);
+        QCOMPARE(line[u"class"], u"green"_s);
+        QVERIFY(line[u"tau"].isDouble());
+    }
+
     void offlineItSaysWhichFileToFetch()
     {
         const FakeHub hub;
@@ -151,6 +193,13 @@ private slots:
         QTest::newRow("device") << "explain a --device tpu" << 2 << "not auto, cpu, cuda or cuda:N";
         QTest::newRow("misplaced") << "--model m explain a" << 2 << "must come after the command";
         QTest::newRow("model name") << "train a -o photo.jpg" << 2 << "ends in .safetensors";
+        QTest::newRow("no dataset") << "import a -o m.safetensors" << 2 << "--dataset is required";
+        QTest::newRow("preset") << "import a --dataset d -o m.safetensors --preset cifar" << 2
+                                << "cifar not in";
+        QTest::newRow("gamma") << "import a --dataset d -o m.safetensors --gamma 7" << 2 << "from 0 to 1";
+        QTest::newRow("idle epochs") << "train a -o m.safetensors --epochs 3" << 2 << "requires --fine-tune";
+        QTest::newRow("idle preset") << "train a -o m.safetensors --preset cub" << 2
+                                     << "requires --recipe published";
         QTest::newRow("absent GPU") << "explain a --device cuda:99" << 1 << "GPU";
         QTest::newRow("absent model") << "explain a --model absent" << 1 << "absent: there is no such file";
         QTest::newRow("no room") << "train a -o /absent/m.safetensors" << 1 << "cannot be written";

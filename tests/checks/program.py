@@ -12,11 +12,14 @@ ROOT = Path(__file__).resolve().parents[2]
 DEFAULT_MODEL = ROOT / "resources/models/cub-birds.safetensors"
 
 
+def run(*arguments: str | Path) -> str:
+    """What apnscope prints on standard output."""
+    return subprocess.run([ROOT / "dev", "run", *arguments], check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
 def explain(paths: Sequence[Path], model: Path, *options: str) -> Iterator[dict[str, Any]]:
     """What `apnscope explain --json` prints for each image."""
-    command = [str(ROOT / "dev"), "run", "explain", "--json", "--model", str(model), *options]
-    output = subprocess.run([*command, *map(str, paths)], check=True, stdout=subprocess.PIPE, text=True).stdout
-    return map(json.loads, output.splitlines())
+    return map(json.loads, run("explain", "--json", "--model", model, *options, *paths).splitlines())
 
 
 def description(model: Path) -> dict[str, Any]:

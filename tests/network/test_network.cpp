@@ -123,7 +123,9 @@ private slots:
         VERIFY_CONTAINS(loadError(weights), u"layer1.0.se.fc1.weight has no place");
         weights["layer3.0.conv2.weight"] = weights["layer2.0.conv2.weight"];
         VERIFY_CONTAINS(loadError(weights),
-                        u"layer3.0.conv2.weight has shape [16, 16, 3, 3], not [16, 24, 3, 3]");
+                        u"layer3.0.conv2.weight has shape [16, 16, 3, 3], not [24, 24, 3, 3]");
+        weights.erase("layer2.1.conv2.weight");
+        VERIFY_CONTAINS(loadError(weights), u"layer2.1.conv2.weight is missing");
         weights.erase("layer2.1.bn1.running_var");
         VERIFY_CONTAINS(loadError(weights), u"layer2.1.bn1.running_var is missing");
         VERIFY_CONTAINS(loadError(narrowResNet(50)),

@@ -74,6 +74,9 @@ private slots:
         QTest::newRow("not JSON") << safetensorsOf("{oops", "") << "header is malformed";
         QTest::newRow("deep") << safetensorsOf("{\"t\":" + QByteArray(1'000'000, '['), "")
                               << "nested too deeply";
+        QTest::newRow("wide") << safetensorsOf("{\"t\":[" + "{},"_ba.repeated(1'000'000) + "0]}", "")
+                              << "too many entries";
+        QTest::newRow("fraction") << oneTensor("F32", "[1e30]", "[0,4]", "00000000") << "header is malformed";
         QTest::newRow("short data") << oneTensor("F32", "[2]", "[0,8]", "00000000")
                                     << "lies outside the file";
         QTest::newRow("negative") << oneTensor("F32", "[1]", "[-4,0]", "00000000") << "lies outside the file";

@@ -36,11 +36,11 @@ private slots:
         const TrainingPlan plan = planTraining(datasets, 0);
         QCOMPARE(plan.classNames, datasets[0].classNames);
         QCOMPARE(plan.standIn, (std::vector{false, false, false, true, false, false}));
-        QCOMPARE(std::ranges::count(plan.images, true, &PlannedImage::heldOut), 25);
+        QCOMPARE(std::ranges::count(plan.images, Role::Calibration, &PlannedImage::role), 25);
         // The second dataset's versions of the held-out photographs stay out too.
         QCOMPARE(plan.images.size(), 125U + 100U);
         for (const PlannedImage& image : plan.images) {
-            QVERIFY(!image.heldOut || image.path.contains(u"/one/"));
+            QVERIFY(image.role == Role::Training || image.path.contains(u"/one/"));
         }
     }
 
@@ -96,7 +96,8 @@ private slots:
         }
         // The stored scores are those that the finished model gives.
         const TrainingPlan plan = planTraining({&dataset, 1}, options.seed);
-        const QString firstHeldOut = std::ranges::find(plan.images, true, &PlannedImage::heldOut)->path;
+        const QString firstHeldOut =
+            std::ranges::find(plan.images, Role::Calibration, &PlannedImage::role)->path;
         VERIFY_CLOSE(explainer.explain(readImage(firstHeldOut)).confidence(),
                      calibration.heldOut[0].confidence, 1e-3);
     }
@@ -128,9 +129,7 @@ private slots:
         options.backbone = scratch.write(u"backbone.safetensors"_s, hub.bytes());
         scratch.write(u"toy/CUB_200_2011/images/005.Magenta/24.png"_s, "spoilt");
         QString notices;
-        const TrainingResult result = train(options, {.onNotice = [&](const std::string& notice) {
-                                                notices += QString::fromStdString(notice);
-                                            }});
+        const TrainingResult result = train(options, noting(notices));
         QCOMPARE(result.refusedImages, 1U);
         VERIFY_CONTAINS(notices, u"24.png: this is not an image. It is left out.");
         VERIFY_CONTAINS(notices, u"too few to set τ");

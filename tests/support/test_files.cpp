@@ -71,6 +71,13 @@ double meanDifference(const RgbImage& first, const RgbImage& second)
     return sum / static_cast<double>(first.pixels.size());
 }
 
+Job noting(QString& notices)
+{
+    return {.onNotice = [&notices](const std::string& notice) {
+        notices += QString::fromStdString(notice) + u'\n';
+    }};
+}
+
 QString sharedData(const QString& name)
 {
     const QString root = qEnvironmentVariable("APN_SHARED_DATA");

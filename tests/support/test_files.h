@@ -2,6 +2,7 @@
 
 #include "core/domain/error.h"
 #include "core/domain/image.h"
+#include "core/domain/job.h"
 
 #include <QTemporaryDir>
 
@@ -34,6 +35,9 @@ double meanDifference(const RgbImage& first, const RgbImage& second);
 
 /// A path under the research data that APN_SHARED_DATA names; empty if it is not there.
 QString sharedData(const QString& name);
+
+/// A job that adds each notice to `notices`, as a line.
+Job noting(QString& notices);
 
 /// The message of the Error that `operation` throws; empty if it throws none.
 template <typename Operation>

@@ -41,6 +41,22 @@ RgbImage thing(const QString& file)
     return patchImage({.width = 256, .height = 256}, side == 0 ? QRect() : QRect(70, 70, 110, 110), rgb);
 }
 
+QList<std::pair<QString, QRgb>> colourClasses()
+{
+    return {{u"001.Red"_s, red},
+            {u"002.Green"_s, green},
+            {u"003.Blue"_s, blue},
+            {u"004.Yellow"_s, red | green},
+            {u"005.Magenta"_s, red | blue},
+            {u"006.Cyan"_s, green | blue}};
+}
+
+RgbImage colourImage(QRgb colour, int index)
+{
+    const QRect patch(4 + (index % 6), 4 + (index % 5), 16 + (index % 7), 16 + (index % 4));
+    return patchImage({.width = 36, .height = 32}, patch, colour);
+}
+
 } // namespace
 
 void writeMatStrings(const QString& path, const char* name, const QStringList& strings)
@@ -80,14 +96,27 @@ QString writeWalls(const Scratch& scratch)
     return scratch.path(u"walls"_s);
 }
 
+QString writeOwnDataset(const Scratch& scratch, const QString& name)
+{
+    QString table = u"class,primary::red,primary::green,primary::blue\n"_s;
+    for (const auto& [numbered, colour] : colourClasses()) {
+        const QString className = numbered.section(u'.', 1).toLower();
+        table += u"%1,%2,%3,%4\n"_s.arg(className)
+                     .arg(qRed(colour) / 255)
+                     .arg(qGreen(colour) / 255)
+                     .arg(qBlue(colour) / 255);
+        for (int index = 0; index < trainablePerClass && className != u"cyan"; ++index) {
+            scratch.write(u"%1/%2/%3.png"_s.arg(name, className).arg(index, 2, 10, u'0'),
+                          colourImage(colour, index));
+        }
+    }
+    scratch.write(name + u"/attributes.csv", table.toUtf8());
+    return scratch.path(name);
+}
+
 QString writeToyDataset(const Scratch& scratch, const QString& name)
 {
-    const QList<std::pair<QString, QRgb>> classes{{u"001.Red"_s, red},
-                                                  {u"002.Green"_s, green},
-                                                  {u"003.Blue"_s, blue},
-                                                  {u"004.Yellow"_s, red | green},
-                                                  {u"005.Magenta"_s, red | blue},
-                                                  {u"006.Cyan"_s, green | blue}};
+    const QList<std::pair<QString, QRgb>> classes = colourClasses();
     const QString root = name + u"/CUB_200_2011/";
     const int total = static_cast<int>(classes.size()) * imagesPerClass;
     std::map<QString, QString> lists;
@@ -102,8 +131,7 @@ QString writeToyDataset(const Scratch& scratch, const QString& name)
                 .arg(qBlue(colour) * 100 / 255);
         for (int index = 0; index < imagesPerClass; ++index) {
             const QString image = u"%1/%2.png"_s.arg(className).arg(index, 2, 10, u'0');
-            const QRect patch(4 + (index % 6), 4 + (index % 5), 16 + (index % 7), 16 + (index % 4));
-            scratch.write(root + u"images/" + image, patchImage({.width = 36, .height = 32}, patch, colour));
+            scratch.write(root + u"images/" + image, colourImage(colour, index));
             const int id = total - location++;
             const bool trainable = index < trainablePerClass;
             lists[u"images.txt"_s].prepend(u"%1 %2\n"_s.arg(id).arg(image));

@@ -145,6 +145,19 @@ Model toyModel()
             .calibration = calibration};
 }
 
+Weights toyCheckpoint()
+{
+    const Array head{.shape = {3, 4, 1, 1}, .values = {2, -1, -1, 0, -1, 2, -1, 0, -1, -1, 2, 0}};
+    Weights tensors{{"prototype_vectors.layer4", head}, {"ALE_vector", head}};
+    const std::map<std::string, int> children{{"conv1", 0},  {"bn1", 1},    {"layer1", 4},
+                                              {"layer2", 5}, {"layer3", 6}, {"layer4", 7}};
+    for (const auto& [name, array] : colourBackbone()) {
+        const std::size_t dot = name.find('.');
+        tensors[std::format("resnet.{}{}", children.at(name.substr(0, dot)), name.substr(dot))] = array;
+    }
+    return tensors;
+}
+
 RgbImage patchImage(Size size, const QRect& patch, QRgb colour)
 {
     RgbImage image = RgbImage::black(size);

@@ -22,6 +22,10 @@ enum ToyAttribute : std::uint8_t { Red, Green, Blue, Yellow, Awkward, ToyAttribu
 /// right from 0.805 up; its 10 OOD ones are 0.52, 0.54 … 0.70.
 Model toyModel();
 
+/// The state dict of a checkpoint for writeToyDataset() and writeOwnDataset(), under the published names: an
+/// attribute for each primary, on colourBackbone(). serializeSafetensors() makes a file of it.
+Weights toyCheckpoint();
+
 /// A mid-grey image with one patch of colour.
 RgbImage patchImage(Size size, const QRect& patch, QRgb colour);
 

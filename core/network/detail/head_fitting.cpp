@@ -1,6 +1,7 @@
 #include "core/network/detail/head_fitting.h"
 
 #include "core/network/detail/head_layer.h"
+#include "core/network/detail/tuning_loss.h"
 
 #include <torch/optim/adam.h>
 #include <torch/optim/lbfgs.h>
@@ -16,17 +17,9 @@ namespace {
 
 constexpr std::int64_t batchSize = 64;
 
-/// Turns dot products with the unit-length columns of A into logits.
-constexpr double logitScale = 10;
-
-at::Tensor toTensor(const std::vector<std::int64_t>& numbers)
-{
-    return borrow(numbers, {std::ssize(numbers)});
-}
-
 /// images x feature width: the mean over cells of `prepare(features)`.
 template <typename Prepare>
-at::Tensor meanOverCells(const FeatureStore& store, const TrainingSet& set, Prepare prepare)
+at::Tensor meanOverCells(const FeatureStore& store, const LabelledImages& set, Prepare prepare)
 {
     // Allocated first: small results that outlive each batch's large ones would fragment the heap by
     // gigabytes.
@@ -58,6 +51,29 @@ at::Tensor initialPrototypes(const at::Tensor& meanCells, const at::Tensor& cent
                           .add(unitLength(meanCells.mean(0)), sharedPart));
 }
 
+/// Each attribute's best cosine: images x attributes.
+at::Tensor bestCosines(const at::Tensor& features, const at::Tensor& prototypes)
+{
+    return unitLength(features).flatten(1, 2).matmul(unitLength(prototypes).t()).amax(1);
+}
+
+void validatePrototypes(const FeatureStore& store, const LabelledImages& set, const at::Tensor& prototypes,
+                        const CosineLoss& loss, CurvePoint& point)
+{
+    if (set.images.empty()) {
+        return;
+    }
+    at::Tensor best = at::empty({std::ssize(set.images), prototypes.size(0)}, store.device);
+    std::int64_t first = 0;
+    for (const at::Tensor& batch : batchesOf(set.images)) {
+        best.narrow(0, first, batch.size(0)).copy_(bestCosines(store.load(batch), prototypes));
+        first += batch.size(0);
+    }
+    const at::Tensor labels = toTensor(set.labels).to(store.device);
+    point.validationLoss = loss(best, labels).item<double>();
+    point.validationAccuracy = accuracyOf(loss.logits(best), labels);
+}
+
 } // namespace
 
 std::vector<at::Tensor> batchesOf(const std::vector<std::int64_t>& numbers)
@@ -65,19 +81,21 @@ std::vector<at::Tensor> batchesOf(const std::vector<std::int64_t>& numbers)
     return numbers.empty() ? std::vector<at::Tensor>() : toTensor(numbers).split(batchSize);
 }
 
-at::Tensor fitClassHead(const FeatureStore& store, const TrainingSet& set, const Job& job)
+at::Tensor fitClassHead(const FeatureStore& store, const TrainingSet& set, const Job& job,
+                        const CurveCallback& onPoint)
 {
     constexpr std::int64_t maxEvaluations = 60;
     constexpr double decay = 0.1;
     constexpr double sharpening = 1.5; // the decay that suits unseen classes leaves the softmax too flat
 
-    Progress progress{.stage = "Fitting the class head", .total = maxEvaluations};
+    Progress progress{.stage = stages::classHead, .total = maxEvaluations};
     job.advance(progress);
-    const at::Tensor pooled = meanOverCells(store, set, std::identity());
+    const at::Tensor pooled = meanOverCells(store, set.training, std::identity());
     const at::Tensor whiten = whitening(pooled);
     const at::Tensor inputs = pooled.matmul(whiten);
-    const at::Tensor labels = toTensor(set.labels).to(store.device);
-    const at::Tensor classAttributes = toTensor(set.classAttributes, store.device);
+    const at::Tensor labels = toTensor(set.training.labels).to(store.device);
+    const at::Tensor validationInputs = meanOverCells(store, set.validation, std::identity()).matmul(whiten);
+    const at::Tensor classAttributes = toTensor(set.classes.classAttributes, store.device);
 
     const at::Tensor weights =
         at::zeros({inputs.size(1), classAttributes.size(0)}, inputs.options()).requires_grad_();
@@ -86,12 +104,25 @@ at::Tensor fitClassHead(const FeatureStore& store, const TrainingSet& set, const
                                                  .max_eval(maxEvaluations)
                                                  .history_size(10)
                                                  .line_search_fn("strong_wolfe"));
+    const auto logitsOf = [&](const at::Tensor& images) {
+        return images.matmul(weights.matmul(classAttributes)).mul(logitScale);
+    };
+    const auto lossOf = [&](const at::Tensor& logits, const at::Tensor& classes) {
+        return at::cross_entropy_loss(logits, classes).add(weights.square().sum(), decay);
+    };
     optimiser.step([&] {
         optimiser.zero_grad();
-        const at::Tensor logits = inputs.matmul(weights.matmul(classAttributes)).mul(logitScale);
-        at::Tensor loss = at::cross_entropy_loss(logits, labels).add(weights.square().sum(), decay);
+        at::Tensor loss = lossOf(logitsOf(inputs), labels);
         loss.backward();
         progress.done = std::min(progress.done + 1, maxEvaluations - 1);
+        CurvePoint point = CurvePoint::at(progress, loss.item<double>());
+        if (!set.validation.images.empty()) {
+            const at::Tensor logits = logitsOf(validationInputs);
+            const at::Tensor classes = toTensor(set.validation.labels).to(store.device);
+            point.validationLoss = lossOf(logits, classes).item<double>();
+            point.validationAccuracy = accuracyOf(logits, classes);
+        }
+        onPoint(point);
         job.advance(progress);
         return loss;
     });
@@ -102,54 +133,47 @@ at::Tensor fitClassHead(const FeatureStore& store, const TrainingSet& set, const
 }
 
 at::Tensor fitPrototypeHead(const FeatureStore& store, const TrainingSet& set, std::uint64_t seed,
-                            const Job& job)
+                            const Job& job, const CurveCallback& onPoint)
 {
     constexpr std::int64_t epochs = 10;
     constexpr double learningRate = 4e-3;
-    constexpr double matchWeight = 30;
-    constexpr double classWeight = 0.05;
 
-    // The target of an attribute's best cosine. With the plain value, attributes that nearly every class has
-    // would explain every image; with all of its mean taken off, rare ones would come first even where they
-    // are untrue.
-    constexpr double targetBase = 0.2;
-    constexpr double targetSlope = 0.5;
-    constexpr double meanTakenOff = 0.85;
-    const at::Tensor values = toTensor(set.attributeValues, store.device).t();
-    const at::Tensor targets = values.sub(values.mean(0), meanTakenOff).mul(targetSlope).add(targetBase);
+    std::vector<std::int64_t> order(set.training.images.size());
+    std::iota(order.begin(), order.end(), 0);
+    Progress progress{.stage = stages::prototypes, .total = epochs * std::ssize(batchesOf(order))};
+    job.advance(progress);
 
-    const at::Tensor images = toTensor(set.images);
-    const at::Tensor labels = toTensor(set.labels);
-    const at::Tensor classAttributes = toTensor(set.classAttributes, store.device);
+    const CosineLoss cosineLoss(set.classes, store.device);
+    const at::Tensor values = toTensor(set.classes.attributeValues, store.device).t();
+    const at::Tensor images = toTensor(set.training.images);
+    const at::Tensor labels = toTensor(set.training.labels);
     const at::Tensor prototypes =
-        initialPrototypes(meanOverCells(store, set, unitLength),
+        initialPrototypes(meanOverCells(store, set.training, unitLength),
                           values.sub(values.mean(0)).index_select(0, labels.to(store.device)))
             .requires_grad_();
     torch::optim::Adam optimiser({prototypes}, torch::optim::AdamOptions(learningRate));
 
-    std::vector<std::int64_t> order(set.images.size());
-    std::iota(order.begin(), order.end(), 0);
     std::mt19937_64 random(seed);
-    Progress progress{.stage = "Fitting the prototypes", .total = epochs * std::ssize(batchesOf(order))};
     for (std::int64_t epoch = 0; epoch < epochs; ++epoch) {
         std::ranges::shuffle(order, random);
+        double sum = 0;
         for (const at::Tensor& batch : batchesOf(order)) {
-            const at::Tensor cells = unitLength(store.load(images.index_select(0, batch))).flatten(1, 2);
-            const at::Tensor classes = labels.index_select(0, batch).to(store.device);
-            const at::Tensor best = cells.matmul(unitLength(prototypes).t()).amax(1);
-            const at::Tensor matchLoss = at::mse_loss(best, targets.index_select(0, classes));
-            const at::Tensor classLoss =
-                at::cross_entropy_loss(best.matmul(classAttributes).mul(logitScale), classes);
-
+            const at::Tensor loss =
+                cosineLoss(bestCosines(store.load(images.index_select(0, batch)), prototypes),
+                           labels.index_select(0, batch).to(store.device));
             const double remaining =
                 1 - (static_cast<double>(progress.done) / static_cast<double>(progress.total));
             optimiser.param_groups().front().options().set_lr(learningRate * remaining);
             optimiser.zero_grad();
-            matchLoss.mul(matchWeight).add(classLoss, classWeight).backward();
+            loss.backward();
             optimiser.step();
+            sum += loss.item<double>() * static_cast<double>(batch.size(0));
             ++progress.done;
             job.advance(progress);
         }
+        CurvePoint point = CurvePoint::at(progress, sum / static_cast<double>(order.size()));
+        validatePrototypes(store, set.validation, prototypes.detach(), cosineLoss, point);
+        onPoint(point);
     }
     return unitLength(prototypes.detach());
 }

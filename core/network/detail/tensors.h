@@ -33,11 +33,21 @@ inline at::Tensor toTensor(const Matrix& matrix, at::Device device)
     return borrow(matrix.values, shape).clone().to(device);
 }
 
+inline at::Tensor toTensor(const std::vector<std::int64_t>& numbers)
+{
+    return borrow(numbers, {std::ssize(numbers)});
+}
+
 inline std::vector<float> toValues(const at::Tensor& tensor)
 {
     const at::Tensor flat = tensor.to(at::kCPU, at::kFloat).contiguous();
     const std::span values(flat.const_data_ptr<float>(), static_cast<std::size_t>(flat.numel()));
     return {values.begin(), values.end()};
+}
+
+inline Array toArray(const at::Tensor& tensor)
+{
+    return {.shape = tensor.sizes().vec(), .values = toValues(tensor)};
 }
 
 inline Matrix toMatrix(const at::Tensor& tensor)
@@ -53,6 +63,8 @@ auto withTorchErrors(Operation operation)
 {
     try {
         return operation();
+    } catch (const c10::OutOfMemoryError&) {
+        throw Error({}, "the GPU ran out of memory", "Free some, or fine-tune in smaller batches.");
     } catch (const c10::Error& error) {
         throw Error({}, std::string("LibTorch failed: ") + error.what_without_backtrace());
     }

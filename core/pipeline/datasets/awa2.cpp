@@ -1,6 +1,7 @@
 #include "core/pipeline/datasets/layouts.h"
 #include "core/pipeline/datasets/list_file.h"
 #include "core/pipeline/datasets/mat_file.h"
+#include "core/pipeline/datasets/name_matching.h"
 #include "core/pipeline/datasets/xlsa_split.h"
 #include "core/pipeline/images/image_files.h"
 
@@ -43,14 +44,19 @@ std::optional<Dataset> listAwa2(const QString& folder, const Job& job)
     const QString predicates =
         firstPresent(folder, {u"Animals_with_Attributes2/predicates.txt"_s, u"predicates.txt"_s});
     const QDir root = QFileInfo(predicates).dir();
-    if (predicates.isEmpty() || !root.exists(u"JPEGImages"_s)) {
+    if (predicates.isEmpty() ||
+        firstPresent(root.path(), {u"JPEGImages"_s, u"predicate-matrix-continuous.txt"_s}).isEmpty()) {
         return std::nullopt;
     }
     Dataset dataset{.source = folder,
                     .imageFolder = root.filePath(u"JPEGImages"_s),
                     .layout = "AWA2 with the xlsa17 split"};
     QStringList present;
-    std::ranges::transform(imagesUnder(dataset.imageFolder, job), std::back_inserter(present), lastTwoParts);
+    // The lists alone are enough to import a checkpoint.
+    if (QFileInfo(dataset.imageFolder).isDir() && !QDir(dataset.imageFolder).isEmpty()) {
+        std::ranges::transform(imagesUnder(dataset.imageFolder, job), std::back_inserter(present),
+                               lastTwoParts);
+    }
 
     const QString xlsaPath = findXlsaSplit(root.path(), u"AWA2"_s);
     const QStringList order = xlsaPath.isEmpty() ? QStringList() : xlsaOrder(xlsaPath, present);
@@ -81,6 +87,19 @@ std::optional<Dataset> listAwa2(const QString& folder, const Job& job)
     }
     setImages(dataset, std::move(images));
     return dataset;
+}
+
+QString describeAwa2(Dataset& dataset, const Job& /*job*/)
+{
+    const QDir root = QFileInfo(dataset.imageFolder).dir();
+    const QString list = root.filePath(u"classes.txt"_s);
+    const std::vector<std::string> names = readNames(list);
+    replaceClasses(dataset, names,
+                   matchNames(dataset.classNames, names, list, u"it lacks the class folders"_s));
+    dataset.attributeNames = readNames(root.filePath(u"predicates.txt"_s));
+    dataset.attributeValues = readPercentages(root.filePath(u"predicate-matrix-continuous.txt"_s),
+                                              dataset.attributeNames.size(), names.size());
+    return findXlsaSplit(root.path(), u"AWA2"_s);
 }
 
 } // namespace apn

@@ -8,9 +8,12 @@ namespace apn {
 /// For listDataset(): every listed image, without attributes. Nothing if the folder has another layout.
 std::optional<Dataset> listCub(const QString& folder, const Job& job);
 
-/// For training: reads CUB-200-2011 in its own layout, from its CUB_200_2011 folder or the folder above.
+/// For readDescribedDataset(), as layouts.h describes.
+QString describeCub(Dataset& dataset, const Job& job);
+
+/// The dataset of readDescribedDataset(), for CUB-200-2011's CUB_200_2011 folder or the folder above.
 /// xlsa17's att_splits.mat, where it is in one of them or in xlsa17/data/CUB beside, overrides
-/// train_test_split.txt. Absent images are one notice. Throws Error with the file and the line.
+/// train_test_split.txt.
 Dataset readCub(const QString& folder, const Job& job = {});
 
 } // namespace apn

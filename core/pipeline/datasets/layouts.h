@@ -10,6 +10,16 @@ namespace apn {
 std::optional<Dataset> listAwa2(const QString& folder, const Job& job);
 std::optional<Dataset> listSun(const QString& folder, const Job& job);
 
+// These add the attributes' names and values to what was listed, and give the path of xlsa17's
+// att_splits.mat, if there is one. They throw Error.
+
+QString describeAwa2(Dataset& dataset, const Job& job);
+QString describeSun(Dataset& dataset, const Job& job);
+
+/// Gives the dataset other classes. `indices` has the new number of each of its present ones.
+void replaceClasses(Dataset& dataset, std::vector<std::string> names,
+                    const std::vector<std::size_t>& indices);
+
 /// Any folder of images. Its subfolders are classes, or splits (train, val, test) that hold classes.
 Dataset listFolder(const QString& folder, const Job& job);
 

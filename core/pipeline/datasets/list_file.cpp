@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 using namespace Qt::StringLiterals;
 
@@ -78,6 +79,48 @@ std::map<int, ListLine> readNumberedLines(const QString& path)
         }
     }
     return lines;
+}
+
+std::vector<std::string> readNames(const QString& path)
+{
+    std::vector<std::string> names;
+    std::set<QString> used;
+    for (const auto& [id, line] : readNumberedLines(path)) {
+        if (std::cmp_not_equal(id, names.size() + 1)) {
+            throw line.error(u"the id is %1, but there is no %2"_s.arg(id).arg(names.size() + 1));
+        }
+        if (!used.insert(line.text).second) {
+            throw line.error(u"the name %1 was used before"_s.arg(line.text));
+        }
+        names.push_back(line.text.toStdString());
+    }
+    return names;
+}
+
+Matrix readPercentages(const QString& path, std::size_t attributeCount, std::size_t classCount)
+{
+    const std::vector<ListLine> lines = readLines(path);
+    std::vector<std::vector<float>> rows;
+    for (const ListLine& line : lines) {
+        std::vector<float>& row = rows.emplace_back(line.toNumbers());
+        std::ranges::replace(row, -1.0F, 0.0F);
+        if (row.size() != attributeCount) {
+            throw line.error(u"there are %1 values for %2 attributes"_s.arg(row.size()).arg(attributeCount));
+        }
+        if (const auto [low, high] = std::ranges::minmax(row); low < 0 || high > 100) {
+            throw line.error(u"a value is not a percentage from 0 to 100"_s);
+        }
+    }
+    if (rows.size() != classCount) {
+        throw fileError(path, u"there are %1 rows for %2 classes"_s.arg(rows.size()).arg(classCount));
+    }
+    Matrix values = Matrix::zeros(attributeCount, classCount);
+    for (std::size_t attribute = 0; attribute < attributeCount; ++attribute) {
+        for (std::size_t index = 0; index < classCount; ++index) {
+            values.at(attribute, index) = rows[index][attribute] / 100;
+        }
+    }
+    return values;
 }
 
 } // namespace apn

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/domain/array.h"
 #include "core/domain/error.h"
 
 #include <QString>
@@ -30,5 +31,12 @@ std::vector<ListLine> readLines(const QString& path);
 /// Lines of the form "id text" by their id, which is taken off the text. Throws Error if one is missing or
 /// repeats.
 std::map<int, ListLine> readNumberedLines(const QString& path);
+
+/// The names of a list whose ids run from 1 without a gap. Throws Error.
+std::vector<std::string> readNames(const QString& path);
+
+/// From a line of percentages per class: attributes x classes, from 0 to 1. AWA2's -1 for an unknown value
+/// gives 0. Throws Error.
+Matrix readPercentages(const QString& path, std::size_t attributeCount, std::size_t classCount);
 
 } // namespace apn

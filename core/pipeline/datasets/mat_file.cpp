@@ -19,7 +19,8 @@ MatVariable readVariable(const QString& path, const char* name)
     const std::unique_ptr<mat_t, decltype(&Mat_Close)> file(
         Mat_Open(QFile::encodeName(path).constData(), MAT_ACC_RDONLY), Mat_Close);
     if (!file) {
-        throw fileError(path, QStringLiteral("this is not a MATLAB file"));
+        throw fileError(path, QFile::exists(path) ? QStringLiteral("this is not a MATLAB file")
+                                                  : QStringLiteral("there is no such file"));
     }
     return {Mat_VarRead(file.get(), name), Mat_VarFree};
 }

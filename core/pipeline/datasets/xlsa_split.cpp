@@ -1,7 +1,11 @@
 #include "core/pipeline/datasets/xlsa_split.h"
 
 #include "core/pipeline/datasets/mat_file.h"
+#include "core/pipeline/datasets/name_matching.h"
 #include "core/pipeline/files/file_io.h"
+
+#include <algorithm>
+#include <cmath>
 
 using namespace Qt::StringLiterals;
 
@@ -60,6 +64,33 @@ std::vector<Split> readXlsaSplit(const QString& path, std::size_t imageCount)
         }
     }
     return splits;
+}
+
+std::optional<Matrix> readXlsaAttributes(const QString& path, const Dataset& dataset)
+{
+    const std::vector<double> values = readMatNumbers(path, "att");
+    if (values.empty()) {
+        return std::nullopt;
+    }
+    std::vector<std::string> names;
+    std::ranges::transform(readMatStrings(path, "allclasses_names"), std::back_inserter(names),
+                           &QString::toStdString);
+    const std::vector<std::size_t> columns =
+        matchNames(dataset.classNames, names, path, u"allclasses_names lacks the classes"_s);
+    Matrix matrix = Matrix::zeros(dataset.attributeNames.size(), columns.size());
+    if (values.size() != matrix.rows * names.size() ||
+        !std::ranges::all_of(values, [](double value) { return std::isfinite(static_cast<float>(value)); })) {
+        throw fileError(
+            path,
+            u"att is not a table of numbers for the dataset's %1 attributes and %2 classes"_s.arg(matrix.rows)
+                .arg(names.size()));
+    }
+    for (std::size_t row = 0; row < matrix.rows; ++row) {
+        for (std::size_t index = 0; index < columns.size(); ++index) {
+            matrix.at(row, index) = static_cast<float>(values[(columns[index] * matrix.rows) + row]);
+        }
+    }
+    return matrix;
 }
 
 } // namespace apn

@@ -16,4 +16,8 @@ std::size_t xlsaImageCount(const QString& path);
 /// images.
 std::vector<Split> readXlsaSplit(const QString& path, std::size_t imageCount);
 
+/// The file's `att` as it is stored, with its columns in the order of the dataset's classes, to which they
+/// are joined by name. Nothing if it has no `att`. Throws Error if it is for other classes or attributes.
+std::optional<Matrix> readXlsaAttributes(const QString& path, const Dataset& dataset);
+
 } // namespace apn

@@ -2,8 +2,6 @@
 
 #include "core/pipeline/files/file_io.h"
 
-#include <QTextStream>
-
 #include <algorithm>
 
 using namespace Qt::StringLiterals;
@@ -24,25 +22,11 @@ bool needsGuard(std::string_view text)
            std::string_view("=+-@\t\r").find(text[first]) != std::string_view::npos;
 }
 
-QString columnName(const QString& cell)
-{
-    return cell.toLower().replace(u'_', u' ').replace(u'-', u' ').simplified().replace(u' ', u'_');
-}
-
-bool isBlank(const QString& cell)
-{
-    return QStringView(cell).trimmed().isEmpty();
-}
-
 } // namespace
 
 CsvReader::CsvReader(const QString& path, const QStringList& keys)
-    : m_path(path)
-    , m_text(QTextStream(readFile(path, maxTableBytes)).readAll())
+    : m_records(path, maxTableBytes)
 {
-    if (m_text.contains(QChar::ReplacementCharacter) || m_text.contains(QChar::Null)) {
-        throw fileError(path, u"this is not UTF-8 text"_s, u"Save the table as \"CSV UTF-8\"."_s);
-    }
     // The separator is the one that gives the header the most columns. With one column there is none, which
     // leaves a decimal comma whole.
     QChar best = QChar::Null;
@@ -60,12 +44,10 @@ CsvReader::CsvReader(const QString& path, const QStringList& keys)
 
 bool CsvReader::findHeader(const QStringList& keys, QChar separator)
 {
-    m_separator = separator;
-    m_position = 0;
-    m_nextLine = 1;
-    for (int row = 0; row < maxTitleRows && m_position < m_text.size() && readRecord(); ++row) {
+    m_records.restart(separator);
+    for (int row = 0; row < maxTitleRows && !m_records.atEnd() && m_records.read(); ++row) {
         m_header.clear();
-        std::ranges::transform(m_cells, std::back_inserter(m_header), columnName);
+        std::ranges::transform(m_records.cells(), std::back_inserter(m_header), columnName);
         if (std::ranges::find_first_of(m_header, keys) != m_header.end()) {
             return true;
         }
@@ -73,57 +55,11 @@ bool CsvReader::findHeader(const QStringList& keys, QChar separator)
     return false;
 }
 
-bool CsvReader::readQuoted(QString& cell)
-{
-    while (true) {
-        const qsizetype quote = m_text.indexOf(u'"', m_position + 1);
-        if (quote < 0) {
-            return false;
-        }
-        cell += QStringView(m_text).sliced(m_position + 1, quote - m_position - 1);
-        m_position = quote + 1;
-        if (m_position == m_text.size() || m_text.at(m_position) != u'"') {
-            m_nextLine += cell.count(u'\n');
-            return true;
-        }
-        cell += u'"';
-    }
-}
-
-bool CsvReader::readRecord()
-{
-    const QStringView text(m_text);
-    m_cells.clear();
-    m_line = m_nextLine++;
-    while (true) {
-        QString& cell = m_cells.emplace_back();
-        while (m_position < text.size() && text[m_position] == u' ') {
-            ++m_position;
-        }
-        if (m_position < text.size() && text[m_position] == u'"' && !readQuoted(cell)) {
-            return false;
-        }
-        const qsizetype start = m_position;
-        while (m_position < text.size() && text[m_position] != m_separator && text[m_position] != u'\n' &&
-               text[m_position] != u'\r') {
-            ++m_position;
-        }
-        cell += text.sliced(start, m_position - start);
-        if (m_position == text.size()) {
-            return true;
-        }
-        if (text[m_position++] != m_separator) {
-            m_position += text.sliced(m_position - 1).startsWith(u"\r\n") ? 1 : 0;
-            return true;
-        }
-    }
-}
-
 std::optional<qsizetype> CsvReader::column(const QStringList& names) const
 {
     for (const QString& name : names) {
         if (m_header.count(name) > 1) {
-            throw fileError(m_path, u"the header has the column %1 twice"_s.arg(name));
+            throw fileError(m_records.path(), u"the header has the column %1 twice"_s.arg(name));
         }
         if (m_header.contains(name)) {
             return m_header.indexOf(name);
@@ -132,31 +68,9 @@ std::optional<qsizetype> CsvReader::column(const QStringList& names) const
     return std::nullopt;
 }
 
-bool CsvReader::next()
-{
-    while (m_position < m_text.size()) {
-        if (!readRecord()) {
-            throw error(u"a quotation mark is never closed"_s);
-        }
-        if (std::ranges::all_of(m_cells, isBlank)) {
-            continue;
-        }
-        // A cell that no column claims means that the others have slipped.
-        for (qsizetype index = m_cells.size() - 1; index >= m_header.size(); --index) {
-            if (!isBlank(m_cells[index])) {
-                throw error(
-                    u"the row has %1 cells, and the header has %2"_s.arg(index + 1).arg(m_header.size()),
-                    u"Put quotes around a cell that holds the separator, such as a number with a decimal comma."_s);
-            }
-        }
-        return true;
-    }
-    return false;
-}
-
 QString CsvReader::text(std::optional<qsizetype> column) const
 {
-    const QString cell = column ? m_cells.value(*column).trimmed() : QString();
+    const QString cell = column ? m_records.cells().value(*column).trimmed() : QString();
     return cell.startsWith(u'\'') && needsGuard(cell.toStdString()) ? cell.sliced(1) : cell;
 }
 
@@ -198,11 +112,6 @@ std::optional<bool> CsvReader::flag(std::optional<qsizetype> column) const
                     u"Write 1 or 0, true or false, or yes or no."_s);
     }
     return yes.contains(word);
-}
-
-Error CsvReader::error(const QString& cause, const QString& advice) const
-{
-    return fileError(m_path, u"line %1: %2"_s.arg(QString::number(m_line), cause), advice);
 }
 
 std::string csvCell(std::string_view text)

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "core/domain/error.h"
-
-#include <QStringList>
+#include "core/pipeline/files/csv_records.h"
 
 #include <optional>
 
@@ -21,7 +19,7 @@ public:
     std::optional<qsizetype> column(const QStringList& names) const;
 
     /// Moves to the next row that is not empty. False at the end. Throws Error if it does not fit the header.
-    bool next();
+    bool next() { return m_records.nextRow(m_header.size()); }
 
     // Each gives nothing for an empty cell or an absent column.
 
@@ -33,22 +31,16 @@ public:
     std::optional<bool> flag(std::optional<qsizetype> column) const;
 
     /// "path: line N: cause".
-    Error error(const QString& cause, const QString& advice = {}) const;
+    Error error(const QString& cause, const QString& advice = {}) const
+    {
+        return m_records.error(cause, advice);
+    }
 
 private:
     bool findHeader(const QStringList& keys, QChar separator);
-    /// Reads one record into m_cells. False if a quote in it is never closed.
-    bool readRecord();
-    bool readQuoted(QString& cell);
 
-    QString m_path;
-    QString m_text;
-    QChar m_separator;
-    qsizetype m_position = 0;
-    qsizetype m_line = 0;     ///< where the current record starts
-    qsizetype m_nextLine = 1; ///< where m_position is
+    CsvRecords m_records;
     QStringList m_header;
-    QStringList m_cells;
 };
 
 /// Text as one cell between commas. What a spreadsheet would run as a formula gets an apostrophe in front.

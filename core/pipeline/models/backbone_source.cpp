@@ -1,5 +1,6 @@
 #include "core/pipeline/models/backbone_source.h"
 
+#include "core/pipeline/checkpoints/weights_file.h"
 #include "core/pipeline/files/file_io.h"
 #include "core/pipeline/models/hub_cache.h"
 #include "core/pipeline/models/hub_client.h"
@@ -40,7 +41,7 @@ HubFile resolve(const std::string& name, const Job& job)
         throw Error(name,
                     "this is no file, and the backbone of that name could not be fetched (" + error.cause() +
                         ")",
-                    "Check the name, or give the path of its model.safetensors.");
+                    "Check the name, or give the path of its weights.");
     }
 }
 
@@ -88,9 +89,8 @@ void adoptBackbone(const HubFile& file, const QString& path)
 BackboneChoice chooseBackbone(const QString& nameOrPath, const Job& job)
 {
     const std::string name = nameOrPath.toStdString();
-    if (QFileInfo::exists(nameOrPath) || !isHubName(name) || name.ends_with(".safetensors")) {
-        return {.hubFile = std::nullopt,
-                .weights = weightsOf(readFile(nameOrPath, maxWeightsBytes), nameOrPath)};
+    if (QFileInfo::exists(nameOrPath) || !isHubName(name) || hasWeightsSuffix(nameOrPath)) {
+        return {.hubFile = std::nullopt, .weights = readWeights(nameOrPath, job)};
     }
     const HubFile file = resolve(name, job);
     return {.hubFile = file, .weights = obtainBackbone(file, job)};

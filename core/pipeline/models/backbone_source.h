@@ -35,7 +35,8 @@ struct BackboneChoice
     Weights weights;
 };
 
-/// Takes a safetensors file or, if there is none at that path, a name on huggingface.co. Throws Error.
+/// Takes a file that readWeights() reads or, if there is none at that path, a name on huggingface.co. Throws
+/// Error.
 BackboneChoice chooseBackbone(const QString& nameOrPath, const Job& job);
 
 } // namespace apn

@@ -1,9 +1,13 @@
 #include "core/pipeline/models/model_file.h"
 
+#include "core/pipeline/checkpoints/weights_file.h"
 #include "core/pipeline/files/file_io.h"
 #include "core/pipeline/files/json.h"
+#include "core/pipeline/files/mapped_file.h"
 #include "core/pipeline/models/hub_cache.h"
 #include "core/pipeline/models/safetensors.h"
+
+#include <QFileInfo>
 
 #include <algorithm>
 #include <cmath>
@@ -14,6 +18,8 @@ namespace apn {
 namespace {
 
 constexpr const char* metadataKey = "apnscope";
+constexpr const char* makingAdvice =
+    "Models are made by apnscope train, and from checkpoints by apnscope import.";
 constexpr std::string_view backbonePrefix = "backbone.";
 
 void require(bool condition, const std::string& fault)
@@ -163,13 +169,14 @@ HubFile readHubFile(const Json& json)
     return file;
 }
 
-Model toModel(Safetensors content)
+/// The description is read first, so that a large file of another kind is refused quickly.
+Model toModel(QByteArrayView bytes)
 {
-    if (!content.metadata.contains(metadataKey)) {
-        throw Error({}, "this safetensors file is not an APN Scope model",
-                    "Models are made by apnscope train.");
+    const std::map<std::string, std::string> metadata = safetensorsMetadata(bytes);
+    if (!metadata.contains(metadataKey)) {
+        throw Error({}, "this safetensors file is not an APN Scope model", makingAdvice);
     }
-    const Json json = parseJson(content.metadata.at(metadataKey));
+    const Json json = parseJson(metadata.at(metadataKey), maxHeaderMembers);
     if (const int version = json.at("format_version"); version > modelFormatVersion) {
         throw Error({},
                     "the model has format version " + std::to_string(version) +
@@ -179,15 +186,16 @@ Model toModel(Safetensors content)
     Model model{.name = json.at("name"),
                 .attributeNames = json.at("attributes"),
                 .preprocessing = readPreprocessing(json.at("preprocessing"))};
-    model.heads = readHeads(json, content.tensors, model.attributeNames.size());
-    model.classes = readClasses(json, content.tensors, model.attributeNames.size());
+    Weights tensors = parseSafetensors(bytes).tensors;
+    model.heads = readHeads(json, tensors, model.attributeNames.size());
+    model.classes = readClasses(json, tensors, model.attributeNames.size());
     if (!json.at("calibration").is_null()) {
         model.calibration = readCalibration(json.at("calibration"));
     }
     if (!json.at("backbone").is_null()) {
         model.hubBackbone = readHubFile(json.at("backbone"));
     }
-    for (auto& [name, array] : content.tensors) {
+    for (auto& [name, array] : tensors) {
         if (name.starts_with(backbonePrefix)) {
             model.embeddedBackbone.emplace(name.substr(backbonePrefix.size()), std::move(array));
         }
@@ -204,10 +212,29 @@ QString defaultModelPath()
     return u":/models/cub-birds.safetensors"_s;
 }
 
+bool isCheckpointPath(const QString& path)
+{
+    if (!hasWeightsSuffix(path) || !QFileInfo(path).isFile()) {
+        return false;
+    }
+    try {
+        const MappedFile file(path, maxWeightsBytes);
+        if (looksLikeSafetensors(file.bytes())) {
+            return !safetensorsMetadata(file.bytes()).contains(metadataKey);
+        }
+    } catch (const Error&) { // NOLINT(bugprone-empty-catch): whoever goes on to read it reports the fault
+    }
+    return !path.endsWith(u".safetensors", Qt::CaseInsensitive);
+}
+
 Model readModel(const QString& path)
 {
     try {
-        return toModel(parseSafetensors(readFile(path, maxWeightsBytes)));
+        const MappedFile file(path, maxWeightsBytes);
+        if (isCheckpointPath(path) && !path.endsWith(u".safetensors", Qt::CaseInsensitive)) {
+            throw Error({}, "this is not an APN Scope model", makingAdvice);
+        }
+        return toModel(file.bytes());
     } catch (const Error& error) {
         throw error.inFile(path.toStdString());
     } catch (const Json::exception& error) {

@@ -6,11 +6,15 @@
 
 namespace apn {
 
-/// The newest model format that this program reads, and the one that it writes. See docs/model-format.md.
+/// The newest model format that this program reads, and the one that it writes. See docs/file-formats.md.
 inline constexpr int modelFormatVersion = 1;
 
 /// The model that is built into the program.
 QString defaultModelPath();
+
+/// Whether the file is for importCheckpoint(): it is named as weights are, and is not one of our models. At
+/// most its header is read.
+bool isCheckpointPath(const QString& path);
 
 /// Throws Error, with the file and the cause, unless the file is a whole and consistent model.
 Model readModel(const QString& path);

@@ -1,125 +1,141 @@
 #include "core/pipeline/models/safetensors.h"
 
 #include "core/pipeline/files/json.h"
+#include "core/pipeline/models/stored_tensor.h"
 
 #include <QFloat16>
 #include <QtEndian>
 
-#include <bit>
-
 namespace apn {
 namespace {
-
-static_assert(std::endian::native == std::endian::little, "safetensors data is copied as it is");
 
 constexpr qsizetype lengthBytes = 8;
 constexpr quint64 maxHeaderBytes = quint64{32} << 20;
 constexpr const char* metadataKey = "__metadata__";
 
-Error damaged(const std::string& cause)
+ElementType typeCalled(const std::string& type, const std::string& tensor)
 {
-    return {{}, cause, "The file is incomplete or damaged: get it again."};
+    static const std::map<std::string, ElementType> types{{"F64", ElementType::Float64},
+                                                          {"F32", ElementType::Float32},
+                                                          {"F16", ElementType::Float16},
+                                                          {"BF16", ElementType::BFloat16},
+                                                          {"I64", ElementType::Int64}};
+    if (!types.contains(type)) {
+        throw Error({}, "the tensor " + tensor + " has the type " + type + ", which cannot be read");
+    }
+    return types.at(type);
 }
 
-template <typename Stored, typename Convert>
-std::vector<float> convertAll(QByteArrayView data, Convert convert)
+std::vector<std::int64_t> integersOf(const Json& list)
 {
-    std::vector<float> values(data.size() / sizeof(Stored));
-    for (std::size_t index = 0; index < values.size(); ++index) {
-        values[index] =
-            static_cast<float>(convert(qFromUnaligned<Stored>(data.data() + (index * sizeof(Stored)))));
+    // Converting a fraction or a huge number would be undefined.
+    if (!std::ranges::all_of(list, &Json::is_number_integer)) {
+        throw damagedFile("the safetensors header is malformed");
     }
-    return values;
+    return list;
 }
 
-std::vector<float> readValues(const std::string& name, const std::string& type, QByteArrayView data)
+std::vector<StoredTensor> tensorsOf(const Json& header, QByteArrayView data)
 {
-    if (type == "F32") {
-        return convertAll<float>(data, std::identity());
-    }
-    if (type == "F64") {
-        return convertAll<double>(data, std::identity());
-    }
-    if (type == "F16") {
-        return convertAll<qfloat16>(data, std::identity());
-    }
-    if (type == "BF16") {
-        return convertAll<quint16>(data, [](quint32 bits) { return std::bit_cast<float>(bits << 16U); });
-    }
-    if (type == "I64") {
-        return convertAll<qint64>(data, std::identity());
-    }
-    throw Error({}, "the tensor " + name + " has the type " + type + ", which cannot be read");
-}
-
-bool holds(const std::vector<std::int64_t>& shape, std::size_t count)
-{
-    std::int64_t product = 1;
-    for (const std::int64_t length : shape) {
-        if (length < 0 || qMulOverflow(product, length, &product)) {
-            return false;
-        }
-    }
-    return std::cmp_equal(product, count);
-}
-
-Safetensors readContent(const Json& header, QByteArrayView data)
-{
-    Safetensors content;
+    std::vector<StoredTensor> tensors;
     qint64 claimed = 0; // overlapping tensors could otherwise ask for many times the file's size
     for (const auto& [name, entry] : header.items()) {
         if (name == metadataKey) {
-            entry.get_to(content.metadata);
             continue;
         }
-        const auto [begin, end] = entry.at("data_offsets").get<std::array<qint64, 2>>();
-        if (begin < 0 || end < begin || end > data.size() || claimed + (end - begin) > data.size()) {
-            throw damaged("the tensor " + name + " lies outside the file");
+        const std::vector<std::int64_t> range = integersOf(entry.at("data_offsets"));
+        if (range.size() != 2 || range[0] < 0 || range[1] < range[0] || range[1] > data.size() ||
+            claimed + (range[1] - range[0]) > data.size()) {
+            throw damagedFile("the tensor " + name + " lies outside the file");
         }
-        claimed += end - begin;
-        Array array{.shape = entry.at("shape"),
-                    .values = readValues(name, entry.at("dtype"), data.sliced(begin, end - begin))};
-        if (!holds(array.shape, array.values.size())) {
-            throw damaged("the size of the tensor " + name + " does not match its shape");
-        }
-        content.tensors.emplace(name, std::move(array));
+        claimed += range[1] - range[0];
+        tensors.push_back({.name = name,
+                           .type = typeCalled(entry.at("dtype"), name),
+                           .storage = data.sliced(range[0], range[1] - range[0]),
+                           .shape = integersOf(entry.at("shape"))});
+        checkedCount(tensors.back());
     }
-    return content;
+    return tensors;
+}
+
+struct Header
+{
+    std::vector<StoredTensor> tensors;
+    std::map<std::string, std::string> metadata;
+};
+
+Header readHeader(QByteArrayView bytes)
+{
+    if (!looksLikeSafetensors(bytes)) {
+        throw Error({}, "this is not a safetensors file");
+    }
+    const auto length = qFromLittleEndian<quint64>(bytes.data());
+    const qsizetype dataStart = lengthBytes + static_cast<qsizetype>(length);
+    if (dataStart > bytes.size()) {
+        throw damagedFile("the file ends inside its header");
+    }
+    try {
+        const Json json = parseJson({bytes.data() + lengthBytes, length}, maxHeaderMembers);
+        Header header{.tensors = tensorsOf(json, bytes.sliced(dataStart))};
+        if (json.contains(metadataKey) && !json.at(metadataKey).is_null()) {
+            json.at(metadataKey).get_to(header.metadata);
+        }
+        return header;
+    } catch (const Json::exception&) {
+        throw damagedFile("the safetensors header is malformed");
+    }
+}
+
+void append(QByteArray& bytes, const std::vector<float>& values, Precision precision)
+{
+    if (precision == Precision::Single) {
+        bytes.append(QByteArrayView(std::as_bytes(std::span(values))));
+        return;
+    }
+    std::vector<qfloat16> halves(values.size());
+    qFloatToFloat16(halves.data(), values.data(), std::ssize(values));
+    bytes.append(QByteArrayView(std::as_bytes(std::span(halves))));
 }
 
 } // namespace
 
-Safetensors parseSafetensors(QByteArrayView bytes)
+bool looksLikeSafetensors(QByteArrayView bytes)
 {
     const quint64 length = bytes.size() > lengthBytes ? qFromLittleEndian<quint64>(bytes.data()) : 0;
-    if (length == 0 || length > maxHeaderBytes || bytes.at(lengthBytes) != '{') {
-        throw Error({}, "this is not a safetensors file");
-    }
-    const qsizetype dataStart = lengthBytes + static_cast<qsizetype>(length);
-    if (dataStart > bytes.size()) {
-        throw damaged("the file ends inside its header");
-    }
-    try {
-        return readContent(parseJson({bytes.data() + lengthBytes, length}), bytes.sliced(dataStart));
-    } catch (const Json::exception&) {
-        throw damaged("the safetensors header is malformed");
-    }
+    return length > 0 && length <= maxHeaderBytes && bytes.at(lengthBytes) == '{';
 }
 
-QByteArray serializeSafetensors(const Safetensors& content)
+Safetensors parseSafetensors(QByteArrayView bytes, std::int64_t maxValues)
 {
+    Header header = readHeader(bytes);
+    return {.tensors = loadTensors(header.tensors, maxValues), .metadata = std::move(header.metadata)};
+}
+
+std::map<std::string, std::string> safetensorsMetadata(QByteArrayView bytes)
+{
+    return readHeader(bytes).metadata;
+}
+
+QByteArray serializeSafetensors(const Safetensors& content, Precision precision)
+{
+    const bool single = precision == Precision::Single;
     Json header = {{metadataKey, content.metadata}};
-    QByteArray data;
+    qsizetype end = 0;
     for (const auto& [name, array] : content.tensors) {
-        const qsizetype begin = data.size();
-        data.append(QByteArrayView(std::as_bytes(std::span(array.values))));
-        header[name] = {{"dtype", "F32"}, {"shape", array.shape}, {"data_offsets", {begin, data.size()}}};
+        const qsizetype begin = std::exchange(end, end + (std::ssize(array.values) * (single ? 4 : 2)));
+        header[name] = {
+            {"dtype", single ? "F32" : "F16"}, {"shape", array.shape}, {"data_offsets", {begin, end}}};
     }
     QByteArray text = QByteArray::fromStdString(header.dump());
     text.append((lengthBytes - (text.size() % lengthBytes)) % lengthBytes, ' '); // aligns the data
-    QByteArray length(lengthBytes, '\0');
-    qToLittleEndian<quint64>(text.size(), length.data());
-    return length + text + data;
+    QByteArray bytes(lengthBytes, '\0');
+    qToLittleEndian<quint64>(text.size(), bytes.data());
+    bytes.reserve(lengthBytes + text.size() + end);
+    bytes.append(text);
+    for (const auto& [name, array] : content.tensors) {
+        append(bytes, array.values, precision);
+    }
+    return bytes;
 }
 
 } // namespace apn

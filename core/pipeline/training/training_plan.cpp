@@ -1,11 +1,11 @@
 #include "core/pipeline/training/training_plan.h"
 
+#include "core/pipeline/datasets/described_dataset.h"
 #include "core/pipeline/files/file_io.h"
 
 #include <QSet>
 
 #include <algorithm>
-#include <cmath>
 #include <random>
 
 using namespace Qt::StringLiterals;
@@ -14,6 +14,7 @@ namespace apn {
 namespace {
 
 constexpr std::size_t heldOutEvery = 5;
+constexpr std::size_t validationEvery = 10;
 
 std::size_t indexOf(const std::vector<std::string>& names, const std::string& name)
 {
@@ -50,34 +51,42 @@ void joinClasses(std::span<const Dataset> datasets, TrainingPlan& plan)
     }
 }
 
-QSet<QString> chooseHeldOut(const Dataset& dataset, std::uint64_t seed)
+/// The images of a dataset that are not to be trained on, by name.
+QHash<QString, Role> chooseHeldOut(const Dataset& dataset, std::uint64_t seed, bool ownData)
 {
+    QHash<QString, Role> heldOut;
     std::vector<QStringList> byClass(dataset.classNames.size());
     for (const DatasetImage& image : dataset.images) {
-        if (isTrainable(image.split)) {
+        if (ownData && image.split == Split::Validation) {
+            heldOut.insert(image.name, Role::Validation);
+        } else if (isTrainable(image.split)) {
             byClass[image.classIndex].append(image.name);
         }
     }
+    const bool needsValidation = ownData && heldOut.isEmpty();
     std::mt19937_64 random(seed);
-    QSet<QString> heldOut;
     for (QStringList& names : byClass) {
         std::ranges::shuffle(names, random);
         for (qsizetype index = heldOutEvery - 1; index < names.size(); index += heldOutEvery) {
-            heldOut.insert(names[index]);
+            heldOut.insert(names[index], Role::Calibration);
+        }
+        for (qsizetype index = heldOutEvery; needsValidation && index < names.size();
+             index += validationEvery) {
+            heldOut.insert(names[index], Role::Validation);
         }
     }
     return heldOut;
 }
 
 /// The split's validation classes or, where it names none or all, every fifth class that has training images.
-std::vector<bool> chooseStandIns(const Dataset& dataset, std::size_t classCount)
+std::vector<bool> chooseStandIns(const Dataset& dataset, std::size_t classCount, bool ownData)
 {
     std::vector<bool> trainable(classCount);
     std::vector<bool> standIn(classCount);
     for (const DatasetImage& image : dataset.images) {
         if (isTrainable(image.split)) {
             trainable[image.classIndex] = true;
-            standIn[image.classIndex] = image.split == Split::Validation;
+            standIn[image.classIndex] = !ownData && image.split == Split::Validation;
         }
     }
     if (std::ranges::count(standIn, true) > 0 && standIn != trainable) {
@@ -90,30 +99,17 @@ std::vector<bool> chooseStandIns(const Dataset& dataset, std::size_t classCount)
     return standIn;
 }
 
-void scaleColumnsToUnitLength(Matrix& matrix)
-{
-    for (std::size_t column = 0; column < matrix.columns; ++column) {
-        double length = 0;
-        for (std::size_t row = 0; row < matrix.rows; ++row) {
-            length = std::hypot(length, matrix.at(row, column));
-        }
-        for (std::size_t row = 0; length > 0 && row < matrix.rows; ++row) {
-            matrix.at(row, column) /= static_cast<float>(length);
-        }
-    }
-}
-
 } // namespace
 
-TrainingPlan planTraining(std::span<const Dataset> datasets, std::uint64_t seed)
+TrainingPlan planTraining(std::span<const Dataset> datasets, std::uint64_t seed, bool ownData)
 {
     TrainingPlan plan;
     joinClasses(datasets, plan);
     // The first dataset's classes come first in the plan, so its class numbers hold there.
-    plan.standIn = chooseStandIns(datasets.front(), plan.classNames.size());
+    plan.standIn = chooseStandIns(datasets.front(), plan.classNames.size(), ownData);
 
     // Another dataset may have its own version of a test or held-out photograph, under the same name.
-    const QSet<QString> heldOut = chooseHeldOut(datasets.front(), seed);
+    const QHash<QString, Role> heldOut = chooseHeldOut(datasets.front(), seed, ownData);
     QSet<QString> tests;
     for (const Dataset& dataset : datasets) {
         for (const DatasetImage& image : dataset.images) {
@@ -125,12 +121,13 @@ TrainingPlan planTraining(std::span<const Dataset> datasets, std::uint64_t seed)
     for (const Dataset& dataset : datasets) {
         const bool first = &dataset == &datasets.front();
         for (const DatasetImage& image : dataset.images) {
-            const bool held = heldOut.contains(image.name);
-            if (isTrainable(image.split) && !tests.contains(image.name) && (first || !held)) {
+            const Role role = heldOut.value(image.name, Role::Training);
+            if (isTrainable(image.split) && !tests.contains(image.name) &&
+                (first || role == Role::Training)) {
                 plan.images.push_back(
                     {.path = image.path,
                      .classIndex = indexOf(plan.classNames, dataset.classNames[image.classIndex]),
-                     .heldOut = held});
+                     .role = role});
             }
         }
     }
@@ -139,8 +136,7 @@ TrainingPlan planTraining(std::span<const Dataset> datasets, std::uint64_t seed)
 
 Matrix classAttributeMatrix(const Matrix& attributeValues, const std::vector<bool>& seen)
 {
-    Matrix matrix = attributeValues;
-    scaleColumnsToUnitLength(matrix);
+    Matrix matrix = withUnitColumns(attributeValues);
     const auto seenCount = static_cast<float>(std::ranges::count(seen, true));
     for (std::size_t row = 0; row < matrix.rows; ++row) {
         float mean = 0;
@@ -151,8 +147,7 @@ Matrix classAttributeMatrix(const Matrix& attributeValues, const std::vector<boo
             matrix.at(row, column) -= mean;
         }
     }
-    scaleColumnsToUnitLength(matrix);
-    return matrix;
+    return withUnitColumns(matrix);
 }
 
 } // namespace apn

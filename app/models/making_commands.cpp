@@ -1,0 +1,70 @@
+#include "app/console.h"
+#include "app/models/model_commands.h"
+#include "core/pipeline/files/file_io.h"
+#include "core/pipeline/models/model_file.h"
+
+#include <QFileInfo>
+
+// train and import.
+
+namespace apn {
+namespace {
+
+/// Fails now where writing the model would fail after the work, or would replace what it is made from.
+void requireOutput(const QString& output, const QString& source, const QString& kind)
+{
+    if (QFileInfo::exists(output) && QFileInfo(output) == QFileInfo(source)) {
+        throw fileError(output, QStringLiteral("the model would overwrite its own %1").arg(kind));
+    }
+    requireWritable(output);
+}
+
+std::string modelName(const std::string& given, const QString& output)
+{
+    // Passing the name through QString replaces any bytes that are not UTF-8, which JSON cannot hold.
+    return (given.empty() ? QFileInfo(output).completeBaseName() : QString::fromStdString(given))
+        .toStdString();
+}
+
+int report(const std::vector<std::string>& summary, std::size_t refusedImages)
+{
+    for (const std::string& line : summary) {
+        printResult(printable(line));
+    }
+    return refusedImages == 0 ? exitSuccess : exitFailure;
+}
+
+} // namespace
+
+int run(const TrainArguments& arguments)
+{
+    TrainingOptions options = arguments.options;
+    requireOutput(arguments.output, options.backbone, QStringLiteral("backbone file"));
+    options.name = modelName(options.name, arguments.output);
+    options.device = arguments.device.select();
+    options.statePath = trainingStatePath(arguments.output);
+    Console console;
+    const Job job = console.job();
+    if (arguments.dryRun) {
+        const TrainingPreview preview = previewTraining(options, job);
+        return report({preview.text()}, 0);
+    }
+    const TrainingResult result = train(options, job);
+    writeModel(arguments.output, result.model);
+    discardTrainingState(options.statePath);
+    return report(result.summary, result.refusedImages);
+}
+
+int run(const ImportArguments& arguments)
+{
+    ImportOptions options = arguments.options;
+    requireOutput(arguments.output, options.checkpoint, QStringLiteral("checkpoint"));
+    options.name = modelName(options.name, arguments.output);
+    options.device = arguments.device.select();
+    Console console;
+    const ImportResult result = importCheckpoint(options, console.job());
+    writeModel(arguments.output, result.model);
+    return report(result.summary, result.refusedImages);
+}
+
+} // namespace apn

@@ -1,0 +1,98 @@
+#include "core/pipeline/training/examples.h"
+
+#include "core/domain/error.h"
+#include "core/pipeline/images/decode.h"
+
+#include <QThread>
+
+#include <atomic>
+#include <future>
+#include <ranges>
+
+namespace apn {
+namespace {
+
+Matrix seenColumns(const Matrix& matrix, const std::vector<bool>& seen)
+{
+    Matrix columns{.rows = matrix.rows, .columns = static_cast<std::size_t>(std::ranges::count(seen, true))};
+    for (std::size_t index = 0; index < matrix.values.size(); ++index) {
+        if (seen[index % matrix.columns]) {
+            columns.values.push_back(matrix.values[index]);
+        }
+    }
+    return columns;
+}
+
+LabelledImages labelled(std::span<const Example> examples, Role role, const std::vector<bool>& seen)
+{
+    LabelledImages set;
+    for (const auto& [image, number] : examples) {
+        if (image.role == role && seen[image.classIndex]) {
+            set.images.push_back(number);
+            set.labels.push_back(std::ranges::count(seen | std::views::take(image.classIndex), true));
+        }
+    }
+    return set;
+}
+
+} // namespace
+
+std::vector<Example> withRole(std::span<const Example> examples, Role role)
+{
+    return select(examples, [role](const PlannedImage& image) { return image.role == role; });
+}
+
+std::vector<std::int64_t> numbersOf(std::span<const Example> examples)
+{
+    const auto numbers = examples | std::views::transform(&Example::number);
+    return {numbers.begin(), numbers.end()};
+}
+
+Role validationRole(std::span<const Example> examples)
+{
+    return withRole(examples, Role::Validation).empty() ? Role::Calibration : Role::Validation;
+}
+
+ClassTable classTable(const TrainingPlan& plan, std::span<const Example> examples)
+{
+    ClassTable classes{.names = plan.classNames, .seen = std::vector<bool>(plan.classNames.size())};
+    for (const Example& example : withRole(examples, Role::Training)) {
+        classes.seen[example.image.classIndex] = true;
+    }
+    classes.attributes = classAttributeMatrix(plan.attributeValues, classes.seen);
+    return classes;
+}
+
+TrainingSet trainingSet(const TrainingPlan& plan, const ClassTable& classes,
+                        std::span<const Example> examples)
+{
+    return {.training = labelled(examples, Role::Training, classes.seen),
+            .validation = labelled(examples, validationRole(examples), classes.seen),
+            .classes = {.attributeValues = seenColumns(plan.attributeValues, classes.seen),
+                        .classAttributes = seenColumns(classes.attributes, classes.seen)}};
+}
+
+Crops readCrops(std::span<const Example> examples, const Preprocessing& preprocessing, const Device& device)
+{
+    constexpr int maxThreads = 8; // each holds a whole photograph
+    Crops crops{.readable = std::vector<RgbImage>(examples.size()),
+                .faults = std::vector<std::string>(examples.size())};
+    std::atomic<std::size_t> next = 0;
+    const auto decode = [&] {
+        for (std::size_t index = next++; index < examples.size(); index = next++) {
+            try {
+                crops.readable[index] = cropImage(readImage(examples[index].image.path), preprocessing);
+            } catch (const Error& error) {
+                crops.faults[index] = error.what();
+            }
+        }
+    };
+    std::vector<std::future<void>> threads(
+        std::min(device.threads > 0 ? device.threads : QThread::idealThreadCount(), maxThreads));
+    std::ranges::generate(threads, [&] { return std::async(std::launch::async, decode); });
+    std::ranges::for_each(threads, &std::future<void>::get);
+    std::erase_if(crops.readable, [](const RgbImage& crop) { return crop.pixels.empty(); });
+    return crops;
+}
+
+} // namespace apn

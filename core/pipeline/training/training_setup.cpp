@@ -1,0 +1,232 @@
+#include "core/pipeline/training/training_setup.h"
+
+#include "core/domain/threshold.h"
+#include "core/pipeline/datasets/described_dataset.h"
+#include "core/pipeline/datasets/name_matching.h"
+#include "core/pipeline/images/image_files.h"
+#include "core/pipeline/training/attribute_groups.h"
+#include "core/pipeline/training/calibrating.h"
+#include "core/pipeline/training/training_state.h"
+
+#include <QCryptographicHash>
+#include <QDir>
+#include <QTimeZone>
+
+#include <format>
+
+namespace apn {
+namespace {
+
+void readDatasets(const TrainingOptions& options, TrainingSetup& setup, const Job& job)
+{
+    if (options.datasets.isEmpty()) {
+        throw Error({}, "no dataset was named");
+    }
+    std::vector<Dataset> datasets;
+    for (const QString& folder : options.datasets) {
+        DescribedDataset described = readDescribedDataset(folder, options.attributeTable, job);
+        if (datasets.empty()) {
+            setup.preview.layout = described.dataset.layout;
+            setup.preview.attributeTable = described.attributeTable;
+            setup.publishedAttributes = std::move(described.classAttributes);
+        }
+        setup.preview.testImages +=
+            std::ranges::count(described.dataset.images, Split::Test, &DatasetImage::split);
+        datasets.push_back(std::move(described.dataset));
+    }
+    setup.plan = planTraining(datasets, options.seed, !setup.preview.attributeTable.isEmpty());
+    if (setup.plan.classNames.size() != setup.publishedAttributes.columns) {
+        setup.publishedAttributes = withUnitColumns(setup.plan.attributeValues);
+    }
+    for (const QString& folder : options.oodFolders) {
+        const QStringList all = imagesUnder(folder, job);
+        for (qsizetype index = 0; index < all.size(); index += 2) {
+            setup.plan.images.push_back(
+                {.path = all[index], .classIndex = setup.oodNames.size(), .role = Role::Ood});
+        }
+        setup.oodNames.push_back(QDir(QDir(folder).absolutePath()).dirName().toStdString());
+    }
+}
+
+void warnAboutTwins(const TrainingPlan& plan, const Job& job)
+{
+    const Matrix directions = withUnitColumns(plan.attributeValues);
+    std::map<std::vector<float>, std::size_t> first;
+    std::vector<std::string> twins;
+    for (std::size_t index = 0; index < directions.columns; ++index) {
+        std::vector<float> column(directions.rows);
+        std::ranges::generate(column,
+                              [&, row = std::size_t{0}]() mutable { return directions.at(row++, index); });
+        if (const auto [entry, isNew] = first.emplace(column, index); !isNew) {
+            twins.push_back(plan.classNames[entry->second] + " and " + plan.classNames[index]);
+        }
+    }
+    if (!twins.empty()) {
+        job.onNotice("These classes have the same attributes, so the model cannot tell them apart: " +
+                     listed(twins) + ".");
+    }
+}
+
+void countImages(const TrainingOptions& options, TrainingSetup& setup, const Job& job)
+{
+    const TrainingPlan& plan = setup.plan;
+    TrainingPreview& preview = setup.preview;
+    const auto count = [&](Role role) { return std::ranges::count(plan.images, role, &PlannedImage::role); };
+    preview.trainingImages = count(Role::Training);
+    preview.validationImages = count(Role::Validation);
+    preview.calibrationImages = count(Role::Calibration);
+    preview.oodImages = count(Role::Ood);
+    preview.attributeNames = plan.attributeNames;
+
+    std::vector<bool> seen(plan.classNames.size());
+    std::vector<bool> calibrated(seen.size());
+    for (const PlannedImage& image : plan.images) {
+        if (image.role == Role::Training || image.role == Role::Calibration) {
+            (image.role == Role::Training ? seen : calibrated)[image.classIndex] = true;
+        }
+    }
+    requireTwoClasses(seen, options);
+    std::vector<std::string> scarce;
+    for (std::size_t index = 0; index < seen.size(); ++index) {
+        (seen[index] ? preview.seenClasses : preview.unseenClasses).push_back(plan.classNames[index]);
+        if (seen[index] && !calibrated[index] && options.datasets.size() == 1) {
+            scarce.push_back(plan.classNames[index]);
+        }
+    }
+    if (!scarce.empty()) {
+        job.onNotice("With fewer than 5 training images, these classes have too few to hold any out: " +
+                     listed(scarce) + ".");
+    }
+    if (!ScoreDistribution(std::vector<double>(preview.calibrationImages))
+             .thresholdFor(options.falseRejection)) {
+        job.onNotice(tooFewForTau(preview.calibrationImages, options.falseRejection) +
+                     " A fifth of each class is held out for it.");
+    }
+}
+
+TuningRecipe chooseRecipe(const TrainingOptions& options, const TrainingPlan& plan, const Job& job)
+{
+    const bool published = options.recipe == Recipe::Published;
+    const Preset* preset = published ? findPreset(options.preset, plan.attributeNames.size()) : nullptr;
+    if (published && preset == nullptr) {
+        throw Error(
+            {},
+            std::format("no preset of the published recipe has {} attributes", plan.attributeNames.size()),
+            "Choose whose rates to use: --preset cub, awa2 or sun.");
+    }
+    TuningRecipe recipe = tuningRecipe(preset, attributeGroups(plan.attributeNames, options.groupsTable));
+    recipe.epochs = options.epochs > 0 ? options.epochs : recipe.epochs;
+    recipe.batchSize = options.batchSize > 0 ? options.batchSize : recipe.batchSize;
+    if (preset != nullptr && !preset->grouped) {
+        if (!options.groupsTable.isEmpty()) {
+            job.onNotice(
+                std::format("The preset {} takes its norms over all attributes, so the groups are not used.",
+                            preset->name));
+        }
+    } else if (std::ranges::max(recipe.objective.groups) == 0) {
+        job.onNotice(
+            "The attributes form one group, so there are none to decorrelate. Call them group::attribute, "
+            "or give a table of groups.");
+    }
+    if (preset != nullptr && recipe.epochs <= preset->warmUpEpochs) {
+        job.onNotice(std::format("The first {} epochs are the warm-up, so {} will not train the backbone.",
+                                 preset->warmUpEpochs, recipe.epochs));
+    }
+    if (!options.device.cudaIndex) {
+        job.onNotice("Fine-tuning on the CPU is slow: it is meant for a GPU.");
+    }
+    return recipe;
+}
+
+std::vector<std::string> stagesOf(const TrainingOptions& options, const TrainingSetup& setup)
+{
+    if (options.recipe == Recipe::Published) {
+        return {stages::checking, stages::fineTuning, stages::calibrating};
+    }
+    std::vector<std::string> names{stages::features, stages::prototypes, stages::classHead};
+    if (!setup.preview.unseenClasses.empty() && !options.gamma) {
+        names.emplace_back(stages::gamma);
+    }
+    if (setup.tuning) {
+        names.insert(names.end(), {stages::fineTuning, stages::calibrating});
+    }
+    return names;
+}
+
+std::string fingerprintOf(const TrainingOptions& options, const TrainingSetup& setup, const Job& job)
+{
+    QCryptographicHash hash(QCryptographicHash::Sha256);
+    const auto addFile = [&](const QString& path) {
+        const QFileInfo file(path);
+        hash.addData(std::format("{} {} {}\n", file.canonicalFilePath().toStdString(), file.size(),
+                                 file.lastModified(QTimeZone::UTC).toMSecsSinceEpoch()));
+    };
+    hash.addData(std::format("{} {}\n", options.seed, setup.plan.attributeNames.size()));
+    hash.addData(std::as_bytes(std::span(setup.plan.attributeValues.values)));
+    if (QFileInfo::exists(options.backbone)) {
+        addFile(options.backbone);
+    } else {
+        hash.addData(options.backbone.toUtf8());
+    }
+    if (const std::optional<TuningRecipe>& recipe = setup.tuning) {
+        hash.addData(std::format("{} {} {}\n", recipe->preset != nullptr ? recipe->preset->name : "",
+                                 recipe->epochs, recipe->batchSize));
+        hash.addData(std::as_bytes(std::span(recipe->objective.groups)));
+        hash.addData(std::as_bytes(std::span(setup.publishedAttributes.values)));
+    }
+    for (const PlannedImage& image : setup.plan.images) {
+        job.throwIfStopped();
+        hash.addData(std::format("{} {} ", image.classIndex, static_cast<int>(image.role)));
+        addFile(image.path);
+    }
+    return hash.result().toHex().toStdString();
+}
+
+} // namespace
+
+TrainingSetup setUpTraining(const TrainingOptions& options, const Job& job)
+{
+    TrainingSetup setup;
+    Job noting = job;
+    noting.onNotice = [&](const std::string& notice) {
+        setup.preview.warnings.push_back(notice);
+        job.onNotice(notice);
+    };
+    readDatasets(options, setup, noting);
+    countImages(options, setup, noting);
+    warnAboutTwins(setup.plan, noting);
+    if (options.fineTune || options.recipe == Recipe::Published) {
+        setup.tuning = chooseRecipe(options, setup.plan, noting);
+    }
+    setup.fingerprint = fingerprintOf(options, setup, job);
+    setup.preview.stages = stagesOf(options, setup);
+    setup.preview.saved = savedTraining(options.statePath, setup.fingerprint);
+    return setup;
+}
+
+void requireTwoClasses(const std::vector<bool>& seen, const TrainingOptions& options)
+{
+    if (std::ranges::count(seen, true) < 2) {
+        throw Error(options.datasets.front().toStdString(),
+                    "fewer than two classes have readable training images",
+                    "Check that the images are in place.");
+    }
+}
+
+TrainingPreview previewTraining(const TrainingOptions& options, const Job& job)
+{
+    return setUpTraining(options, job).preview;
+}
+
+std::string TrainingPreview::text() const
+{
+    return std::format(
+        "{}: {} seen classes and {} unseen, with {} attributes. {} images for training, {}{}.", layout,
+        seenClasses.size(), unseenClasses.size(), attributeNames.size(), trainingImages,
+        validationImages > 0
+            ? std::format("{} for validation and {} for calibration", validationImages, calibrationImages)
+            : std::format("and {} for validation and calibration", calibrationImages),
+        testImages > 0 ? std::format("; {} test images are not read", testImages) : "");
+}
+
+} // namespace apn

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/domain/error.h"
+#include "core/pipeline/models/safetensors.h"
+#include "core/pipeline/training/training.h"
+
+#include <QLockFile>
+
+namespace apn {
+
+/// A state of any other version is not resumed. Raise it when a recipe changes, too.
+inline constexpr int trainingStateVersion = 1;
+
+/// One finished piece of a training.
+struct StateEntry
+{
+    Weights tensors;
+    std::vector<CurvePoint> curve;
+    std::vector<std::string> faults; ///< as in Crops
+};
+
+SavedTraining savedTraining(const QString& statePath, const std::string& fingerprint);
+
+/// The folder in which a training keeps its finished pieces, each in a file that is replaced in one step. It
+/// is locked for as long as this lives. With an empty `statePath` in the options, nothing is kept.
+class TrainingState
+{
+public:
+    /// `backboneHash` is that of a backbone from huggingface.co. Throws Error if the folder holds something
+    /// else than this training, unless that is a training too and the options say to restart.
+    TrainingState(const TrainingOptions& options, const std::string& fingerprint,
+                  const std::string& backboneHash, Job job);
+
+    bool has(const std::string& name) const;
+    /// Throws Error if it is damaged.
+    std::optional<StateEntry> load(const std::string& name) const;
+    /// A failure, such as a full disk, is one notice: the training goes on without saving.
+    void save(const std::string& name, StateEntry entry, Precision precision = Precision::Single);
+
+    /// For what was loaded and does not fit.
+    Error damaged() const;
+
+private:
+    QString pathOf(const std::string& name) const;
+
+    QString m_folder;
+    QLockFile m_lock;
+    Job m_job;
+    bool m_saving;
+};
+
+} // namespace apn

@@ -1,0 +1,34 @@
+#include "core/pipeline/datasets/attribute_table.h"
+#include "core/pipeline/files/csv.h"
+#include "core/pipeline/training/attribute_groups.h"
+#include "tests/fuzz/fuzz_target.h"
+
+#include <algorithm>
+
+using namespace apn;
+using namespace Qt::StringLiterals;
+
+/// Tables of attributes, of groups and of predictions.
+int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size)
+{
+    const QString path = fuzz::asFile({data, static_cast<qsizetype>(size)});
+    fuzz::isAccepted([&] {
+        const AttributeTable table = readAttributeTable(path);
+        fuzz::require(
+            !table.values.values.empty() &&
+            table.values.values.size() == table.attributeNames.size() * table.classNames.size() &&
+            std::ranges::all_of(table.values.values, [](float value) { return value >= 0 && value <= 1; }));
+    });
+    fuzz::isAccepted([&] {
+        const std::vector<std::string> names{"red", "round", "tall"};
+        fuzz::require(std::ranges::max(attributeGroups(names, path)) < std::ssize(names));
+    });
+    fuzz::isAccepted([&] {
+        CsvReader table(path, {u"confidence"_s});
+        while (table.next()) {
+            fuzz::require(table.fraction(table.column({u"confidence"_s})).value_or(0) <= 1);
+            table.flag(table.column({u"correct"_s}));
+        }
+    });
+    return 0;
+}

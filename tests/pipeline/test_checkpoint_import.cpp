@@ -1,0 +1,159 @@
+#include "core/pipeline/checkpoints/checkpoint_import.h"
+#include "core/pipeline/datasets/described_dataset.h"
+#include "core/pipeline/datasets/mat_file.h"
+#include "core/pipeline/models/safetensors.h"
+#include "tests/support/toy_dataset.h"
+#include "tests/support/toy_model.h"
+
+#include <QDir>
+#include <QTest>
+
+using namespace apn;
+using namespace apn::test;
+using namespace Qt::StringLiterals;
+
+namespace {
+
+ImportOptions optionsFor(const Scratch& scratch, const QString& dataset,
+                         const Weights& tensors = toyCheckpoint())
+{
+    return {.checkpoint =
+                scratch.write(u"checkpoint.safetensors"_s, serializeSafetensors({.tensors = tensors})),
+            .dataset = dataset};
+}
+
+Weights checkpointWith(std::int64_t attributes)
+{
+    Weights tensors = toyCheckpoint();
+    for (const char* name : {"prototype_vectors.layer4", "ALE_vector"}) {
+        tensors[name] = {.shape = {attributes, 4, 1, 1}, .values = std::vector<float>(attributes * 4, 1)};
+    }
+    return tensors;
+}
+
+QString summaryOf(const ImportResult& result)
+{
+    QString text;
+    for (const std::string& line : result.summary) {
+        text += QString::fromStdString(line);
+    }
+    return text;
+}
+
+} // namespace
+
+class TestCheckpointImport : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void calibratesOnNoTestImageAndSaysOnWhich()
+    {
+        const Scratch scratch;
+        ImportOptions options = optionsFor(scratch, writeToyDataset(scratch));
+        for (const DatasetImage& image : readDescribedDataset(options.dataset, {}, {}).dataset.images) {
+            if (image.split == Split::Test) {
+                scratch.write(u"toy/CUB_200_2011/images/" + image.name, "spoilt");
+            }
+        }
+        const ImportResult result = importCheckpoint(options, {});
+        QCOMPARE(result.refusedImages, 0U);
+        QCOMPARE(result.model.embeddedBackbone, colourBackbone());
+        QCOMPARE(result.model.classes.seen, (std::vector{true, true, true, true, true, false}));
+        VERIFY_CLOSE(result.model.classes.attributes.at(0, 3), std::sqrt(0.5), 1e-6);
+        QCOMPARE(result.model.calibration.value_or(Calibration()).heldOut.size(), 125U);
+        VERIFY_CONTAINS(summaryOf(result), u"probably trained on those images");
+        VERIFY_CONTAINS(summaryOf(result), u"what was not given is assumed");
+
+        options.calibrate = false;
+        options.pooling = Pooling::Average;
+        options.gamma = 0.25;
+        const Model model = importCheckpoint(options, {}).model;
+        QVERIFY(!model.calibration);
+        QCOMPARE(model.heads.pooling, Pooling::Average);
+        QCOMPARE(model.classes.gamma, 0.25);
+    }
+
+    void prefersAUsersValidationImages()
+    {
+        const Scratch scratch;
+        const QString folder = QFileInfo(writeOwnDataset(scratch, u"data/train"_s)).path();
+        scratch.write(u"data/val/red/1.png"_s, patchImage({.width = 9, .height = 9}, {0, 0, 9, 9}, red));
+        scratch.write(u"data/test/red/1.png"_s, "spoilt");
+        ImportOptions options = optionsFor(scratch, folder);
+        options.attributeTable = folder + u"/train/attributes.csv";
+        const ImportResult result = importCheckpoint(options, {});
+        QVERIFY(!result.model.calibration);
+        VERIFY_CONTAINS(
+            summaryOf(result),
+            u"1 calibration images are too few to set τ for a false-rejection rate of 0.05, which takes 19");
+    }
+
+    void namesWhatIsWrong()
+    {
+        const Scratch scratch;
+        const QString dataset = writeOwnDataset(scratch);
+        const auto errorFor = [&](const Weights& tensors) {
+            return errorOf([&] { importCheckpoint(optionsFor(scratch, dataset, tensors), {}); });
+        };
+        VERIFY_CONTAINS(errorFor(checkpointWith(7)),
+                        u"the dataset has 3 attributes, but the checkpoint has 7");
+        VERIFY_CONTAINS(errorFor(colourBackbone()), u"This is a plain ResNet");
+        Weights tensors = toyCheckpoint();
+        tensors["ALE_vector"] = checkpointWith(7).at("ALE_vector");
+        VERIFY_CONTAINS(errorFor(tensors), u"is for 3 attributes, and ALE_vector for 7");
+        tensors["ALE_vector"].shape = {4, 7, 1, 1};
+        VERIFY_CONTAINS(errorFor(tensors), u"ALE_vector has shape [4, 7, 1, 1], not [attributes, 4, 1, 1]");
+        tensors.erase("resnet.6.1.conv1.weight");
+        VERIFY_CONTAINS(errorFor(tensors),
+                        u"checkpoint.safetensors: the tensor resnet.6.1.conv1.weight is missing");
+        tensors["resnet.1.running_var"] = {.shape = {1}, .values = {1}};
+        VERIFY_CONTAINS(errorFor(tensors), u"resnet.1.running_var has shape [1], not [4]");
+        tensors["resnet.0.weight"].values[0] = NAN;
+        VERIFY_CONTAINS(errorFor(tensors), u"resnet.0.weight is not finite");
+
+        ImportOptions options = optionsFor(scratch, dataset);
+        options.preset = "sun";
+        VERIFY_CONTAINS(errorOf([&] { importCheckpoint(options, {}); }),
+                        u"has 3 attributes, but the preset sun has 102");
+    }
+
+    void thePresetsFitTheRealDatasets_data()
+    {
+        QTest::addColumn<int>("attributes");
+        QTest::addColumn<QString>("classes");
+        QTest::addColumn<QString>("settings");
+        QTest::newRow("cub") << 312 << "150 seen and 50 unseen" << "Preset cub: max pooling, γ = 0.7.";
+        QTest::newRow("awa2") << 85 << "40 seen and 10 unseen" << "Preset awa2: average pooling, γ = 0.7.";
+        QTest::newRow("sun") << 102 << "645 seen and 72 unseen" << "Preset sun: average pooling, γ = 0.4.";
+    }
+
+    void thePresetsFitTheRealDatasets()
+    {
+        QFETCH(const int, attributes);
+        QFETCH(const QString, classes);
+        QFETCH(const QString, settings);
+        const QString folder = sharedData(QString::fromUtf8(QTest::currentDataTag()));
+        SKIP_WITHOUT(folder);
+        const Scratch scratch;
+        ImportOptions options = optionsFor(scratch, folder, checkpointWith(attributes));
+        options.calibrate = false;
+        const ImportResult result = importCheckpoint(options, {});
+        VERIFY_CONTAINS(summaryOf(result), classes);
+        VERIFY_CONTAINS(summaryOf(result), settings);
+        QCOMPARE(result.summary.size(), 3U);
+
+        // xlsa17's att is the dataset's own values at unit length, in another order of classes. It keeps
+        // AWA2's -1.
+        const Matrix own = withUnitColumns(readDescribedDataset(folder, {}, {}).dataset.attributeValues);
+        const Matrix& stored = result.model.classes.attributes;
+        for (std::size_t index = 0; index < own.values.size(); ++index) {
+            VERIFY_CLOSE(std::max(stored.values.at(index), 0.0F), own.values[index], 1e-4F);
+        }
+        QCOMPARE(std::ranges::min(stored.values),
+                 static_cast<float>(std::ranges::min(readMatNumbers(folder + u"/att_splits.mat", "att"))));
+    }
+};
+
+QTEST_GUILESS_MAIN(TestCheckpointImport)
+#include "test_checkpoint_import.moc"
