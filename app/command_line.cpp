@@ -84,7 +84,8 @@ Invocation parseCommandLine(int argc, char** argv)
     app.require_subcommand(0, 1);
 
     WindowArguments window;
-    addPaths(app, "PATH", window.paths, "Images, datasets, runs, tables of predictions, or a workspace");
+    addPaths(app, "PATH", window.paths,
+             "Images, datasets, runs, tables of predictions, a workspace or a checkpoint");
     addModel(app, window.model);
     window.model.clear();
     addDevice(app, window.device);

@@ -40,7 +40,7 @@ void checkPage(const ExportSpec& spec)
 
 int run(const FigureArguments& arguments)
 {
-    const ExportSpec& spec = arguments.spec;
+    ExportSpec spec = arguments.spec;
     checkPage(spec);
     std::ranges::for_each(arguments.outputs, requireWritable);
     Console console;
@@ -48,6 +48,7 @@ int run(const FigureArguments& arguments)
     for (const ExportOption& option : exportOptions()) {
         if (!option.appliesTo(spec.kind) && !option.isDefaultIn(spec)) {
             job.onNotice(u"--%1 has no effect on %2."_s.arg(option.name, wordFor(spec.kind)).toStdString());
+            option.reset(spec);
         }
     }
     ExportSources sources(setupFor(spec.model, arguments.device,

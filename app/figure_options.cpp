@@ -84,6 +84,9 @@ void addKinds(CLI::App& parent, Invocation& chosen, bool tables)
         if (spec.inputs.isEmpty() && (explainsImages(spec.kind) || (spec.ood.isEmpty() && !spec.stored))) {
             throw CLI::RequiredError("INPUT");
         }
+        if (comparesModels(spec.kind) && spec.against.isEmpty()) {
+            throw CLI::RequiredError("--against");
+        }
         if (!spec.filter.tag.empty() && spec.tagsFrom.isEmpty()) {
             throw CLI::RequiresError("--tag", "--tags");
         }

@@ -14,6 +14,7 @@ add_library(apn_domain STATIC
     listing.cpp
     metrics.cpp
     names.cpp
+    new_class.cpp
     scores.cpp
     separation.cpp
     threshold.cpp

@@ -1,6 +1,8 @@
 add_library(apn_reporting STATIC
+    comparison.cpp
     latex.cpp
     metric_tables.cpp
+    model_card.cpp
     npy.cpp
     scored_input.cpp
     table.cpp

@@ -6,21 +6,17 @@
 #include <array>
 #include <format>
 #include <ranges>
+#include <utility>
 
 namespace apn {
 namespace {
 
 constexpr std::size_t anyBins = 10; // for tables without a binned metric
 
-TableCell cellOf(Metric metric, std::optional<double> value)
-{
-    return infoOf(metric).isShare ? percentCell(value) : numberCell(value);
-}
-
 TableCell cellOf(const Measurements& values, const MetricKey& key)
 {
     const auto found = values.find(key);
-    return cellOf(key.metric, found == values.end() ? std::nullopt : std::optional(found->second.value));
+    return metricCell(key.metric, found == values.end() ? std::nullopt : std::optional(found->second.value));
 }
 
 TableColumn columnOf(Metric metric, const std::string& heading, const std::string& group = {})
@@ -40,6 +36,17 @@ std::string binsNote(std::size_t bins)
 }
 
 } // namespace
+
+TableCell metricCell(Metric metric, std::optional<double> value)
+{
+    return infoOf(metric).isShare ? percentCell(value) : numberCell(value);
+}
+
+TableCell metricNameCell(Metric metric)
+{
+    const MetricInfo& info = infoOf(metric);
+    return textCell(std::string(info.name) + (info.isShare ? " (%)" : ""), std::string(info.key));
+}
 
 Table accuracyTable(std::span<const ScoredInput> inputs, const Job& job)
 {
@@ -182,17 +189,16 @@ Table metricsTable(std::span<const ScoredInput> inputs, std::size_t bins, const 
             const MetricInfo& info = infoOf(key.metric);
             const MetricSubject subject = subjectOf(analysis, key);
             const std::optional<ValueRange>& interval = measurement.interval;
-            std::vector row{
-                textCell(analysis.inName),
-                textCell(subject.name),
-                countCell(subject.count),
-                textCell(std::string(info.name) + (info.isShare ? " (%)" : ""), std::string(info.key)),
-                cellOf(key.metric, measurement.value),
-                cellOf(key.metric, interval ? std::optional(interval->low) : std::nullopt),
-                cellOf(key.metric, interval ? std::optional(interval->high) : std::nullopt),
-                countCell(bins),
-                numberCell(input.tau),
-                textCell(std::string(info.definition))};
+            std::vector row{textCell(analysis.inName),
+                            textCell(subject.name),
+                            countCell(subject.count),
+                            metricNameCell(key.metric),
+                            metricCell(key.metric, measurement.value),
+                            metricCell(key.metric, interval ? std::optional(interval->low) : std::nullopt),
+                            metricCell(key.metric, interval ? std::optional(interval->high) : std::nullopt),
+                            countCell(bins),
+                            numberCell(input.tau),
+                            textCell(std::string(info.definition))};
             if (std::exchange(previous, subject.name) == subject.name) {
                 row[0].shown = row[1].shown = row[2].shown = "";
             }

@@ -7,6 +7,10 @@
 
 namespace apn {
 
+/// A share is shown in percent, which its name says.
+TableCell metricCell(Metric metric, std::optional<double> value);
+TableCell metricNameCell(Metric metric);
+
 Table accuracyTable(std::span<const ScoredInput> inputs, const Job& job);
 /// For all labelled images, and for seen and unseen classes apart.
 Table calibrationTable(std::span<const ScoredInput> inputs, std::size_t bins, const Job& job);

@@ -5,6 +5,13 @@
 
 namespace apn {
 
+std::string oodName(const ScoredInput& input, std::size_t oodSet)
+{
+    const auto& sets = input.analysis->catalogue->sets;
+    return input.ownNames.at(std::ranges::find(sets, input.analysis->ood[oodSet].name, &ScoreSet::name) -
+                             sets.begin());
+}
+
 RunPaths runPathsOf(const std::vector<ScoreSource>& sources)
 {
     RunPaths paths;

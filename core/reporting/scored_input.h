@@ -12,7 +12,11 @@ struct ScoredInput
     std::vector<ScoreSource> sources; ///< in the order of the catalogue's sets
     std::shared_ptr<const Analysis> analysis;
     std::optional<double> tau;
+    std::vector<std::string> ownNames; ///< the sources', before they were told from another model's
 };
+
+/// The own name of one of the analysis's OOD sets.
+std::string oodName(const ScoredInput& input, std::size_t oodSet);
 
 /// By set id.
 using RunPaths = std::map<std::uint32_t, QString>;

@@ -148,9 +148,9 @@ private slots:
     void anUnreadableWorkspaceIsNeverWrittenOver()
     {
         const Scratch home;
-        home.write(u"last.apnspace"_s, R"({"format_version": 2})");
+        home.write(u"last.apnspace"_s, R"({"format_version": 3})");
         WindowFixture app(toyModel(), &home);
-        VERIFY_CONTAINS(app.workspace.tasks.message(), u"format version 2, which is newer than this program");
+        VERIFY_CONTAINS(app.workspace.tasks.message(), u"format version 3, which is newer than this program");
         QCOMPARE(QDir(home.path()).entryList({u"last.apnspace.*"_s}).size(), 1);
 
         const QSignalSpy requested(&app.workspace.keeper, &WorkspaceKeeper::openRequested);

@@ -4,6 +4,7 @@
 #include "core/pipeline/files/file_io.h"
 #include "core/pipeline/images/decode.h"
 #include "core/pipeline/images/image_files.h"
+#include "core/reporting/comparison.h"
 #include "core/reporting/metric_tables.h"
 #include "ui/exporting/gathered_scores.h"
 #include "ui/exporting/panel_exports.h"
@@ -124,6 +125,10 @@ Table tableOf(const ExportSpec& spec, const ExportContent& content, const Job& j
         return calibrationTable(content.inputs, spec.binning.count, job);
     case ExportKind::Ood:
         return oodTable(content.inputs, job);
+    case ExportKind::Comparison:
+        return comparisonTable(content.inputs.front(), content.inputs.back(), spec.binning.count, job);
+    case ExportKind::Disagreements:
+        return disagreementTable(content.inputs.front(), content.inputs.back());
     default:
         return classTable(content.inputs);
     }
@@ -137,6 +142,9 @@ Error nothingToShow(const ExportSpec& spec, const ExportContent& content)
     };
     const bool needsOod = spec.kind == ExportKind::Ood || spec.kind == ExportKind::Roc ||
                           spec.kind == ExportKind::PrecisionRecall;
+    if (spec.kind == ExportKind::Disagreements) {
+        return {{}, "the two models agree on every image"};
+    }
     if (spec.kind == ExportKind::Gallery) {
         return {{}, "no image with a file passes the filter"};
     }
@@ -183,9 +191,9 @@ ExportContent gatherContent(const ExportSpec& spec, ExportSources& sources, cons
 {
     ExportContent content;
     if (explainsImages(spec.kind)) {
-        explainInputs(spec, sources, content, job);
+        explainInputs(spec, sources.of(spec.model), content, job);
     } else {
-        addScores(spec, sources, content, job);
+        addScores(spec, sources.of(spec.model), content, job);
     }
     if (isTable(spec.kind)) {
         content.table = tableOf(spec, content, job);

@@ -15,13 +15,14 @@ using Spec = ExportSpec;
 // clang-format off
 bool always(Kind /*kind*/) { return true; }
 bool ofScores(Kind kind) { return !explainsImages(kind); }
+bool ofOneModel(Kind kind) { return ofScores(kind) && !comparesModels(kind); }
 bool ofFigures(Kind kind) { return !isTable(kind); }
 bool ofHeatmaps(Kind kind) { return kind == Kind::Explanation; }
 bool ofGallery(Kind kind) { return kind == Kind::Gallery; }
 bool ofPanels(Kind kind) { return ofHeatmaps(kind) || ofGallery(kind); }
 bool ofSeries(Kind kind) { return ofScores(kind) && !ofGallery(kind); }
 bool ofDiagram(Kind kind) { return kind == Kind::Reliability; }
-bool ofBins(Kind kind) { return ofDiagram(kind) || kind == Kind::Metrics || kind == Kind::Calibration; }
+bool ofBins(Kind kind) { return ofDiagram(kind) || kind == Kind::Metrics || kind == Kind::Calibration || kind == Kind::Comparison; }
 bool ofScales(Kind kind) { return isPlot(kind) || ofHeatmaps(kind); }
 // clang-format on
 
@@ -95,6 +96,7 @@ void addInputs(OptionList& list)
     list.add("rescore", "", "Score the datasets of other models' runs with this one, into the cache",
              &Spec::rescore);
     list.start("Inputs", ofSeries);
+    list.add("against", "PATH", "Another model, which scores the inputs' datasets too", &Spec::against);
     list.add("series", nullptr, "A series for each input, one for all, or seen and unseen apart",
              &Spec::series);
     list.start("Inputs", ofBins);
@@ -111,6 +113,7 @@ void addFilter(OptionList& list)
     list.start("Filter", ofScores);
     list.add("split", "test|train|all", "test by default; images without a split always count", filter,
              &Filter::split);
+    list.start("Filter", ofOneModel);
     list.add("confidence", "LOW:HIGH", "Above LOW, and up to HIGH", filter, &Filter::confidence);
     list.add("verdict", nullptr, "At τ", filter, &Filter::verdict);
     list.add("outcome", nullptr, "Of the predicted class", filter, &Filter::outcome);

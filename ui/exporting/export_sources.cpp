@@ -62,15 +62,45 @@ std::vector<HeadOutput> ExportSources::runNetwork(std::span<const RgbImage> crop
     return m_explainer->run(crops);
 }
 
-std::vector<ScoreSource> ExportSources::load(const QString& path, SplitChoice split, const Job& job)
+ExportSources& ExportSources::of(const QString& modelPath)
 {
-    const std::pair key(QDir::cleanPath(QFileInfo(path).absoluteFilePath()), split);
+    if (modelPath.isEmpty() || modelPath == m_setup.modelPath) {
+        return *this;
+    }
+    std::unique_ptr<ExportSources>& other = m_others[modelPath];
+    if (!other) {
+        other = std::make_unique<ExportSources>(Setup{.modelPath = modelPath,
+                                                      .device = m_setup.device,
+                                                      .threads = m_setup.threads,
+                                                      .runCache = m_setup.runCache,
+                                                      .hasTag = m_setup.hasTag});
+    }
+    return *other;
+}
+
+std::vector<ScoreSource> ExportSources::scores(const QString& path, SplitChoice split, bool rescore,
+                                               const Job& job)
+{
+    if (const auto open = m_setup.openSets.find(path); open != m_setup.openSets.end()) {
+        const ScoreSource& source = open->second.front();
+        // A run may be open as its dataset's scores by another model.
+        if (rescore ? source.modelHash.empty() || source.modelHash == modelHash()
+                    : !isRunPath(path) || source.runPath == path) {
+            return open->second;
+        }
+    }
+    const QString whole = QDir::cleanPath(QFileInfo(path).absoluteFilePath());
+    const std::tuple key(whole, split, rescore);
     if (!m_scores.contains(key)) {
         if (!QFileInfo::exists(path)) {
             throw fileError(path, u"there is no such file or folder"_s);
         }
-        LoadedSet loaded = loadSet(
-            {.path = key.first, .split = split, .cacheFolder = m_setup.runCache, .model = model()}, job);
+        LoadedSet loaded = loadSet({.path = whole,
+                                    .rescore = rescore,
+                                    .split = split,
+                                    .cacheFolder = m_setup.runCache,
+                                    .model = model()},
+                                   job);
         if (loaded.scoring) {
             loaded.scoring->run([&](std::span<const RgbImage> crops) { return runNetwork(crops, job); }, job,
                                 [&](std::vector<ScoredImage> images) {
@@ -80,20 +110,6 @@ std::vector<ScoreSource> ExportSources::load(const QString& path, SplitChoice sp
         m_scores.emplace(key, std::move(loaded.sources));
     }
     return m_scores.at(key);
-}
-
-std::vector<ScoreSource> ExportSources::scores(const QString& path, SplitChoice split, bool rescore,
-                                               const Job& job)
-{
-    const auto open = m_setup.openSets.find(path);
-    std::vector<ScoreSource> found = open != m_setup.openSets.end() ? open->second : load(path, split, job);
-    const ScoreSource& run = found.front();
-    if (!rescore || run.modelHash.empty() || run.modelHash == modelHash()) {
-        return found;
-    }
-    std::vector<ScoreSource> fresh = load(run.dataset, split, job);
-    fresh.front().set.name = run.set.name;
-    return fresh;
 }
 
 std::shared_ptr<const ExplainedPhoto> ExportSources::explained(const QString& path, int longerSide,

@@ -52,6 +52,8 @@ public:
     const std::shared_ptr<const Model>& model();
     const std::string& modelHash();
     std::optional<double> modelTau();
+    /// The same for another model.
+    ExportSources& of(const QString& modelPath);
 
     /// Of a run or a table. A dataset's images of that split are scored into the cache first, and with
     /// `rescore` so is the dataset of another model's run, which itself stays as it is.
@@ -61,13 +63,13 @@ public:
     std::shared_ptr<const ExplainedPhoto> explained(const QString& path, int longerSide, const Job& job);
 
 private:
-    std::vector<ScoreSource> load(const QString& path, SplitChoice split, const Job& job);
     std::vector<HeadOutput> runNetwork(std::span<const RgbImage> crops, const Job& job);
 
     Setup m_setup;
     std::string m_modelHash;
     std::unique_ptr<Explainer> m_explainer;
-    std::map<std::pair<QString, SplitChoice>, std::vector<ScoreSource>> m_scores;
+    std::map<QString, std::unique_ptr<ExportSources>> m_others;
+    std::map<std::tuple<QString, SplitChoice, bool>, std::vector<ScoreSource>> m_scores;
     std::map<std::pair<QString, int>, std::shared_ptr<const ExplainedPhoto>> m_photos;
 };
 

@@ -24,6 +24,8 @@ enum class ExportKind : std::uint8_t {
     Calibration,
     Ood,
     Classes,
+    Comparison,
+    Disagreements,
 };
 
 inline bool isTable(ExportKind kind)
@@ -34,6 +36,11 @@ inline bool isTable(ExportKind kind)
 inline bool isPlot(ExportKind kind)
 {
     return kind > ExportKind::Gallery && !isTable(kind);
+}
+
+inline bool comparesModels(ExportKind kind)
+{
+    return kind >= ExportKind::Comparison;
 }
 
 /// Its inputs are photographs. Those of the other kinds are scores.
@@ -56,6 +63,7 @@ struct ExportSpec
     QStringList inputs; ///< an empty path stands for a pasted image
     QStringList ood;
     QString model; ///< empty for the built-in one
+    QString against;
     bool stored = false;
     bool rescore = false;
     QString tagsFrom;

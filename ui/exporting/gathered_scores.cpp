@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <format>
+#include <ranges>
 
 using namespace Qt::StringLiterals;
 
@@ -17,6 +18,9 @@ struct Part
     QString path; ///< empty for the model's stored scores
     ScoreSource source;
     bool ofOwnTable = false; ///< the is_ood rows of a table that has both kinds
+
+    std::string ownName = source.set.name;
+    std::optional<double> tau;
 
     bool isOod() const { return source.set.ood; }
 };
@@ -47,10 +51,10 @@ void nameApart(std::vector<Part>& parts)
         if (std::ranges::any_of(before,
                                 [&](const Part& other) {
                                     return other.source.set.name == source.set.name &&
-                                           other.source.modelName != source.modelName;
+                                           other.source.modelHash != source.modelHash;
                                 }) &&
             !source.modelName.empty()) {
-            source.set.name += " (" + source.modelName + ')';
+            source.set.name += " by " + source.modelName;
         }
         const std::string name = source.set.name;
         const auto earlier = std::span(parts).first(source.set.id);
@@ -84,7 +88,42 @@ std::vector<Part> readParts(const ExportSpec& spec, ExportSources& sources, cons
     if (spec.stored) {
         addStored(parts, sources);
     }
-    nameApart(parts);
+    for (Part& part : parts) {
+        // A model that was named may have been given another τ since the run was scored.
+        const bool ofModel =
+            (!spec.model.isEmpty() || spec.rescore) && part.source.modelHash == sources.modelHash();
+        const std::optional<double> own = ofModel ? sources.modelTau() : part.source.tau;
+        part.tau = spec.tau ? spec.tau : own;
+    }
+    return parts;
+}
+
+/// The parts as each of the two models scores them.
+std::vector<Part> readForBoth(ExportSpec spec, ExportSources& sources, const Job& job)
+{
+    if (spec.stored) {
+        throw Error({}, "two models' stored scores are of different images",
+                    "Compare them on a dataset or a run.");
+    }
+    ExportSources& other = sources.of(spec.against);
+    if (other.modelHash() == sources.modelHash()) {
+        throw fileError(spec.against,
+                        u"this model gives the same scores as the one that it would be compared with"_s);
+    }
+    spec.rescore = true;
+    std::vector<Part> parts = readParts(spec, sources, job);
+    if (const auto table =
+            std::ranges::find_if(parts, [](const Part& part) { return part.source.modelHash.empty(); });
+        table != parts.end()) {
+        throw fileError(table->path, u"a table of predictions cannot be scored by another model"_s,
+                        u"Compare on a dataset or a run."_s);
+    }
+    if (const auto part = std::ranges::find_if(parts, &ScoreSource::isUnfinished, &Part::source);
+        part != parts.end()) {
+        throw fileError(part->path, u"its scoring has not finished"_s, u"Compare the models once it has."_s);
+    }
+    spec.tau.reset();
+    std::ranges::move(readParts(spec, other, job), std::back_inserter(parts));
     return parts;
 }
 
@@ -122,11 +161,16 @@ std::vector<std::vector<Part>> byInput(const std::vector<Part>& parts)
             groups.push_back({part});
         }
     }
-    for (const Part& part : parts) {
-        bool placed = !part.isOod();
+    for (const Part& part : parts | std::views::filter(&Part::isOod)) {
+        const auto isOwn = [&](const std::vector<Part>& group) {
+            return part.ofOwnTable ? part.path == group.front().path
+                                   : part.source.modelHash == group.front().source.modelHash;
+        };
+        // Where no input is known to be of its classifier, it goes with those that may be.
+        const bool known = std::ranges::any_of(groups, isOwn);
+        bool placed = false;
         for (std::vector<Part>& group : groups) {
-            if (part.isOod() && (part.ofOwnTable ? part.path == group.front().path
-                                                 : mayBeOneClassifier(part, group.front()))) {
+            if (known ? isOwn(group) : mayBeOneClassifier(part, group.front())) {
                 group.push_back(part);
                 placed = true;
             }
@@ -138,35 +182,45 @@ std::vector<std::vector<Part>> byInput(const std::vector<Part>& parts)
     return groups;
 }
 
-std::optional<double> tauOf(const std::vector<Part>& group, const ExportSpec& spec, ExportSources& sources)
+std::vector<std::vector<Part>> groupsOf(const std::vector<Part>& parts, const ExportSpec& spec)
 {
-    if (spec.tau) {
-        return spec.tau;
+    if (!spec.against.isEmpty()) {
+        const auto second = std::ranges::partition_point(
+            parts, [&](const Part& part) { return part.source.modelHash == parts.front().source.modelHash; });
+        return {{parts.begin(), second}, {second, parts.end()}};
     }
-    const auto inside = std::ranges::find(group, false, &Part::isOod);
-    const ScoreSource& first = (inside == group.end() ? group.front() : *inside).source;
-    // A model that was named may have been given another τ since the run was scored.
-    return (!spec.model.isEmpty() || spec.rescore) && first.modelHash == sources.modelHash()
-               ? sources.modelTau()
-               : first.tau;
+    const bool apart = spec.series == SeriesChoice::Inputs && spec.kind != ExportKind::Gallery &&
+                       !std::ranges::all_of(parts, &Part::isOod);
+    return apart ? byInput(parts) : pooled(parts);
 }
 
 } // namespace
 
 GatheredScores gatherScores(const ExportSpec& spec, ExportSources& sources, const Job& job)
 {
-    const std::vector<Part> parts = readParts(spec, sources, job);
+    const bool comparing = !spec.against.isEmpty();
+    std::vector<Part> parts = comparing ? readForBoth(spec, sources, job) : readParts(spec, sources, job);
+    nameApart(parts);
     if (parts.empty()) {
         throw Error({}, "there are no scores to show",
                     "Open or name a run, a table of predictions or a dataset.");
     }
-    const bool apart = spec.series == SeriesChoice::Inputs && spec.kind != ExportKind::Gallery &&
-                       !std::ranges::all_of(parts, &Part::isOod);
+
+    if (!spec.filter.set.empty() && std::ranges::none_of(parts, [&](const Part& part) {
+            return part.source.set.name == spec.filter.set;
+        })) {
+        throw Error({}, "no set is called " + spec.filter.set,
+                    "The first is called " + parts.front().source.set.name + ".");
+    }
+    if (spec.kind == ExportKind::Gallery && spec.sorting.key == SortKey::Tags) {
+        throw Error({}, "a gallery cannot be sorted by tags", "Pick its images with --tag or --image.");
+    }
     const auto& hasTag = sources.setup().hasTag;
     GatheredScores gathered;
-    for (const std::vector<Part>& group : apart ? byInput(parts) : pooled(parts)) {
+    for (const std::vector<Part>& group : groupsOf(parts, spec)) {
         job.throwIfStopped();
-        ScoredInput input{.tau = tauOf(group, spec, sources)};
+        const auto inside = std::ranges::find(group, false, &Part::isOod);
+        ScoredInput input{.tau = (inside == group.end() ? group.front() : *inside).tau};
         if (!input.tau && (spec.acceptedOnly || spec.filter.verdict != VerdictChoice::Any)) {
             throw fileError(group.front().path, u"these scores have no τ to accept or reject them by"_s,
                             u"Set one, or give --tau."_s);
@@ -174,6 +228,7 @@ GatheredScores gatherScores(const ExportSpec& spec, ExportSources& sources, cons
         std::vector<ScoreSet> sets;
         for (const Part& part : group) {
             input.sources.push_back(part.source);
+            input.ownNames.push_back(part.ownName);
             sets.push_back(part.source.set);
         }
         const auto catalogue = std::make_shared<const Catalogue>(makeCatalogue(sets));

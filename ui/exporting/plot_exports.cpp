@@ -112,7 +112,8 @@ private:
     {
         for (ThresholdCurve& curve : curvesOf(input.analysis, curveKind(m_spec->kind))) {
             const bool paired = several && curve.kind != CurveKind::RiskCoverage;
-            curve.name = label(paired ? input.analysis->inName + " against " + curve.name : curve.name,
+            curve.name = label(paired ? input.analysis->inName + " against " + oodName(input, curve.oodSet)
+                                      : curve.name,
                                m_withFigures ? figuresOf(curve) : QString())
                              .toStdString();
             m_series.curves.push_back(curve);

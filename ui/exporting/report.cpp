@@ -7,6 +7,7 @@
 #include <QDir>
 
 #include <format>
+#include <ranges>
 #include <set>
 
 using namespace Qt::StringLiterals;
@@ -205,6 +206,7 @@ Report gatherReport(const ExportSpec& base, const QString& example, ExportSource
 
 std::size_t writeReport(const QString& folder, const Report& report, const Job& job)
 {
+    constexpr qint64 mostPageBytes = qint64{256} << 20;
     const QDir directory(folder);
     std::vector<std::pair<QString, QByteArray>> files;
     for (const ReportItem& item : report.items) {
@@ -218,13 +220,21 @@ std::size_t writeReport(const QString& folder, const Report& report, const Job& 
     if (!directory.mkpath(u"."_s)) {
         throw fileError(folder, u"the folder cannot be made"_s);
     }
+    // A paper's own folder may well have files of these names.
+    const QString page = files.back().first;
+    const bool ours = QFileInfo::exists(page) && readFile(page, mostPageBytes).contains(reportTitle);
     for (const auto& [path, bytes] : files) {
+        if (!ours && QFileInfo::exists(path)) {
+            throw fileError(path, u"this file is not from an earlier report, and would be replaced"_s,
+                            u"Choose another folder."_s);
+        }
         for (const ReportItem& item : report.items) {
             requireNoInput(path, item.spec, item.content);
         }
         requireWritable(path);
     }
-    for (const auto& [path, bytes] : files) {
+    // The page goes first, so that an interrupted report is still known as one.
+    for (const auto& [path, bytes] : files | std::views::reverse) {
         writeFile(path, bytes);
     }
     return files.size();

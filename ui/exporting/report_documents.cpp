@@ -13,7 +13,7 @@ namespace {
 
 std::string title()
 {
-    return "Report by APN Scope " + QCoreApplication::applicationVersion().toStdString();
+    return reportTitle + QCoreApplication::applicationVersion().toStdString();
 }
 
 /// The model hashes in full, and what limits the figures.

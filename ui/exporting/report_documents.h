@@ -6,6 +6,9 @@
 
 namespace apn {
 
+/// How both start.
+inline constexpr const char* reportTitle = "Report by APN Scope ";
+
 std::string reportAsLatex(const Report& report);
 std::string reportAsHtml(const Report& report);
 

@@ -31,7 +31,7 @@ constexpr const char* wordList(LegendPlace /*tag*/)
 constexpr const char* wordList(ExportKind /*tag*/)
 {
     return "explanation gallery reliability cdf histogram roc precision-recall risk-coverage "
-           "attributes metrics accuracy calibration ood classes";
+           "attributes metrics accuracy calibration ood classes comparison disagreements";
 }
 
 template <typename Enumeration>

@@ -17,6 +17,7 @@ add_library(apn_figures STATIC
     reliability_plot.cpp
     svg_font.cpp
     themed_plot.cpp
+    training_plot.cpp
 )
 set_target_properties(apn_figures PROPERTIES AUTOMOC ON)
 target_include_directories(apn_figures SYSTEM PRIVATE "${HARFBUZZ_INCLUDE_DIR}")

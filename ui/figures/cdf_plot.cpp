@@ -131,7 +131,7 @@ void CdfPlot::labelTau()
     m_tauHandle->setText(QStringLiteral("τ = ") + confidenceText(*m_tau));
     m_tauHandle->setPadding({0, 0, 0, rounded(1)});
     m_tauHandle->setBrush(Qt::NoBrush);
-m_tauHandle->setClipToAxisRect(false);
+    m_tauHandle->setClipToAxisRect(false);
     m_tauHandle->position->setCoords(*m_tau, 0);
     // Near an end of the axis, a centred label would leave the page.
     constexpr std::array sides{Qt::AlignLeft, Qt::AlignHCenter, Qt::AlignHCenter, Qt::AlignHCenter,

@@ -96,6 +96,8 @@ QByteArray asSvg(const Drawing& drawing)
     QBuffer buffer;
     QSvgGenerator generator(QSvgGenerator::SvgVersion::Svg11); // the earlier version has no clipping
     generator.setOutputDevice(&buffer);
+    generator.setTitle(u"Figure"_s);
+    generator.setDescription(u"Made with APN Scope"_s);
     generator.setResolution(qRound(unitsPerInch));
     generator.setSize(drawing.size.toSize());
     generator.setViewBox(QRect({}, drawing.size.toSize()));

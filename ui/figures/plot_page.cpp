@@ -226,8 +226,8 @@ Drawing drawPlot(const std::shared_ptr<ThemedPlot>& plot, Page page, const PlotS
         if (range) {
             axis->setRange(range->low, range->high);
         }
-// Rounding would otherwise drop a tick that lies on an end.
-axis->scaleRange(1 + 1e-9);
+        // Rounding would otherwise drop a tick that lies on an end.
+        axis->scaleRange(1 + 1e-9);
     }
     plot->axisRect()->setMinimumMargins({});
     plot->restyle();

@@ -2,6 +2,7 @@ add_library(apn_state STATIC
     attribute_table_model.cpp
     browse_state.cpp
     browser_model.cpp
+    class_draft.cpp
     class_table_model.cpp
     engine.cpp
     export_draft.cpp
@@ -13,8 +14,10 @@ add_library(apn_state STATIC
     library.cpp
     metrics_state.cpp
     metrics_table_model.cpp
+    model_shelf.cpp
     recent_files.cpp
     remaking.cpp
+    report_table_model.cpp
     samples.cpp
     selection.cpp
     selection_commands.cpp
@@ -22,6 +25,7 @@ add_library(apn_state STATIC
     task_runner.cpp
     threshold_state.cpp
     thumbnails.cpp
+    training_session.cpp
     workspace.cpp
     workspace_file.cpp
     workspace_keeper.cpp

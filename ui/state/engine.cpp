@@ -31,7 +31,39 @@ void Engine::load(const QString& backboneFile)
     const Job job{.stop = m_loading.get_token(), .onProgress = [this](const Progress& progress) {
                       postTo(this, [this, progress] { emit downloading(progress.done, progress.total); });
                   }};
-    m_worker.run([this, backboneFile, job] { loadOnWorker(backboneFile, job); });
+    m_worker.run([this, path = m_modelPath, backboneFile, job] { loadOnWorker(path, backboneFile, job); });
+}
+
+void Engine::switchModel(const QString& path)
+{
+    cancelDownload(); // it would hold up the worker
+    m_worker.run([this, path] {
+        try {
+            const auto model = std::make_shared<const Model>(readModel(path));
+            postTo(this, [this, path, model, hash = apn::modelHash(*model)] { adopt(path, model, hash); });
+        } catch (const std::exception& error) {
+            postTo(this, [this, problem = QString::fromUtf8(error.what())] { emit modelRefused(problem); });
+        }
+    });
+}
+
+void Engine::adopt(const QString& path, const std::shared_ptr<const Model>& model, const std::string& hash)
+{
+    cancelDownload();
+    ++m_generation;
+    m_status = Status::Loading;
+    emit modelChanging();
+    m_model = model;
+    m_modelHash = hash;
+    m_modelPath = path;
+    m_worker.run([this, model, generation = m_generation] {
+        m_explainer.reset();
+        m_workerModel = model;
+
+        m_workerGeneration = generation;
+    });
+    emit modelRead();
+    load();
 }
 
 void Engine::cancelDownload()
@@ -39,11 +71,12 @@ void Engine::cancelDownload()
     m_loading.request_stop();
 }
 
-void Engine::loadOnWorker(const QString& backboneFile, const Job& job)
+void Engine::loadOnWorker(const QString& path, const QString& backboneFile, const Job& job)
 {
     try {
         if (!m_workerModel) {
-            m_workerModel = std::make_shared<const Model>(readModel(m_options.modelPath));
+            m_workerModel = std::make_shared<const Model>(readModel(path));
+
             postTo(this, [this, model = m_workerModel, hash = apn::modelHash(*m_workerModel)] {
                 m_model = model;
                 m_modelHash = hash;
@@ -78,9 +111,14 @@ BatchRunner Engine::batchRunner()
 {
     // A caller has one batch in the queue at a time, so a request from the user never waits for more than
     // that.
-    return [this](std::span<const RgbImage> crops) {
-        const auto task = std::make_shared<std::packaged_task<std::vector<HeadOutput>()>>(
-            [this, crops] { return m_explainer->run(crops); });
+    return [this, generation = m_generation](std::span<const RgbImage> crops) {
+        const auto task =
+            std::make_shared<std::packaged_task<std::vector<HeadOutput>()>>([this, crops, generation] {
+                if (generation != m_workerGeneration) {
+                    throw Cancelled();
+                }
+                return m_explainer->run(crops);
+            });
         std::future<std::vector<HeadOutput>> outputs = task->get_future();
         m_worker.run([task] { (*task)(); });
         return outputs.get();
@@ -96,9 +134,11 @@ void Engine::saveModel(const QString& path, const Calibration& calibration,
             model->calibration = calibration;
             writeModel(path, *model);
             postTo(this, [=, this] {
-                m_model = model;
-                m_modelPath = path;
-                emit calibrationSaved();
+                if (m_model == current) {
+                    m_model = model;
+                    m_modelPath = path;
+                    emit calibrationSaved();
+                }
                 onDone({});
             });
         } catch (const std::exception& error) {
@@ -109,7 +149,10 @@ void Engine::saveModel(const QString& path, const Calibration& calibration,
 
 void Engine::postStatus(Status status, const QString& text)
 {
-    postTo(this, [this, status, text] {
+    postTo(this, [this, status, text, generation = m_workerGeneration] {
+        if (generation != m_generation) {
+            return;
+        }
         m_status = status;
         (status == Status::Ready ? m_description : m_problem) = text;
         emit statusChanged();

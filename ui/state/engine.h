@@ -32,6 +32,8 @@ public:
 
     /// Loads the model, or tries again. `backboneFile` is a copy of its backbone that the user has found.
     void load(const QString& backboneFile = {});
+    /// Uses another model from now on, if its file can be read.
+    void switchModel(const QString& path);
     /// Gives up a download, which leaves the status NeedsBackbone.
     void cancelDownload();
 
@@ -52,7 +54,8 @@ public:
                  const std::function<void(const QString&)>& onFailure);
 
     /// Needs the status Ready. What it gives is for a background thread: it waits its turn, which is after
-    /// any image that the user is waiting for, and runs the network. It throws Error.
+    /// any image that the user is waiting for, and runs the network. It throws Error, or Cancelled once the
+    /// model is another.
     BatchRunner batchRunner();
 
     /// Writes the model to a file with this calibration, and makes that file its own. Calls back with the
@@ -61,13 +64,18 @@ public:
                    const std::function<void(const QString&)>& onDone);
 
 signals:
+    /// Just before model() becomes another.
+    void modelChanging();
     void modelRead();
+    /// The model that was to be switched to cannot be read, and the present one stays.
+    void modelRefused(const QString& problem);
     void calibrationSaved();
     void statusChanged();
     void downloading(qint64 receivedBytes, qint64 totalBytes);
 
 private:
-    void loadOnWorker(const QString& backboneFile, const Job& job);
+    void loadOnWorker(const QString& path, const QString& backboneFile, const Job& job);
+    void adopt(const QString& path, const std::shared_ptr<const Model>& model, const std::string& hash);
     void postStatus(Status status, const QString& text);
 
     const EngineOptions m_options;
@@ -78,9 +86,11 @@ private:
     std::string m_modelHash;
     QString m_modelPath;
     std::stop_source m_loading;
+    int m_generation = 0; ///< counts the switches, so that nothing of one model is taken for the next one's
 
     // Touched only on the worker.
     std::shared_ptr<const Model> m_workerModel;
+    int m_workerGeneration = 0;
     std::unique_ptr<Explainer> m_explainer;
 
     Worker m_worker; // last, so that its tasks end before the members that they use

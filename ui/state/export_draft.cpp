@@ -59,7 +59,16 @@ void ExportDraft::gather()
     m_request = {};
     m_gathering = true;
     m_redraw.stop();
-    m_worker.run([this, spec = m_spec, job = Job{.stop = m_request.get_token()}] {
+    Job job{.stop = m_request.get_token()};
+    job.onProgress = [this, stop = job.stop](const Progress& progress) {
+        postTo(this, stop, [this, progress] {
+            emit progressed(tr("%1: %2 of %3…")
+                                .arg(QString::fromStdString(progress.stage))
+                                .arg(progress.done)
+                                .arg(progress.total));
+        });
+    };
+    m_worker.run([this, spec = m_spec, job] {
         std::shared_ptr<const ExportContent> content;
         QString problem;
         try {

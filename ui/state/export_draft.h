@@ -35,6 +35,8 @@ public:
 
 signals:
     void changed();
+    /// While images are scored for it.
+    void progressed(const QString& text);
 
 private:
     void gather();

@@ -13,6 +13,7 @@
 #include <QGuiApplication>
 #include <QSettings>
 
+#include <numeric>
 #include <ranges>
 
 using namespace Qt::StringLiterals;
@@ -26,6 +27,25 @@ QStringList stickyOptions()
     return {u"width"_s, u"font"_s, u"font-size"_s, u"dpi"_s};
 }
 
+/// By its path, since two folders of one name may be numbered the other way round in a command.
+void narrowToChosenSet(ExportSpec& spec, const std::vector<OpenSet>& sets)
+{
+    const auto chosen =
+        std::ranges::find(sets, spec.filter.set, [](const OpenSet& set) { return set.source.set.name; });
+    const auto isOfItsFile = [&](const OpenSet& set) { return set.request.path == chosen->request.path; };
+    if (chosen != sets.end() && std::ranges::count_if(sets, isOfItsFile) > 1) {
+        return;
+    }
+    spec.filter.set.clear();
+    if (chosen != sets.end()) {
+        if (spec.kind == ExportKind::Gallery) {
+            spec.inputs.clear();
+            spec.ood.clear();
+        }
+        (chosen->source.set.ood ? spec.ood : spec.inputs) = QStringList{chosen->request.path};
+    }
+}
+
 } // namespace
 
 Exports::Exports(Workspace& workspace, QObject* parent)
@@ -37,8 +57,12 @@ Exports::Exports(Workspace& workspace, QObject* parent)
 QStringList Exports::selectedImages(bool wholePaths) const
 {
     QStringList images;
-    for (const std::size_t position :
-         m_workspace->selection.positions() | std::views::take(mostExportedPanels + 1)) {
+    std::vector<std::size_t> positions = m_workspace->selection.positions();
+    if (positions.size() <= 1) {
+        positions.resize(std::min<std::size_t>(m_workspace->browse.listing().size(), ExportSpec().count));
+        std::iota(positions.begin(), positions.end(), 0);
+    }
+    for (const std::size_t position : positions | std::views::take(mostExportedPanels + 1)) {
         const Entry& entry = m_workspace->browse.listing().at(position);
         if (const OpenSet* set = m_workspace->setOf(entry);
             set != nullptr && entry.readable && !entry.image->name.empty()) {
@@ -57,6 +81,7 @@ void Exports::describeScores(ExportSpec& spec) const
         if (set.hasLoaded() && !spec.inputs.contains(set.request.path)) {
             (set.source.set.ood ? spec.ood : spec.inputs).append(set.request.path);
         }
+        spec.rescore = spec.rescore || (set.hasLoaded() && set.request.rescore);
         if (spec.kind == ExportKind::Gallery && m_workspace->library.sets().size() == 1) {
             spec.imageFolder = set.request.imageFolder;
         }
@@ -66,17 +91,21 @@ void Exports::describeScores(ExportSpec& spec) const
         spec.kind != ExportKind::Gallery && std::ranges::any_of(catalogue.sets, [&](const ScoreSet& set) {
             return set.stored && (showsOod || !set.ood);
         });
-    spec.series = spec.inputs.size() > 1 ? SeriesChoice::Pooled : SeriesChoice::Inputs;
+
     spec.tau = m_workspace->threshold.tau();
     spec.binning = browse.binning();
     spec.sorting = browse.sorting();
     spec.filter = browse.filter();
+    narrowToChosenSet(spec, m_workspace->library.sets());
+    spec.series = spec.inputs.size() > 1 ? SeriesChoice::Pooled : SeriesChoice::Inputs;
     if (spec.filter.split == SplitChoice::Any &&
         std::ranges::none_of(catalogue.entries, isTrainable, &Entry::split)) {
         spec.filter.split = SplitChoice::Test; // the same images, and the commands' default
     }
     spec.tagsFrom = spec.filter.tag.empty() ? QString() : m_workspace->keeper.path();
-    if (spec.kind == ExportKind::Gallery && m_workspace->selection.count() > 1) {
+    if (spec.kind == ExportKind::Gallery &&
+        (m_workspace->selection.count() > 1 || spec.sorting.key == SortKey::Tags)) {
+        spec.sorting = {};
         spec.images = selectedImages(m_workspace->library.sets().size() > 1);
     }
 }
@@ -140,9 +169,7 @@ void Exports::request(const ExportSpec& spec, const QString& output)
 void Exports::requestChange(std::size_t figure)
 {
     const SavedWorkspace saved = m_workspace->keeper.snapshot();
-    ExportSpec spec = m_figures[figure].spec;
-    spec.model = saved.model;
-    spec.tau = tauFor(m_figures[figure], saved, m_workspace->engine.modelHash());
+    ExportSpec spec = presentSpec(m_figures[figure], saved, m_workspace->engine.modelHash());
     spec.tagsFrom = spec.filter.tag.empty() ? QString() : m_workspace->keeper.path();
     request(spec, m_figures[figure].output);
 }
@@ -183,8 +210,10 @@ bool Exports::remember(const ExportSpec& spec, const QString& output)
     if (repeatable) {
         // The model, its τ and the tags are the workspace's, whatever they are when it is remade.
         figure.spec.rescore = spec.rescore || explainsImages(spec.kind) || isOfModel(spec);
-        figure.spec.tau = figure.spec.rescore ? std::nullopt : spec.tau;
-        figure.spec.model.clear();
+        if (spec.model.isEmpty() || spec.model == m_workspace->engine.modelPath()) {
+            figure.spec.tau = figure.spec.rescore ? std::nullopt : spec.tau;
+            figure.spec.model.clear();
+        }
         figure.spec.tagsFrom.clear();
         m_figures.push_back(figure);
     }
@@ -228,6 +257,13 @@ void Exports::remakeAll()
 
 void Exports::writeReport(const QString& folder)
 {
+    const auto isIncomplete = [](const OpenSet& set) {
+        return set.status == OpenSet::Status::Opening || set.source.isUnfinished();
+    };
+    if (std::ranges::any_of(m_workspace->library.sets(), isIncomplete)) {
+        m_workspace->tasks.tell(tr("Scoring has not finished. Make the report once it has."), true);
+        return;
+    }
     // A report is of the whole split, whatever else the browser is narrowed to.
     ExportSpec spec = specFor(ExportKind::Cdf);
     spec.filter = {.split = spec.filter.split};

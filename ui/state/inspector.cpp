@@ -28,6 +28,10 @@ Inspector::Inspector(Engine& engine, QObject* parent)
             explain(m_current);
         }
     });
+    connect(m_engine, &Engine::modelChanging, this, [this] {
+        m_current.explanation.reset();
+        emit currentChanged();
+    });
 }
 
 Inspector::~Inspector()
@@ -122,7 +126,11 @@ void Inspector::explain(Inspection inspection)
         return;
     }
     setBusy(true);
-    const auto onResult = [this, inspection](Explanation explanation) {
+    const auto onResult = [this, inspection, hash = m_engine->modelHash()](Explanation explanation) {
+        if (hash != m_engine->modelHash()) {
+            explain(inspection);
+            return;
+        }
         Inspection explained = inspection;
         explained.explanation = std::move(explanation);
         show(std::move(explained));

@@ -13,6 +13,25 @@ namespace apn {
 
 using Status = OpenSet::Status;
 
+namespace {
+
+bool hasOnlyUnknownClasses(const ScoreSet& set)
+{
+    bool labelled = false;
+    for (const ScoreChunk& chunk : set.chunks) {
+        for (const ScoredImage& image : *chunk) {
+            if (image.trueClass != noIndex &&
+                set.vocabulary.familiarity[image.trueClass] != Familiarity::Unknown) {
+                return false;
+            }
+            labelled = labelled || image.trueClass != noIndex;
+        }
+    }
+    return labelled;
+}
+
+} // namespace
+
 QString OpenSet::pathOf(const ScoredImage& image) const
 {
     return image.name.empty() ? QString()
@@ -32,6 +51,7 @@ Library::Library(Engine& engine, QString cacheFolder, QObject* parent)
         }
         startNext();
     };
+    connect(m_engine, &Engine::modelChanging, this, &Library::forgetModel);
     connect(m_engine, &Engine::modelRead, this, proceed);
     connect(m_engine, &Engine::statusChanged, this, proceed);
 }
@@ -86,6 +106,29 @@ void Library::open(const SetRequest& request)
     load(id);
 }
 
+void Library::forgetModel()
+{
+    for (OpenSet& set : m_sets) {
+        // Another classifier's scores stay as they are.
+        if (!set.hasLoaded() ||
+            (!set.source.modelHash.empty() && set.source.modelHash == m_engine->modelHash())) {
+            if (const auto work = m_work.extract(set.id())) {
+                work.mapped().stop.request_stop();
+            }
+            set.request.rescore = set.request.rescore || (set.hasLoaded() && isRunPath(set.request.path));
+            if (set.hasLoaded() && set.request.ood == hasOnlyUnknownClasses(set.source.set)) {
+                set.request.ood.reset(); // it follows from the model's classes
+            }
+            // Under a new id, so that scores that are still on their way are dropped.
+            set = {.request = set.request,
+                   .source = {
+                       .set = {.id = m_nextId++, .name = set.source.set.name, .ood = set.source.set.ood}}};
+        }
+    }
+    emit setsChanged();
+    emit scoresChanged();
+}
+
 void Library::load(std::uint32_t id, bool updateRun, const QString& movedTo)
 {
     stopWork(id, Status::Opening);
@@ -96,6 +139,7 @@ void Library::load(std::uint32_t id, bool updateRun, const QString& movedTo)
     const LoadOptions options{.path = find(id)->request.path,
                               .movedTo = movedTo,
                               .updateRun = updateRun,
+                              .rescore = find(id)->request.rescore,
                               .cacheFolder = m_cacheFolder,
                               .model = m_engine->model()};
     Job job{.stop = m_work[id].stop.get_token()};

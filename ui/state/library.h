@@ -15,6 +15,7 @@ struct SetRequest
     QString path;            ///< a dataset, a run or a table; absolute
     std::optional<bool> ood; ///< absent leaves it to what is found
     QString imageFolder;     ///< where the user said that a run's or a table's images are
+    bool rescore = false; ///< a run stands for its dataset, since the user has switched away from its model
 };
 
 struct OpenSet
@@ -89,6 +90,7 @@ private:
     };
 
     OpenSet* findMutable(std::uint32_t id);
+    void forgetModel();
     void load(std::uint32_t id, bool updateRun = false, const QString& movedTo = {});
     void adopt(std::uint32_t id, const LoadedSet& loaded);
     void place(OpenSet& set, ScoreSource source);

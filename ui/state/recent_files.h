@@ -10,7 +10,7 @@ namespace apn {
 class RecentFiles
 {
 public:
-    explicit RecentFiles(QSettings& settings);
+    explicit RecentFiles(QSettings& settings, const char* key = "recentFiles");
 
     QStringList paths() const;
     void add(const QString& path);
@@ -18,6 +18,7 @@ public:
 
 private:
     QSettings* m_settings;
+    const char* m_key;
 };
 
 } // namespace apn

@@ -1,11 +1,28 @@
 #include "ui/state/remaking.h"
 
+#include "core/pipeline/models/model_file.h"
 #include "ui/exporting/export_file.h"
 
 #include <format>
 
 namespace apn {
 namespace {
+
+QString modelOrBuiltIn(const QString& model)
+{
+    return model.isEmpty() ? defaultModelPath() : model;
+}
+
+/// A part of the images must not take the place of a figure of them all.
+void requireFinished(const ExportContent& content)
+{
+    for (const ScoredInput& input : content.inputs) {
+        if (const auto source = std::ranges::find_if(input.sources, &ScoreSource::isUnfinished);
+            source != input.sources.end()) {
+            throw Error(source->set.name, "its scoring has not finished", "Finish it, and remake again.");
+        }
+    }
+}
 
 void attempt(RemadeFigure& remade, const auto& step)
 {
@@ -32,15 +49,32 @@ tagLookup(std::shared_ptr<const Tags> tags)
     };
 }
 
-std::optional<double> tauFor(const SavedFigure& figure, const SavedWorkspace& workspace,
-                             const std::string& modelHash)
+std::vector<SavedFigure> withOwnModel(std::vector<SavedFigure> figures, const QString& model,
+                                      std::optional<double> tau)
 {
-    if (figure.spec.rescore) {
-        return workspace.modelHash == modelHash ? workspace.tau : std::nullopt;
+    for (SavedFigure& figure : figures) {
+        if (figure.spec.rescore && figure.spec.model.isEmpty()) {
+            figure.spec.model = modelOrBuiltIn(model);
+            figure.spec.tau = tau;
+        }
     }
-    const bool isOpen =
-        std::ranges::count(workspace.sets, figure.spec.inputs.value(0), &SetRequest::path) > 0;
-    return isOpen && workspace.modelHash.empty() ? workspace.tau : figure.spec.tau;
+    return figures;
+}
+
+ExportSpec presentSpec(const SavedFigure& figure, const SavedWorkspace& workspace,
+                       const std::string& modelHash)
+{
+    ExportSpec spec = figure.spec;
+    if (!spec.rescore) {
+        const auto isItsInput = [&](const SetRequest& set) {
+            return set.path == spec.inputs.value(0) && !set.rescore;
+        };
+        spec.tau = std::ranges::any_of(workspace.sets, isItsInput) ? workspace.tau : spec.tau;
+    } else if (spec.model.isEmpty() || spec.model == modelOrBuiltIn(workspace.model)) {
+        spec.model = workspace.model;
+        spec.tau = workspace.tau && workspace.modelHash == modelHash ? workspace.tau : spec.tau;
+    }
+    return spec;
 }
 
 std::vector<RemadeFigure> gatherFigures(const SavedWorkspace& workspace, std::optional<double> tau,
@@ -53,8 +87,18 @@ std::vector<RemadeFigure> gatherFigures(const SavedWorkspace& workspace, std::op
     std::vector<RemadeFigure> figures;
     for (const SavedFigure& figure : workspace.figures) {
         RemadeFigure& remade = figures.emplace_back(RemadeFigure{.figure = figure});
-        remade.figure.spec.tau = tau ? tau : tauFor(figure, workspace, hash);
-        attempt(remade, [&] { remade.content = gatherContent(remade.figure.spec, sources, job); });
+        ExportSpec& spec = remade.figure.spec;
+        spec = presentSpec(figure, workspace, hash);
+        if (const QString named = sources.setup().modelPath;
+            spec.rescore && modelOrBuiltIn(named) != modelOrBuiltIn(workspace.model)) {
+            spec.model = named;
+            spec.tau = workspace.modelHash == hash ? workspace.tau : std::nullopt;
+        }
+        spec.tau = tau ? tau : spec.tau;
+        attempt(remade, [&] {
+            remade.content = gatherContent(spec, sources, job);
+            requireFinished(remade.content);
+        });
     }
     return figures;
 }

@@ -11,10 +11,16 @@ namespace apn {
 std::function<bool(const QString&, const ScoredImage&, const std::string&)>
 tagLookup(std::shared_ptr<const Tags> tags);
 
-/// A figure of the model's scores follows the workspace's τ for that model. One of another classifier's
-/// scores follows it only while those are what the workspace has open.
-std::optional<double> tauFor(const SavedFigure& figure, const SavedWorkspace& workspace,
-                             const std::string& modelHash);
+/// The figures, with those that follow their workspace's model given this model and τ as their own. It is for
+/// when the workspace is about to have others for a reason that has nothing to do with them.
+std::vector<SavedFigure> withOwnModel(std::vector<SavedFigure> figures, const QString& model,
+                                      std::optional<double> tau);
+
+/// The figure as it would be remade with the workspace's model, which has this hash. One with a model of its
+/// own keeps that, and its τ unless the workspace has chosen one for it. One of another classifier's scores
+/// follows the workspace's τ only while those are open.
+ExportSpec presentSpec(const SavedFigure& figure, const SavedWorkspace& workspace,
+                       const std::string& modelHash);
 
 /// A figure that is ready to be written, or why it is not.
 struct RemadeFigure

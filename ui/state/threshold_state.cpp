@@ -21,6 +21,12 @@ const Calibration* calibrationOf(const Engine& engine)
     return model && model->calibration ? &*model->calibration : nullptr;
 }
 
+std::optional<double> tauOf(const Engine& engine)
+{
+    const Calibration* calibration = calibrationOf(engine);
+    return calibration != nullptr ? std::optional(calibration->tau) : std::nullopt;
+}
+
 } // namespace
 
 ThresholdState::ThresholdState(const Sources& sources, QObject* parent)
@@ -57,22 +63,30 @@ std::optional<double> ThresholdState::defaultTau() const
             std::ranges::find_if(sets, [](const OpenSet& set) { return set.source.tau.has_value(); });
         return found == sets.end() ? std::nullopt : found->source.tau;
     }
-    const Calibration* calibration = calibrationOf(*m_sources.engine);
-    return calibration != nullptr ? std::optional(calibration->tau) : std::nullopt;
+    return tauOf(*m_sources.engine);
 }
 
 std::optional<double> ThresholdState::modelTau() const
 {
-    return m_foreign ? m_setAsideForModel.tau : m_tau;
+    if (!m_foreign) {
+        return m_tau;
+    }
+    const auto chosen = m_setAside.find(m_sources.engine->modelHash());
+    return chosen != m_setAside.end() ? chosen->second.tau : tauOf(*m_sources.engine);
 }
 
 void ThresholdState::followScores()
 {
-    if (const bool foreign = m_sources.library->isForeign(); std::exchange(m_foreign, foreign) != foreign) {
+    m_foreign = m_sources.library->isForeign();
+    if (const std::string scale = m_foreign ? std::string() : m_sources.engine->modelHash();
+        scale != m_scale) {
         // A τ means nothing on another classifier's scale.
-        const Choice earlier = std::exchange(
-            m_setAsideForModel,
-            foreign ? Choice{.tau = m_tau, .rule = m_rule, .fit = m_sources.browse->fit()} : Choice());
+        if (m_chosen && !m_scale.empty()) {
+            m_setAside[m_scale] = {.tau = m_tau, .rule = m_rule, .fit = m_sources.browse->fit()};
+        }
+        m_scale = scale;
+        const auto kept = m_setAside.extract(scale);
+        const Choice earlier = kept ? kept.mapped() : Choice();
         m_range = {.low = 0.5, .high = 0.8};
         emit rangeChanged();
         m_chosen = earlier.tau && earlier.tau != defaultTau();

@@ -82,8 +82,9 @@ private:
     std::optional<double> m_tau;
     QString m_rule;
     bool m_foreign = false;
-    bool m_chosen = false;     ///< by the user, so it does not follow defaultTau()
-    Choice m_setAsideForModel; ///< while foreign scores are open
+    bool m_chosen = false; ///< by the user, so it does not follow defaultTau()
+    std::string m_scale;   ///< the hash of the model that τ is for; empty for another classifier
+    std::map<std::string, Choice> m_setAside; ///< the user's choices for the models that are not shown
     ValueRange m_range{.low = 0.5, .high = 0.8};
 };
 

@@ -53,6 +53,7 @@ Workspace::Workspace(const WorkspaceOptions& options, QSettings& userSettings)
                  .selection = &selection})
     , metrics(library, browse, threshold)
     , exports(*this)
+    , models(*this)
     , keeper(*this, options.start)
 {
     connectInspector();
@@ -72,6 +73,10 @@ void Workspace::connectInspector()
             inspector.openAlone(set->pathOf(*entry.image),
                                 entry.trueClass == noIndex ? std::string() : classes[entry.trueClass]);
         }
+    });
+    QObject::connect(&engine, &Engine::modelChanging, &heatmaps, [this] {
+        heatmaps.selectAttribute(std::nullopt);
+        selection.clear();
     });
     // The first images of a dataset take the place of the sample, and never that of the user's own
     // photograph.
@@ -112,6 +117,8 @@ void Workspace::open(const QStringList& paths)
     for (const QString& path : paths) {
         if (isWorkspacePath(path)) {
             keeper.requestOpen(path);
+        } else if (ModelShelf::isModelOrCheckpoint(path)) {
+            models.open(path);
         } else if (isSetPath(path)) {
             // An image of a dataset that was closed is no longer a choice.
             m_inspectsOwnChoice = selection.currentPosition() || m_inspectsOwnPhoto;

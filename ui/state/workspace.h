@@ -4,6 +4,7 @@
 #include "ui/state/heatmap_state.h"
 #include "ui/state/inspector.h"
 #include "ui/state/metrics_state.h"
+#include "ui/state/model_shelf.h"
 #include "ui/state/recent_files.h"
 #include "ui/state/selection.h"
 #include "ui/state/task_runner.h"
@@ -32,8 +33,8 @@ struct Workspace
     /// Starts to load the model and the saved sets. `userSettings` must outlive it.
     Workspace(const WorkspaceOptions& options, QSettings& userSettings);
 
-    /// Images go to the inspector; folders, runs and tables to the library; and a workspace to another
-    /// window.
+    /// Images go to the inspector; folders, runs and tables to the library; a model or a checkpoint to the
+    /// shelf; and a workspace to another window.
     void open(const QStringList& paths);
     /// What was dropped or pasted: files, pixels, or a path as text.
     void open(const QMimeData& data);
@@ -41,6 +42,8 @@ struct Workspace
     /// Downloads it into the folder, and opens it.
     void download(const DatasetArchive& archive, const QString& folder);
 
+    /// The next images that the browser lists take the place of the one that is inspected.
+    void showFirstListed() { m_inspectsOwnChoice = false; }
     /// Whether the arrow keys move through the browser, and not through the inspected image's folder.
     bool stepsThroughBrowser() const;
     void step(int steps);
@@ -64,6 +67,7 @@ struct Workspace
     Thumbnails thumbnails;
     TaskRunner tasks;
     Exports exports;
+    ModelShelf models;
     WorkspaceKeeper keeper;
 
 private:

@@ -142,7 +142,8 @@ SavedWorkspace workspaceFrom(const Json& json, const QString& path)
         workspace.sets.push_back(
             {.path = loadPath(set.at("path"), path),
              .ood = set.at("ood").is_null() ? std::nullopt : std::optional(set.at("ood").get<bool>()),
-             .imageFolder = loadPath(set.at("image_folder"), path)});
+             .imageFolder = loadPath(set.at("image_folder"), path),
+             .rescore = set.value("rescore", false)});
     }
     for (const Json& set : json.at("tags")) {
         SetTags& tags = workspace.tags[loadPath(set.at("path"), path)];
@@ -198,7 +199,8 @@ void writeWorkspace(const QString& path, const SavedWorkspace& workspace)
     for (const SetRequest& set : workspace.sets) {
         json["sets"].push_back({{"path", storePath(set.path, path)},
                                 {"ood", set.ood ? Json(*set.ood) : Json()},
-                                {"image_folder", storePath(set.imageFolder, path)}});
+                                {"image_folder", storePath(set.imageFolder, path)},
+                                {"rescore", set.rescore}});
     }
     for (const auto& [set, images] : workspace.tags) {
         json["tags"].push_back({{"path", storePath(set, path)}, {"images", images}});

@@ -2,6 +2,7 @@
 
 #include "core/domain/error.h"
 #include "core/pipeline/models/model_file.h"
+#include "ui/state/remaking.h"
 #include "ui/state/workspace.h"
 
 #include <QDateTime>
@@ -31,6 +32,14 @@ StartingPoint unnamedStart(const QString& path)
                         (moved ? u' ' + WorkspaceKeeper::tr("It is kept as %1.").arg(aside) : QString());
     }
     return start;
+}
+
+/// What a new workspace on this model takes over from the last unnamed one.
+SavedWorkspace keptOf(const SavedWorkspace& last, const QString& model)
+{
+    const std::optional<double> tau = last.modelHash.empty() ? std::nullopt : last.tau;
+    const bool same = !tau && last.model == (model.isEmpty() ? model : QFileInfo(model).absoluteFilePath());
+    return {.tags = last.tags, .figures = same ? last.figures : withOwnModel(last.figures, last.model, tau)};
 }
 
 /// Calls `visit(set, image, tag)` for each tag that `tags` has and `others` lacks.
@@ -106,7 +115,7 @@ StartingPoint startingPoint(const QStringList& paths, const QString& model, cons
         start = {.path = QFileInfo(*named).absoluteFilePath(), .saved = readWorkspace(*named)};
     } else if (!paths.isEmpty() || !model.isEmpty()) {
         start = unnamedStart(unnamedPath);
-        start.saved = {.tags = start.saved.tags, .figures = start.saved.figures};
+        start.saved = keptOf(start.saved, model);
     } else if (last == unnamedPath) {
         start = unnamedStart(unnamedPath);
     } else {
@@ -114,7 +123,7 @@ StartingPoint startingPoint(const QStringList& paths, const QString& model, cons
             start = {.path = last, .saved = readWorkspace(last)};
         } catch (const Error& error) {
             start = unnamedStart(unnamedPath);
-            start.saved = {.tags = start.saved.tags, .figures = start.saved.figures};
+            start.saved = keptOf(start.saved, model);
             start.problem = WorkspaceKeeper::tr("The last workspace did not open. %1")
                                 .arg(QString::fromUtf8(error.what()));
         }
@@ -132,6 +141,8 @@ WorkspaceKeeper::WorkspaceKeeper(Workspace& workspace, StartingPoint start, QObj
     , m_lastSaved(m_start.saved)
 {
     const SavedWorkspace& saved = m_start.saved;
+    // One that was saved before, and not only begun, has figures that follow its model and τ.
+    m_worthSaving = !saved.figures.empty() && !saved.modelHash.empty();
     workspace.tags.replace(saved.tags);
     workspace.exports.replaceFigures(saved.figures);
     workspace.browse.setFilter(saved.filter);
@@ -146,6 +157,7 @@ WorkspaceKeeper::WorkspaceKeeper(Workspace& workspace, StartingPoint start, QObj
     m_timer.setInterval(1s);
     connect(&m_timer, &QTimer::timeout, this, [this] { save(); });
     connect(&workspace.engine, &Engine::modelRead, this, &WorkspaceKeeper::restoreTau);
+    connect(&workspace.engine, &Engine::modelRead, this, &WorkspaceKeeper::scheduleSave);
     connect(&workspace.library, &Library::setsChanged, this, &WorkspaceKeeper::restoreTau,
             Qt::QueuedConnection);
     connect(&workspace.library, &Library::setsChanged, this, &WorkspaceKeeper::scheduleSave);
@@ -234,6 +246,12 @@ SavedWorkspace WorkspaceKeeper::snapshot() const
         saved.tau = live.threshold.tau() == live.threshold.defaultTau() ? std::nullopt : live.threshold.tau();
         saved.tauRule = live.threshold.rule();
         saved.fit = live.browse.fit();
+        const std::shared_ptr<const Model>& model = live.engine.model();
+        const std::optional<double> tau = live.threshold.modelTau();
+        if (live.library.isForeign() && tau && (!model->calibration || tau != model->calibration->tau)) {
+            saved.figures =
+                withOwnModel(saved.figures, saved.model, tau); // the file's τ is now the other classifier's
+        }
     }
     return saved;
 }

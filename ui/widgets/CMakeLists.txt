@@ -6,28 +6,34 @@ add_library(apn_widgets STATIC
     browser_delegate.cpp
     browser_panel.cpp
     browser_view.cpp
+    class_dialog.cpp
     class_panel.cpp
+    comparison_dialog.cpp
     curves_panel.cpp
     dock_layout.cpp
+    drawing_view.cpp
     elided_label.cpp
     engine_banner.cpp
     error_rates.cpp
     export_dialog.cpp
     export_form.cpp
     export_menu.cpp
-    export_preview.cpp
     figure_list_dialog.cpp
     file_dialogs.cpp
     filter_editor.cpp
     filter_label.cpp
     heatmap_panel.cpp
     heatmap_strip.cpp
+    import_dialog.cpp
     linked_panel.cpp
     main_window.cpp
     metrics_panel.cpp
+    model_card_dialog.cpp
+    model_menu.cpp
     navigation_toolbar.cpp
     open_menu.cpp
     overlay_controls.cpp
+    path_field.cpp
     photo_caption.cpp
     photo_view.cpp
     reliability_panel.cpp
@@ -38,6 +44,8 @@ add_library(apn_widgets STATIC
     tau_menu.cpp
     threshold_control.cpp
     threshold_panel.cpp
+    training_page.cpp
+    training_wizard.cpp
     verdict_panel.cpp
 )
 set_target_properties(apn_widgets PROPERTIES AUTOMOC ON)

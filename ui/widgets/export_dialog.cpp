@@ -4,8 +4,8 @@
 #include "ui/exporting/words.h"
 #include "ui/state/workspace.h"
 #include "ui/widgets/banner.h"
+#include "ui/widgets/drawing_view.h"
 #include "ui/widgets/export_form.h"
-#include "ui/widgets/export_preview.h"
 #include "ui/widgets/file_dialogs.h"
 
 #include <QBoxLayout>
@@ -80,16 +80,23 @@ ExportDialog::ExportDialog(Workspace& workspace, const ExportSpec& spec, QString
     resize(QSize(1100, 640).boundedTo(parent->window()->size()));
 
     connect(&m_draft, &ExportDraft::changed, this, &ExportDialog::refresh);
+    connect(&m_draft, &ExportDraft::progressed, m_size, &QLabel::setText);
     refresh();
 }
 
 QWidget* ExportDialog::makePreview(QBoxLayout& footer)
 {
     if (!isTable(m_draft.spec().kind)) {
-        auto* preview = new ExportPreview(m_draft, this);
+        auto* preview = new DrawingView(this);
+        connect(&m_draft, &ExportDraft::changed, preview, [this, preview] {
+            preview->setEnabled(m_draft.problem().isEmpty());
+            if (!m_draft.isBusy()) {
+                preview->setDrawing(m_draft.drawing());
+            }
+        });
         auto* actual = new QCheckBox(tr("&Actual size"), this);
         actual->setToolTip(tr("Show the figure as large as it is on paper"));
-        connect(actual, &QCheckBox::toggled, preview, &ExportPreview::setActualSize);
+        connect(actual, &QCheckBox::toggled, preview, &DrawingView::setActualSize);
         footer.addWidget(actual);
         return preview;
     }

@@ -38,11 +38,13 @@ ExportForm::ExportForm(ExportDraft& draft, QWidget* parent)
     addNumber("bins", tr("Bins"), 1, 10'000, 1);
     addFlag("equal-count", tr("Bins of equal count"));
     addFlag("accepted-only", tr("Only images that τ accepts"));
-    if (spec.inputs.size() > 1 || spec.kind == ExportKind::Reliability) {
+    if (spec.against.isEmpty() && (spec.inputs.size() > 1 || spec.kind == ExportKind::Reliability)) {
         const QStringList names{tr("One for each set"), tr("All sets pooled"), tr("Seen and unseen")};
         addChoice("series", tr("Series"), names.first(spec.kind == ExportKind::Reliability ? 3 : 2));
     }
-    addFlag("stored", tr("Add the model's stored scores"));
+    if (spec.stored) {
+        addFlag("stored", tr("With the model's stored scores"));
+    }
     const QString usualLabel = tr("as shown; a space for none");
     const QString usualRange = tr("automatic, or as 0.5:0.8");
     addText("x-label", tr("X label"), usualLabel);

@@ -65,6 +65,10 @@ void FigureListDialog::refresh()
     m_list->clear();
     for (const SavedFigure& figure : m_workspace->exports.figures()) {
         auto* item = new QListWidgetItem(u"%1  (%2)"_s.arg(figure.output, wordFor(figure.spec.kind)), m_list);
+        if (!figure.spec.model.isEmpty()) {
+            item->setText(tr("%1, from an earlier workspace on %2")
+                              .arg(item->text(), ModelShelf::titleOf(figure.spec.model)));
+        }
         item->setData(Qt::UserRole, figure.output);
         item->setToolTip(plainToolTip((figure.spec.inputs + figure.spec.ood).join(u'\n')));
     }

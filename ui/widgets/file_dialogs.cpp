@@ -1,23 +1,48 @@
 #include "ui/widgets/file_dialogs.h"
 
+#include "core/pipeline/images/image_files.h"
+
 #include <QFileDialog>
 
 namespace apn {
 namespace {
 
-QFileDialog* makeDialog(QWidget* parent, const QString& title, const OnPath& onChosen)
+QFileDialog* makeDialog(QWidget* parent, const QString& title, const QString& folder = {})
 {
-    auto* dialog = new QFileDialog(parent->window(), title);
+    auto* dialog = new QFileDialog(parent->window(), title, folder);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    QObject::connect(dialog, &QFileDialog::fileSelected, parent, onChosen);
     return dialog;
 }
 
 } // namespace
 
-void chooseFolder(QWidget* parent, const QString& title, const OnPath& onChosen)
+QString imageFilter()
 {
-    QFileDialog* dialog = makeDialog(parent, title, onChosen);
+    // Desktops' own dialogs match patterns by letter case, and cameras write "JPG".
+    QStringList patterns;
+    for (const QString& suffix : decodableSuffixes()) {
+        patterns << u"*." + suffix << u"*." + suffix.toUpper();
+    }
+    return QFileDialog::tr("Images (%1)").arg(patterns.join(u' '));
+}
+
+void chooseFiles(QWidget* parent, const QString& title, const QString& filter,
+                 const std::function<void(const QStringList&)>& onChosen, const QString& folder)
+{
+    QFileDialog* dialog = makeDialog(parent, title, folder);
+    QObject::connect(dialog, &QFileDialog::filesSelected, parent, onChosen);
+    dialog->setFileMode(QFileDialog::ExistingFiles);
+    if (!filter.isEmpty()) {
+        dialog->setOption(QFileDialog::HideNameFilterDetails);
+        dialog->setNameFilters({filter, QFileDialog::tr("All files (*)")});
+    }
+    dialog->open();
+}
+
+void chooseFolder(QWidget* parent, const QString& title, const OnPath& onChosen, const QString& folder)
+{
+    QFileDialog* dialog = makeDialog(parent, title, folder);
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent, onChosen);
     dialog->setFileMode(QFileDialog::Directory);
     dialog->open();
 }
@@ -25,7 +50,8 @@ void chooseFolder(QWidget* parent, const QString& title, const OnPath& onChosen)
 void chooseNewFile(QWidget* parent, const QString& title, const QString& suggestion, const OnPath& onChosen)
 {
     const QString suffix = QFileInfo(suggestion).suffix();
-    QFileDialog* dialog = makeDialog(parent, title, onChosen);
+    QFileDialog* dialog = makeDialog(parent, title);
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent, onChosen);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->setDefaultSuffix(suffix);
     dialog->setNameFilter(u"*." + suffix);

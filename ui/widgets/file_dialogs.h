@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QString>
+#include <QStringList>
 
 #include <functional>
 
@@ -12,7 +12,14 @@ namespace apn {
 
 using OnPath = std::function<void(const QString&)>;
 
-void chooseFolder(QWidget* parent, const QString& title, const OnPath& onChosen);
+void chooseFolder(QWidget* parent, const QString& title, const OnPath& onChosen, const QString& folder = {});
+
+/// `filter` is a name filter, and may be empty. `folder` is where to start.
+void chooseFiles(QWidget* parent, const QString& title, const QString& filter,
+                 const std::function<void(const QStringList&)>& onChosen, const QString& folder = {});
+
+/// The name filter for photographs.
+QString imageFilter();
 
 /// `suggestion` is a name or a path, whose ending the chosen file gets if it has none.
 void chooseNewFile(QWidget* parent, const QString& title, const QString& suggestion, const OnPath& onChosen);

@@ -12,6 +12,7 @@
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/heatmap_strip.h"
 #include "ui/widgets/metrics_panel.h"
+#include "ui/widgets/model_menu.h"
 #include "ui/widgets/navigation_toolbar.h"
 #include "ui/widgets/open_menu.h"
 #include "ui/widgets/overlay_controls.h"
@@ -122,6 +123,7 @@ MainWindow::MainWindow(Workspace& workspace, QWidget* parent)
     browseMenu->addActions(browser->actions());
     menuBar()->addMenu(browseMenu);
     menuBar()->addMenu(tauMenu);
+    menuBar()->addMenu(new ModelMenu(workspace, this));
     menuBar()->addMenu(exportMenu);
     menuBar()->addMenu(tr("&Help"))->addAction(tr("&About APN Scope"), this, &MainWindow::showAbout);
     photo->setFocus();

@@ -1,39 +1,24 @@
 #include "ui/widgets/open_menu.h"
 
 #include "core/pipeline/datasets/archive_download.h"
-#include "core/pipeline/images/image_files.h"
 #include "ui/state/plain_text.h"
 #include "ui/state/samples.h"
 #include "ui/state/workspace.h"
 #include "ui/widgets/file_dialogs.h"
 
 #include <QClipboard>
-#include <QFileDialog>
+#include <QDir>
 #include <QGuiApplication>
 
 using namespace Qt::StringLiterals;
 
 namespace apn {
-namespace {
-
-/// Desktops' own dialogs match patterns by letter case, and cameras write "JPG".
-QString imagePatterns()
-{
-    QStringList patterns;
-    for (const QString& suffix : decodableSuffixes()) {
-        patterns << u"*." + suffix << u"*." + suffix.toUpper();
-    }
-    return patterns.join(u' ');
-}
-
-} // namespace
-
 OpenMenu::OpenMenu(Workspace& workspace, QWidget* parent)
     : QMenu(tr("Open"), parent)
     , m_workspace(&workspace)
 {
     addAction(tr("&Open Images…"), QKeySequence::Open, this,
-              [this] { choose(tr("Open Images"), tr("Images (%1)").arg(imagePatterns())); });
+              [this] { choose(tr("Open Images"), imageFilter()); });
     addAction(tr("Open &Dataset or Folder…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this,
               [this] { choose(tr("Open Dataset or Folder"), {}); });
     addAction(tr("Open R&un, Table or Workspace…"), this, [this] {
@@ -65,17 +50,15 @@ OpenMenu::OpenMenu(Workspace& workspace, QWidget* parent)
 void OpenMenu::choose(const QString& title, const QString& files)
 {
     const QString last = m_workspace->recentFiles.paths().value(0);
-    auto* dialog =
-        new QFileDialog(parentWidget(), title, last.isEmpty() ? QDir::currentPath() : QFileInfo(last).path());
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(files.isEmpty() ? QFileDialog::Directory : QFileDialog::ExistingFiles);
-    if (!files.isEmpty()) {
-        dialog->setOption(QFileDialog::HideNameFilterDetails);
-        dialog->setNameFilters({files, tr("All files (*)")});
+    const QString folder = last.isEmpty() ? QDir::currentPath() : QFileInfo(last).path();
+    if (files.isEmpty()) {
+        chooseFolder(
+            parentWidget(), title, [this](const QString& path) { m_workspace->open({path}); }, folder);
+    } else {
+        chooseFiles(
+            parentWidget(), title, files, [this](const QStringList& paths) { m_workspace->open(paths); },
+            folder);
     }
-    connect(dialog, &QFileDialog::filesSelected, this,
-            [this](const QStringList& paths) { m_workspace->open(paths); });
-    dialog->open();
 }
 
 void OpenMenu::fillRecent(QMenu& menu)

@@ -1,6 +1,7 @@
 #include "ui/widgets/set_card.h"
 
 #include "ui/state/library.h"
+#include "ui/widgets/duration_text.h"
 #include "ui/widgets/elided_label.h"
 #include "ui/widgets/file_dialogs.h"
 
@@ -14,15 +15,6 @@ namespace apn {
 namespace {
 
 using Status = OpenSet::Status;
-
-QString durationText(double seconds)
-{
-    if (seconds < 90) {
-        return SetCard::tr("%1 s").arg(qRound(seconds));
-    }
-    return seconds < 90 * 60 ? SetCard::tr("%1 min").arg(qRound(seconds / 60))
-                             : SetCard::tr("%1 h").arg(seconds / 3600, 0, 'f', 1);
-}
 
 QString progressText(const OpenSet& set)
 {
@@ -150,6 +142,9 @@ void SetCard::refresh()
     const bool failed = set->status == Status::Failed;
     m_title->setText(QString::fromStdString(source.set.name));
     m_role->setVisible(set->hasLoaded());
+    // A table with both kinds of rows has their roles in it.
+    m_role->setEnabled(std::ranges::count(m_library->sets(), set->request.path,
+                                          [](const OpenSet& other) { return other.request.path; }) == 1);
     m_role->setCurrentIndex(source.set.ood ? 1 : 0);
     QString details = QString::fromStdString(source.summary);
     if (m_library->isForeign() && set->hasLoaded()) {

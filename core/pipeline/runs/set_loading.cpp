@@ -35,10 +35,12 @@ LoadedSet prepareScoring(const LoadOptions& options, const QString& datasetPath,
     const Dataset dataset = openDataset(datasetPath, job);
     const DatasetSummary summary = summarise(dataset, *options.model);
     SplitChoice split = options.split;
+    if (isRunPath(options.path) && summary.test > 0 &&
+        readRunInfo(options.path).expectedImages <= summary.test) {
+        split = SplitChoice::Test; // as `apnscope score` made it
+    }
     if (runPath.isEmpty()) {
         runPath = cachedRunPath(options.cacheFolder, dataset, modelHash(*options.model));
-    } else if (summary.test > 0 && readRunInfo(runPath).expectedImages <= summary.test) {
-        split = SplitChoice::Test; // as `apnscope score` made it
     }
     auto scoring = std::make_shared<Scoring>(dataset, split, runPath, options.model, job);
     LoadedSet loaded{.sources = {sourceOf(scoring->info(), runPath, scoring->takeKept())},
@@ -60,9 +62,15 @@ bool isSetPath(const QString& path)
 LoadedSet loadSet(const LoadOptions& options, const Job& job)
 {
     const QString& path = options.path;
-    if (isRunPath(path) && options.updateRun) {
-        return prepareScoring(options, options.movedTo.isEmpty() ? readRunInfo(path).source : options.movedTo,
-                              path, job);
+    if (isRunPath(path) && (options.updateRun || options.rescore) && options.model) {
+        const RunInfo info = readRunInfo(path);
+        const QString dataset = options.movedTo.isEmpty() ? info.source : options.movedTo;
+        if (options.rescore && info.modelHash != modelHash(*options.model)) {
+            return prepareScoring(options, dataset, {}, job);
+        }
+        if (options.updateRun) {
+            return prepareScoring(options, dataset, path, job);
+        }
     }
     if (!isRunPath(path) && (QFileInfo(path).isDir() || !isPredictionTable(path))) {
         return prepareScoring(options, path, {}, job);

@@ -21,6 +21,7 @@ struct LoadOptions
     QString path;
     QString movedTo;        ///< for a run: where its dataset is now, if the user said
     bool updateRun = false; ///< for a run: bring it up to date with its dataset, and do not only read it
+    bool rescore = false;   ///< for another model's run: score its dataset into the cache instead
     SplitChoice split = SplitChoice::Any; ///< of a dataset, the images to score
     QString cacheFolder;
     std::shared_ptr<const Model> model; ///< null if it could not be read

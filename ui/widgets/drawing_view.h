@@ -1,20 +1,21 @@
 #pragma once
 
+#include "ui/figures/page.h"
+
 #include <QImage>
 #include <QWidget>
 
 namespace apn {
 
-class ExportDraft;
-
-/// The draft's figure as its file will have it, as large as fits or at its size on paper.
-class ExportPreview : public QWidget
+/// A figure as its file will have it, as large as fits or at its size on paper. It is faint while disabled.
+class DrawingView : public QWidget
 {
     Q_OBJECT
 
 public:
-    explicit ExportPreview(const ExportDraft& draft, QWidget* parent = nullptr);
+    explicit DrawingView(QWidget* parent = nullptr);
 
+    void setDrawing(std::optional<Drawing> drawing);
     void setActualSize(bool actual);
     /// What is on the screen.
     const QImage& image() const { return m_image; }
@@ -26,7 +27,7 @@ protected:
 private:
     void refresh();
 
-    const ExportDraft* m_draft;
+    std::optional<Drawing> m_drawing;
     QImage m_image;
     bool m_actualSize = false;
 };

@@ -1,0 +1,78 @@
+#include "core/reporting/model_card.h"
+
+#include "core/domain/names.h"
+#include "core/domain/separation.h"
+#include "core/pipeline/models/model_hash.h"
+
+#include <algorithm>
+#include <format>
+#include <ranges>
+#include <utility>
+
+namespace apn {
+namespace {
+
+std::string someOf(const std::vector<std::string>& names, std::string (*readable)(std::string_view))
+{
+    constexpr std::size_t shown = 4;
+    std::string text = std::to_string(names.size());
+    for (const char* separator = ": "; const std::string& name : names | std::views::take(shown)) {
+        text += std::exchange(separator, "; ") + readable(name);
+    }
+    return names.size() > shown ? text + "; …" : text;
+}
+
+} // namespace
+
+Table modelCard(const Model& model)
+{
+    Table card{.columns = {{.key = "property", .heading = "Property"}, {.key = "value", .heading = "Value"}}};
+    const auto add = [&](const std::string& property, const std::string& value) {
+        card.rows.push_back({textCell(property), textCell(value)});
+    };
+    std::array<std::vector<std::string>, 2> classes;
+    for (std::size_t index = 0; index < model.classes.names.size(); ++index) {
+        classes.at(model.classes.seen[index] ? 0 : 1).push_back(model.classes.names[index]);
+    }
+    add("Name", model.name);
+    add("Hash", modelHash(model));
+    add("Backbone",
+        std::format("{}, {} features a cell", model.hubBackbone ? model.hubBackbone->name : "inside the file",
+                    model.heads.prototypes.columns));
+    add("Input", std::format("shorter side {}, centre crop {}", model.preprocessing.shorterSide,
+                             model.preprocessing.cropSide));
+    add("Attributes", someOf(model.attributeNames, readableAttribute));
+    add("Seen classes", someOf(classes[0], readableClass));
+    add("Unseen classes", someOf(classes[1], readableClass));
+    add("Class head",
+        std::format("{} pooling, γ = {:.2f}", model.heads.pooling == Pooling::Average ? "average" : "max",
+                    model.classes.gamma));
+    if (!model.calibration) {
+        add("τ", "none: there is no verdict until you set one");
+        return card;
+    }
+    const Calibration& calibration = *model.calibration;
+    add("τ",
+        std::format("{:.4f}, {}", calibration.tau,
+                    calibration.origin.empty() ? std::format("set to reject {:.1f}% of the held-out images",
+                                                             100 * calibration.falseRejection)
+                                               : calibration.origin));
+    const ScoreDistribution heldOut(calibration.heldOut);
+    if (heldOut.size() == 0) {
+        return card;
+    }
+    const auto right = static_cast<double>(std::ranges::count(calibration.heldOut, true, &Outcome::correct));
+    add("Held-out images", std::format("{}: {:.1f}% right when it was calibrated, {:.1f}% rejected at τ",
+                                       heldOut.size(), 100 * right / static_cast<double>(heldOut.size()),
+                                       100 * heldOut.rejectedShare(calibration.tau)));
+    for (const OodScores& set : calibration.ood) {
+        if (const ScoreDistribution scores(set.confidences); scores.size() > 0) {
+            add("OOD: " + set.name,
+                std::format("{}: {:.1f}% rejected at τ, AUROC {:.4f}", scores.size(),
+                            100 * scores.rejectedShare(calibration.tau), separation(heldOut, scores).auroc));
+        }
+    }
+    return card;
+}
+
+} // namespace apn

@@ -1,0 +1,183 @@
+#include "ui/widgets/comparison_dialog.h"
+
+#include "core/domain/error.h"
+#include "core/reporting/comparison.h"
+#include "ui/exporting/export_file.h"
+#include "ui/exporting/plot_exports.h"
+#include "ui/state/report_table_model.h"
+#include "ui/state/workspace.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/drawing_view.h"
+#include "ui/widgets/plain_table.h"
+
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QLabel>
+#include <QPushButton>
+#include <QTabWidget>
+#include <QVBoxLayout>
+
+using namespace Qt::StringLiterals;
+
+namespace apn {
+namespace {
+
+enum Tab : std::uint8_t { MetricsTab, CurvesTab, DisagreementsTab };
+
+ExportSpec comparisonOf(const Workspace& workspace, const QString& otherModel)
+{
+    ExportSpec spec = workspace.exports.specFor(ExportKind::Comparison);
+    spec.against = otherModel;
+    // Other criteria would pick different images for each model.
+    spec.filter = {.split = spec.filter.split};
+    spec.stored = false;
+    spec.tau = workspace.threshold.modelTau();
+    return spec;
+}
+
+} // namespace
+
+ComparisonDialog::ComparisonDialog(Workspace& workspace, const QString& otherModel, QWidget* parent)
+    : QDialog(parent)
+    , m_draft(comparisonOf(workspace, otherModel), workspace.exports.sources())
+    , m_message(new Banner(this))
+    , m_tabs(new QTabWidget(this))
+    , m_metrics(new ReportTableModel(nullptr, this))
+    , m_disagreements(new ReportTableModel(&workspace.thumbnails, this))
+    , m_curveKind(new QComboBox(this))
+    , m_curves(new DrawingView(this))
+    , m_curveProblem(new Banner(this))
+{
+    setAttribute(Qt::WA_DeleteOnClose);
+    setWindowTitle(tr("Compare Two Models"));
+    m_message->setObjectName("comparisonMessage");
+    addTable("comparedMetrics", tr("&Metrics"), m_metrics);
+
+    m_curveKind->setAccessibleName(tr("Which curves are drawn"));
+    m_curveKind->setToolTip(m_curveKind->accessibleName());
+    // In the order of the kinds.
+    m_curveKind->addItems({tr("Reliability"), tr("CDF"), tr("Histogram"), tr("ROC"), tr("Precision-recall"),
+                           tr("Risk-coverage")});
+    auto* curves = new QWidget(this);
+    auto* column = new QVBoxLayout(curves);
+    column->addWidget(m_curveKind, 0, Qt::AlignLeft);
+    column->addWidget(m_curveProblem);
+    column->addWidget(m_curves, 1);
+    m_tabs->addTab(curves, tr("C&urves"));
+
+    QTableView* images = addTable("disagreements", tr("&Disagreements"), m_disagreements);
+    images->setIconSize({72, 54});
+    images->verticalHeader()->setDefaultSectionSize(58);
+    images->setSelectionMode(QAbstractItemView::SingleSelection);
+
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close, this);
+    QPushButton* exporting = buttons->addButton(tr("&Export…"), QDialogButtonBox::ActionRole);
+    exporting->setObjectName("comparisonExport");
+    exporting->setToolTip(tr("Export this tab for a paper"));
+    auto* layout = new QVBoxLayout(this);
+    layout->addWidget(m_message);
+    layout->addWidget(m_tabs, 1);
+    layout->addWidget(buttons);
+    resize(QSize(1080, 640).boundedTo(parent->window()->size()));
+
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(exporting, &QPushButton::clicked, this,
+            [this, &workspace] { workspace.exports.request(shownSpec()); });
+    connect(images->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+            [this, &workspace](const QModelIndex& row) {
+                if (row.isValid()) {
+                    workspace.open({m_disagreements->pathAt(row.row())});
+                }
+            });
+    connect(m_curveKind, &QComboBox::currentIndexChanged, this, &ComparisonDialog::drawCurves);
+    connect(&m_draft, &ExportDraft::changed, this, [this, exporting] {
+        exporting->setEnabled(m_draft.content() != nullptr);
+        refresh();
+    });
+    connect(&m_draft, &ExportDraft::progressed, this,
+            [this](const QString& text) { m_message->setMessage(text, Banner::Tone::Information); });
+    // It is a comparison with the model that was in use.
+    connect(&workspace.engine, &Engine::modelChanging, this, &QDialog::reject);
+    exporting->setEnabled(false);
+    m_message->setMessage(tr("Reading the other model…"), Banner::Tone::Information);
+}
+
+QTableView* ComparisonDialog::addTable(const char* objectName, const QString& title, ReportTableModel* model)
+{
+    auto* page = new QWidget(this);
+    auto* table = new QTableView(page);
+    table->setObjectName(objectName);
+    table->setAccessibleName(QString(title).remove(u'&'));
+    table->setModel(model);
+    makePlain(*table);
+    table->setTextElideMode(Qt::ElideMiddle);
+    table->horizontalHeader()->setResizeContentsPrecision(0); // or every thumbnail would be asked for
+    table->horizontalHeader()->setMaximumSectionSize(260);
+    auto* note = new QLabel(page);
+    note->setTextFormat(Qt::PlainText);
+    note->setWordWrap(true);
+    auto* column = new QVBoxLayout(page);
+    column->addWidget(table, 1);
+    column->addWidget(note);
+    m_tabs->addTab(page, title);
+    connect(model, &QAbstractItemModel::modelReset, table, [table, note, model] {
+        note->setText(model->note());
+        table->resizeColumnsToContents();
+        if (table->iconSize().isValid() && model->columnCount() > 0) {
+            table->setColumnWidth(0, 220);
+        }
+    });
+    return table;
+}
+
+ExportSpec ComparisonDialog::shownSpec() const
+{
+    ExportSpec spec = m_draft.spec();
+    if (m_tabs->currentIndex() != MetricsTab) {
+        spec.kind = m_tabs->currentIndex() == CurvesTab ? curveKind() : ExportKind::Disagreements;
+    }
+    return spec;
+}
+
+ExportKind ComparisonDialog::curveKind() const
+{
+    return static_cast<ExportKind>(static_cast<int>(ExportKind::Reliability) + m_curveKind->currentIndex());
+}
+
+void ComparisonDialog::refresh()
+{
+    const ExportContent* content = m_draft.content();
+    if (content == nullptr) {
+        m_message->setMessage(m_draft.problem());
+        return;
+    }
+    QStringList notes;
+    std::ranges::transform(content->notes, std::back_inserter(notes), QString::fromStdString);
+    m_message->setMessage(notes.join(u' '), Banner::Tone::Information);
+    m_metrics->setTable(content->table);
+    m_disagreements->setTable(disagreementTable(content->inputs.front(), content->inputs.back()));
+    drawCurves();
+}
+
+void ComparisonDialog::drawCurves()
+{
+    const ExportContent* content = m_draft.content();
+    ExportSpec spec = m_draft.spec();
+    spec.kind = curveKind();
+    spec.page = {.width = u"neurips"_s, .height = u"3in"_s};
+    m_curves->setDrawing(std::nullopt);
+    m_curveProblem->setMessage({});
+    try {
+        if (content != nullptr && seriesNames(spec, *content).isEmpty()) {
+            m_curveProblem->setMessage(
+                tr("These curves need labelled images, or an OOD set, which the open sets lack."),
+                Banner::Tone::Information);
+        } else if (content != nullptr) {
+            m_curves->setDrawing(drawExport(spec, *content));
+        }
+    } catch (const Error& error) {
+        m_curveProblem->setMessage(QString::fromUtf8(error.what()));
+    }
+}
+
+} // namespace apn

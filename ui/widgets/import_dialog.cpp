@@ -1,0 +1,111 @@
+#include "ui/widgets/import_dialog.h"
+
+#include "core/pipeline/checkpoints/checkpoint_import.h"
+#include "core/pipeline/models/presets.h"
+#include "ui/state/model_shelf.h"
+#include "ui/widgets/path_field.h"
+#include "ui/widgets/plain_spin_box.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QDir>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+
+namespace apn {
+
+ImportDialog::ImportDialog(ModelShelf& models, const QString& checkpoint, QWidget* parent)
+    : QDialog(parent)
+{
+    setAttribute(Qt::WA_DeleteOnClose);
+    setWindowTitle(tr("Import a Checkpoint"));
+    auto* about = new QLabel(tr("A checkpoint holds only weights. Its names and classes come from the "
+                                "dataset that it was trained on. Nothing in the file is run."),
+                             this);
+    about->setWordWrap(true);
+    auto* source = new PathField(PathField::Kind::File, "importCheckpoint", tr("Checkpoint"),
+                                 tr("A state dict of the published code"), this);
+    auto* dataset = new PathField(
+        PathField::Kind::Folder, "importDataset", tr("Dataset"),
+        tr("CUB, AWA2 or SUN with xlsa17's split, or class folders with a table of attributes"), this);
+    auto* output = new PathField(PathField::Kind::NewModel, "importOutput", tr("Save as"),
+                                 tr("The model file to write"), this);
+    auto* preset = new QComboBox(this);
+    preset->addItem(tr("By the number of attributes"));
+    for (const Preset& known : presets()) {
+        preset->addItem(QString::fromLatin1(known.name).toUpper(), QString::fromLatin1(known.name));
+    }
+    preset->setToolTip(tr("The published model whose pooling and γ it has"));
+    auto* pooling = new QComboBox(this);
+    pooling->setObjectName("importPooling");
+    pooling->addItems({tr("The preset's"), tr("Average"), tr("Maximum")});
+    pooling->setToolTip(tr("Of the class head. It must be set for an attribute count that no preset has"));
+    auto* gamma = new PlainSpinBox(this);
+    gamma->setObjectName("importGamma");
+    gamma->setRange(-0.05, 1);
+    gamma->setSingleStep(0.05);
+    gamma->setSpecialValueText(tr("The preset's"));
+    gamma->setValue(gamma->minimum());
+    gamma->setToolTip(tr("What is taken off each seen class's probability"));
+    auto* calibrate = new QCheckBox(tr("Set τ on the dataset's images"), this);
+    calibrate->setChecked(true);
+    calibrate->setToolTip(
+        tr("It reads no test image. Without this, the model gives no OOD verdict until you set τ"));
+    auto* replacing = new QLabel(this);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel, this);
+    QPushButton* start = buttons->button(QDialogButtonBox::Ok);
+
+    auto* form = new QFormLayout(this);
+    form->addRow(about);
+    for (const auto& [label, field] :
+         std::initializer_list<std::pair<QString, QWidget*>>{{tr("Chec&kpoint"), source},
+                                                             {tr("&Dataset"), dataset},
+                                                             {tr("&Preset"), preset},
+                                                             {tr("P&ooling"), pooling},
+                                                             {tr("γ"), gamma},
+                                                             {{}, calibrate},
+                                                             {tr("&Save as"), output},
+                                                             {{}, replacing}}) {
+        form->addRow(label, field);
+    }
+    form->addRow(buttons);
+    setMinimumWidth(600);
+
+    const auto refresh = [=] {
+        const bool exists = QFileInfo::exists(output->path());
+        replacing->setText(exists ? tr("⚠ This file exists, and will be replaced.") : QString());
+        start->setText(exists ? tr("Import and Replace") : tr("Import"));
+        start->setEnabled(!source->path().isEmpty() && !dataset->path().isEmpty() &&
+                          !output->path().isEmpty());
+    };
+    connect(source, &PathField::changed, this, [=] {
+        if (const QFileInfo file(source->path()); !output->edit().isModified() && file.isFile()) {
+            output->edit().setText(file.dir().filePath(file.completeBaseName() + u"-apn.safetensors"));
+        }
+    });
+    for (const PathField* field : {source, dataset, output}) {
+        connect(field, &PathField::changed, this, refresh);
+    }
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(buttons, &QDialogButtonBox::accepted, this, [=, this, &models] {
+        constexpr std::array<std::optional<Pooling>, 3> poolings{std::nullopt, Pooling::Average,
+                                                                 Pooling::Maximum};
+        models.import({.checkpoint = source->path(),
+                       .dataset = dataset->path(),
+                       .preset = preset->currentData().toString().toStdString(),
+                       .pooling = poolings.at(pooling->currentIndex()),
+                       .gamma = gamma->value() < 0 ? std::nullopt : std::optional(gamma->value()),
+                       .calibrate = calibrate->isChecked(),
+                       .name = QFileInfo(output->path()).completeBaseName().toStdString()},
+                      output->path());
+        accept();
+    });
+    source->edit().setText(checkpoint);
+    (checkpoint.isEmpty() ? source : dataset)->setFocus();
+    refresh();
+}
+
+} // namespace apn
