@@ -47,6 +47,11 @@ int run(const TrainArguments& arguments)
     const Job job = console.job();
     if (arguments.dryRun) {
         const TrainingPreview preview = previewTraining(options, job);
+        if (preview.saved != SavedTraining::None && !options.restart) {
+            job.onNotice(preview.saved == SavedTraining::Resumable
+                             ? "The saved state would be resumed."
+                             : "The saved state is of another training, and needs --restart.");
+        }
         return report({preview.text()}, 0);
     }
     const TrainingResult result = train(options, job);

@@ -70,7 +70,9 @@ def training_classes(folder: Path, split: dict[str, Any]) -> list[str]:
     return [classes[index - 1] for index in split["trainval_loc"].flatten()]
 
 
-def make_network(images: Tensor, attributes: int) -> tuple[torch.nn.Module, Tensor]:
+def make_network(
+    images: Tensor, attributes: int, pool: Callable[[Tensor, int], Tensor]
+) -> tuple[torch.nn.Module, Tensor]:
     """A ResNet-101 with the statistics of these images, and its features for them."""
     network = torch.nn.Module()
     resnet = torchvision.models.resnet101()
@@ -82,12 +84,14 @@ def make_network(images: Tensor, attributes: int) -> tuple[torch.nn.Module, Tens
             module.bias.uniform_(-0.1, 0.1)
     network.resnet(images[::2])
     features: Tensor = network.eval().half().float().resnet[:-1](images)
-    # Prototypes near real cells spread the confidences, and a W that is blind to the mean spreads the classes.
+    # Prototypes near real cells spread the confidences, and a W whose scores are 0 on average spreads the classes.
     cells = features.permute(0, 2, 3, 1).flatten(0, 2)
     prototypes = cells[torch.randint(len(cells), (attributes,))] + torch.randn(attributes, 2048) * cells.std()
     mean = functional.normalize(cells.mean(0), dim=0)
     weights = torch.randn(attributes, 2048)
-    weights -= torch.outer(weights @ mean, mean)
+    for _ in range(5):
+        offsets = pool(functional.conv2d(features, weights[:, :, None, None]), 7).flatten(1).mean(0)
+        weights -= torch.outer(offsets / (cells @ mean).mean(), mean)
     network.prototype_vectors = torch.nn.ParameterDict({"layer4": prototypes[:, :, None, None]})
     network.ALE_vector = torch.nn.Parameter(weights[:, :, None, None])
     return network.half().float(), features
@@ -105,9 +109,9 @@ def check(folder: Path, count: int, scratch: Path) -> bool:
     images = pictures.normalize(
         torch.stack([pictures.to_tensor(crop) for crop in crops]), [0.485, 0.456, 0.406], [0.229, 0.224, 0.225]
     )
-    network, features = make_network(images, len(split["att"]))
-
     pool, gamma = PRESETS[folder.name]
+    network, features = make_network(images, len(split["att"]), pool)
+
     cosines = functional.conv2d(
         functional.normalize(features), functional.normalize(network.prototype_vectors["layer4"])
     )
@@ -137,10 +141,10 @@ def check(folder: Path, count: int, scratch: Path) -> bool:
 
     passed = same == len(paths) and max(worst_confidence, worst_probability) <= TOLERANCE and len(contents) == 1
     print(
-        f"{folder.name}: {'agrees' if passed else 'DIFFERS'}; {len(network.state_dict())} tensors; {len(FORMS)} forms of "
-        f"file gave {len(contents)} model; same class for {same} of {len(paths)} ({len(set(predicted.tolist()))} different "
-        f"classes, {int(seen[predicted].sum())} images as seen ones); largest difference in a confidence "
-        f"{worst_confidence:.1e}, in a class probability {worst_probability:.1e}"
+        f"{folder.name}: {'agrees' if passed else 'DIFFERS'}; {len(network.state_dict())} tensors; "
+        f"{len(FORMS)} forms of file gave {len(contents)} model; same class for {same} of {len(paths)} "
+        f"({len(set(predicted.tolist()))} different classes, {int(seen[predicted].sum())} images as seen ones); "
+        f"largest difference in a confidence {worst_confidence:.1e}, in a class probability {worst_probability:.1e}"
     )
     return passed
 

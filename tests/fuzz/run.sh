@@ -42,5 +42,5 @@ for target in "${targets[@]}"; do
     mkdir -p "$build/$target-corpus"
     # Time and memory are far above the program's own under the sanitizers. What fails is kept in $build.
     "$build/$target" "$build/$target-corpus" "$seeds" -max_total_time="$seconds" -timeout=20 -malloc_limit_mb=1024 \
-        -artifact_prefix="$build/$target-" -verbosity=0 -print_final_stats=1
+        -artifact_prefix="$build/$target-" -verbosity=0 -print_funcs=0 -print_final_stats=1
 done

@@ -66,6 +66,7 @@ private slots:
                                      << R"(line 2: the value "o")";
         QTest::newRow("blank first") << "class,red,round\napple,,\npine,0,0\nfig,1,0"_ba
                                      << "line 2: there is no value";
+        QTest::newRow("units") << "class,red,tall\n,%,m\napple,1,0"_ba << "line 2: the row has no class name";
         QTest::newRow("cut") << start + "pine,0" << R"(line 3: there is no value for "round")";
         QTest::newRow("range") << start + "pine,-1,0" << "not a number from 0 to 100";
         QTest::newRow("slip") << start + "pine,11,0" << R"(line 3: the value for "red" is 11, but most)";

@@ -1,3 +1,4 @@
+#include "core/pipeline/datasets/described_dataset.h"
 #include "core/pipeline/datasets/mat_file.h"
 #include "core/pipeline/datasets/open_dataset.h"
 #include "tests/support/toy_dataset.h"
@@ -133,6 +134,20 @@ private slots:
         scratch.write(u"awa/image_order.txt"_s, order);
         QCOMPARE(contentsOf(openDataset(folder)),
                  u"killer+whale/5.jpg=killer+whale:train ox/179.jpg=ox:test"_s.split(u' '));
+    }
+
+    void awa2GivesItsAttributesInTheOrderOfItsList()
+    {
+        const Scratch scratch;
+        touch(scratch, u"JPEGImages/ox/1.jpg JPEGImages/bat/1.jpg"_s);
+        scratch.write(u"classes.txt"_s, "  1\tox\n  2\tseal\n  3\tbat\n");
+        scratch.write(u"testclasses.txt"_s, "bat\nseal\n");
+        scratch.write(u"predicates.txt"_s, "  1\tblack\n  2\tflys\n");
+        scratch.write(u"predicate-matrix-continuous.txt"_s, " -1.00 0.00\n 50.00 0.00\n 75.00 100.00\n");
+        const DescribedDataset described = readDescribedDataset(scratch.path(), {}, {});
+        QCOMPARE(contentsOf(described.dataset), u"bat/1.jpg=bat:test ox/1.jpg=ox:train"_s.split(u' '));
+        QCOMPARE(described.seen, (std::vector{true, false, false}));
+        QCOMPARE(described.dataset.attributeValues.values, (std::vector<float>{0, 0.5, 0.75, 0, 0, 1}));
     }
 
     void sunFlattensItsNestedClasses()

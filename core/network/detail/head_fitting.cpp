@@ -63,7 +63,7 @@ void validatePrototypes(const FeatureStore& store, const LabelledImages& set, co
     if (set.images.empty()) {
         return;
     }
-    at::Tensor best = at::empty({std::ssize(set.images), prototypes.size(0)}, store.device);
+    const at::Tensor best = at::empty({std::ssize(set.images), prototypes.size(0)}, store.device);
     std::int64_t first = 0;
     for (const at::Tensor& batch : batchesOf(set.images)) {
         best.narrow(0, first, batch.size(0)).copy_(bestCosines(store.load(batch), prototypes));

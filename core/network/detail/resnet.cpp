@@ -60,8 +60,8 @@ ResNet::ResNet(const Weights& weights, const Preprocessing& preprocessing, const
         for (const ConvolutionLayout& step : layout.path) {
             block.path.push_back(folded(weights, step, device));
         }
-        if (layout.projection) {
-            block.projection = folded(weights, *layout.projection, device);
+        if (const std::optional<ConvolutionLayout>& projection = layout.projection) {
+            block.projection = folded(weights, *projection, device);
         }
     }
 }

@@ -24,8 +24,8 @@ TunableResNet::TunableResNet(const Weights& weights, const Preprocessing& prepro
         for (const ConvolutionLayout& step : block.path) {
             load(weights, step, block.layer > 1, torchDevice(device));
         }
-        if (block.projection) {
-            load(weights, *block.projection, block.layer > 1, torchDevice(device));
+        if (const std::optional<ConvolutionLayout>& projection = block.projection) {
+            load(weights, *projection, block.layer > 1, torchDevice(device));
         }
     }
 }

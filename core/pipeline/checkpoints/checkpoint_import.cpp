@@ -106,7 +106,7 @@ void calibrate(const DescribedDataset& described, const ImportOptions& options, 
 
 ImportResult importCheckpoint(const ImportOptions& options, const Job& job)
 {
-    if (options.gamma && !(*options.gamma >= 0 && *options.gamma <= 1)) {
+    if (const double gamma = options.gamma.value_or(0); !(gamma >= 0) || gamma > 1) {
         throw Error({}, "γ is not between 0 and 1");
     }
     PublishedWeights weights = readCheckpoint(options.checkpoint, job);

@@ -9,7 +9,6 @@ namespace {
 
 using Kind = PickleValue::Kind;
 
-constexpr std::size_t maxSteps = 1'000'000; // a ResNet-101 with its optimiser takes a tenth of that
 constexpr int maxDepth = 100;
 
 void require(bool condition)
@@ -36,7 +35,7 @@ public:
     {
     }
 
-    const PickleValue* run()
+    const PickleValue* run(std::size_t maxSteps)
     {
         for (std::size_t step = 0; step < maxSteps; ++step) {
             const auto code = number<quint8>();
@@ -256,7 +255,8 @@ private:
 
     bool remember(std::size_t index)
     {
-        require(index < maxSteps && !m_stack.empty());
+        // Python numbers what it remembers in order, from 0 or 1.
+        require(index <= m_values->size() && !m_stack.empty());
         m_memo.resize(std::max(m_memo.size(), index + 1));
         m_memo[index] = m_stack.back();
         return true;
@@ -278,8 +278,8 @@ private:
 
 } // namespace
 
-Pickle::Pickle(ByteReader& reader)
-    : m_root(Machine(reader, m_values).run())
+Pickle::Pickle(ByteReader& reader, std::size_t maxSteps)
+    : m_root(Machine(reader, m_values).run(maxSteps))
 {
 }
 

@@ -36,7 +36,8 @@ class Pickle
 public:
     /// Reads one pickle of protocol 2 to 5, and leaves the reader after it. Its texts are views of the
     /// reader's bytes. Throws Error, without a file name, also if it is too long or nested too deeply.
-    explicit Pickle(ByteReader& reader);
+    /// A ResNet-101 with its optimiser takes a tenth of the default `maxSteps`.
+    explicit Pickle(ByteReader& reader, std::size_t maxSteps = 1'000'000);
     ~Pickle() = default;
     Pickle(const Pickle&) = delete;
     Pickle& operator=(const Pickle&) = delete;

@@ -62,9 +62,10 @@ bool looksLikeOlderFormat(QByteArrayView bytes)
 /// Before PyTorch 1.6: three pickles of preamble, the content, a list of keys, and those keys' storages.
 Weights parseOlderFormat(QByteArrayView bytes, const Job& job)
 {
+    constexpr std::size_t maxPreambleSteps = 1000;
     ByteReader reader(bytes);
     for (int count = 0; count < 3; ++count) {
-        const Pickle preamble(reader);
+        const Pickle preamble(reader, maxPreambleSteps);
     }
     const Pickle content(reader);
     std::map<std::string_view, std::int64_t> elementBytes;

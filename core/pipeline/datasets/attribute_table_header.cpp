@@ -89,7 +89,13 @@ std::optional<Candidate> findHeader(CsvRecords& records, QChar separator)
         const bool named = row.numbers < row.words || namesTheClass(row.cells.front()) ||
                            (row.cells.front().isEmpty() && row.words == 0);
         if (named && rows[index + 1].numbers > 0 && (!best || row.cells.size() > best->header.cells.size())) {
-            best = {.separator = separator, .header = row, .firstValues = rows[index + 1]};
+            // A row of units can come between the header and the numbers, and must not name the attributes.
+            const bool headerIsAbove = index > 0 && namesTheClass(rows[index - 1].cells.front()) &&
+                                       !namesTheClass(row.cells.front()) &&
+                                       rows[index - 1].cells.size() == row.cells.size();
+            best = {.separator = separator,
+                    .header = rows[headerIsAbove ? index - 1 : index],
+                    .firstValues = rows[index + 1]};
         }
     }
     return best;

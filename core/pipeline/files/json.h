@@ -11,7 +11,7 @@ namespace apn {
 using Json = nlohmann::json;
 
 /// Parses JSON from a file that may be damaged. Throws Error if it is nested deeper than any of ours or has
-/// more than `maxMembers` keys, objects and lists, and Json::exception if it is malformed.
+/// more than `maxMembers` strings, objects and lists, and Json::exception if it is malformed.
 inline Json parseJson(std::string_view text, std::size_t maxMembers = SIZE_MAX)
 {
     // The parser's own callback could count these, but with one it takes quadratic time in a list's length.
@@ -25,12 +25,13 @@ inline Json parseJson(std::string_view text, std::size_t maxMembers = SIZE_MAX)
         const char letter = text[index];
         quoted = quoted != (letter == '"');
         if (quoted) {
+            members += static_cast<std::size_t>(letter == '"');
             index += static_cast<std::size_t>(letter == '\\');
             continue;
         }
         const bool opens = letter == '{' || letter == '[';
         depth += static_cast<int>(opens) - static_cast<int>(letter == '}' || letter == ']');
-        members += static_cast<std::size_t>(opens || letter == ':');
+        members += static_cast<std::size_t>(opens);
         items += static_cast<std::size_t>(letter == ',');
         if (depth > maxDepth) {
             throw Error({}, "the file's JSON is nested too deeply");

@@ -13,7 +13,8 @@ ScoredExample scoreExample(const Example& example, const HeadOutput& output, con
     const Explanation explanation = explain(output, classes, {});
     return {.image = example.image,
             .outcome = {.confidence = explanation.confidence(),
-                        .correct = explanation.predictedClass() == example.image.classIndex}};
+                        .correct = explanation.predictedClass() == example.image.classIndex},
+            .takenForUnseen = !classes.seen[explanation.predictedClass()]};
 }
 
 std::vector<ScoredExample> scoreWithNetwork(const Model& model, const std::vector<Example>& examples,
@@ -48,7 +49,7 @@ std::optional<Calibration> calibrationFrom(std::span<const ScoredExample> scored
     for (const std::string& name : oodNames) {
         calibration.ood.push_back({.name = name});
     }
-    for (const auto& [image, outcome] : scored) {
+    for (const auto& [image, outcome, takenForUnseen] : scored) {
         if (image.role == Role::Ood) {
             calibration.ood.at(image.classIndex).confidences.push_back(outcome.confidence);
         } else {

@@ -8,6 +8,7 @@ struct ScoredExample
 {
     PlannedImage image;
     Outcome outcome; ///< an OOD image's `correct` means nothing
+    bool takenForUnseen = false;
 };
 
 ScoredExample scoreExample(const Example& example, const HeadOutput& output, const ClassTable& classes);

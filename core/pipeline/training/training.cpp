@@ -60,16 +60,22 @@ void calibrate(Training& training, const std::vector<ScoredExample>& scored)
     TrainingResult& result = training.result;
     const double rate = training.options.falseRejection;
     std::size_t right = 0;
-    for (const auto& [image, outcome] : scored) {
+    std::size_t asUnseen = 0;
+    for (const auto& [image, outcome, takenForUnseen] : scored) {
         if (image.role == Role::Calibration) {
             result.heldOut.push_back(
                 {.path = image.path, .className = result.model.classes.names[image.classIndex]});
             right += outcome.correct ? 1 : 0;
+            asUnseen += takenForUnseen ? 1 : 0;
         }
     }
     if (!result.heldOut.empty()) {
         result.summary.push_back(
             std::format("{} of the {} held-out images get their own class.", right, result.heldOut.size()));
+    }
+    if (asUnseen > 0) {
+        result.summary.push_back(std::format(
+            "{} are taken for an unseen class. A smaller γ would favour the seen ones.", asUnseen));
     }
     std::optional<Calibration>& calibration = result.model.calibration;
     calibration = calibrationFrom(scored, training.setup.oodNames, rate);
