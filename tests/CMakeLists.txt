@@ -14,12 +14,21 @@ target_link_libraries(apn_test_support PUBLIC apn_widgets Qt6::Network Qt6::Test
 
 set(APN_SHARED_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "Research data for the optional tests")
 
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */test_*.cpp)
-list(FILTER sources EXCLUDE REGEX ^support/)
-foreach(source IN LISTS sources)
-    string(REGEX REPLACE "test_(.*)[.]cpp$" "\\1" test "${source}")
+# Listed one by one: with a glob, ninja always has work to do, and ./dev run is never silent.
+foreach(test IN ITEMS
+    app/commands app/default_model app/figures app/run_commands
+    domain/browsing domain/crop domain/explanation domain/metrics domain/new_class
+    network/network
+    pipeline/archive_download pipeline/attribute_table pipeline/backbone_source pipeline/checkpoint_import pipeline/cub
+    pipeline/datasets pipeline/images pipeline/model_file pipeline/overlay pipeline/own_training pipeline/scoring
+    pipeline/tables pipeline/training pipeline/weights_file
+    reporting/documents
+    ui/attributes ui/browser ui/exporting ui/first_start ui/heatmaps ui/linked_plots ui/models ui/opening ui/threshold
+    ui/workspace
+)
+    cmake_path(GET test PARENT_PATH folder)
     cmake_path(GET test FILENAME name)
-    add_executable(test_${name} ${source})
+    add_executable(test_${name} ${folder}/test_${name}.cpp)
     target_link_libraries(test_${name} PRIVATE apn_test_support)
     add_test(NAME ${test} COMMAND test_${name} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
     set_tests_properties(${test} PROPERTIES ENVIRONMENT "QT_QPA_PLATFORM=offscreen;APN_SHARED_DATA=${APN_SHARED_DATA}")

@@ -1,7 +1,7 @@
 #include "app/console.h"
 #include "app/models/model_commands.h"
-#include "core/pipeline/files/file_io.h"
 #include "core/pipeline/models/model_file.h"
+#include "core/pipeline/models/model_output.h"
 
 #include <QFileInfo>
 
@@ -9,15 +9,6 @@
 
 namespace apn {
 namespace {
-
-/// Fails now where writing the model would fail after the work, or would replace what it is made from.
-void requireOutput(const QString& output, const QString& source, const QString& kind)
-{
-    if (QFileInfo::exists(output) && QFileInfo(output) == QFileInfo(source)) {
-        throw fileError(output, QStringLiteral("the model would overwrite its own %1").arg(kind));
-    }
-    requireWritable(output);
-}
 
 std::string modelName(const std::string& given, const QString& output)
 {
@@ -39,7 +30,7 @@ int report(const std::vector<std::string>& summary, std::size_t refusedImages)
 int run(const TrainArguments& arguments)
 {
     TrainingOptions options = arguments.options;
-    requireOutput(arguments.output, options.backbone, QStringLiteral("backbone file"));
+    requireModelOutput(arguments.output, options.backbone, QStringLiteral("backbone file"));
     options.name = modelName(options.name, arguments.output);
     options.device = arguments.device.select();
     options.statePath = trainingStatePath(arguments.output);
@@ -63,7 +54,7 @@ int run(const TrainArguments& arguments)
 int run(const ImportArguments& arguments)
 {
     ImportOptions options = arguments.options;
-    requireOutput(arguments.output, options.checkpoint, QStringLiteral("checkpoint"));
+    requireModelOutput(arguments.output, options.checkpoint, QStringLiteral("checkpoint"));
     options.name = modelName(options.name, arguments.output);
     options.device = arguments.device.select();
     Console console;

@@ -48,6 +48,7 @@ add_library(apn_pipeline STATIC
     runs/score_export.cpp
     runs/score_source.cpp
     runs/scoring.cpp
+    runs/set_loading.cpp
     training/attribute_groups.cpp
     training/calibrating.cpp
     training/examples.cpp

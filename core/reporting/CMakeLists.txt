@@ -8,4 +8,3 @@ add_library(apn_reporting STATIC
     table.cpp
 )
 target_link_libraries(apn_reporting PUBLIC apn_pipeline)
-target_sources(apn_pipeline PRIVATE ../pipeline/runs/set_loading.cpp)
