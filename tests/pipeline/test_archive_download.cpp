@@ -36,8 +36,11 @@ private slots:
             makers.cutAfter = -1;
             QCOMPARE(openDataset(downloadDataset(makers.archive, scratch.path(), {})).images.size(), 180U);
             QCOMPARE(contentsOf(scratch), QStringList{u"CUB"_s});
+            // Qt may have sent the first request twice.
+            QCOMPARE(makers.starts.back(), 1000);
+            const QList<qsizetype> starts = makers.starts;
             downloadDataset(makers.archive, scratch.path(), {});
-            QCOMPARE(makers.starts, (QList<qsizetype>{0, 1000}));
+            QCOMPARE(makers.starts, starts);
         }
     }
 

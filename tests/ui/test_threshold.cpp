@@ -68,9 +68,10 @@ private slots:
         const auto* reliability = app.find<ReliabilityPlot>();
         QCOMPARE(reliability->series().at(0).reliability.count, 15U);
         VERIFY_CLOSE(reliability->series().at(0).reliability.ece, ((5 * 0.775) + (10 * 0.15)) / 15, 1e-12);
-        // Dots of 5 and 10 images: their areas are as their counts.
+        // Dots of 5 and 10 images: their areas are as their counts. They follow the line and its key, the
+        // larger first.
         QCOMPARE(std::pow(reliability->graph(2)->scatterStyle().size() /
-                              reliability->graph(1)->scatterStyle().size(),
+                              reliability->graph(3)->scatterStyle().size(),
                           2),
                  2.0);
 

@@ -1,10 +1,10 @@
 #include "ui/widgets/import_dialog.h"
 
 #include "core/pipeline/checkpoints/checkpoint_import.h"
-#include "core/pipeline/models/presets.h"
+
 #include "ui/state/model_shelf.h"
+#include "ui/widgets/model_fields.h"
 #include "ui/widgets/path_field.h"
-#include "ui/widgets/plain_spin_box.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -33,23 +33,14 @@ ImportDialog::ImportDialog(ModelShelf& models, const QString& checkpoint, QWidge
         tr("CUB, AWA2 or SUN with xlsa17's split, or class folders with a table of attributes"), this);
     auto* output = new PathField(PathField::Kind::NewModel, "importOutput", tr("Save as"),
                                  tr("The model file to write"), this);
-    auto* preset = new QComboBox(this);
-    preset->addItem(tr("By the number of attributes"));
-    for (const Preset& known : presets()) {
-        preset->addItem(QString::fromLatin1(known.name).toUpper(), QString::fromLatin1(known.name));
-    }
+    QComboBox* preset = makePresetBox(this);
     preset->setToolTip(tr("The published model whose pooling and γ it has"));
     auto* pooling = new QComboBox(this);
     pooling->setObjectName("importPooling");
     pooling->addItems({tr("The preset's"), tr("Average"), tr("Maximum")});
     pooling->setToolTip(tr("Of the class head. It must be set for an attribute count that no preset has"));
-    auto* gamma = new PlainSpinBox(this);
+    auto* gamma = new GammaSpinBox(tr("The preset's"), this);
     gamma->setObjectName("importGamma");
-    gamma->setRange(-0.05, 1);
-    gamma->setSingleStep(0.05);
-    gamma->setSpecialValueText(tr("The preset's"));
-    gamma->setValue(gamma->minimum());
-    gamma->setToolTip(tr("What is taken off each seen class's probability"));
     auto* calibrate = new QCheckBox(tr("Set τ on the dataset's images"), this);
     calibrate->setChecked(true);
     calibrate->setToolTip(
@@ -97,7 +88,7 @@ ImportDialog::ImportDialog(ModelShelf& models, const QString& checkpoint, QWidge
                        .dataset = dataset->path(),
                        .preset = preset->currentData().toString().toStdString(),
                        .pooling = poolings.at(pooling->currentIndex()),
-                       .gamma = gamma->value() < 0 ? std::nullopt : std::optional(gamma->value()),
+                       .gamma = gamma->gamma(),
                        .calibrate = calibrate->isChecked(),
                        .name = QFileInfo(output->path()).completeBaseName().toStdString()},
                       output->path());

@@ -68,6 +68,7 @@ ModelCardDialog::ModelCardDialog(Workspace& workspace, QWidget* parent)
         workspace.models.open(paths.value(list->currentRow()));
         accept();
     });
+    list->setFocus();
     list->setCurrentRow(
         static_cast<int>(std::max<qsizetype>(0, paths.indexOf(workspace.engine.modelPath()))));
 }

@@ -20,6 +20,7 @@ PathField::PathField(Kind kind, const char* objectName, const QString& name, con
     m_edit->setObjectName(objectName);
     m_edit->setAccessibleName(name);
     m_edit->setToolTip(toolTip);
+    setFocusPolicy(Qt::StrongFocus); // or its label's mnemonic would pass it over
     setFocusProxy(m_edit);
     auto* browse = new QPushButton(tr("Browse…"), this);
     browse->setToolTip(toolTip);

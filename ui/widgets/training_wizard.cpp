@@ -1,7 +1,7 @@
 #include "ui/widgets/training_wizard.h"
 
-#include "core/pipeline/models/presets.h"
 #include "ui/state/workspace.h"
+#include "ui/widgets/model_fields.h"
 #include "ui/widgets/path_field.h"
 #include "ui/widgets/training_page.h"
 
@@ -37,6 +37,7 @@ public:
         , m_text(new QPlainTextEdit(this))
     {
         m_text->setReadOnly(true);
+        m_text->setFocusPolicy(Qt::ClickFocus); // the form gets the focus
         m_text->setAccessibleName(TrainingWizard::tr("What was found"));
         auto* column = new QVBoxLayout(this);
         column->addLayout(m_form);
@@ -96,6 +97,7 @@ TrainingWizard::TrainingWizard(Workspace& workspace, QWidget* parent)
     connect(m_recipe, &QComboBox::currentIndexChanged, this, &TrainingWizard::scheduleCheck);
     connect(m_preset, &QComboBox::currentIndexChanged, this, &TrainingWizard::scheduleCheck);
     connect(m_seed, &QSpinBox::valueChanged, this, &TrainingWizard::scheduleCheck);
+    connect(m_gamma, &QDoubleSpinBox::valueChanged, this, &TrainingWizard::scheduleCheck);
     connect(m_restart, &QCheckBox::toggled, this, [this] { emit page(RecipePage)->completeChanged(); });
     connect(this, &QWizard::currentIdChanged, this, [this](int id) {
         if (id == RunPage) {
@@ -202,11 +204,7 @@ QWizardPage* TrainingWizard::makeRecipePage()
                         tr("Fine-tune the backbone too (for a GPU)"),
                         tr("The published recipe (for a GPU)")});
     m_recipe->setToolTip(tr("What is trained, and how"));
-    m_preset = new QComboBox(page);
-    m_preset->addItem(tr("By the number of attributes"));
-    for (const Preset& preset : presets()) {
-        m_preset->addItem(QString::fromLatin1(preset.name).toUpper(), QString::fromLatin1(preset.name));
-    }
+    m_preset = makePresetBox(page);
     m_preset->setToolTip(tr("Whose rates and weights the published recipe takes"));
     m_preset->setEnabled(false);
     connect(m_recipe, &QComboBox::currentIndexChanged, m_preset,
@@ -215,6 +213,7 @@ QWizardPage* TrainingWizard::makeRecipePage()
     m_seed->setObjectName("trainSeed");
     m_seed->setMaximum(std::numeric_limits<int>::max());
     m_seed->setToolTip(tr("Sets the held-out images and the order of the batches"));
+    m_gamma = new GammaSpinBox(tr("Chosen by the training"), page);
     m_restart = new QCheckBox(tr("Discard the saved training and start &again"), page);
     m_restart->setToolTip(tr("An interrupted training otherwise goes on from where it stopped"));
     m_restart->setEnabled(false);
@@ -222,6 +221,7 @@ QWizardPage* TrainingWizard::makeRecipePage()
     page->form().addRow(tr("Bac&kbone"), m_backbone);
     page->form().addRow(tr("&Recipe"), m_recipe);
     page->form().addRow(tr("&Preset"), m_preset);
+    page->form().addRow(tr("γ"), m_gamma);
     page->form().addRow(tr("See&d"), m_seed);
     page->form().addRow(QString(), m_restart);
     return page;
@@ -242,6 +242,7 @@ TrainingOptions TrainingWizard::chosenOptions() const
             QFileInfo::exists(m_backbone->path()) ? m_backbone->path() : m_backbone->edit().text().trimmed();
     }
     options.seed = m_seed->value();
+    options.gamma = m_gamma->gamma();
     options.fineTune = m_recipe->currentIndex() == FineTune;
     options.restart = m_restart->isChecked();
     if (m_recipe->currentIndex() == Published) {

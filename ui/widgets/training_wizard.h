@@ -11,6 +11,7 @@ class QSpinBox;
 
 namespace apn {
 
+class GammaSpinBox;
 class PathField;
 struct Workspace;
 
@@ -42,6 +43,7 @@ private:
     PathField* m_backbone = nullptr;
     QComboBox* m_recipe = nullptr;
     QComboBox* m_preset = nullptr;
+    GammaSpinBox* m_gamma = nullptr;
     QSpinBox* m_seed = nullptr;
     QCheckBox* m_restart = nullptr;
 };

@@ -26,15 +26,18 @@ void fetchRest(const DatasetArchive& archive, QFile& part, const Job& job)
 
     QNetworkAccessManager network;
     QNetworkReply& reply = *network.get(request);
+    const qint64 offset = part.size();
     bool started = false;
+    // Qt sends the request again by itself when a connection closes at once, and the reply then starts over.
+    QObject::connect(&reply, &QNetworkReply::metaDataChanged, &reply, [&] { started = false; });
     QObject::connect(&reply, &QNetworkReply::readyRead, &reply, [&] {
         const QByteArray bytes = reply.readAll();
         if (statusOf(reply) != whole && statusOf(reply) != partial) {
             return; // an error page
         }
         // A server that ignores the range starts again from the first byte.
-        if (!std::exchange(started, true) && statusOf(reply) == whole) {
-            part.resize(0);
+        if (!std::exchange(started, true)) {
+            part.resize(statusOf(reply) == whole ? 0 : offset);
         }
         if (part.write(bytes) != bytes.size() || part.size() > archive.bytes) {
             reply.abort();
