@@ -271,6 +271,8 @@ private slots:
         }
         VERIFY_CONTAINS(run(u"figure explanation @walls -o @walls/plain/grey1.png"_s).messages,
                         u"its own input");
+        m_scratch.write(u"conf.csv"_s, "conf,correct\n0.5,1\n");
+        VERIFY_CONTAINS(run(u"figure cdf @conf.csv -o @f.pdf"_s).messages, u"column called confidence");
         VERIFY_CONTAINS(run(u"figure cdf @things.apnrun -o @absent/f.pdf"_s).messages, u"cannot be written");
         VERIFY_CONTAINS(run(u"figure cdf @things.apnrun -o @f.png --width 100in --dpi 2400"_s).messages,
                         u"past the limit");

@@ -170,6 +170,12 @@ void addScores(const ExportSpec& spec, ExportSources& sources, ExportContent& co
     GatheredScores scores = gatherScores(spec, sources, job);
     content.inputs = std::move(scores.inputs);
     content.notes = notesOn(content.inputs);
+    for (const ScoredInput& input : content.inputs) {
+        if (content.inputs.size() > 1 && input.analysis->inDistribution.size() == 0) {
+            content.notes.push_back(input.analysis->inName +
+                                    ": no image passes the filter, so it is left out.");
+        }
+    }
     const std::optional<double> first = content.inputs.front().tau;
     if (std::ranges::all_of(content.inputs, [&](const ScoredInput& input) { return input.tau == first; })) {
         content.tau = first;

@@ -56,7 +56,7 @@ public:
         } else if constexpr (std::is_same_v<Field, QStringList>) {
             option.form = ExportOption::Form::List;
         }
-        return options.emplace_back(option);
+        return options.emplace_back(std::move(option));
     }
 
     std::vector<ExportOption> options;

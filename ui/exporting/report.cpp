@@ -58,8 +58,8 @@ Table provenanceOf(const std::vector<ScoredInput>& inputs, SplitChoice split)
 class ReportBuilder
 {
 public:
-    ReportBuilder(const ExportSpec& base, ExportSources& sources, const Job& job)
-        : m_base(base)
+    ReportBuilder(ExportSpec base, ExportSources& sources, const Job& job)
+        : m_base(std::move(base))
         , m_sources(&sources)
         , m_job(&job)
     {

@@ -32,8 +32,7 @@ QFont paperFont(const PageStyle& style)
     font.setStretch(QFont::AnyStretch);
     font.setPixelSize(qRound(style.fontSize * unitsPerPoint));
     font.setHintingPreference(QFont::PreferNoHinting);
-    font.setStyleStrategy(
-        static_cast<QFont::StyleStrategy>(QFont::PreferAntialias | QFont::NoSubpixelAntialias));
+    font.setStyleStrategy(QFont::NoSubpixelAntialias);
     // A ligature would make "classifier" unsearchable in a PDF.
     font.setFeature("liga", 0);
     return font;

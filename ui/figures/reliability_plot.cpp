@@ -102,11 +102,11 @@ bool ReliabilityPlot::isZoomed() const
 
 double ReliabilityPlot::dotDiameter(std::size_t count) const
 {
-    constexpr double smallest = 4; // a bin of one image still shows
-    constexpr double whole = 26;
+    const double smallest = isOnPaper() ? 6 : 4; // a bin of one image still shows
+    constexpr double whole = 26;                 // of a bin that holds all of the largest series
     std::size_t total = 0;
     for (const ReliabilitySeries& series : m_series) {
-        total += series.reliability.count;
+        total = std::max(total, series.reliability.count);
     }
     return scaled(
         std::max(smallest, whole * std::sqrt(static_cast<double>(count) / static_cast<double>(total))));
