@@ -18,7 +18,7 @@ set(APN_SHARED_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "Research 
 foreach(test IN ITEMS
     app/commands app/default_model app/figures app/run_commands
     domain/browsing domain/crop domain/explanation domain/metrics domain/new_class
-    network/network
+    network/dinov2 network/network
     pipeline/archive_download pipeline/attribute_table pipeline/backbone_source pipeline/checkpoint_import pipeline/cub
     pipeline/datasets pipeline/images pipeline/model_file pipeline/overlay pipeline/own_training pipeline/scoring
     pipeline/tables pipeline/training pipeline/weights_file

@@ -82,7 +82,7 @@ void addTrain(CLI::App& parent, Invocation& chosen)
         ->required();
     addModelOutput(app, arguments);
     addPath(app, "--backbone", options.backbone,
-            "A ResNet on huggingface.co, or in a safetensors or PyTorch file; " +
+            "A ResNet or a DINOv2 on huggingface.co, or in a safetensors or PyTorch file; " +
                 options.backbone.toStdString() + " by default")
         ->type_name("NAME|FILE");
     addPaths(app, "--ood", options.oodFolders,

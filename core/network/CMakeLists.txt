@@ -10,16 +10,22 @@ endif()
 include(LibTorch.cmake)
 
 add_library(apn_network STATIC
+    backbone_summary.cpp
+    detail/backbone.cpp
     detail/convolution.cpp
+    detail/dinov2.cpp
     detail/head_fitting.cpp
     detail/head_layer.cpp
+    detail/input_layer.cpp
     detail/resnet.cpp
     detail/tunable_resnet.cpp
     detail/tuning_loss.cpp
     device.cpp
+    dinov2_layout.cpp
     fine_tuner.cpp
     head_trainer.cpp
     network.cpp
     resnet_layout.cpp
+    tensor_survey.cpp
 )
 target_link_libraries(apn_network PUBLIC apn_domain PRIVATE apn_libtorch)

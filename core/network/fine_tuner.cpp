@@ -160,7 +160,7 @@ void FineTuner::restore(const Weights& state)
             if (saved == state.end() || !tensor.sizes().equals(saved->second.shape)) {
                 throw Error({}, "the saved tensor " + name + " is missing or misshapen");
             }
-            tensor.copy_(borrow(saved->second.values, saved->second.shape));
+            tensor.copy_(borrow(saved->second));
         }
     });
 }

@@ -1,8 +1,8 @@
 #include "core/network/head_trainer.h"
 
+#include "core/network/detail/backbone.h"
 #include "core/network/detail/head_fitting.h"
 #include "core/network/detail/head_layer.h"
-#include "core/network/detail/resnet.h"
 
 #include <ATen/ops/empty.h>
 
@@ -10,7 +10,7 @@ namespace apn {
 
 struct HeadTrainer::State
 {
-    ResNet backbone;
+    std::unique_ptr<Backbone> backbone;
     FeatureStore store;
     std::int64_t capacity = 0;
     std::int64_t count = 0;
@@ -19,7 +19,7 @@ struct HeadTrainer::State
 HeadTrainer::HeadTrainer(const Weights& backbone, const Preprocessing& preprocessing, const Device& device,
                          std::size_t capacity)
     : m_state(withTorchErrors([&] {
-        return std::make_unique<State>(ResNet(backbone, preprocessing, device),
+        return std::make_unique<State>(makeBackbone(backbone, preprocessing, device),
                                        FeatureStore{.features = {}, .device = torchDevice(device)},
                                        static_cast<std::int64_t>(capacity));
     }))
@@ -33,7 +33,7 @@ HeadTrainer& HeadTrainer::operator=(HeadTrainer&&) noexcept = default;
 Array HeadTrainer::addImages(std::span<const RgbImage> crops)
 {
     Array features =
-        withTorchErrors([&] { return toArray(m_state->backbone.features(crops).to(at::kHalf)); });
+        withTorchErrors([&] { return toArray(m_state->backbone->features(crops).to(at::kHalf)); });
     addFeatures(features);
     return features;
 }
@@ -41,7 +41,7 @@ Array HeadTrainer::addImages(std::span<const RgbImage> crops)
 void HeadTrainer::addFeatures(const Array& features)
 {
     withTorchErrors([&] {
-        const at::Tensor added = borrow(features.values, features.shape);
+        const at::Tensor added = borrow(features);
         at::Tensor& stored = m_state->store.features;
         if (!stored.defined()) {
             stored = at::empty({m_state->capacity, added.size(1), added.size(2), added.size(3)}, at::kHalf);

@@ -1,7 +1,8 @@
 #include "core/network/network.h"
 
+#include "core/network/backbone_summary.h"
+#include "core/network/detail/backbone.h"
 #include "core/network/detail/head_layer.h"
-#include "core/network/detail/resnet.h"
 
 #include <c10/core/InferenceMode.h>
 
@@ -11,7 +12,8 @@ namespace apn {
 
 struct Network::Layers
 {
-    ResNet backbone;
+    BackboneSummary summary;
+    std::unique_ptr<Backbone> backbone;
     HeadLayer heads;
 };
 
@@ -19,11 +21,12 @@ Network::Network(const Weights& backbone, const Preprocessing& preprocessing, co
                  const Device& device)
     : m_layers(withTorchErrors([&] {
         const c10::InferenceMode inference;
-        return std::make_unique<Layers>(ResNet(backbone, preprocessing, device),
+        return std::make_unique<Layers>(summaryOf(backbone, preprocessing),
+                                        makeBackbone(backbone, preprocessing, device),
                                         HeadLayer(heads, torchDevice(device)));
     }))
 {
-    const std::int64_t width = m_layers->backbone.layout().featureWidth();
+    const std::int64_t width = m_layers->summary.featureWidth;
     if (std::cmp_not_equal(heads.prototypes.columns, width)) {
         throw Error({}, c10::str("the prototypes are ", heads.prototypes.columns,
                                  " wide, but the backbone's features are ", width, " wide"));
@@ -36,14 +39,14 @@ Network& Network::operator=(Network&&) noexcept = default;
 
 std::string Network::architecture() const
 {
-    return m_layers->backbone.layout().architecture();
+    return m_layers->summary.architecture;
 }
 
 std::vector<HeadOutput> Network::run(std::span<const RgbImage> crops)
 {
     return withTorchErrors([&] {
         const c10::InferenceMode inference;
-        return m_layers->heads.apply(m_layers->backbone.features(crops));
+        return m_layers->heads.apply(m_layers->backbone->features(crops));
     });
 }
 
@@ -51,7 +54,7 @@ Array Network::features(const RgbImage& crop)
 {
     return withTorchErrors([&] {
         const c10::InferenceMode inference;
-        return toArray(m_layers->backbone.features({&crop, 1})[0]);
+        return toArray(m_layers->backbone->features({&crop, 1})[0]);
     });
 }
 

@@ -44,7 +44,4 @@ inline constexpr double batchNormEpsilon = 1e-5;
 /// Error if a tensor is missing, misshapen or foreign to a plain ResNet; its cause starts "the tensor NAME".
 ResNetLayout layoutOf(const Weights& weights);
 
-/// Such as "[64, 3, 7, 7]".
-std::string shapeText(std::span<const std::int64_t> shape);
-
 } // namespace apn

@@ -1,4 +1,5 @@
 #include "core/network/network.h"
+#include "tests/network/comparing.h"
 #include "tests/support/test_files.h"
 #include "tests/support/toy_model.h"
 
@@ -10,22 +11,6 @@ using namespace apn::test;
 namespace {
 
 constexpr Size cropSize{.width = 224, .height = 224};
-
-double largestDifference(const std::vector<float>& first, const std::vector<float>& second)
-{
-    double largest = first.size() == second.size() ? 0 : INFINITY;
-    for (std::size_t index = 0; index < std::min(first.size(), second.size()); ++index) {
-        largest = std::max<double>(largest, std::abs(first[index] - second[index]));
-    }
-    return largest;
-}
-
-Heads headsOfWidth(std::size_t width)
-{
-    Matrix matrix = Matrix::zeros(3, width);
-    std::ranges::generate(matrix.values, [angle = 0.0F]() mutable { return std::sin(++angle); });
-    return {.prototypes = matrix, .classWeights = matrix};
-}
 
 QString loadError(const Weights& weights)
 {

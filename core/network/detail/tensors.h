@@ -27,6 +27,11 @@ at::Tensor borrow(const std::vector<Value>& values, at::IntArrayRef shape)
     return at::from_blob(const_cast<Value*>(values.data()), shape, c10::CppTypeToScalarType<Value>::value);
 }
 
+inline at::Tensor borrow(const Array& array)
+{
+    return borrow(array.values, array.shape);
+}
+
 inline at::Tensor toTensor(const Matrix& matrix, at::Device device)
 {
     const std::array shape{static_cast<std::int64_t>(matrix.rows), static_cast<std::int64_t>(matrix.columns)};

@@ -35,7 +35,7 @@ void TunableResNet::load(const Weights& weights, const ConvolutionLayout& layout
 {
     const auto copy = [&](const std::string& name, bool takesGradient) {
         const Array& array = weights.at(name);
-        m_tensors[name] = borrow(array.values, array.shape).clone().to(device).requires_grad_(takesGradient);
+        m_tensors[name] = borrow(array).clone().to(device).requires_grad_(takesGradient);
     };
     copy(layout.name + ".weight", trained);
     copy(layout.norm + ".weight", trained);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/network/detail/resnet.h"
+#include "core/network/detail/input_layer.h"
+#include "core/network/resnet_layout.h"
 
 namespace apn {
 

@@ -2,6 +2,7 @@
 
 #include "core/domain/error.h"
 #include "core/network/resnet_layout.h"
+#include "core/network/tensor_survey.h"
 
 #include <algorithm>
 #include <cmath>

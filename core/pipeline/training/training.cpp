@@ -1,7 +1,7 @@
 #include "core/pipeline/training/training.h"
 
 #include "core/domain/separation.h"
-#include "core/network/resnet_layout.h"
+#include "core/network/backbone_summary.h"
 #include "core/pipeline/models/backbone_source.h"
 #include "core/pipeline/training/training_stages.h"
 
@@ -10,10 +10,15 @@
 namespace apn {
 namespace {
 
-ResNetLayout checkedLayout(const Weights& backbone, const QString& source)
+BackboneSummary checkedBackbone(const Weights& backbone, const QString& source, bool fineTuning)
 {
     try {
-        return layoutOf(backbone);
+        BackboneSummary summary = summaryOf(backbone, Preprocessing());
+        if (fineTuning && !summary.canBeFineTuned) {
+            throw Error({}, summary.architecture + " cannot be fine-tuned",
+                        "Train without --fine-tune and --recipe published, or choose a ResNet.");
+        }
+        return summary;
     } catch (const Error& error) {
         throw error.inFile(source.toStdString());
     }
@@ -42,14 +47,13 @@ std::vector<ScoredExample> trainOnFrozenBackbone(Training& training)
     return scored;
 }
 
-void startAsPublished(Training& training, const Preset& preset, const ResNetLayout& layout)
+void startAsPublished(Training& training, const Preset& preset, std::int64_t featureWidth)
 {
     readExamples(training, nullptr);
     Model& model = training.result.model;
     model.classes.attributes = training.setup.publishedAttributes;
     model.classes.gamma = training.options.gamma.value_or(preset.gamma);
-    model.heads =
-        publishedStart(preset, model.attributeNames.size(), layout.featureWidth(), training.options.seed);
+    model.heads = publishedStart(preset, model.attributeNames.size(), featureWidth, training.options.seed);
     training.result.summary.push_back(
         std::format("The published recipe, with the rates of the preset {} and γ = {}.", preset.name,
                     model.classes.gamma));
@@ -119,7 +123,8 @@ TrainingResult train(const TrainingOptions& options, const Job& job)
     const TrainingSetup setup = setUpTraining(options, job);
     job.onNotice(setup.preview.text());
     BackboneChoice backbone = chooseBackbone(options.backbone, job);
-    const ResNetLayout layout = checkedLayout(backbone.weights, options.backbone);
+    const BackboneSummary summary =
+        checkedBackbone(backbone.weights, options.backbone, setup.tuning.has_value());
     std::erase_if(backbone.weights, [](const auto& entry) { return entry.first.starts_with("fc."); });
     Training training{.options = options,
                       .setup = setup,
@@ -128,12 +133,12 @@ TrainingResult train(const TrainingOptions& options, const Job& job)
                       .result = {.model = {.name = options.name,
                                            .attributeNames = setup.plan.attributeNames,
                                            .embeddedBackbone = std::move(backbone.weights)}}};
-    job.onNotice(std::format("Running {} on {}.", layout.architecture(), describe(options.device)));
+    job.onNotice(std::format("Running {} on {}.", summary.architecture, describe(options.device)));
 
     TrainingResult& result = training.result;
     std::vector<ScoredExample> scored;
     if (setup.tuning && setup.tuning->preset != nullptr) {
-        startAsPublished(training, *setup.tuning->preset, layout);
+        startAsPublished(training, *setup.tuning->preset, summary.featureWidth);
     } else {
         scored = trainOnFrozenBackbone(training);
     }
