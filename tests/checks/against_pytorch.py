@@ -7,6 +7,7 @@ import argparse
 import json
 import sys
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,22 +32,23 @@ class Result:
 
 
 class Reference:
-    """The method, in eager PyTorch on torchvision's ResNet."""
+    """The method, in eager PyTorch. The backbone gives images x width x rows x columns."""
 
-    def __init__(self, model: Path, depth: int) -> None:
+    def __init__(
+        self,
+        model: Path,
+        backbone: Callable[[torch.Tensor], torch.Tensor],
+        shorter_side: int = 256,
+        crop_side: int = 224,
+    ) -> None:
+        self.model = model
         self.info = description(model)
         self.tensors = load_file(model)
-        if hub := self.info["backbone"]:
-            weights = load_file(hf_hub_download(hub["name"], "model.safetensors", revision=hub["revision"]))
-        else:
-            weights = {k.removeprefix("backbone."): v for k, v in self.tensors.items() if k.startswith("backbone.")}
-        resnet = torchvision.models.get_model(f"resnet{depth}")
-        resnet.load_state_dict(weights)
-        self.backbone = torch.nn.Sequential(*list(resnet.children())[:-2]).eval()
+        self.backbone = backbone
         self.prepare = transforms.Compose(
             [
-                transforms.Resize(256),
-                transforms.CenterCrop(224),
+                transforms.Resize(shorter_side),
+                transforms.CenterCrop(crop_side),
                 transforms.ToTensor(),
                 transforms.Normalize([0.485, 0.456, 0.406], [0.229, 0.224, 0.225]),
             ]
@@ -63,13 +65,23 @@ class Reference:
         return Result(features.permute(1, 2, 0), (cosines + 1) / 2, probabilities, int(stacked.argmax()))
 
 
-def compare(title: str, model: Path, depth: int, images: list[Path], device: str) -> bool:
+def resnet_reference(model: Path, depth: int) -> Reference:
+    """With the model's backbone in torchvision's ResNet."""
+    if hub := description(model)["backbone"]:
+        weights = load_file(hf_hub_download(hub["name"], "model.safetensors", revision=hub["revision"]))
+    else:
+        weights = {k.removeprefix("backbone."): v for k, v in load_file(model).items() if k.startswith("backbone.")}
+    resnet = torchvision.models.get_model(f"resnet{depth}")
+    resnet.load_state_dict(weights)
+    return Reference(model, torch.nn.Sequential(*list(resnet.children())[:-2]).eval())
+
+
+def compare(title: str, reference: Reference, images: list[Path], device: str) -> bool:
     """Prints the largest differences, and says whether they are within the tolerance."""
-    reference = Reference(model, depth)
     names = reference.info["attributes"]
     worst: dict[str, float] = {}
     same_class = 0
-    lines = explain(images, model, "--maps", "--features", f"--top={len(names)}", f"--device={device}")
+    lines = explain(images, reference.model, "--maps", "--features", f"--top={len(names)}", f"--device={device}")
     for path, line in zip(images, lines, strict=True):
         expected = reference(path)
         features = torch.tensor(line["features"]["values"]).view(line["features"]["shape"])
@@ -94,6 +106,15 @@ def compare(title: str, model: Path, depth: int, images: list[Path], device: str
     return passed
 
 
+def write_with_random_heads(path: Path, backbone: dict[str, torch.Tensor], width: int, **fields: object) -> None:
+    """The default model with another backbone inside, and with these fields of its description changed."""
+    info = description(DEFAULT_MODEL) | {"backbone": None, "calibration": None} | fields
+    shape = (len(info["attributes"]), width)
+    tensors = load_file(DEFAULT_MODEL) | {"prototypes": torch.randn(shape), "class_weights": torch.randn(shape) / 10}
+    tensors |= {f"backbone.{name}": tensor for name, tensor in backbone.items()}
+    save_file(tensors, path, metadata={"apnscope": json.dumps(info)})
+
+
 def write_random_model(path: Path, depth: int) -> None:
     """A seeded random network with max pooling. It shows that the arithmetic agrees, and explains nothing."""
     torch.manual_seed(depth)
@@ -104,15 +125,11 @@ def write_random_model(path: Path, depth: int) -> None:
             module.bias.uniform_(-0.1, 0.1)
             module.running_mean.uniform_(-0.1, 0.1)
             module.running_var.uniform_(0.8, 1.2)
-    info = description(DEFAULT_MODEL) | {"backbone": None, "calibration": None, "pooling": "max"}
-    shape = (len(info["attributes"]), resnet.fc.in_features)
-    tensors = load_file(DEFAULT_MODEL) | {"prototypes": torch.randn(shape), "class_weights": torch.randn(shape) / 10}
-    tensors |= {f"backbone.{name}": tensor for name, tensor in resnet.state_dict().items()}
-    save_file(tensors, path, metadata={"apnscope": json.dumps(info)})
+    write_with_random_heads(path, resnet.state_dict(), resnet.fc.in_features, pooling="max")
 
 
 def write_sample_references() -> None:
-    reference = Reference(DEFAULT_MODEL, 50)
+    reference = resnet_reference(DEFAULT_MODEL, 50)
     lines = []
     for path in sorted((ROOT / "resources/samples").glob("*.jpg")):
         result = reference(path)
@@ -142,12 +159,13 @@ def main() -> int:
     images = sorted(arguments.images.rglob("*.jpg"))
     if not images:
         parser.error(f"{arguments.images} holds no .jpg files")
-    results = [compare("The default model", DEFAULT_MODEL, 50, images, arguments.device)]
+    results = [compare("The default model", resnet_reference(DEFAULT_MODEL, 50), images, arguments.device)]
     with tempfile.TemporaryDirectory() as folder:
         model = Path(folder, "random.safetensors")
         for depth in (18, 34, 50, 101):
             write_random_model(model, depth)
-            results.append(compare(f"A random ResNet-{depth}", model, depth, images[:8], arguments.device))
+            reference = resnet_reference(model, depth)
+            results.append(compare(f"A random ResNet-{depth}", reference, images[:8], arguments.device))
     return 0 if all(results) else 1
 
 
