@@ -42,7 +42,6 @@ add_executable(check_tuning_steps checks/tuning_steps.cpp)
 target_link_libraries(check_tuning_steps PRIVATE apn_pipeline)
 
 # fuzz/run.sh builds these with libFuzzer. They are compiled here so that they keep compiling, and get linted.
-file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/fuzz_*.cpp)
-add_library(apn_fuzz_targets OBJECT ${fuzzers})
+add_library(apn_fuzz_targets OBJECT fuzz/fuzz_checkpoint.cpp fuzz/fuzz_safetensors.cpp fuzz/fuzz_table.cpp)
 target_link_libraries(apn_fuzz_targets PRIVATE apn_pipeline)
 set_target_properties(check_tuning_steps apn_fuzz_targets PROPERTIES AUTOMOC OFF)

@@ -12,7 +12,7 @@ namespace apn {
 class Network
 {
 public:
-    /// `backbone` is a ResNet under torchvision's names; nothing refers to the arguments afterwards.
+    /// `backbone` is a ResNet or a DINOv2, as its names tell; nothing refers to the arguments afterwards.
     /// Throws Error, naming the tensor, if the weights do not fit together.
     Network(const Weights& backbone, const Preprocessing& preprocessing, const Heads& heads,
             const Device& device);

@@ -196,7 +196,7 @@ QWizardPage* TrainingWizard::makeRecipePage()
         }
     });
     m_backbone = new PathField(PathField::Kind::File, "trainBackbone", tr("Backbone"),
-                               tr("A ResNet's name on huggingface.co, or its file"), page);
+                               tr("A ResNet's or a DINOv2's name on huggingface.co, or its file"), page);
     m_backbone->edit().setPlaceholderText(TrainingOptions().backbone);
     m_recipe = new QComboBox(page);
     m_recipe->setObjectName("trainRecipe");
