@@ -47,7 +47,9 @@ Correctness judge(const ScoredImage& image, std::size_t knownClasses)
 
 std::vector<ScoreSet> storedSets(const Calibration& calibration, std::uint32_t firstId)
 {
-    std::vector<ScoreSet> sets{{.id = firstId, .name = "held-out", .stored = true}};
+    // Only our own training is known to have held them out. An imported model may have been trained on them.
+    std::vector<ScoreSet> sets{
+        {.id = firstId, .name = calibration.origin.empty() ? "held-out" : "calibration", .stored = true}};
     std::vector<ScoredImage> images;
     images.reserve(calibration.heldOut.size());
     for (const Outcome& outcome : calibration.heldOut) {

@@ -62,9 +62,10 @@ Table modelCard(const Model& model)
         return card;
     }
     const auto right = static_cast<double>(std::ranges::count(calibration.heldOut, true, &Outcome::correct));
-    add("Held-out images", std::format("{}: {:.1f}% right when it was calibrated, {:.1f}% rejected at τ",
-                                       heldOut.size(), 100 * right / static_cast<double>(heldOut.size()),
-                                       100 * heldOut.rejectedShare(calibration.tau)));
+    add(calibration.origin.empty() ? "Held-out images" : "Calibration images",
+        std::format("{}: {:.1f}% right when it was calibrated, {:.1f}% rejected at τ", heldOut.size(),
+                    100 * right / static_cast<double>(heldOut.size()),
+                    100 * heldOut.rejectedShare(calibration.tau)));
     for (const OodScores& set : calibration.ood) {
         if (const ScoreDistribution scores(set.confidences); scores.size() > 0) {
             add("OOD: " + set.name,

@@ -282,6 +282,7 @@ private slots:
         QCOMPARE(app.workspace.engine.model()->classes.names.size(), 6U);
         VERIFY_CONTAINS(app.text("headline"), u"Red");
         QVERIFY(app.workspace.threshold.tau().has_value());
+        QCOMPARE(app.workspace.browse.analysis()->inName, "calibration"); // it may have been trained on them
     }
 
     void theWizardTrainsResumesAndOpensTheHeldOutImages()
