@@ -1,4 +1,4 @@
-#include "core/pipeline/datasets/cub.h"
+#include "core/pipeline/datasets/described_dataset.h"
 #include "core/pipeline/files/file_io.h"
 #include "tests/support/toy_dataset.h"
 
@@ -38,7 +38,9 @@ private slots:
         QVERIFY(QFile::remove(folder + u"/CUB_200_2011/images/001.Red/01.png"));
         std::vector<std::string> notices;
         const Dataset dataset =
-            readCub(folder, {.onNotice = [&](const std::string& notice) { notices.push_back(notice); }});
+            readDescribedDataset(folder, {},
+                                 {.onNotice = [&](const std::string& notice) { notices.push_back(notice); }})
+                .dataset;
 
         QCOMPARE(notices.size(), 1U);
         VERIFY_CONTAINS(QString::fromStdString(notices[0]), u"2 of the 180 listed images are absent");
@@ -59,21 +61,21 @@ private slots:
         const Scratch scratch;
         const QString folder = writeToyDataset(scratch);
         QVERIFY(QFile::remove(folder + u"/att_splits.mat"));
-        QCOMPARE(countOf(readCub(folder + u"/CUB_200_2011"), Split::Train), 150);
+        QCOMPARE(countOf(readDescribedDataset(folder + u"/CUB_200_2011", {}, {}).dataset, Split::Train), 150);
     }
 
     void readsListsAsEditorsSaveThem()
     {
         const Scratch scratch;
         const QString folder = writeToyDataset(scratch);
-        const Dataset clean = readCub(folder);
+        const Dataset clean = readDescribedDataset(folder, {}, {}).dataset;
         for (const QString& list :
              {u"classes.txt"_s, u"images.txt"_s, u"attributes/class_attribute_labels_continuous.txt"_s}) {
             const QString path = folder + u"/CUB_200_2011/" + list;
             writeFile(path, "\xEF\xBB\xBF" +
                                 readFile(path, 1 << 20).replace(' ', "\t ").replace('\n', " \r\n\r\n"));
         }
-        const Dataset untidy = readCub(folder);
+        const Dataset untidy = readDescribedDataset(folder, {}, {}).dataset;
         QCOMPARE(untidy.classNames, clean.classNames);
         QCOMPARE(untidy.attributeValues, clean.attributeValues);
         QCOMPARE(untidy.images.size(), clean.images.size());
@@ -111,14 +113,14 @@ private slots:
         const Scratch scratch;
         const QString folder = writeToyDataset(scratch);
         rewrite(folder + u"/CUB_200_2011/" + file, before, after);
-        VERIFY_CONTAINS(errorOf([&] { readCub(folder); }), message);
+        VERIFY_CONTAINS(errorOf([&] { readDescribedDataset(folder, {}, {}); }), message);
     }
 
     void countsTheRealSplit()
     {
         const QString folder = sharedData(u"cub"_s);
         SKIP_WITHOUT(folder);
-        const Dataset dataset = readCub(folder);
+        const Dataset dataset = readDescribedDataset(folder, {}, {}).dataset;
         QCOMPARE(dataset.images.size() + dataset.absentImages, 11'788U);
         QCOMPARE(countOf(dataset, Split::Train) + countOf(dataset, Split::Validation), 1837);
         std::set<std::size_t> seen;

@@ -1,5 +1,5 @@
 #include "core/domain/threshold.h"
-#include "core/pipeline/datasets/cub.h"
+#include "core/pipeline/datasets/described_dataset.h"
 #include "core/pipeline/explaining/explainer.h"
 #include "core/pipeline/images/decode.h"
 #include "core/pipeline/training/training.h"
@@ -31,8 +31,8 @@ private slots:
     void holdsOutAFifthOfTheFirstDatasetOnly()
     {
         const Scratch scratch;
-        const std::vector datasets{readCub(writeToyDataset(scratch, u"one"_s)),
-                                   readCub(writeToyDataset(scratch, u"two"_s))};
+        const std::vector datasets{readDescribedDataset(writeToyDataset(scratch, u"one"_s), {}, {}).dataset,
+                                   readDescribedDataset(writeToyDataset(scratch, u"two"_s), {}, {}).dataset};
         const TrainingPlan plan = planTraining(datasets, 0);
         QCOMPARE(plan.classNames, datasets[0].classNames);
         QCOMPARE(plan.standIn, (std::vector{false, false, false, true, false, false}));
@@ -86,7 +86,7 @@ private slots:
         QCOMPARE(calibration.ood.at(0).confidences, (std::vector{0.5, 0.5}));
 
         Explainer explainer(std::make_shared<Model>(model), {}, {});
-        const Dataset dataset = readCub(options.datasets[0]);
+        const Dataset dataset = readDescribedDataset(options.datasets[0], {}, {}).dataset;
         for (const DatasetImage& image : dataset.images) {
             if (image.name.endsWith(u"29.png")) {
                 const Explanation explanation = explainer.explain(readImage(image.path));
@@ -108,7 +108,8 @@ private slots:
         const Scratch scratch;
         TrainingOptions options = optionsFor(writeToyDataset(scratch));
         const Model model = train(options, {}).model;
-        for (const DatasetImage& image : readCub(options.datasets[0]).images) {
+        const Dataset listed = readDescribedDataset(options.datasets[0], {}, {}).dataset;
+        for (const DatasetImage& image : listed.images) {
             if (image.split == Split::Test) {
                 scratch.write(u"toy/CUB_200_2011/images/" + image.name, "spoilt");
             }

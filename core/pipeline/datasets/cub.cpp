@@ -114,9 +114,4 @@ QString describeCub(Dataset& dataset, const Job& job)
     return xlsaPath;
 }
 
-Dataset readCub(const QString& folder, const Job& job)
-{
-    return readDescribedDataset(folder, {}, job).dataset;
-}
-
 } // namespace apn
