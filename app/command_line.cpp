@@ -5,6 +5,13 @@
 namespace apn {
 namespace {
 
+void addCoverage(CLI::App& app, double& coverage)
+{
+    app.add_option("--coverage", coverage, "Of the conformal class sets; 0.9 by default")
+        ->check(fraction())
+        ->option_text("SHARE");
+}
+
 void addExplain(CLI::App& parent, Invocation& chosen)
 {
     CLI::App& app = *parent.add_subcommand("explain", "Explain images, or all the images under a folder");
@@ -20,6 +27,13 @@ void addExplain(CLI::App& parent, Invocation& chosen)
     CLI::Option* json = app.add_flag("--json", arguments.json, "Print one JSON object per line");
     app.add_flag("--maps", arguments.maps, "Add each listed attribute's heatmap");
     app.add_flag("--features", arguments.features, "Add the backbone's features")->needs(json);
+    addCoverage(app, arguments.coverage);
+    CLI::Option* why = app.add_flag("--why", arguments.why, "Add the attributes' contributions to the class");
+    app.add_option("--rival", arguments.rival, "What --why sets the class against; the runner-up by default")
+        ->needs(why)
+        ->option_text("CLASS");
+    app.add_flag("--deletion", arguments.deletion,
+                 "Add the confidence as the hottest cells, or random ones, are masked");
     addDevice(app, arguments.device);
 }
 
@@ -70,6 +84,24 @@ void addEvaluate(CLI::App& parent, Invocation& chosen)
         ->check(CLI::Range(0, 100'000))
         ->option_text("N");
     app.add_option("--seed", arguments.seed, "Of the bootstrap; 0 by default")->option_text("N");
+    std::vector<std::string> scores;
+    std::ranges::transform(allScores(), std::back_inserter(scores),
+                           [](Score score) { return std::string(infoOf(score).key); });
+    app.add_option_function<std::string>(
+           "--score",
+           [&arguments](const std::string& key) {
+               arguments.score = scoreCalled(key).value_or(Score::Confidence);
+           },
+           "Take this score as the confidence, such as p_correct or energy")
+        ->check(CLI::IsMember(scores))
+        ->option_text("NAME");
+    addCoverage(app, arguments.coverage);
+    app.add_option("--deletion", arguments.deletionImages,
+                   "Run the deletion check on this many images, with the model")
+        ->check(CLI::Range(1, 1'000'000))
+        ->option_text("N");
+    addModel(app, arguments.model);
+    addDevice(app, arguments.device);
     app.add_flag("--json", arguments.json, "Print one JSON object");
 }
 

@@ -42,6 +42,10 @@ struct ExplainArguments
     bool json = false;
     bool maps = false;
     bool features = false;
+    double coverage = usualCoverage;
+    bool why = false;
+    std::string rival; ///< empty for the runner-up
+    bool deletion = false;
 };
 
 struct ScoreArguments
@@ -70,6 +74,11 @@ struct EvaluateArguments
     std::optional<std::size_t> resamples;
     std::uint64_t seed = 0;
     bool json = false;
+    Score score = Score::Confidence;
+    double coverage = usualCoverage;
+    std::size_t deletionImages = 0;
+    QString model; ///< for the deletion check
+    DeviceArguments device;
 };
 
 /// For "test", "train" or "all".

@@ -25,6 +25,11 @@ std::vector<ScoreSource> readInputs(const EvaluateArguments& arguments)
         std::ranges::find_if(sources, [](const ScoreSource& source) { return !source.modelHash.empty(); });
     std::uint32_t id = 0;
     for (ScoreSource& source : sources) {
+        const std::string name = source.set.name;
+        const auto isTaken = [&](const ScoreSource& other) { return other.set.name == source.set.name; };
+        for (int number = 2; std::ranges::any_of(std::span(sources).first(id), isTaken); ++number) {
+            source.set.name = std::format("{} {}", name, number);
+        }
         source.set.id = id++;
         if (!source.modelHash.empty() && source.modelHash != firstRun->modelHash) {
             throw Error(source.runPath.toStdString(),
@@ -38,7 +43,7 @@ std::vector<ScoreSource> readInputs(const EvaluateArguments& arguments)
 void chooseTau(const EvaluateArguments& arguments, const ScoreSource& input, EvaluationReport& report)
 {
     if (!arguments.falseRejection) {
-        report.tau = arguments.tau ? arguments.tau : input.tau;
+        report.tau = arguments.tau || arguments.score != Score::Confidence ? arguments.tau : input.tau;
         report.tauSource = arguments.tau ? "as given" : "the model's own when the run was scored";
         return;
     }
@@ -65,17 +70,20 @@ int run(const EvaluateArguments& arguments)
     for (const ScoreSource& source : sources) {
         sets.push_back(source.set);
     }
-    EvaluationReport report{
-        .analysis = std::make_shared<const Analysis>(analyse(
-            std::make_shared<const Catalogue>(makeCatalogue(sets)), {.split = splitChoice(arguments.split)})),
-        .bins = arguments.bins,
-        .modelHash = sources.front().modelHash};
+    EvaluationReport report{.analysis = std::make_shared<const Analysis>(analyse(
+                                std::make_shared<const Catalogue>(makeCatalogue(sets, arguments.score)),
+                                {.split = splitChoice(arguments.split)})),
+                            .bins = arguments.bins,
+                            .modelHash = sources.front().modelHash};
     const Analysis& analysis = *report.analysis;
+    requireScore(*analysis.catalogue, arguments.score);
     if (analysis.inDistribution.size() == 0) {
         throw Error(arguments.input.toStdString(), "there is no scored in-distribution image to evaluate");
     }
     chooseTau(arguments, sources.front(), report);
-    const ScoredInput input{.sources = sources, .analysis = report.analysis, .tau = report.tau};
+    ScoredInput input{.sources = sources, .analysis = report.analysis, .tau = report.tau};
+    std::ranges::transform(sets, std::back_inserter(input.ownNames), &ScoreSet::name);
+    report.review = reviewOf(input, arguments);
     report.notes = notesOn(input);
     const std::size_t images = analysis.inDistribution.size() + analysis.pooledOod.size();
     report.resampling = {.count = arguments.resamples.value_or(defaultResampling(images).count),

@@ -86,6 +86,8 @@ std::string asJson(const EvaluationReport& report)
     for (std::size_t index = 0; index < report.analysis->ood.size(); ++index) {
         object["ood"].push_back(oodSet(report, index));
     }
+    object["score"] = infoOf(report.analysis->catalogue->score).key;
+    addReview(object, report.review);
     object["bins"] = report.bins;
     object["resamples"] = report.resampling.count;
     object["seed"] = report.resampling.seed;
@@ -124,7 +126,7 @@ std::string asText(const EvaluationReport& report)
                 report.analysis->outcomesOf(key.group).reliability({.count = report.bins}).mceCount);
         }
     }
-    return text;
+    return text + asText(report.review);
 }
 
 } // namespace apn

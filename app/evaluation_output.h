@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/domain/evaluation.h"
+#include "app/review_output.h"
 
 namespace apn {
 
@@ -15,6 +15,7 @@ struct EvaluationReport
     bool tauFittedHere = false;
     std::string modelHash; ///< empty for a table
     std::vector<std::string> notes;
+    Review review;
 };
 
 /// One line, as docs/commands.md gives it.

@@ -1,6 +1,7 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "app/explanation_output.h"
+#include "core/domain/class_evidence.h"
 #include "core/domain/error.h"
 #include "core/pipeline/explaining/explainer.h"
 #include "core/pipeline/images/decode.h"
@@ -20,11 +21,14 @@ int run(const ExplainArguments& arguments)
     Explainer explainer(model, device, job);
     job.onNotice("Running " + explainer.architecture() + " on " + describe(device) + ".");
 
-    OutputOptions options{
-        .top = static_cast<std::size_t>(arguments.top), .tau = arguments.tau, .maps = arguments.maps};
-    if (!options.tau && model->calibration) {
-        options.tau = model->calibration->tau;
-    }
+    const OutputOptions options{.top = static_cast<std::size_t>(arguments.top),
+                                .tau = arguments.tau ? arguments.tau : model->tau(),
+                                .maps = arguments.maps,
+                                .coverage = arguments.coverage,
+                                .why = arguments.why,
+                                .rival = arguments.rival.empty()
+                                             ? std::nullopt
+                                             : std::optional(classCalled(arguments.rival, model->classes))};
     int status = exitSuccess;
     const auto refuse = [&](const QString& path, const Error& error) {
         status = exitFailure;
@@ -35,9 +39,11 @@ int run(const ExplainArguments& arguments)
     };
     const auto describeImage = [&](const QString& path) {
         const RgbImage photo = readImage(path);
-        const ExplainedImage image{.path = path.toStdString(),
-                                   .explanation = explainer.explain(photo),
-                                   .features = arguments.features ? explainer.features(photo) : Array()};
+        const ExplainedImage image{
+            .path = path.toStdString(),
+            .explanation = explainer.explain(photo),
+            .features = arguments.features ? explainer.features(photo) : Array(),
+            .deletion = arguments.deletion ? std::optional(explainer.checkDeletion(photo)) : std::nullopt};
         return arguments.json ? asJson(image, *model, options) : asText(image, *model, options);
     };
     Job listing = job;

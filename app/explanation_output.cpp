@@ -1,12 +1,16 @@
 #include "app/explanation_output.h"
 
 #include "app/console.h"
+#include "app/deletion_output.h"
+#include "core/domain/class_evidence.h"
 #include "core/domain/names.h"
 #include "core/domain/threshold.h"
 
 #include <nlohmann/json.hpp>
 
 #include <format>
+#include <ranges>
+#include <utility>
 
 namespace apn {
 namespace {
@@ -43,6 +47,90 @@ std::string mapAsText(const Matrix& cells)
     return text;
 }
 
+Json jsonOf(std::optional<double> value)
+{
+    return value ? Json(*value) : Json();
+}
+
+std::optional<std::vector<std::string>> classSetOf(const Explanation& explanation, const Model& model,
+                                                   double coverage)
+{
+    if (!model.recalibration) {
+        return std::nullopt;
+    }
+    std::vector<std::string> names;
+    for (const std::size_t index : classSet(cutsFor(model.recalibration->classSets, coverage),
+                                            explanation.classProbabilities, model.classes.seen)) {
+        names.push_back(model.classes.names[index]);
+    }
+    return names;
+}
+
+struct Why
+{
+    std::size_t rival = 0;
+    double lead = 0;
+    std::vector<Contribution> largest;
+};
+
+Why whyOf(const Explanation& explanation, const Model& model, const OutputOptions& options)
+{
+    Why why{.rival = usualRival(explanation, options.rival).value_or(explanation.predictedClass())};
+    why.largest = contributions(explanation, model.classes, explanation.predictedClass(), why.rival);
+    for (const Contribution& term : why.largest) {
+        why.lead += term.value();
+    }
+    why.largest.resize(std::min(options.top, why.largest.size()));
+    return why;
+}
+
+Json whyAsJson(const Explanation& explanation, const Model& model, const OutputOptions& options)
+{
+    const Why why = whyOf(explanation, model, options);
+    Json terms = Json::array();
+    for (const Contribution& term : why.largest) {
+        terms.push_back({{"name", model.attributeNames[term.attribute]},
+                         {"contribution", term.value()},
+                         {"score", term.score},
+                         {"weight", term.weight}});
+        if (options.maps) {
+            terms.back()["map"] = rowsOf(contributionMap(explanation, term).cells);
+        }
+    }
+    return {
+        {"rival", model.classes.names[why.rival]}, {"logit_difference", why.lead}, {"contributions", terms}};
+}
+
+std::string whyAsText(const Explanation& explanation, const Model& model, const OutputOptions& options)
+{
+    const Why why = whyOf(explanation, model, options);
+    std::string text = std::format("\n  Its logit less that of {}: {:+.2f}",
+                                   printable(readableClass(model.classes.names[why.rival])), why.lead);
+    for (const Contribution& term : why.largest) {
+        text += std::format("\n    {:+.2f}  {}, with a score of {:+.2f}", term.value(),
+                            printable(readableAttribute(model.attributeNames[term.attribute])), term.score);
+    }
+    return text;
+}
+
+std::string chanceAsText(const Explanation& explanation, const Model& model, double coverage)
+{
+    constexpr std::size_t mostShown = 4;
+    const std::optional<std::vector<std::string>> names = classSetOf(explanation, model, coverage);
+    if (!names) {
+        return {};
+    }
+    std::string text = std::format("\n  Chance that this class is right: {:.2f}\n  {:g}% class set:",
+                                   explanation.scores[Score::Chance].value_or(0), 100 * coverage);
+    for (const char* separator = " "; const std::string& name : *names | std::views::take(mostShown)) {
+        text += std::exchange(separator, ", ") + printable(readableClass(name));
+    }
+    if (names->size() > mostShown) {
+        text += std::format(" and {} more", names->size() - mostShown);
+    }
+    return names->empty() ? text + " empty" : text;
+}
+
 } // namespace
 
 std::string asJson(const ExplainedImage& image, const Model& model, const OutputOptions& options)
@@ -64,10 +152,21 @@ std::string asJson(const ExplainedImage& image, const Model& model, const Output
                  {"class", model.classes.names[explanation.predictedClass()]},
                  {"class_probability", explanation.classProbabilities[explanation.predictedClass()]},
                  {"confidence", explanation.confidence()},
-                 {"p_correct", nullptr},
-                 {"tau", options.tau ? Json(*options.tau) : Json()},
+                 {"p_correct", jsonOf(explanation.scores[Score::Chance])},
+                 {"tau", jsonOf(options.tau)},
                  {"ood", options.tau ? Json(isOod(explanation.confidence(), *options.tau)) : Json()},
                  {"attributes", attributes}};
+    const std::optional<std::vector<std::string>> names = classSetOf(explanation, model, options.coverage);
+    line["class_set"] = names ? Json(*names) : Json();
+    for (const Score score : allScores()) {
+        line["scores"][std::string(infoOf(score).key)] = jsonOf(explanation.score(score));
+    }
+    if (options.why) {
+        line["why"] = whyAsJson(explanation, model, options);
+    }
+    if (image.deletion) {
+        line["deletion"] = asJson(*image.deletion);
+    }
     if (!image.features.values.empty()) {
         line["features"] = {{"shape", image.features.shape}, {"values", image.features.values}};
     }
@@ -90,6 +189,7 @@ std::string asText(const ExplainedImage& image, const Model& model, const Output
     text += std::format(
         "\n  {}: {} (softmax {:.3f})", rejected ? "Nearest class, not to be trusted" : "Class",
         printable(readableClass(model.classes.names[predicted])), explanation.classProbabilities[predicted]);
+    text += rejected ? "" : chanceAsText(explanation, model, options.coverage);
     for (const std::size_t attribute : explanation.topAttributes(options.top)) {
         const AttributeMatch& match = explanation.attributes[attribute];
         const Point point = explanation.peakPoint(attribute);
@@ -99,7 +199,8 @@ std::string asText(const ExplainedImage& image, const Model& model, const Output
             text += mapAsText(match.map.cells);
         }
     }
-    return text;
+    return text + (options.why ? whyAsText(explanation, model, options) : "") +
+           (image.deletion ? asText(*image.deletion) : "");
 }
 
 } // namespace apn

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/domain/deletion.h"
 #include "core/domain/explanation.h"
 
 namespace apn {
@@ -9,6 +10,7 @@ struct ExplainedImage
     std::string path;
     Explanation explanation;
     Array features; ///< empty unless they were asked for
+    std::optional<DeletionCheck> deletion;
 };
 
 struct OutputOptions
@@ -16,6 +18,9 @@ struct OutputOptions
     std::size_t top = topAttributeCount;
     std::optional<double> tau;
     bool maps = false;
+    double coverage = usualCoverage;
+    bool why = false;
+    std::optional<std::size_t> rival;
 };
 
 /// One line each, as docs/commands.md gives them.

@@ -16,15 +16,15 @@ set(APN_SHARED_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "Research 
 
 # Listed one by one: with a glob, ninja always has work to do, and ./dev run is never silent.
 foreach(test IN ITEMS
-    app/commands app/default_model app/figures app/run_commands
-    domain/browsing domain/crop domain/explanation domain/metrics domain/new_class
+    app/commands app/default_model app/figures app/review_commands app/run_commands
+    domain/browsing domain/crop domain/explanation domain/metrics domain/new_class domain/recalibration
     network/dinov2 network/network
     pipeline/archive_download pipeline/attribute_table pipeline/backbone_source pipeline/checkpoint_import pipeline/cub
-    pipeline/datasets pipeline/images pipeline/model_file pipeline/overlay pipeline/own_training pipeline/scoring
-    pipeline/tables pipeline/training pipeline/weights_file
+    pipeline/datasets pipeline/images pipeline/model_file pipeline/overlay pipeline/own_training pipeline/reasons
+    pipeline/scoring pipeline/tables pipeline/training pipeline/weights_file
     reporting/documents
-    ui/attributes ui/browser ui/exporting ui/first_start ui/heatmaps ui/linked_plots ui/models ui/opening ui/threshold
-    ui/workspace
+    ui/attributes ui/browser ui/exporting ui/first_start ui/heatmaps ui/linked_plots ui/models ui/opening ui/reviews
+    ui/threshold ui/workspace
 )
     cmake_path(GET test PARENT_PATH folder)
     cmake_path(GET test FILENAME name)

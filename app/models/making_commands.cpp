@@ -5,7 +5,7 @@
 
 #include <QFileInfo>
 
-// train and import.
+// train, import and calibrate.
 
 namespace apn {
 namespace {
@@ -60,6 +60,19 @@ int run(const ImportArguments& arguments)
     Console console;
     const ImportResult result = importCheckpoint(options, console.job());
     writeModel(arguments.output, result.model);
+    return report(result.summary, result.refusedImages);
+}
+
+int run(const CalibrateArguments& arguments)
+{
+    requireModelOutput(arguments.output, arguments.model, QStringLiteral("source"));
+    CalibrationOptions options = arguments.options;
+    options.split = arguments.split.empty() ? std::nullopt : std::optional(splitChoice(arguments.split));
+    options.device = arguments.device.select();
+    Model model = readModel(arguments.model);
+    Console console;
+    const CalibrationResult result = calibrateOn(model, options, console.job());
+    writeModel(arguments.output, model);
     return report(result.summary, result.refusedImages);
 }
 

@@ -2,6 +2,7 @@
 
 #include "app/commands.h"
 #include "core/pipeline/checkpoints/checkpoint_import.h"
+#include "core/pipeline/training/own_calibration.h"
 #include "core/pipeline/training/training.h"
 
 // The commands that make models.
@@ -23,6 +24,15 @@ struct ImportArguments
     DeviceArguments device;
 };
 
+struct CalibrateArguments
+{
+    CalibrationOptions options;
+    QString model;
+    QString output;
+    std::string split;
+    DeviceArguments device;
+};
+
 struct FetchArguments
 {
     QString model;
@@ -31,6 +41,7 @@ struct FetchArguments
 
 int run(const TrainArguments& arguments);
 int run(const ImportArguments& arguments);
+int run(const CalibrateArguments& arguments);
 int run(const FetchArguments& arguments);
 
 } // namespace apn

@@ -5,6 +5,13 @@
 namespace apn {
 namespace {
 
+void addFalseRejection(CLI::App& app, double& rate)
+{
+    app.add_option("--false-reject", rate, "The share of calibration images below τ; 0.05 by default")
+        ->check(fraction())
+        ->option_text("RATE");
+}
+
 /// What train and import have in common.
 void addModelOutput(CLI::App& app, auto& arguments)
 {
@@ -12,10 +19,7 @@ void addModelOutput(CLI::App& app, auto& arguments)
     addPath(app, "--attributes", arguments.options.attributeTable,
             "The table of classes by attributes; by default the one in the dataset's folder")
         ->type_name("TABLE");
-    app.add_option("--false-reject", arguments.options.falseRejection,
-                   "The share of calibration images below τ; 0.05 by default")
-        ->check(fraction())
-        ->option_text("RATE");
+    addFalseRejection(app, arguments.options.falseRejection);
     app.add_option("--gamma", arguments.options.gamma,
                    "Sets γ, which is taken off each seen class's probability")
         ->check(fraction())
@@ -83,7 +87,8 @@ void addTrain(CLI::App& parent, Invocation& chosen)
     addModelOutput(app, arguments);
     addPath(app, "--backbone", options.backbone,
             "A ResNet or a DINOv2 on huggingface.co, or in a safetensors or PyTorch file; " +
-                options.backbone.toStdString() + " by default")
+                options.chosenBackbone().toStdString() + " by default, and " +
+                TrainingOptions{.fineTune = true}.chosenBackbone().toStdString() + " for fine-tuning")
         ->type_name("NAME|FILE");
     addPaths(app, "--ood", options.oodFolders,
              "Store the scores of every second image under it; may be repeated")
@@ -122,6 +127,21 @@ void addImport(CLI::App& parent, Invocation& chosen)
         "--no-calibrate", [&options] { options.calibrate = false; }, "Set no τ, and read no image");
 }
 
+void addCalibrate(CLI::App& parent, Invocation& chosen)
+{
+    CLI::App& app = *parent.add_subcommand(
+        "calibrate", "Fit a model's τ, p_correct and class sets on your own labelled images");
+    auto& arguments = argumentsOf<CalibrateArguments>(app, chosen);
+    addPath(app, "DATASET", arguments.options.dataset, "Labelled images that the model was not trained on")
+        ->required()
+        ->type_name("");
+    addOutput(app, arguments.output, "MODEL", ".safetensors", "The model file to write");
+    addModel(app, arguments.model);
+    addSplit(app, arguments.split, "By default those that are neither training nor test images");
+    addFalseRejection(app, arguments.options.falseRejection);
+    addDevice(app, arguments.device);
+}
+
 void addFetch(CLI::App& parent, Invocation& chosen)
 {
     CLI::App& app =
@@ -137,6 +157,7 @@ void addModelCommands(CLI::App& parent, Invocation& chosen)
 {
     addTrain(parent, chosen);
     addImport(parent, chosen);
+    addCalibrate(parent, chosen);
     addFetch(parent, chosen);
 }
 

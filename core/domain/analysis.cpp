@@ -43,16 +43,6 @@ std::vector<ClassSummary> summariseClasses(const std::vector<const Entry*>& labe
     return classes;
 }
 
-void addLabelled(Analysis& analysis, const Entry& entry)
-{
-    const Outcome outcome{.confidence = entry.confidence, .correct = entry.correctness == Correctness::Right};
-    analysis.labelled.push_back(&entry);
-    analysis.all.append(outcome);
-    if (entry.familiarity != Familiarity::Unknown) {
-        (entry.familiarity == Familiarity::Seen ? analysis.seen : analysis.unseen).append(outcome);
-    }
-}
-
 } // namespace
 
 Analysis analyse(const std::shared_ptr<const Catalogue>& catalogue, const Filter& filter,
@@ -68,6 +58,7 @@ Analysis analyse(const std::shared_ptr<const Catalogue>& catalogue, const Filter
     std::vector<double> inside;
     // Room that stays unused costs nothing, and growing would take most of the time.
     inside.reserve(catalogue->entries.size());
+    analysis.counted.reserve(catalogue->entries.size());
     analysis.labelled.reserve(catalogue->entries.size());
     for (RankedOutcomes* outcomes : {&analysis.all, &analysis.seen, &analysis.unseen}) {
         outcomes->reserve(catalogue->entries.size());
@@ -79,6 +70,7 @@ Analysis analyse(const std::shared_ptr<const Catalogue>& catalogue, const Filter
         if (!matcher.counts(entry)) {
             continue;
         }
+        analysis.counted.push_back(&entry);
         if (catalogue->sets[entry.set].ood) {
             outside.push_back(entry.confidence);
             byOodSet[entry.set].push_back(entry.confidence);
@@ -88,7 +80,10 @@ Analysis analyse(const std::shared_ptr<const Catalogue>& catalogue, const Filter
         inside.push_back(entry.confidence);
         analysis.trainingImages += isTrainable(entry.split) ? 1 : 0;
         if (entry.correctness != Correctness::Unknown) {
-            addLabelled(analysis, entry);
+            analysis.labelled.push_back(&entry);
+            analysis.addOutcome(
+                {.confidence = entry.confidence, .correct = entry.correctness == Correctness::Right},
+                entry.familiarity);
         }
     }
     for (std::size_t index = 0; index < catalogue->sets.size(); ++index) {

@@ -38,12 +38,22 @@ struct Analysis
     std::vector<OodDistribution> ood; ///< one per OOD set of the catalogue, and perhaps empty
     ScoreDistribution pooledOod;
 
+    std::vector<const Entry*> counted; ///< of both roles, by ascending confidence
     std::vector<const Entry*>
         labelled; ///< the in-distribution images that are right or wrong, by ascending confidence
     RankedOutcomes all;
     RankedOutcomes seen;
     RankedOutcomes unseen;
     std::vector<ClassSummary> classes;
+
+    /// To `all`, and to its own group. Its confidence must be no lower than the last one's.
+    void addOutcome(Outcome outcome, Familiarity familiarity)
+    {
+        all.append(outcome);
+        if (familiarity != Familiarity::Unknown) {
+            (familiarity == Familiarity::Seen ? seen : unseen).append(outcome);
+        }
+    }
 
     /// For any group but Ood.
     const RankedOutcomes& outcomesOf(Group group) const

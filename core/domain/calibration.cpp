@@ -91,4 +91,27 @@ double RankedOutcomes::aurc() const
     return sum / static_cast<double>(size());
 }
 
+std::optional<double> RankedOutcomes::errorAuroc() const
+{
+    double pairs = 0;
+    for (std::size_t first = 0, end = 0; first < size(); first = end) {
+        while (end < size() && m_confidences[end] == m_confidences[first]) {
+            ++end;
+        }
+        pairs += (m_correctCounts[end] - m_correctCounts[first]) *
+                 (errorsBetween(0, first) + (errorsBetween(first, end) / 2));
+    }
+    const double all = m_correctCounts.back() * errorsBetween(0, size());
+    return all > 0 ? std::optional(pairs / all) : std::nullopt;
+}
+
+double RankedOutcomes::brier() const
+{
+    double sum = 0;
+    for (std::size_t place = 0; place < size(); ++place) {
+        sum += std::pow(m_confidences[place] - (at(place).correct ? 1 : 0), 2);
+    }
+    return sum / static_cast<double>(size());
+}
+
 } // namespace apn

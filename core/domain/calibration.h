@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -68,6 +69,12 @@ public:
     std::size_t size() const { return m_confidences.size(); }
     std::span<const double> ascending() const { return m_confidences; }
 
+    Outcome at(std::size_t place) const
+    {
+        return {.confidence = m_confidences[place],
+                .correct = m_correctCounts[place + 1] > m_correctCounts[place]};
+    }
+
     /// Of the outcomes that τ accepts.
     Reliability reliability(Binning binning = {}, double tau = 0) const;
 
@@ -76,6 +83,11 @@ public:
     double risk(std::size_t count) const;
     /// The mean of risk() over every count. There must be an outcome.
     double aurc() const;
+    /// The chance that a right outcome is more confident than a wrong one, with ties as one half. Nothing
+    /// unless there are both.
+    std::optional<double> errorAuroc() const;
+    /// The mean squared difference between confidence and outcome. There must be an outcome.
+    double brier() const;
 
 private:
     /// The wrong ones from place `first` up to, and not including, `end`.

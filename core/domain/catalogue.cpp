@@ -76,7 +76,7 @@ void addEntries(Catalogue& catalogue, std::size_t setIndex)
     for (const ScoredImage* image : byName(set)) {
         // Whatever its label says, an image that is declared OOD has no right class.
         const bool labelled = image->trueClass != noIndex && !set.ood;
-        Entry entry{.confidence = image->confidence,
+        Entry entry{.confidence = onUnitScale(catalogue.score, image->score(catalogue.score).value_or(0)),
                     .image = image,
                     .trueClass = classes(image->trueClass),
                     .predictedClass = classes(image->predictedClass),
@@ -96,11 +96,27 @@ void addEntries(Catalogue& catalogue, std::size_t setIndex)
     }
 }
 
+std::vector<Score> commonScores(std::span<const ScoreSet> sets)
+{
+    std::vector<Score> scores(allScores().begin(), allScores().end());
+    for (const ScoreSet& set : sets) {
+        for (const ScoreChunk& chunk : set.chunks) {
+            for (const ScoredImage& image : *chunk) {
+                std::erase_if(scores,
+                              [&](Score score) { return image.error.empty() && !image.score(score); });
+            }
+        }
+    }
+    return scores;
+}
+
 } // namespace
 
-Catalogue makeCatalogue(std::vector<ScoreSet> sets)
+Catalogue makeCatalogue(std::vector<ScoreSet> sets, Score score)
 {
     Catalogue catalogue{.sets = std::move(sets)};
+    catalogue.scores = commonScores(catalogue.sets);
+    catalogue.score = catalogue.has(score) ? score : Score::Confidence;
     catalogue.classes = joined(catalogue.sets, &Vocabulary::classes, readableClass);
     catalogue.attributes = joined(catalogue.sets, &Vocabulary::attributes, readableAttribute);
     std::size_t count = 0;

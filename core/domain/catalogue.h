@@ -2,13 +2,15 @@
 
 #include "core/domain/scores.h"
 
+#include <algorithm>
+
 namespace apn {
 
 /// What filters, sorts and metrics read of an image, packed so that a pass over a million takes milliseconds.
 /// Indices point into the catalogue's lists.
 struct Entry
 {
-    double confidence = 0;
+    double confidence = 0; ///< the catalogue's score, on the unit scale
     const ScoredImage* image = nullptr;
     std::int32_t trueClass = noIndex;
     std::int32_t predictedClass = noIndex;
@@ -29,10 +31,14 @@ struct Catalogue
     std::vector<std::string> classes;    ///< in the order of their readable names
     std::vector<std::string> attributes; ///< likewise
     std::vector<Entry> entries;          ///< by ascending confidence, and then the unreadable ones
+    Score score = Score::Confidence;     ///< what the entries' confidences are
+    std::vector<Score> scores;           ///< those that every readable image has
 
+    bool has(Score wanted) const { return std::ranges::count(scores, wanted) > 0; }
     ImageKey keyOf(const Entry& entry) const { return apn::keyOf(sets[entry.set], *entry.image); }
 };
 
-Catalogue makeCatalogue(std::vector<ScoreSet> sets);
+/// By `score`, or by p(x) if an image lacks that.
+Catalogue makeCatalogue(std::vector<ScoreSet> sets, Score score = Score::Confidence);
 
 } // namespace apn

@@ -1,5 +1,6 @@
 #include "core/domain/curves.h"
 
+#include "core/domain/score_comparison.h"
 #include "core/domain/separation.h"
 
 #include <algorithm>
@@ -98,6 +99,32 @@ std::vector<ThresholdCurve> curvesOf(const std::shared_ptr<const Analysis>& anal
         if (analysis->ood[set].scores.size() > 0 && analysis->inDistribution.size() > 0) {
             curves.push_back(
                 {.name = analysis->ood[set].name, .analysis = analysis, .kind = kind, .oodSet = set});
+        }
+    }
+    return curves;
+}
+
+std::vector<ThresholdCurve> scoreCurves(const Analysis& analysis, CurveKind kind,
+                                        std::optional<std::size_t> oodSet, const Job& job)
+{
+    std::vector<ThresholdCurve> curves;
+    for (const Score score : comparedScores()) {
+        job.throwIfStopped();
+        if (!analysis.catalogue->has(score)) {
+            continue;
+        }
+        Analysis ranked = rankedBy(analysis, score);
+        std::vector<double> outside;
+        for (std::size_t set = 0; set < ranked.ood.size(); ++set) {
+            if (oodSet.value_or(set) == set) {
+                std::ranges::copy(ranked.ood[set].scores.ascending(), std::back_inserter(outside));
+            }
+        }
+        ranked.ood = {{.scores = ScoreDistribution(std::move(outside))}};
+        for (ThresholdCurve& curve : curvesOf(std::make_shared<const Analysis>(std::move(ranked)), kind)) {
+            curve.name = infoOf(score).name;
+            curve.score = score;
+            curves.push_back(std::move(curve));
         }
     }
     return curves;

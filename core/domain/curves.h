@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/domain/analysis.h"
+#include "core/domain/job.h"
 
 // The points that plots draw and that their data files hold.
 
@@ -30,7 +31,8 @@ struct ThresholdCurve
     std::string name;
     std::shared_ptr<const Analysis> analysis;
     CurveKind kind = CurveKind::Roc;
-    std::size_t oodSet = 0; ///< unused for risk against coverage
+    std::size_t oodSet = 0;     ///< unused for risk against coverage
+    std::optional<Score> score; ///< where it is one of several scores' curves
 
     /// Falling. Up to a thousand a set, every confidence is one.
     std::vector<double> thresholds() const;
@@ -40,5 +42,11 @@ struct ThresholdCurve
 
 /// One for each OOD set, or one for the labelled images; none that lacks its images.
 std::vector<ThresholdCurve> curvesOf(const std::shared_ptr<const Analysis>& analysis, CurveKind kind);
+
+/// One for each of the compared scores that the analysis has, against one OOD set or else all of them pooled.
+/// Throws Cancelled.
+std::vector<ThresholdCurve> scoreCurves(const Analysis& analysis, CurveKind kind,
+                                        std::optional<std::size_t> oodSet = std::nullopt,
+                                        const Job& job = {});
 
 } // namespace apn

@@ -2,6 +2,7 @@
 
 #include "core/domain/classification.h"
 #include "core/domain/separation.h"
+#include "core/domain/smooth_ece.h"
 
 #include <algorithm>
 #include <utility>
@@ -102,6 +103,8 @@ void measureGroup(const Analysis& analysis, const Counts& counts, Group group, s
     put(Metric::ClassAccuracy, accuracy.mean());
     put(Metric::ZeroShotAccuracy, group == Group::Unseen ? zeroShot.mean() : std::nullopt);
     put(Metric::Ece, reliability.ece);
+    put(Metric::SmoothEce, smoothEce(outcomes));
+    put(Metric::ErrorAuroc, outcomes.errorAuroc());
     put(Metric::Mce, reliability.mce);
     put(Metric::Ace, outcomes.reliability({.count = bins, .equalCount = true}).meanGap);
     put(Metric::TopLabelSce, topLabelSce(byPrediction, bins));
@@ -290,6 +293,24 @@ Measurements measureSoftmax(const Analysis& analysis, const ClassProbabilities& 
     }
     addIntervals(results, resamples);
     return results;
+}
+
+ClassSetQuality measureClassSets(const ClassProbabilities& probabilities, ClassSetCuts cuts,
+                                 const std::vector<bool>& seen)
+{
+    const Matrix& values = probabilities.values;
+    double covered = 0;
+    double admitted = 0;
+    for (std::size_t image = 0; image < values.rows; ++image) {
+        for (std::size_t index = 0; index < values.columns; ++index) {
+            if (cuts.admits(values.at(image, index), seen[index])) {
+                ++admitted;
+                covered += std::cmp_equal(probabilities.trueColumns[image], index) ? 1 : 0;
+            }
+        }
+    }
+    const auto images = static_cast<double>(values.rows);
+    return {.coverage = covered / images, .meanSize = admitted / images};
 }
 
 } // namespace apn

@@ -30,4 +30,15 @@ inline constexpr std::size_t maxClassProbabilities = 25'000'000;
 Measurements measureSoftmax(const Analysis& analysis, const ClassProbabilities& probabilities,
                             std::size_t bins, Resampling resampling = {}, const Job& job = {});
 
+/// How conformal class sets did on the labelled images.
+struct ClassSetQuality
+{
+    double coverage = 0; ///< the share of sets that hold the true class
+    double meanSize = 0;
+};
+
+/// `seen` has a value for each column.
+ClassSetQuality measureClassSets(const ClassProbabilities& probabilities, ClassSetCuts cuts,
+                                 const std::vector<bool>& seen);
+
 } // namespace apn

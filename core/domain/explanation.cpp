@@ -25,6 +25,22 @@ bool allFinite(std::span<const float> values)
     return std::ranges::all_of(values, [](float value) { return std::isfinite(value); });
 }
 
+void addClassScores(Explanation& explanation, double maxLogit)
+{
+    const std::vector<double>& probabilities = explanation.classProbabilities;
+    const double largest = std::ranges::max(probabilities);
+    double entropy = 0;
+    for (const double probability : probabilities) {
+        entropy -= probability > 0 ? probability * std::log(probability) : 0;
+    }
+    ScoreValues& scores = explanation.scores;
+    scores.set(Score::ClassProbability, probabilities[explanation.predictedClass()]);
+    scores.set(Score::MaxSoftmax, largest);
+    scores.set(Score::MaxLogit, maxLogit);
+    scores.set(Score::Entropy, entropy);
+    scores.set(Score::Energy, std::log(largest) - maxLogit);
+}
+
 } // namespace
 
 std::span<const std::size_t> Explanation::topAttributes(std::size_t count) const
@@ -47,7 +63,7 @@ Point Explanation::peakPoint(std::size_t attribute) const
     return crop.toPhoto(match.map.centreOf(match.peak));
 }
 
-Explanation explain(const HeadOutput& output, const ClassTable& classes, const CropGeometry& crop)
+Explanation explain(HeadOutput output, const ClassTable& classes, const CropGeometry& crop)
 {
     if (!allFinite(output.similarities.values) || !allFinite(output.attributeScores)) {
         throw Error({}, "the network's output is not finite", "The model's weights are probably damaged.");
@@ -61,9 +77,33 @@ Explanation explain(const HeadOutput& output, const ClassTable& classes, const C
     std::ranges::stable_sort(explanation.attributeRanking, std::greater(), [&](std::size_t attribute) {
         return explanation.attributes[attribute].confidence;
     });
-    explanation.classProbabilities = classProbabilities(output.attributeScores, classes);
+    const std::vector<double> logits = classLogits(output.attributeScores, classes);
+    explanation.classProbabilities = softmax(logits);
     explanation.classRanking = rankClasses(explanation.classProbabilities, classes);
+    addClassScores(explanation, std::ranges::max(logits));
+    explanation.output = std::move(output);
     return explanation;
+}
+
+Explanation explain(HeadOutput output, const Model& model, const CropGeometry& crop)
+{
+    Explanation explanation = explain(std::move(output), model.classes, crop);
+    if (model.reference) {
+        addDistances(explanation.scores, *model.reference, explanation.output.feature);
+    }
+    if (model.recalibration) {
+        addChances(explanation.scores, *model.recalibration, trialOf(explanation, model.classes),
+                   model.classes.gamma);
+    }
+    return explanation;
+}
+
+Trial trialOf(const Explanation& explanation, const ClassTable& classes, std::size_t trueClass)
+{
+    return {.trueClass = trueClass,
+            .probabilities = explanation.classProbabilities,
+            .seen = classes.seen,
+            .confidence = explanation.confidence()};
 }
 
 } // namespace apn

@@ -4,6 +4,7 @@
 #include "core/domain/heatmap.h"
 #include "core/domain/model.h"
 
+#include <functional>
 #include <vector>
 
 namespace apn {
@@ -15,7 +16,12 @@ struct HeadOutput
     std::size_t gridColumns = 0;
     Matrix similarities;                ///< cosines, attributes x cells in reading order
     std::vector<float> attributeScores; ///< g
+    Matrix classMaps; ///< f·W, attributes x cells, times any weights of the pooling. g is its mean or maximum
+    std::vector<float> feature; ///< the backbone's output, averaged over cells
 };
+
+/// Runs the network on crops. The window passes one that waits its turn on the network's thread.
+using BatchRunner = std::function<std::vector<HeadOutput>(std::span<const RgbImage> crops)>;
 
 struct AttributeMatch
 {
@@ -34,9 +40,12 @@ struct Explanation
     std::vector<double> classProbabilities;    ///< the softmax, before γ
     std::vector<std::size_t> classRanking;     ///< best first, after γ
     CropGeometry crop;
+    ScoreValues scores;
+    HeadOutput output; ///< what all of this was made from
 
     /// p(x), the largest attribute confidence.
     double confidence() const { return attributes[attributeRanking.front()].confidence; }
+    std::optional<double> score(Score which) const { return scoreOf(confidence(), scores, which); }
     std::size_t predictedClass() const { return classRanking.front(); }
     /// The `count` most confident attributes, or all that the model has.
     std::span<const std::size_t> topAttributes(std::size_t count = topAttributeCount) const;
@@ -47,7 +56,12 @@ struct Explanation
     Point peakPoint(std::size_t attribute) const;
 };
 
-/// Throws Error if the network's output is not finite.
-Explanation explain(const HeadOutput& output, const ClassTable& classes, const CropGeometry& crop);
+/// With the scores that need nothing but the classes. Throws Error if the network's output is not finite.
+Explanation explain(HeadOutput output, const ClassTable& classes, const CropGeometry& crop);
+
+/// The same with every score that the model can give.
+Explanation explain(HeadOutput output, const Model& model, const CropGeometry& crop);
+
+Trial trialOf(const Explanation& explanation, const ClassTable& classes, std::size_t trueClass = 0);
 
 } // namespace apn

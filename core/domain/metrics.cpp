@@ -7,7 +7,7 @@ namespace apn {
 const MetricInfo& infoOf(Metric metric)
 {
     // In the order of the enumeration.
-    static constexpr std::array<MetricInfo, 20> table{{
+    static constexpr std::array<MetricInfo, 22> table{{
         {.key = "accuracy",
          .name = "Accuracy",
          .definition = "The share of images whose predicted class is right.",
@@ -29,6 +29,10 @@ const MetricInfo& infoOf(Metric metric)
          .name = "ECE",
          .definition = "Expected calibration error: the gap between accuracy and mean confidence in "
                        "equal-width bins (lo, hi], weighted by count. 0 is in the first bin."},
+        {.key = "smooth_ece",
+         .name = "Smooth ECE",
+         .definition = "The gap between accuracy and confidence after smoothing with a reflected Gaussian "
+                       "whose width equals the result. It has no bins."},
         {.key = "mce",
          .name = "MCE",
          .definition = "Maximum calibration error: the largest gap between accuracy and mean confidence in "
@@ -49,6 +53,11 @@ const MetricInfo& infoOf(Metric metric)
          .name = "ACE of the softmax",
          .definition = "For each class, the ACE of its softmax probability over all images, averaged over "
                        "all classes."},
+        {.key = "error_auroc",
+         .name = "Error-detection AUROC",
+         .definition =
+             "The chance that an image with the right class is more confident than one with a wrong "
+             "class. Ties count one half."},
         {.key = "aurc",
          .name = "AURC",
          .definition = "Area under the risk-coverage curve: the error among the k most confident images, "

@@ -3,6 +3,9 @@
 #include "core/domain/array.h"
 #include "core/domain/calibration.h"
 #include "core/domain/crop.h"
+#include "core/domain/recalibration.h"
+#include "core/domain/reference.h"
+#include "core/domain/threshold.h"
 
 #include <cstdint>
 #include <optional>
@@ -11,7 +14,22 @@
 
 namespace apn {
 
-enum class Pooling : std::uint8_t { Average, Maximum };
+/// How the class head's map becomes one score.
+enum class Pooling : std::uint8_t {
+    Average,
+    Maximum,
+    Attention, ///< a mean, weighted by the softmax over cells of attentionSharpness times their best cosine
+};
+
+inline constexpr double attentionSharpness = 20;
+
+/// In model files, in the order of the enumeration.
+inline constexpr std::array<std::string_view, 3> poolingNames{"average", "max", "attention"};
+
+inline std::string_view nameOf(Pooling pooling)
+{
+    return poolingNames.at(static_cast<std::size_t>(pooling));
+}
 
 /// The two matrices that read the backbone's features. Both are attributes x feature width.
 struct Heads
@@ -23,6 +41,12 @@ struct Heads
     bool operator==(const Heads&) const = default;
 };
 
+/// Per class, the attributes that it has at 50% or more. Those of classes past its end are not known.
+using Traits = std::vector<std::vector<std::int32_t>>;
+
+/// From attributes x classes, with values from 0 to 1.
+Traits traitsFrom(const Matrix& attributeValues);
+
 /// What turns attribute scores into a class.
 struct ClassTable
 {
@@ -30,6 +54,7 @@ struct ClassTable
     Matrix attributes;      ///< A, attributes x classes
     std::vector<bool> seen; ///< per class: it had training images
     double gamma = 0;       ///< taken off each seen class's probability
+    Traits traits;          ///< for the audit alone
 
     bool operator==(const ClassTable&) const = default;
 };
@@ -45,10 +70,23 @@ struct HubFile
     bool operator==(const HubFile&) const = default;
 };
 
+/// The scores of an image that a model was calibrated on.
+struct StoredImage
+{
+    double confidence = 0;
+    bool correct = false; ///< it means nothing for an OOD image
+    ScoreValues scores;
+
+    bool operator==(const StoredImage&) const = default;
+};
+
+/// On the unit scale. It is empty if an image lacks the score.
+ScoreDistribution distributionOf(std::span<const StoredImage> images, Score score = Score::Confidence);
+
 struct OodScores
 {
     std::string name;
-    std::vector<double> confidences;
+    std::vector<StoredImage> images;
 
     bool operator==(const OodScores&) const = default;
 };
@@ -58,9 +96,11 @@ struct Calibration
 {
     double tau = 0;
     double falseRejection = 0; ///< the rate that τ was set for
-    std::vector<Outcome> heldOut;
+    std::vector<StoredImage> heldOut;
     std::vector<OodScores> ood;
     std::string origin; ///< how a user chose τ, in words; empty while it is the one that training set
+    /// The held-out images again, as scored by heads that were fitted without their class.
+    std::vector<StoredImage> standIns;
 
     bool operator==(const Calibration&) const = default;
 };
@@ -73,9 +113,14 @@ struct Model
     Preprocessing preprocessing;
     Heads heads;
     ClassTable classes;
-    std::optional<HubFile> hubBackbone;     ///< absent when the backbone is inside
-    Weights embeddedBackbone;               ///< empty when it is named
-    std::optional<Calibration> calibration; ///< without one there is no OOD verdict until the user sets τ
+    std::optional<HubFile> hubBackbone;         ///< absent when the backbone is inside
+    Weights embeddedBackbone;                   ///< empty when it is named
+    std::optional<Calibration> calibration;     ///< without one there is no OOD verdict until the user sets τ
+    std::optional<Recalibration> recalibration; ///< without one there is no p_correct and no class set
+    std::optional<Reference> reference;         ///< without one there are no scores from distances
+
+    /// The stored τ for p(x). For another score, the τ that the same rate gives on the held-out images.
+    std::optional<double> tau(Score score = Score::Confidence) const;
 
     bool operator==(const Model&) const = default;
 };

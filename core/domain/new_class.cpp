@@ -94,7 +94,8 @@ ClassDescription ClassDescriber::ofExamples(std::span<const std::vector<float>> 
     std::vector<double> weights(m_classes.names.size());
     std::vector<double> evidence(m_lowest.size());
     for (const std::vector<float>& scores : attributeScores) {
-        std::ranges::transform(weights, classProbabilities(scores, m_classes), weights.begin(), std::plus());
+        std::ranges::transform(weights, softmax(classLogits(scores, m_classes)), weights.begin(),
+                               std::plus());
         std::ranges::transform(evidence, scores, evidence.begin(), std::plus());
     }
     const std::vector<double> start = withLength(mixture(weights), m_length);
@@ -111,7 +112,7 @@ ClassDescription ClassDescriber::ofExamples(std::span<const std::vector<float>> 
         const ClassDescription candidate = describe(withLength(column, m_length));
         const ClassTable table = withClass({}, candidate);
         const auto recognised = std::ranges::count_if(attributeScores, [&](const std::vector<float>& scores) {
-            return rankClasses(classProbabilities(scores, table), table).front() == m_classes.names.size();
+            return rankClasses(softmax(classLogits(scores, table)), table).front() == m_classes.names.size();
         });
         if (recognised > mostRecognised) {
             mostRecognised = recognised;
@@ -132,7 +133,8 @@ ClassTable ClassDescriber::withClass(const std::string& name, const ClassDescrip
     ClassTable table{.names = m_classes.names,
                      .attributes = Matrix::zeros(old.rows, old.columns + 1),
                      .seen = m_classes.seen,
-                     .gamma = m_classes.gamma};
+                     .gamma = m_classes.gamma,
+                     .traits = m_classes.traits};
     table.names.push_back(name);
     table.seen.push_back(false);
     for (std::size_t row = 0; row < old.rows; ++row) {

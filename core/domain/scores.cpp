@@ -4,6 +4,22 @@
 #include <utility>
 
 namespace apn {
+namespace {
+
+std::vector<ScoredImage> rowsOf(std::span<const StoredImage> stored, bool labelled)
+{
+    std::vector<ScoredImage> images;
+    images.reserve(stored.size());
+    for (const StoredImage& image : stored) {
+        const Correctness correctness = image.correct ? Correctness::Right : Correctness::Wrong;
+        images.push_back({.confidence = image.confidence,
+                          .scores = image.scores,
+                          .correctness = labelled ? correctness : Correctness::Unknown});
+    }
+    return images;
+}
+
+} // namespace
 
 void ScoreSet::append(std::vector<ScoredImage> images)
 {
@@ -23,7 +39,7 @@ void recordScores(ScoredImage& image, const Explanation& explanation, const Clas
 {
     image.confidence = explanation.confidence();
     image.predictedClass = static_cast<std::int32_t>(explanation.predictedClass());
-    image.classProbability = static_cast<float>(explanation.classProbabilities[explanation.predictedClass()]);
+    image.scores = explanation.scores;
     const auto unseen = std::ranges::find_if(explanation.classRanking,
                                              [&](std::size_t index) { return !classes.seen[index]; });
     image.zeroShotClass =
@@ -50,19 +66,12 @@ std::vector<ScoreSet> storedSets(const Calibration& calibration, std::uint32_t f
     // Only our own training is known to have held them out. An imported model may have been trained on them.
     std::vector<ScoreSet> sets{
         {.id = firstId, .name = calibration.origin.empty() ? "held-out" : "calibration", .stored = true}};
-    std::vector<ScoredImage> images;
-    images.reserve(calibration.heldOut.size());
-    for (const Outcome& outcome : calibration.heldOut) {
-        images.push_back({.confidence = outcome.confidence,
-                          .correctness = outcome.correct ? Correctness::Right : Correctness::Wrong});
-    }
-    sets.back().append(std::exchange(images, {}));
+    sets.back().append(rowsOf(calibration.heldOut, true));
+    sets.back().standIns =
+        std::make_shared<const std::vector<ScoredImage>>(rowsOf(calibration.standIns, true));
     for (const OodScores& scores : calibration.ood) {
-        for (const double confidence : scores.confidences) {
-            images.push_back({.confidence = confidence});
-        }
         sets.push_back({.id = ++firstId, .name = scores.name, .ood = true, .stored = true});
-        sets.back().append(std::exchange(images, {}));
+        sets.back().append(rowsOf(scores.images, false));
     }
     return sets;
 }

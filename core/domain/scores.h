@@ -37,7 +37,7 @@ struct ScoredImage
     std::string name;     ///< its path from the set's image folder; empty if there is none
     std::string error;    ///< why it has no scores; empty if it has
     double confidence = 0;
-    float classProbability = -1; ///< negative if it is not known
+    ScoreValues scores;
     std::int32_t trueClass = noIndex;
     std::int32_t predictedClass = noIndex;
     std::int32_t zeroShotClass = noIndex; ///< the best of the unseen classes
@@ -46,6 +46,7 @@ struct ScoredImage
     Split split = Split::None;
     Correctness correctness = Correctness::Unknown;
 
+    std::optional<double> score(Score which) const { return scoreOf(confidence, scores, which); }
     bool operator==(const ScoredImage&) const = default;
 };
 
@@ -54,6 +55,7 @@ struct Vocabulary
     std::vector<std::string> classes;
     std::vector<Familiarity> familiarity; ///< per class
     std::vector<std::string> attributes;
+    Traits traits;
 
     bool operator==(const Vocabulary&) const = default;
 };
@@ -70,6 +72,7 @@ struct ScoreSet
     bool stored = false; ///< the model's own scores, which have no images behind them
     Vocabulary vocabulary;
     std::vector<ScoreChunk> chunks;
+    ScoreChunk standIns; ///< of stored held-out scores: see Calibration::standIns. It may be null
 
     void append(std::vector<ScoredImage> images);
     std::size_t size() const;

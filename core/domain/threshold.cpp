@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 
 namespace apn {
 
@@ -12,12 +11,6 @@ ScoreDistribution::ScoreDistribution(std::vector<double> confidences)
     if (!std::ranges::is_sorted(m_ascending)) {
         std::ranges::sort(m_ascending);
     }
-}
-
-ScoreDistribution::ScoreDistribution(std::span<const Outcome> outcomes)
-{
-    std::ranges::transform(outcomes, std::back_inserter(m_ascending), &Outcome::confidence);
-    std::ranges::sort(m_ascending);
 }
 
 std::size_t ScoreDistribution::rejectedCount(double tau) const

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "core/domain/calibration.h"
-
 #include <optional>
 #include <span>
 #include <vector>
@@ -20,7 +18,6 @@ class ScoreDistribution
 public:
     ScoreDistribution() = default;
     explicit ScoreDistribution(std::vector<double> confidences);
-    explicit ScoreDistribution(std::span<const Outcome> outcomes);
 
     std::span<const double> ascending() const { return m_ascending; }
     std::size_t size() const { return m_ascending.size(); }

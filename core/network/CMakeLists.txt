@@ -17,6 +17,7 @@ add_library(apn_network STATIC
     detail/head_fitting.cpp
     detail/head_layer.cpp
     detail/input_layer.cpp
+    detail/part_loss.cpp
     detail/resnet.cpp
     detail/tunable_resnet.cpp
     detail/tuning_loss.cpp
@@ -25,6 +26,7 @@ add_library(apn_network STATIC
     fine_tuner.cpp
     head_trainer.cpp
     network.cpp
+    reference_fitting.cpp
     resnet_layout.cpp
     tensor_survey.cpp
 )

@@ -51,10 +51,11 @@ void HeadTrainer::addFeatures(const Array& features)
     });
 }
 
-Matrix HeadTrainer::fitClassWeights(const TrainingSet& set, const Job& job,
+Matrix HeadTrainer::fitClassWeights(const TrainingSet& set, const Matrix& prototypes, const Job& job,
                                     const CurveCallback& onPoint) const
 {
-    return withTorchErrors([&] { return toMatrix(fitClassHead(m_state->store, set, job, onPoint)); });
+    return withTorchErrors(
+        [&] { return toMatrix(fitClassHead(m_state->store, set, prototypes, job, onPoint)); });
 }
 
 Matrix HeadTrainer::fitPrototypes(const TrainingSet& set, std::uint64_t seed, const Job& job,
@@ -66,14 +67,8 @@ Matrix HeadTrainer::fitPrototypes(const TrainingSet& set, std::uint64_t seed, co
 
 std::vector<HeadOutput> HeadTrainer::apply(const Heads& heads, const std::vector<std::int64_t>& images) const
 {
-    return withTorchErrors([&] {
-        const HeadLayer layer(heads, m_state->store.device);
-        std::vector<HeadOutput> outputs;
-        for (const at::Tensor& batch : batchesOf(images)) {
-            std::ranges::move(layer.apply(m_state->store.load(batch)), std::back_inserter(outputs));
-        }
-        return outputs;
-    });
+    return withTorchErrors(
+        [&] { return HeadLayer(heads, m_state->store.device).apply(m_state->store.load(toTensor(images))); });
 }
 
 } // namespace apn

@@ -2,6 +2,7 @@
 
 #include "core/domain/explanation.h"
 #include "core/domain/job.h"
+#include "core/domain/parts.h"
 #include "core/network/device.h"
 #include "core/network/training_values.h"
 
@@ -16,6 +17,9 @@ struct TrainingSet
     LabelledImages training;
     LabelledImages validation; ///< for the curves alone; may be empty
     SeenClasses classes;
+    AttributeParts attributeParts;
+    /// Per training image, in fractions of its crop. Empty unless an attribute describes a part.
+    std::vector<std::vector<PartPoint>> partPoints;
 };
 
 /// Fits the two heads on a frozen backbone, whose features it computes once and keeps in half precision
@@ -39,13 +43,14 @@ public:
     /// Adds images by what addImages() once returned for them.
     void addFeatures(const Array& features);
 
-    /// W, for average pooling. The problem is convex, so no seed is involved.
-    Matrix fitClassWeights(const TrainingSet& set, const Job& job, const CurveCallback& onPoint) const;
+    /// W, for Pooling::Attention with these prototypes. The problem is convex, so no seed is involved.
+    Matrix fitClassWeights(const TrainingSet& set, const Matrix& prototypes, const Job& job,
+                           const CurveCallback& onPoint) const;
     /// P. The seed sets the order of the batches.
     Matrix fitPrototypes(const TrainingSet& set, std::uint64_t seed, const Job& job,
                          const CurveCallback& onPoint) const;
 
-    /// What a Network with these heads gives for each of the images.
+    /// What a Network with these heads gives for each image of a batch.
     std::vector<HeadOutput> apply(const Heads& heads, const std::vector<std::int64_t>& images) const;
 
 private:

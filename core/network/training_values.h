@@ -15,8 +15,9 @@ inline constexpr const char* checking = "Checking the images";
 inline constexpr const char* features = "Computing features";
 inline constexpr const char* prototypes = "Fitting the prototypes";
 inline constexpr const char* classHead = "Fitting the class head";
-inline constexpr const char* gamma = "Choosing γ";
+inline constexpr const char* standIns = "Trying classes as unseen";
 inline constexpr const char* fineTuning = "Fine-tuning";
+inline constexpr const char* reference = "Summarising the training images";
 inline constexpr const char* calibrating = "Calibrating";
 } // namespace stages
 

@@ -21,6 +21,7 @@ add_library(apn_pipeline STATIC
     datasets/name_matching.cpp
     datasets/open_dataset.cpp
     datasets/own_images.cpp
+    datasets/part_points.cpp
     datasets/sun.cpp
     datasets/xlsa_split.cpp
     explaining/explainer.cpp
@@ -34,6 +35,7 @@ add_library(apn_pipeline STATIC
     images/exif.cpp
     images/image_files.cpp
     models/backbone_source.cpp
+    models/calibration_json.cpp
     models/hub_cache.cpp
     models/hub_client.cpp
     models/model_file.cpp
@@ -43,6 +45,7 @@ add_library(apn_pipeline STATIC
     models/stored_tensor.cpp
     runs/database.cpp
     runs/prediction_table.cpp
+    runs/run_blobs.cpp
     runs/run_cache.cpp
     runs/run_file.cpp
     runs/score_export.cpp
@@ -54,6 +57,8 @@ add_library(apn_pipeline STATIC
     training/examples.cpp
     training/fine_tuning.cpp
     training/head_training.cpp
+    training/own_calibration.cpp
+    training/stand_ins.cpp
     training/training.cpp
     training/training_plan.cpp
     training/training_setup.cpp

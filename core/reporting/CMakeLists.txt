@@ -4,6 +4,7 @@ add_library(apn_reporting STATIC
     metric_tables.cpp
     model_card.cpp
     npy.cpp
+    score_tables.cpp
     scored_input.cpp
     table.cpp
 )

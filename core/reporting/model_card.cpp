@@ -45,8 +45,11 @@ Table modelCard(const Model& model)
     add("Seen classes", someOf(classes[0], readableClass));
     add("Unseen classes", someOf(classes[1], readableClass));
     add("Class head",
-        std::format("{} pooling, γ = {:.2f}", model.heads.pooling == Pooling::Average ? "average" : "max",
-                    model.classes.gamma));
+        std::format("{} pooling, γ = {:.2f}", nameOf(model.heads.pooling), model.classes.gamma));
+    add("Chance of being right",
+        model.recalibration ? std::format("“{}”, fitted on {}", infoOf(model.recalibration->best).name,
+                                          model.recalibration->origin)
+                            : "not fitted: apnscope calibrate does that");
     if (!model.calibration) {
         add("τ", "none: there is no verdict until you set one");
         return card;
@@ -57,17 +60,18 @@ Table modelCard(const Model& model)
                     calibration.origin.empty() ? std::format("set to reject {:.1f}% of the held-out images",
                                                              100 * calibration.falseRejection)
                                                : calibration.origin));
-    const ScoreDistribution heldOut(calibration.heldOut);
+    const ScoreDistribution heldOut = distributionOf(calibration.heldOut);
     if (heldOut.size() == 0) {
         return card;
     }
-    const auto right = static_cast<double>(std::ranges::count(calibration.heldOut, true, &Outcome::correct));
+    const auto right =
+        static_cast<double>(std::ranges::count(calibration.heldOut, true, &StoredImage::correct));
     add(calibration.origin.empty() ? "Held-out images" : "Calibration images",
         std::format("{}: {:.1f}% right when it was calibrated, {:.1f}% rejected at τ", heldOut.size(),
                     100 * right / static_cast<double>(heldOut.size()),
                     100 * heldOut.rejectedShare(calibration.tau)));
     for (const OodScores& set : calibration.ood) {
-        if (const ScoreDistribution scores(set.confidences); scores.size() > 0) {
+        if (const ScoreDistribution scores = distributionOf(set.images); scores.size() > 0) {
             add("OOD: " + set.name,
                 std::format("{}: {:.1f}% rejected at τ, AUROC {:.4f}", scores.size(),
                             100 * scores.rejectedShare(calibration.tau), separation(heldOut, scores).auroc));

@@ -1,5 +1,7 @@
 #include "core/reporting/scored_input.h"
 
+#include "core/domain/error.h"
+
 #include <algorithm>
 #include <format>
 
@@ -10,6 +12,28 @@ std::string oodName(const ScoredInput& input, std::size_t oodSet)
     const auto& sets = input.analysis->catalogue->sets;
     return input.ownNames.at(std::ranges::find(sets, input.analysis->ood[oodSet].name, &ScoreSet::name) -
                              sets.begin());
+}
+
+const Recalibration* recalibrationOf(const ScoredInput& input)
+{
+    for (const ScoreSource& source : input.sources) {
+        if (source.recalibration) {
+            return &*source.recalibration;
+        }
+    }
+    return nullptr;
+}
+
+void requireScore(const Catalogue& catalogue, Score score)
+{
+    if (catalogue.score != score) {
+        std::string others;
+        for (const Score other : catalogue.scores) {
+            others += std::format("{}{}", others.empty() ? "" : ", ", infoOf(other).key);
+        }
+        throw Error({}, std::format("not every image has the score {}", infoOf(score).key),
+                    "They have " + others + ".");
+    }
 }
 
 RunPaths runPathsOf(const std::vector<ScoreSource>& sources)
@@ -45,6 +69,11 @@ std::vector<std::string> notesOn(const ScoredInput& input)
         if (source.isUnfinished()) {
             notes.push_back(source.unfinishedNotice());
         }
+    }
+    if (const ScoreInfo& score = infoOf(analysis.catalogue->score);
+        analysis.catalogue->score != Score::Confidence) {
+        notes.push_back(std::format("The confidence here is not p(x), but “{}”{}{}.", score.name,
+                                    score.scale.empty() ? "" : ", as ", score.scale));
     }
     if (const auto unreadable = std::ranges::count(analysis.catalogue->entries, false, &Entry::readable);
         unreadable > 0) {

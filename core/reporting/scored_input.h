@@ -18,6 +18,12 @@ struct ScoredInput
 /// The own name of one of the analysis's OOD sets.
 std::string oodName(const ScoredInput& input, std::size_t oodSet);
 
+/// That of the model which scored the input; null if it had none, or if the scores do not say.
+const Recalibration* recalibrationOf(const ScoredInput& input);
+
+/// Throws Error unless the catalogue is by that score.
+void requireScore(const Catalogue& catalogue, Score score);
+
 /// By set id.
 using RunPaths = std::map<std::uint32_t, QString>;
 RunPaths runPathsOf(const std::vector<ScoreSource>& sources);

@@ -5,4 +5,4 @@ set -euo pipefail
 data=${1:?usage: remake.sh DATA}
 models=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
 "$models/../../dev" run train "$data/cub" "$data/cub-crops" --ood "$data/ood/scenes" --ood "$data/ood/animals" \
-    --backbone timm/resnet50.a1_in1k --name "CUB birds" --seed 0 --device cpu -o "$models/cub-birds.safetensors"
+    --backbone facebook/dinov2-small --name "CUB birds" --seed 0 --device cpu -o "$models/cub-birds.safetensors"

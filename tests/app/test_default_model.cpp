@@ -27,7 +27,7 @@ private slots:
         QCOMPARE(model.classes.names.size(), 200U);
         QCOMPARE(std::ranges::count(model.classes.seen, true), 94);
         const Calibration calibration = model.calibration.value_or(Calibration());
-        QCOMPARE(ScoreDistribution(calibration.heldOut).thresholdFor(0.05), calibration.tau);
+        QCOMPARE(distributionOf(calibration.heldOut).thresholdFor(0.05), calibration.tau);
         QCOMPARE(calibration.ood.size(), 2U);
     }
 

@@ -1,4 +1,4 @@
-"""Compares apnscope's features, maps, confidences and classes with PyTorch, torchvision and Pillow.
+"""Compares apnscope's features, maps, confidences and classes on ResNets with PyTorch, torchvision and Pillow.
 
 The reference shares no code with the program. docs/development.md has the commands.
 """
@@ -20,7 +20,6 @@ from safetensors.torch import load_file, save_file
 from torchvision import transforms
 
 TOLERANCE = 1e-3
-SAMPLE_REFERENCES = ROOT / "tests/app/samples_by_pytorch.json"
 
 
 @dataclass
@@ -29,6 +28,7 @@ class Result:
     maps: torch.Tensor  # attributes x rows x columns
     probabilities: torch.Tensor
     predicted: int
+    scores: dict[str, torch.Tensor]
 
 
 class Reference:
@@ -59,18 +59,39 @@ class Reference:
             features = self.backbone(self.prepare(ImageOps.exif_transpose(image).convert("RGB"))[None])[0]
         cosines = torch.cosine_similarity(features[None], self.tensors["prototypes"][:, :, None, None], dim=1)
         products = torch.einsum("dhw,ad->ahw", features, self.tensors["class_weights"])
-        scores = products.amax((1, 2)) if self.info["pooling"] == "max" else products.mean((1, 2))
-        probabilities = (scores @ self.tensors["class_attributes"]).softmax(0)
+        scores = {
+            "max": products.amax((1, 2)),
+            "average": products.mean((1, 2)),
+            "attention": products.flatten(1) @ (20 * cosines.amax(0).flatten()).softmax(0),
+        }[self.info["pooling"]]
+        logits = scores @ self.tensors["class_attributes"]
+        probabilities = logits.softmax(0)
         stacked = probabilities - self.info["gamma"] * torch.tensor(self.info["seen"])
-        return Result(features.permute(1, 2, 0), (cosines + 1) / 2, probabilities, int(stacked.argmax()))
+        others = self.other_scores(logits, features.mean((1, 2)))
+        return Result(features.permute(1, 2, 0), (cosines + 1) / 2, probabilities, int(stacked.argmax()), others)
+
+    def other_scores(self, logits: torch.Tensor, feature: torch.Tensor) -> dict[str, torch.Tensor]:
+        scores = {
+            "max_softmax": logits.softmax(0).max(),
+            "max_logit": logits.max(),
+            "entropy": torch.special.entr(logits.softmax(0)).sum(),
+            "energy": -logits.logsumexp(0),
+        }
+        if reference := self.info["reference"]:
+            offsets = self.tensors["reference.centroids"] - feature
+            scores |= {
+                "nearest_neighbour": (self.tensors["reference.neighbours"] - feature / feature.norm())
+                .norm(dim=1)
+                .min(),
+                "mahalanobis": (offsets @ self.tensors["reference.whitening"].T).norm(dim=1).min(),
+                "duq_style": (-offsets.square().sum(1) / (2 * reference["spread"])).exp().max(),
+            }
+        return scores
 
 
 def resnet_reference(model: Path, depth: int) -> Reference:
     """With the model's backbone in torchvision's ResNet."""
-    if hub := description(model)["backbone"]:
-        weights = load_file(hf_hub_download(hub["name"], "model.safetensors", revision=hub["revision"]))
-    else:
-        weights = {k.removeprefix("backbone."): v for k, v in load_file(model).items() if k.startswith("backbone.")}
+    weights = {k.removeprefix("backbone."): v for k, v in load_file(model).items() if k.startswith("backbone.")}
     resnet = torchvision.models.get_model(f"resnet{depth}")
     resnet.load_state_dict(weights)
     return Reference(model, torch.nn.Sequential(*list(resnet.children())[:-2]).eval())
@@ -94,7 +115,7 @@ def compare(title: str, reference: Reference, images: list[Path], device: str) -
             "attribute confidences": confidences - expected.maps.amax((1, 2)),
             "confidence": line["confidence"] - expected.maps.max(),
             "class probability": line["class_probability"] - expected.probabilities[expected.predicted],
-        }
+        } | {name: line["scores"][name] - value for name, value in expected.scores.items()}
         for name, difference in differences.items():
             worst[name] = max(worst.get(name, 0), float(difference.abs().nan_to_num(1).max()))
         same_class += line["class"] == reference.info["classes"][expected.predicted]
@@ -108,7 +129,9 @@ def compare(title: str, reference: Reference, images: list[Path], device: str) -
 
 def write_with_random_heads(path: Path, backbone: dict[str, torch.Tensor], width: int, **fields: object) -> None:
     """The default model with another backbone inside, and with these fields of its description changed."""
-    info = description(DEFAULT_MODEL) | {"backbone": None, "calibration": None} | fields
+    info = (
+        description(DEFAULT_MODEL) | dict.fromkeys(("backbone", "calibration", "recalibration", "reference")) | fields
+    )
     shape = (len(info["attributes"]), width)
     tensors = load_file(DEFAULT_MODEL) | {"prototypes": torch.randn(shape), "class_weights": torch.randn(shape) / 10}
     tensors |= {f"backbone.{name}": tensor for name, tensor in backbone.items()}
@@ -128,40 +151,23 @@ def write_random_model(path: Path, depth: int) -> None:
     write_with_random_heads(path, resnet.state_dict(), resnet.fc.in_features, pooling="max")
 
 
-def write_sample_references() -> None:
-    reference = resnet_reference(DEFAULT_MODEL, 50)
-    lines = []
-    for path in sorted((ROOT / "resources/samples").glob("*.jpg")):
-        result = reference(path)
-        attribute, row, column = map(int, torch.unravel_index(result.maps.argmax(), result.maps.shape))
-        entry = {
-            "class": reference.info["classes"][result.predicted],
-            "class_probability": round(float(result.probabilities[result.predicted]), 6),
-            "confidence": round(float(result.maps.max()), 6),
-            "attribute": reference.info["attributes"][attribute],
-            "cell": [row, column],
-        }
-        lines.append(f'  "{path.name}": {json.dumps(entry)}')
-    SAMPLE_REFERENCES.write_text("{\n" + ",\n".join(lines) + "\n}\n")
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("images", type=Path, nargs="?", default=ROOT / "resources/samples", help="a folder of JPEGs")
     parser.add_argument("--device", default="cpu", help="for apnscope; the reference stays on the CPU")
-    parser.add_argument("--write-samples", action="store_true", help=f"only rewrite {SAMPLE_REFERENCES.name}")
     arguments = parser.parse_args()
     torch.set_grad_enabled(False)
-    if arguments.write_samples:
-        write_sample_references()
-        return 0
 
     images = sorted(arguments.images.rglob("*.jpg"))
     if not images:
         parser.error(f"{arguments.images} holds no .jpg files")
-    results = [compare("The default model", resnet_reference(DEFAULT_MODEL, 50), images, arguments.device)]
+    results = []
     with tempfile.TemporaryDirectory() as folder:
         model = Path(folder, "random.safetensors")
+        pretrained = load_file(hf_hub_download("timm/resnet50.a1_in1k", "model.safetensors"))
+        torch.manual_seed(0)
+        write_with_random_heads(model, pretrained, 2048, pooling="average")
+        results.append(compare("A pretrained ResNet-50", resnet_reference(model, 50), images, arguments.device))
         for depth in (18, 34, 50, 101):
             write_random_model(model, depth)
             reference = resnet_reference(model, depth)

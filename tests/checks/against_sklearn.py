@@ -1,4 +1,4 @@
-"""Recomputes what `apnscope evaluate` gives for a run, with scikit-learn and NumPy, from the run's own tables.
+"""Recomputes what `apnscope evaluate` gives for a run, with scikit-learn, relplot and NumPy, from the run's own tables.
 
 docs/development.md has the command.
 """
@@ -14,11 +14,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from program import ROOT
+from relplot import smECE
 from sklearn.calibration import calibration_curve
 from sklearn.metrics import (
     accuracy_score,
     average_precision_score,
     balanced_accuracy_score,
+    brier_score_loss,
     recall_score,
     roc_auc_score,
     roc_curve,
@@ -26,19 +28,31 @@ from sklearn.metrics import (
 
 BINS = 10
 TOLERANCE = 1e-8
+SMOOTH_TOLERANCE = 2e-3  # relplot's own grid and search are that coarse
+# A run's scores in their order, and -1 for those where lower is surer.
+SIGNS = {
+    "p_correct": 1, "class_probability": 1, "max_softmax": 1, "max_logit": 1, "entropy": -1, "energy": -1,
+    "nearest_neighbour": -1, "mahalanobis": -1, "duq_style": 1,
+    "p_isotonic": 1, "p_logistic": 1, "p_temperature": 1, "p_combined": 1,
+}  # fmt: skip
 
 
 def read_run(path: Path) -> dict[str, Any]:
     with sqlite3.connect(path) as database:
         info = json.loads(database.execute("SELECT info FROM run").fetchone()[0])
-        query = "SELECT confidence, true_class, predicted_class, softmax FROM images JOIN probabilities USING (id)"
-        confidence, truth, predicted, softmax = zip(*database.execute(query), strict=True)
+        query = (
+            "SELECT confidence, true_class, predicted_class, softmax, scores FROM images JOIN probabilities USING (id)"
+        )
+        confidence, truth, predicted, softmax, scores = zip(*database.execute(query), strict=True)
     return {
         "seen": np.array(info["seen"]),
         "confidence": np.array(confidence),
         "truth": np.array(truth),
         "predicted": np.array(predicted),
         "softmax": np.array([np.frombuffer(row, np.float32) for row in softmax], dtype=float),
+        "scores": dict(
+            zip(SIGNS, np.array([np.frombuffer(row, np.float32) for row in scores], dtype=float).T, strict=True)
+        ),
     }
 
 
@@ -72,6 +86,7 @@ def label_metrics(run: dict[str, Any], chosen: NDArray[Any]) -> dict[str, float]
         "accuracy": accuracy_score(truth, predicted),
         "class_accuracy": recall_score(truth, predicted, labels=np.unique(truth), average="macro"),
         "ece": ece(correct, confidence),
+        "error_auroc": roc_auc_score(correct, confidence),
         "mce": gaps(correct, confidence)[0].max(),
         "ace": ace(correct, confidence),
         "sce_top_label": float(
@@ -104,7 +119,7 @@ def ood_metrics(inside: NDArray[Any], outside: NDArray[Any], tau: float) -> dict
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("run", type=Path, help="of labelled images, of both seen and unseen classes")
+    parser.add_argument("run", type=Path, help="of labelled images, of both seen and unseen classes, with every score")
     parser.add_argument("ood", type=Path, nargs="*", help="runs of OOD images")
     arguments = parser.parse_args()
     command = [str(ROOT / "dev"), "run", "evaluate", "--json", "--resamples=0", str(arguments.run)]
@@ -121,11 +136,23 @@ def main() -> int:
     pairs = [(ours, everything), (ours["seen"], of_seen), (ours["unseen"], of_unseen)]
     for path, values in zip(arguments.ood, ours["ood"], strict=True):
         pairs.append((values, ood_metrics(run["confidence"], read_run(path)["confidence"], ours["tau"])))
+    correct = run["truth"] == run["predicted"]
+    smooth = [abs(ours["smooth_ece"] - smECE(run["confidence"], correct))]
+    for name, sign in SIGNS.items():
+        values, inside = ours["scores"][name], sign * run["scores"][name]
+        pairs.append((values, {"error_auroc": roc_auc_score(correct, inside)}))
+        if values["ece"] is not None:
+            pairs.append((values, {"ece": ece(correct, inside), "brier": brier_score_loss(correct, inside)}))
+            smooth.append(abs(values["smooth_ece"] - smECE(inside, correct)))
+        for path, of_set in zip(arguments.ood, values["ood"], strict=True):
+            expected = ood_metrics(inside, sign * read_run(path)["scores"][name], 0)
+            pairs.append((of_set, {key: expected[key] for key in of_set if key != "name"}))
 
     differences = [(abs(values[key] - expected[key]), key) for values, expected in pairs for key in expected]
     largest, key = max(differences)
     print(f"{len(differences)} values compared; the largest difference is {largest:.1e}, in {key}")
-    return 0 if largest <= TOLERANCE else 1
+    print(f"{len(smooth)} smooth ECEs compared with relplot; the largest difference is {max(smooth):.1e}")
+    return 0 if largest <= TOLERANCE and max(smooth) <= SMOOTH_TOLERANCE else 1
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
-"""Compares apnscope's DINOv2 with the Dinov2Model of Hugging Face's transformers, on the same crops.
+"""Compares apnscope's default model with the Dinov2Model of Hugging Face's transformers, on the same crops.
 
-The heads are random: they show that the arithmetic agrees, and explain nothing. docs/development.md has the commands.
+docs/development.md has the commands.
 """
 
 import argparse
@@ -20,6 +20,7 @@ from safetensors.torch import load_file, save_file
 from transformers import Dinov2Config, Dinov2Model
 
 BACKBONE = "facebook/dinov2-small"
+SAMPLE_REFERENCES = ROOT / "tests/app/samples_by_pytorch.json"
 TINY_REFERENCES = ROOT / "tests/network/tiny_dinov2_by_transformers.json"
 
 
@@ -79,11 +80,28 @@ def write_tiny_references() -> None:
     TINY_REFERENCES.write_text("{\n" + ",\n".join(lines) + "\n}\n")
 
 
+def write_sample_references(reference: Reference) -> None:
+    lines = []
+    for path in sorted((ROOT / "resources/samples").glob("*.jpg")):
+        result = reference(path)
+        attribute, row, column = map(int, torch.unravel_index(result.maps.argmax(), result.maps.shape))
+        entry = {
+            "class": reference.info["classes"][result.predicted],
+            "class_probability": round(float(result.probabilities[result.predicted]), 6),
+            "confidence": round(float(result.maps.max()), 6),
+            "attribute": reference.info["attributes"][attribute],
+            "cell": [row, column],
+        }
+        lines.append(f'  "{path.name}": {json.dumps(entry)}')
+    SAMPLE_REFERENCES.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("images", type=Path, nargs="?", default=ROOT / "resources/samples", help="a folder of JPEGs")
     parser.add_argument("--device", default="cpu", help="for apnscope; the reference stays on the CPU")
     parser.add_argument("--write-tiny", action="store_true", help=f"only rewrite {TINY_REFERENCES.name}")
+    parser.add_argument("--write-samples", action="store_true", help=f"only rewrite {SAMPLE_REFERENCES.name}")
     arguments = parser.parse_args()
     torch.set_grad_enabled(False)
     if arguments.write_tiny:
@@ -94,18 +112,21 @@ def main() -> int:
     if not images:
         parser.error(f"{arguments.images} holds no .jpg files")
     network = Dinov2Model.from_pretrained(BACKBONE, attn_implementation="eager")
+    default = Reference(DEFAULT_MODEL, partial(cell_features, network))
+    if arguments.write_samples:
+        write_sample_references(default)
+        return 0
     weights = load_file(hf_hub_download(BACKBONE, "model.safetensors"))
     torch.manual_seed(0)
-    results = []
+    results = [compare("The default model", default, images, arguments.device)]
     with tempfile.TemporaryDirectory() as folder:
         model = Path(folder, "dinov2.safetensors")
         # The position embeddings are stored for 518, so they are not resized there.
-        for shorter_side, crop_side, some in ((256, 224, images), (592, 518, images[:4])):
-            sides = {"shorter_side": shorter_side, "crop_side": crop_side}
-            preprocessing = description(DEFAULT_MODEL)["preprocessing"] | sides
-            write_with_random_heads(model, weights, network.config.hidden_size, preprocessing=preprocessing)
-            reference = Reference(model, partial(cell_features, network), **sides)
-            results.append(compare(f"{BACKBONE} at {crop_side}", reference, some, arguments.device))
+        sides = {"shorter_side": 592, "crop_side": 518}
+        preprocessing = description(DEFAULT_MODEL)["preprocessing"] | sides
+        write_with_random_heads(model, weights, network.config.hidden_size, preprocessing=preprocessing)
+        reference = Reference(model, partial(cell_features, network), **sides)
+        results.append(compare(f"{BACKBONE} at 518, with random heads", reference, images[:4], arguments.device))
     return 0 if all(results) else 1
 
 

@@ -5,6 +5,7 @@ channels:
 dependencies:
   - huggingface_hub
   - pillow
+  - pip
   - python=3.12
   - pytorch=2.10=cpu*
   - safetensors
@@ -12,3 +13,5 @@ dependencies:
   - scipy
   - torchvision
   - transformers
+  - pip:
+      - relplot

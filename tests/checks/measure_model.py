@@ -56,13 +56,21 @@ def report_classes(lines: list[dict[str, Any]], info: dict[str, Any]) -> None:
 
 def report_confidence(lines: list[dict[str, Any]]) -> None:
     correct = [line["class"] == true_class(line) for line in lines]
-    confidences = [line["confidence"] for line in lines]
-    accuracy, mean_confidence = calibration_curve(correct, confidences, n_bins=10)
-    counts = np.bincount(np.searchsorted(np.linspace(0, 1, 11)[1:-1], confidences))
     print(f"accuracy per image: {np.mean(correct):.1%}")
-    print(f"ECE of p(x), 10 bins: {np.average(abs(accuracy - mean_confidence), weights=counts[counts > 0]):.3f}")
-    softmax = roc_auc_score(correct, [line["class_probability"] for line in lines])
-    print(f"AUROC for right against wrong: p(x) {roc_auc_score(correct, confidences):.3f}, softmax {softmax:.3f}")
+    for name in ("confidence", "class_probability", "max_softmax", "p_correct"):
+        values = [line["scores"][name] for line in lines]
+        if None not in values:
+            accuracy, mean = calibration_curve(correct, values, n_bins=10)
+            counts = np.bincount(np.searchsorted(np.linspace(0, 1, 11)[1:-1], values))
+            error = np.average(abs(accuracy - mean), weights=counts[counts > 0])
+            print(
+                f"{name}: ECE {error:.3f} in 10 bins; AUROC for right against wrong {roc_auc_score(correct, values):.3f}"
+            )
+    if lines[0]["class_set"] is not None:
+        coverage = np.mean([true_class(line) in line["class_set"] for line in lines])
+        print(
+            f"90% class sets: coverage {coverage:.1%}, mean size {np.mean([len(line['class_set']) for line in lines]):.1f}"
+        )
 
 
 def report_truth(lines: list[dict[str, Any]], root: Path) -> None:

@@ -42,7 +42,7 @@ Weights takeSteps(const Safetensors& input)
     const TuningRecipe recipe = tuningRecipe(preset, integersOf(given.at("groups")));
     Model model{.heads = {.prototypes = matrixOf(given.at("prototypes")),
                           .classWeights = matrixOf(given.at("class_weights")),
-                          .pooling = preset != nullptr ? preset->pooling : Pooling::Average}};
+                          .pooling = preset != nullptr ? preset->pooling : Pooling::Attention}};
     for (const auto& [name, array] : given) {
         if (name.starts_with("backbone.")) {
             model.embeddedBackbone[name.substr(name.find('.') + 1)] = array;

@@ -74,24 +74,23 @@ private slots:
 
     void softmaxSurvivesLargeLogits()
     {
-        QCOMPARE(classProbabilities(std::vector{5000.0F, 0.0F}, threeClasses(0)),
+        QCOMPARE(softmax(classLogits(std::vector{5000.0F, 0.0F}, threeClasses(0))),
                  (std::vector{1.0, 0.0, 0.0}));
     }
 
     void accuracyIsAveragedOverClasses()
     {
         const std::vector<double> first{0.8, 0.1, 0.1};
-        const std::vector<LabelledProbabilities> images{{.trueClass = 0, .probabilities = first},
-                                                        {.trueClass = 0, .probabilities = first},
-                                                        {.trueClass = 0, .probabilities = first},
-                                                        {.trueClass = 1, .probabilities = first},
-                                                        {.trueClass = 2, .probabilities = {0.6, 0.1, 0.3}}};
-        QCOMPARE(zeroShotAccuracy(images, threeClasses(0)).seen, 0.5);
-        QCOMPARE(zeroShotAccuracy(images, threeClasses(0)).harmonicMean(), 0.0);
+        const std::vector seen = threeClasses(0).seen;
+        std::vector<Trial> images(3, {.trueClass = 0, .probabilities = first, .seen = seen});
+        images.push_back({.trueClass = 1, .probabilities = first, .seen = seen});
+        images.push_back({.trueClass = 2, .probabilities = {0.6, 0.1, 0.3}, .seen = seen});
+        QCOMPARE(zeroShotAccuracy(images, 0).seen, 0.5);
+        QCOMPARE(zeroShotAccuracy(images, 0).harmonicMean(), 0.0);
         // Only a γ from 0.3 to 0.7 gets both the first class and the unseen one right.
-        const double gamma = chooseGamma(images, threeClasses(0));
+        const double gamma = chooseGamma(images);
         QVERIFY(gamma > 0.3 && gamma < 0.7);
-        QCOMPARE(zeroShotAccuracy(images, threeClasses(gamma)).harmonicMean(), 2.0 / 3);
+        QCOMPARE(zeroShotAccuracy(images, gamma).harmonicMean(), 2.0 / 3);
     }
 
     void heatmapAlignsCellCentres()

@@ -20,7 +20,7 @@ ClassTable knownClasses()
 
 std::size_t predicted(const std::vector<float>& scores, const ClassTable& classes)
 {
-    return rankClasses(classProbabilities(scores, classes), classes).front();
+    return rankClasses(softmax(classLogits(scores, classes)), classes).front();
 }
 
 } // namespace

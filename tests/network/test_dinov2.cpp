@@ -223,7 +223,7 @@ private slots:
 
         // The scores that training stored are those that the finished model gives.
         Explainer explainer(model, {}, {});
-        const std::vector<Outcome> stored = model->calibration.value_or(Calibration()).heldOut;
+        const std::vector<StoredImage> stored = model->calibration.value_or(Calibration()).heldOut;
         QCOMPARE(stored.size(), 25U);
         std::size_t right = 0;
         for (std::size_t index = 0; index < stored.size(); ++index) {

@@ -133,7 +133,7 @@ private slots:
         const QString path = scratch.path(u"m"_s);
         writeModel(path, toyModel());
         writeFile(path,
-                  readFile(path, maxWeightsBytes).replace(R"(format_version\":1)", R"(format_version\":2)"));
+                  readFile(path, maxWeightsBytes).replace(R"(format_version\":2)", R"(format_version\":9)"));
         VERIFY_CONTAINS(errorOf([&] { readModel(path); }),
                         u"format version 2, which is newer than this program");
     }

@@ -90,13 +90,44 @@ private slots:
             QCOMPARE(QFileInfo(image.path).dir().dirName().toStdString(), image.className);
         }
         QCOMPARE(std::ranges::count(result.model.calibration.value_or(Calibration()).heldOut, true,
-                                    &Outcome::correct),
+                                    &StoredImage::correct),
                  25);
         QCOMPARE(curve.at(9).stage, stages::prototypes);
         QCOMPARE_LT(curve[9].trainingLoss, curve[0].trainingLoss);
         QCOMPARE_LT(curve[9].validationLoss.value_or(INFINITY), curve[0].validationLoss.value_or(0));
         QCOMPARE(curve.back().stage, stages::classHead);
         QCOMPARE(curve.back().validationAccuracy, 1.0);
+    }
+
+    void partPointsDrawThePeaksToTheirParts()
+    {
+        // Each image shows its colour twice, in two shades, and only one of them is the part.
+        const Scratch scratch;
+        TrainingOptions options = optionsFor(scratch);
+        const auto photoOf = [](bool isRed) {
+            RgbImage photo = patchImage({.width = 256, .height = 256}, {16, 16, 32, 32}, isRed ? red : green);
+            for (int pixel = 0; pixel < 32 * 32; ++pixel) {
+                std::ranges::copy(isRed ? Rgb{255, 0, 128} : Rgb{0, 255, 128},
+                                  &photo.pixels[photo.offset(208 + (pixel % 32), 208 + (pixel / 32))]);
+            }
+            return photo;
+        };
+        scratch.write(u"two/attributes.csv"_s, "class,spot::red,spot::green\nred,1,0\ngreen,0,1");
+        options.datasets = {scratch.path(u"two"_s)};
+        options.restart = true;
+        for (const auto& [place, cell] : {std::pair{32, 0U}, {224, 6U}}) {
+            QString points = u"path,part,x,y\n"_s;
+            for (int index = 0; index < 10; ++index) {
+                const QString name = u"%1/%2.png"_s.arg(index < 5 ? u"red" : u"green").arg(index);
+                scratch.write(u"two/" + name, photoOf(index < 5));
+                points += u"%1,spot,%2,%2\n"_s.arg(name).arg(place);
+            }
+            scratch.write(u"two/part_points.csv"_s, points.toUtf8());
+            QCOMPARE(previewTraining(options).imagesWithParts, 8U);
+            Explainer explainer(std::make_shared<const Model>(train(options, {}).model), {}, {});
+            QCOMPARE(explainer.explain(photoOf(true)).attributes[0].peak,
+                     (Cell{.row = cell, .column = cell}));
+        }
     }
 
     void takesAGivenGamma()
@@ -141,7 +172,7 @@ private slots:
         QCOMPARE(previewTraining(options).saved, SavedTraining::Resumable);
         QVERIFY_THROWS_EXCEPTION(Cancelled, watch(options, stages::classHead, 1));
         const Watched resumed = watch(options);
-        QCOMPARE(resumed.stages, (std::vector<std::string>{stages::classHead, stages::gamma}));
+        QCOMPARE(resumed.stages, (std::vector<std::string>{stages::classHead, stages::standIns}));
         QCOMPARE(resumed.result.model, whole.result.model);
         QCOMPARE(resumed.result.refusedImages, 1U);
         QCOMPARE(resumed.curve, whole.curve);
@@ -222,4 +253,6 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(TestOwnTraining)
+#include "core/pipeline/explaining/explainer.h"
+#include "core/pipeline/explaining/overlay.h"
 #include "test_own_training.moc"

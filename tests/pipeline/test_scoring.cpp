@@ -78,7 +78,7 @@ private slots:
         QCOMPARE(softmax.values.rows, 8U);
         for (std::size_t index = 0; index < softmax.values.rows; ++index) {
             const ScoredImage& image = *analysis.labelled[index]->image;
-            QCOMPARE(softmax.values.at(index, image.predictedClass), image.classProbability);
+            QCOMPARE(softmax.values.at(index, image.predictedClass), image.scores[Score::ClassProbability]);
         }
     }
 
@@ -184,7 +184,7 @@ private slots:
         }
         Database(run, false).execute("UPDATE images SET predicted_class = 3");
         VERIFY_CONTAINS(errorOf([&] { rowsOf(run); }), u"the run is damaged");
-        Database(run, false).execute("PRAGMA user_version = 2");
+        Database(run, false).execute("PRAGMA user_version = 99");
         VERIFY_CONTAINS(errorOf([&] { rowsOf(run); }), u"format version 2, which is newer");
     }
 

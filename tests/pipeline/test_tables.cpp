@@ -105,9 +105,12 @@ private slots:
                      .vocabulary = {.classes = {"=1+2", "'-a;=b,\"c\""},
                                     .familiarity = {Familiarity::Unseen, Familiarity::Unknown},
                                     .attributes = {"+é"}}};
+        ScoreValues scores;
+        scores.set(Score::ClassProbability, 0.3);
+        scores.set(Score::Energy, -12.345);
         set.append({{.name = "=a\n.png",
                      .confidence = 0.1 + 0.2,
-                     .classProbability = 0.3F,
+                     .scores = scores,
                      .trueClass = 0,
                      .predictedClass = 1,
                      .zeroShotClass = 0,
@@ -126,7 +129,7 @@ private slots:
         const QString text = QString::fromUtf8(readFile(path, 1 << 20));
         VERIFY_CONTAINS(text,
                         u"\n\"'=a\n.png\",val,'=1+2,\"''-a;=b,\"\"c\"\"\",0.30000000000000004,'+é,0.7,");
-        VERIFY_CONTAINS(text, u",'@set,,'-1,\n");
+        VERIFY_CONTAINS(text, u",'@set,,'-1,,,,,,-12.345,,,,,,,\n");
         const ScoreSet again = readScores(path).at(0).set;
         QCOMPARE(again.vocabulary, set.vocabulary);
         QCOMPARE(*again.chunks.at(0), images);

@@ -35,7 +35,7 @@ private slots:
                                    readDescribedDataset(writeToyDataset(scratch, u"two"_s), {}, {}).dataset};
         const TrainingPlan plan = planTraining(datasets, 0);
         QCOMPARE(plan.classNames, datasets[0].classNames);
-        QCOMPARE(plan.standIn, (std::vector{false, false, false, true, false, false}));
+        QCOMPARE(plan.standIns, (std::vector<std::vector<std::size_t>>{{0, 4}, {1}, {2}, {3}}));
         QCOMPARE(std::ranges::count(plan.images, Role::Calibration, &PlannedImage::role), 25);
         // The second dataset's versions of the held-out photographs stay out too.
         QCOMPARE(plan.images.size(), 125U + 100U);
@@ -81,9 +81,18 @@ private slots:
 
         const Calibration calibration = model.calibration.value_or(Calibration());
         QCOMPARE(calibration.heldOut.size(), 25U);
-        QCOMPARE(calibration.tau, ScoreDistribution(calibration.heldOut).ascending()[0]);
+        QCOMPARE(calibration.tau, distributionOf(calibration.heldOut).ascending()[0]);
         QCOMPARE(calibration.ood.at(0).name, "walls");
-        QCOMPARE(calibration.ood.at(0).confidences, (std::vector{0.5, 0.5}));
+        QCOMPARE(calibration.ood.at(0).images.size(), 2U);
+        QCOMPARE(calibration.ood.at(0).images.back().confidence, 0.5);
+        // Every seen class stands in once, with its 25 images.
+        QCOMPARE(calibration.standIns.size(), 25U);
+        const ClassSetRule sets = model.recalibration.value_or(Recalibration()).classSets;
+        QCOMPARE(sets.seen.size(), 25U);
+        QCOMPARE(sets.unseen.size(), 125U);
+        QCOMPARE(model.reference.value_or(Reference()).neighbours.rows, 100U);
+        QVERIFY(calibration.heldOut[0].scores[Score::Neighbour] <
+                calibration.ood.at(0).images[0].scores[Score::Neighbour]);
 
         Explainer explainer(std::make_shared<Model>(model), {}, {});
         const Dataset dataset = readDescribedDataset(options.datasets[0], {}, {}).dataset;

@@ -122,13 +122,12 @@ Model toyModel()
     const Matrix directions{.rows = ToyAttributeCount,
                             .columns = 4,
                             .values = {2, -1, -1, 0, -1, 2, -1, 0, -1, -1, 2, 0, 1, 1, -2, 0, 0, 0, 0, 1}};
-    Calibration calibration{
-        .tau = 0.7, .falseRejection = 0.05, .ood = {{.name = "walls", .confidences = {}}}};
+    Calibration calibration{.tau = 0.7, .falseRejection = 0.05, .ood = {{.name = "walls"}}};
     for (int index = 0; index < 20; ++index) {
         calibration.heldOut.push_back({.confidence = (705 + (10 * index)) / 1000.0, .correct = index >= 10});
     }
     for (int index = 0; index < 10; ++index) {
-        calibration.ood.front().confidences.push_back((52 + (2 * index)) / 100.0);
+        calibration.ood.front().images.push_back({.confidence = (52 + (2 * index)) / 100.0});
     }
     return {.name = "Toy",
             .attributeNames = {"has_patch_color::red", "has_patch_color::green", "has_patch_color::blue",
@@ -140,9 +139,47 @@ Model toyModel()
                                        .columns = 3,
                                        .values = {2, 0, 0, 0, 2, 0, 0, 0, 2, 0, 0, 0, 0, 0, 0}},
                         .seen = {true, true, false},
-                        .gamma = 0.2},
+                        .gamma = 0.2,
+                        .traits = {{Red}, {Green}, {Blue}}},
             .embeddedBackbone = colourBackbone(),
             .calibration = calibration};
+}
+
+Model recalibratedToyModel()
+{
+    Model model = toyModel();
+    model.recalibration = Recalibration{
+        .isotonic = {{.x = 0.5, .y = 0}, {.x = 1, .y = 0.5}},
+        .logistic = {-7, 10},
+        .temperature = 2,
+        .combined = std::vector<double>(combinedCoefficients, 0.125),
+        .best = Score::Isotonic,
+        .classSets = {.seen = std::vector<double>(19, 0.3F), .unseen = std::vector<double>(19, 0.1F)},
+        .origin = "toys"};
+    const Matrix centroid{.rows = 1, .columns = 4, .values = {0.6F, 0.5F, 0.5F, 0}};
+    Reference reference{
+        .neighbours = {.rows = 1, .columns = 4, .values = {0.8F, 0.6F, 0, 0}},
+        .centroids = centroid,
+        .whitening = {.rows = 4, .columns = 4, .values = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}},
+        .whitenedCentroids = centroid,
+        .spread = 0.5,
+        .levels = {.rows = ToyAttributeCount, .columns = AttributeLevelCount}};
+    for (int attribute = 0; attribute < ToyAttributeCount; ++attribute) {
+        reference.levels.values.insert(reference.levels.values.end(), {0, 4, 0, 0.9F});
+    }
+    model.reference = reference;
+    Calibration calibration = model.calibration.value_or(Calibration());
+    calibration.standIns = std::vector<StoredImage>(4, {.confidence = 0.75});
+    for (std::vector<StoredImage>* images :
+         {&calibration.heldOut, &calibration.standIns, &calibration.ood.front().images}) {
+        for (StoredImage& image : *images) {
+            for (const Score score : allScores().subspan(1)) {
+                image.scores.set(score, image.confidence - 0.5);
+            }
+        }
+    }
+    model.calibration = calibration;
+    return model;
 }
 
 Weights toyCheckpoint()

@@ -22,6 +22,10 @@ enum ToyAttribute : std::uint8_t { Red, Green, Blue, Yellow, Awkward, ToyAttribu
 /// right from 0.805 up; its 10 OOD ones are 0.52, 0.54 … 0.70.
 Model toyModel();
 
+/// toyModel() with every score. Its chance of being right is p(x) − 0.5. Its class sets admit a seen class
+/// from a softmax of 0.3 at 90% coverage, and an unseen one from 0.1. Its one training image is a red thing.
+Model recalibratedToyModel();
+
 /// The state dict of a checkpoint for writeToyDataset() and writeOwnDataset(), under the published names: an
 /// attribute for each primary, on colourBackbone(). serializeSafetensors() makes a file of it.
 Weights toyCheckpoint();

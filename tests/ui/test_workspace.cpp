@@ -148,7 +148,7 @@ private slots:
     void anUnreadableWorkspaceIsNeverWrittenOver()
     {
         const Scratch home;
-        home.write(u"last.apnspace"_s, R"({"format_version": 3})");
+        home.write(u"last.apnspace"_s, R"({"format_version": 99})");
         WindowFixture app(toyModel(), &home);
         VERIFY_CONTAINS(app.workspace.tasks.message(), u"format version 3, which is newer than this program");
         QCOMPARE(QDir(home.path()).entryList({u"last.apnspace.*"_s}).size(), 1);

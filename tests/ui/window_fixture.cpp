@@ -53,7 +53,8 @@ void WindowFixture::settle()
 {
     const auto idle = [this] {
         return !workspace.inspector.isBusy() && workspace.engine.status() != Engine::Status::Loading &&
-               !workspace.library.isBusy() && workspace.browse.isSettled() && !workspace.tasks.isRunning();
+               !workspace.library.isBusy() && workspace.browse.isSettled() && !workspace.tasks.isRunning() &&
+               !workspace.reviews.isBusy() && !workspace.whatIf.isBusy();
     };
     const QDeadlineTimer deadline(60s);
     // Work ends with an event on this thread, which may start more work.

@@ -6,6 +6,7 @@
 #include "core/pipeline/images/image_files.h"
 #include "core/reporting/comparison.h"
 #include "core/reporting/metric_tables.h"
+#include "core/reporting/score_tables.h"
 #include "ui/exporting/gathered_scores.h"
 #include "ui/exporting/panel_exports.h"
 #include "ui/exporting/plot_exports.h"
@@ -61,7 +62,7 @@ void explainInputs(const ExportSpec& spec, ExportSources& sources, ExportContent
         throw Error({}, "there is no image to explain");
     }
     content.model = sources.model();
-    content.tau = spec.tau ? spec.tau : sources.modelTau();
+    content.tau = spec.tau ? spec.tau : content.model->tau();
     const std::size_t usual = isTable(spec.kind) ? 10 : topAttributeCount;
     const std::size_t top = std::min(spec.top > 0 ? spec.top : usual, content.model->attributeNames.size());
     requireAtMost(paths.size() * (isTable(spec.kind) ? 1 : 1 + top + spec.attributes.size()), "pictures");
@@ -112,11 +113,33 @@ std::vector<GalleryImage> chooseImages(const ExportSpec& spec, const Listing& li
     return images;
 }
 
+Table auditTable(const std::vector<ScoredInput>& inputs, const Job& job)
+{
+    std::vector<Audit> audits;
+    std::string summaries;
+    for (const ScoredInput& input : inputs) {
+        Audit& audit = audits.emplace_back(auditOf(input, job));
+        sortBySupply(audit);
+        summaries += ' ' + summaryOf(audit);
+    }
+    Table table = prototypeTable(audits);
+    table.note += summaries;
+    return table;
+}
+
 Table tableOf(const ExportSpec& spec, const ExportContent& content, const Job& job)
 {
     switch (spec.kind) {
     case ExportKind::Attributes:
         return attributeTable(content);
+    case ExportKind::Contributions:
+        return contributionTable(spec, content);
+    case ExportKind::Scores:
+        return scoreTable(content.inputs, job);
+    case ExportKind::Recalibration:
+        return recalibrationTable(content.inputs, spec.binning.count, job);
+    case ExportKind::Prototypes:
+        return auditTable(content.inputs, job);
     case ExportKind::Metrics:
         return metricsTable(content.inputs, spec.binning.count, job);
     case ExportKind::Accuracy:
@@ -144,6 +167,9 @@ Error nothingToShow(const ExportSpec& spec, const ExportContent& content)
                           spec.kind == ExportKind::PrecisionRecall;
     if (spec.kind == ExportKind::Disagreements) {
         return {{}, "the two models agree on every image"};
+    }
+    if (spec.kind == ExportKind::Prototypes) {
+        return {{}, "these scores name no attributes", "Give a run or a dataset."};
     }
     if (spec.kind == ExportKind::Gallery) {
         return {{}, "no image with a file passes the filter"};
@@ -179,7 +205,7 @@ void addScores(const ExportSpec& spec, ExportSources& sources, ExportContent& co
     const std::optional<double> first = content.inputs.front().tau;
     if (std::ranges::all_of(content.inputs, [&](const ScoredInput& input) { return input.tau == first; })) {
         content.tau = first;
-    } else if (isPlot(spec.kind) && spec.kind != ExportKind::Reliability) {
+    } else if (isPlot(spec.kind) && !spec.allScores && spec.kind != ExportKind::Reliability) {
         content.notes.emplace_back("The inputs' τ differ, so none is drawn.");
     }
     if (spec.kind == ExportKind::Gallery) {

@@ -22,7 +22,9 @@ bool ofGallery(Kind kind) { return kind == Kind::Gallery; }
 bool ofPanels(Kind kind) { return ofHeatmaps(kind) || ofGallery(kind); }
 bool ofSeries(Kind kind) { return ofScores(kind) && !ofGallery(kind); }
 bool ofDiagram(Kind kind) { return kind == Kind::Reliability; }
-bool ofBins(Kind kind) { return ofDiagram(kind) || kind == Kind::Metrics || kind == Kind::Calibration || kind == Kind::Comparison; }
+bool ofBins(Kind kind) { return ofDiagram(kind) || kind == Kind::Metrics || kind == Kind::Calibration || kind == Kind::Recalibration || kind == Kind::Comparison; }
+bool ofCurves(Kind kind) { return isPlot(kind) && kind >= Kind::Roc; }
+bool ofContributions(Kind kind) { return kind == Kind::Contributions; }
 bool ofScales(Kind kind) { return isPlot(kind) || ofHeatmaps(kind); }
 // clang-format on
 
@@ -95,6 +97,8 @@ void addInputs(OptionList& list)
              &Spec::stored);
     list.add("rescore", "", "Score the datasets of other models' runs with this one, into the cache",
              &Spec::rescore);
+    list.start("Inputs", ofOneModel);
+    list.add("score", "NAME", "In place of the confidence, such as p_correct or energy", &Spec::score);
     list.start("Inputs", ofSeries);
     list.add("against", "PATH", "Another model, which scores the inputs' datasets too", &Spec::against);
     list.add("series", nullptr, "A series for each input, one for all, or seen and unseen apart",
@@ -105,6 +109,9 @@ void addInputs(OptionList& list)
     list.add("equal-count", "", "Bins of equal count, not of equal width", &Spec::binning,
              &Binning::equalCount);
     list.add("accepted-only", "", "Only the images that τ accepts", &Spec::acceptedOnly);
+    list.add("recalibrated", "", "p(x) beside the chance of being right", &Spec::recalibrated);
+    list.start("Inputs", ofCurves);
+    list.add("all-scores", "", "A curve for each score, with the OOD sets pooled", &Spec::allScores);
 }
 
 void addFilter(OptionList& list)
@@ -134,6 +141,9 @@ void addPanels(OptionList& list)
     limit(list.add("top", "K", "How many attributes; 3 in a figure and 10 in a table", &Spec::top), 1,
           100'000);
     list.add("attribute", "NAME", "Show this one too; may be repeated", &Spec::attributes);
+    list.start("Explanations", ofContributions);
+    list.add("rival", "CLASS", "What the predicted class is set against; the runner-up by default",
+             &Spec::rival);
     list.start("Explanations", ofHeatmaps);
     list.add("colour-map", nullptr, "viridis by default", &Spec::overlay, &OverlayStyle::colours);
     limit(list.add("opacity", "SHARE", "Of the heatmaps; 0.55 by default", &Spec::overlay,

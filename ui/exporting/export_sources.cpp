@@ -46,12 +46,6 @@ const std::string& ExportSources::modelHash()
     return m_modelHash;
 }
 
-std::optional<double> ExportSources::modelTau()
-{
-    const std::optional<Calibration>& calibration = model()->calibration;
-    return calibration ? std::optional(calibration->tau) : std::nullopt;
-}
-
 std::vector<HeadOutput> ExportSources::runNetwork(std::span<const RgbImage> crops, const Job& job)
 {
     if (m_setup.network) {
@@ -129,10 +123,10 @@ std::shared_ptr<const ExplainedPhoto> ExportSources::explained(const QString& pa
         const Size size = pixels.size;
         const Preprocessing& input = model()->preprocessing;
         const RgbImage crop = cropImage(pixels, input);
-        ExplainedPhoto photo{.path = path,
-                             .photo = reducedPhoto(std::move(pixels), longerSide),
-                             .explanation = explain(runNetwork({&crop, 1}, job).front(), model()->classes,
-                                                    cropGeometry(size, input))};
+        ExplainedPhoto photo{
+            .path = path,
+            .photo = reducedPhoto(std::move(pixels), longerSide),
+            .explanation = explain(runNetwork({&crop, 1}, job).front(), *model(), cropGeometry(size, input))};
         const QSizeF reduced = photo.photo.size();
         photo.crop = QTransform::fromScale(reduced.width() / size.width, reduced.height() / size.height)
                          .mapRect(cropRect(photo.explanation.crop));

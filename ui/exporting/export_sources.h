@@ -51,7 +51,6 @@ public:
     const Setup& setup() const { return m_setup; }
     const std::shared_ptr<const Model>& model();
     const std::string& modelHash();
-    std::optional<double> modelTau();
     /// The same for another model.
     ExportSources& of(const QString& modelPath);
 

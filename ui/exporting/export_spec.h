@@ -19,11 +19,15 @@ enum class ExportKind : std::uint8_t {
     RiskCoverage,
     // Tables
     Attributes,
+    Contributions,
     Metrics,
     Accuracy,
     Calibration,
     Ood,
     Classes,
+    Scores,
+    Recalibration,
+    Prototypes,
     Comparison,
     Disagreements,
 };
@@ -46,7 +50,8 @@ inline bool comparesModels(ExportKind kind)
 /// Its inputs are photographs. Those of the other kinds are scores.
 inline bool explainsImages(ExportKind kind)
 {
-    return kind == ExportKind::Explanation || kind == ExportKind::Attributes;
+    return kind == ExportKind::Explanation || kind == ExportKind::Attributes ||
+           kind == ExportKind::Contributions;
 }
 
 enum class SeriesChoice : std::uint8_t {
@@ -70,13 +75,17 @@ struct ExportSpec
     QString imageFolder;
 
     Filter filter{.split = SplitChoice::Test};
+    Score score = Score::Confidence; ///< what τ and the filter's confidence are of
     std::optional<double> tau;
     Binning binning;
     bool acceptedOnly = false;
+    bool recalibrated = false;
+    bool allScores = false;
     SeriesChoice series = SeriesChoice::Inputs;
 
     int top = 0; ///< 0 for three heatmaps, or ten rows of a table
     QStringList attributes;
+    QString rival;
 
     QStringList images;
     Sorting sorting;

@@ -35,7 +35,8 @@ void addStored(std::vector<Part>& parts, ExportSources& sources)
             parts.push_back({.source = {.set = set,
                                         .modelHash = sources.modelHash(),
                                         .modelName = sources.model()->name,
-                                        .tau = sources.modelTau()}});
+                                        .tau = sources.model()->tau(),
+                                        .recalibration = sources.model()->recalibration}});
         }
     }
 }
@@ -90,10 +91,12 @@ std::vector<Part> readParts(const ExportSpec& spec, ExportSources& sources, cons
     }
     for (Part& part : parts) {
         // A model that was named may have been given another τ since the run was scored.
-        const bool ofModel =
-            (!spec.model.isEmpty() || spec.rescore) && part.source.modelHash == sources.modelHash();
-        const std::optional<double> own = ofModel ? sources.modelTau() : part.source.tau;
-        part.tau = spec.tau ? spec.tau : own;
+        const bool ofModel = (!spec.model.isEmpty() || spec.rescore || spec.score != Score::Confidence) &&
+                             part.source.modelHash == sources.modelHash();
+        part.tau = spec.tau;
+        if (!part.tau && (ofModel || spec.score == Score::Confidence)) {
+            part.tau = ofModel ? sources.model()->tau(spec.score) : part.source.tau;
+        }
     }
     return parts;
 }
@@ -231,7 +234,12 @@ GatheredScores gatherScores(const ExportSpec& spec, ExportSources& sources, cons
             input.ownNames.push_back(part.ownName);
             sets.push_back(part.source.set);
         }
-        const auto catalogue = std::make_shared<const Catalogue>(makeCatalogue(sets));
+        const auto catalogue = std::make_shared<const Catalogue>(makeCatalogue(sets, spec.score));
+        requireScore(*catalogue, spec.score);
+        if (spec.recalibrated && spec.kind == ExportKind::Reliability && !catalogue->has(Score::Chance)) {
+            throw fileError(group.front().path, u"these scores have no p_correct"_s,
+                            u"apnscope calibrate gives a model one."_s);
+        }
         const FilterContext context{
             .tau = input.tau,
             .hasTag = [&](const ScoreSet& set, const ScoredImage& image, const std::string& tag) {

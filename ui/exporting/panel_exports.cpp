@@ -1,9 +1,11 @@
 #include "ui/exporting/panel_exports.h"
 
+#include "core/domain/class_evidence.h"
 #include "core/domain/error.h"
 #include "core/domain/names.h"
 #include "ui/figures/number_text.h"
 #include "ui/figures/panel_page.h"
+#include "ui/figures/score_text.h"
 
 #include <QFileInfo>
 
@@ -18,13 +20,15 @@ QString classText(const std::string& name)
 }
 
 /// A rejected image's class is not to be trusted, so it is not named.
-QStringList verdictCaption(const QString& predicted, double confidence, std::optional<double> tau)
+QStringList verdictCaption(const QString& predicted, double confidence, std::optional<double> tau,
+                           Score score = Score::Confidence)
 {
+    const QString name = (score == Score::Confidence ? u"p(x)"_s : scoreLabel(score)) + u" = ";
     if (tau && isOod(confidence, *tau)) {
         return {u"Out of distribution"_s,
-                u"p(x) = %1"_s.arg(confidenceText(confidence, decimalsToTellApart(confidence, *tau)))};
+                name + confidenceText(confidence, decimalsToTellApart(confidence, *tau))};
     }
-    return {predicted, u"p(x) = "_s + confidenceText(confidence)};
+    return {predicted, name + confidenceText(confidence)};
 }
 
 PanelFigure explanationPanels(const ExportSpec& spec, const ExportContent& content)
@@ -69,7 +73,10 @@ PanelFigure galleryPanels(const ExportSpec& spec, const ExportContent& content)
         const double side = std::min(size.width(), size.height());
         QStringList caption = verdictCaption(
             entry.predictedClass == noIndex ? QString() : classText(classes[entry.predictedClass]),
-            entry.confidence, content.tau);
+            entry.confidence, content.tau, spec.score);
+        if (spec.score != Score::Confidence) {
+            caption.append(u"p(x) = "_s + confidenceText(entry.image->confidence));
+        }
         if (entry.correctness == Correctness::Wrong) {
             caption.append(entry.trueClass == noIndex ? u"wrong"_s
                                                       : u"true: "_s + classText(classes[entry.trueClass]));
@@ -121,6 +128,41 @@ Table attributeTable(const ExportContent& content)
     return table;
 }
 
+Table contributionTable(const ExportSpec& spec, const ExportContent& content)
+{
+    const ClassTable& classes = content.model->classes;
+    const std::optional<std::size_t> named =
+        spec.rival.isEmpty() ? std::nullopt : std::optional(classCalled(spec.rival.toStdString(), classes));
+    Table table{
+        .columns = {{.key = "path", .heading = content.rows.size() > 1 ? "Image" : ""},
+                    {.key = "class", .heading = "Class"},
+                    {.key = "rival", .heading = "Against"},
+                    {.key = "attribute", .heading = "Attribute"},
+                    {.key = "score", .heading = "Score"},
+                    {.key = "weight", .heading = "Weight"},
+                    {.key = "contribution", .heading = "Contribution"}},
+        .note = "The largest terms of the difference between two logits. A contribution is the attribute's "
+                "score g times its weight, which is the class's value of it less the rival's."};
+    for (const auto& [image, attributes] : content.rows) {
+        const std::size_t chosen = image->explanation.predictedClass();
+        const std::size_t rival = usualRival(image->explanation, named).value_or(chosen);
+        const std::vector<Contribution> terms = contributions(image->explanation, classes, chosen, rival);
+        for (std::size_t rank = 0; rank < attributes.size(); ++rank) {
+            const auto once = [rank](const std::string& shown, const std::string& exact) {
+                return textCell(rank == 0 ? shown : "", exact);
+            };
+            const std::string& name = content.model->attributeNames[terms[rank].attribute];
+            table.rows.push_back(
+                {once(QFileInfo(image->path).fileName().toStdString(), image->path.toStdString()),
+                 once(readableClass(classes.names[chosen]), classes.names[chosen]),
+                 once(readableClass(classes.names[rival]), classes.names[rival]),
+                 textCell(readableAttribute(name), name), numberCell(terms[rank].score, 2),
+                 numberCell(terms[rank].weight, 3), numberCell(terms[rank].value(), 3)});
+        }
+    }
+    return table;
+}
+
 Table galleryTable(const ExportContent& content)
 {
     const Catalogue& catalogue = *content.inputs.front().analysis->catalogue;
@@ -136,7 +178,7 @@ Table galleryTable(const ExportContent& content)
     for (const GalleryImage& image : content.gallery) {
         const Entry& entry = *image.entry;
         table.rows.push_back({textCell(image.path.toStdString()), name(entry.trueClass),
-                              name(entry.predictedClass), numberCell(entry.confidence),
+                              name(entry.predictedClass), numberCell(entry.image->confidence),
                               countCell(catalogue.sets[entry.set].ood ? 1 : 0), numberCell(content.tau)});
     }
     return table;

@@ -11,6 +11,8 @@ Drawing drawPictures(const ExportSpec& spec, const ExportContent& content);
 
 /// A row for each attribute of each explained image.
 Table attributeTable(const ExportContent& content);
+/// For each explained image, the largest terms of its class against the rival. Throws Error.
+Table contributionTable(const ExportSpec& spec, const ExportContent& content);
 /// A row for each of a gallery's images.
 Table galleryTable(const ExportContent& content);
 /// Confidences, as images x attributes x rows x columns, in the order of attributeTable(). Throws Error if

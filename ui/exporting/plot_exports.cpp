@@ -1,10 +1,12 @@
 #include "ui/exporting/plot_exports.h"
 
+#include "core/domain/score_comparison.h"
 #include "core/domain/separation.h"
 #include "ui/figures/cdf_plot.h"
 #include "ui/figures/curve_plot.h"
 #include "ui/figures/number_text.h"
 #include "ui/figures/reliability_plot.h"
+#include "ui/figures/score_text.h"
 
 #include <set>
 
@@ -58,7 +60,7 @@ public:
     {
         for (const ScoredInput& input : inputs) {
             if (m_spec->kind == ExportKind::Reliability) {
-                addDiagrams(input);
+                addDiagrams(input, inputs.size() > 1);
             } else if (m_spec->kind == ExportKind::Cdf || m_spec->kind == ExportKind::Histogram) {
                 addDistributions(*input.analysis);
             } else {
@@ -79,17 +81,30 @@ private:
                              : name;
     }
 
-    void addDiagrams(const ScoredInput& input)
+    void addDiagram(const std::string& name, const Reliability& bins)
+    {
+        m_series.diagrams.push_back(
+            {.name = bins.count > 0 ? label(name, figuresOf(bins, m_spec->binning)) : QString(),
+             .reliability = bins});
+    }
+
+    void addDiagrams(const ScoredInput& input, bool several)
     {
         const Analysis& analysis = *input.analysis;
         const bool apart = m_spec->series == SeriesChoice::Seen;
         for (const Group group : apart ? std::vector{Group::Seen, Group::Unseen} : std::vector{Group::All}) {
-            const Reliability bins = analysis.outcomesOf(group).reliability(
-                m_spec->binning, m_spec->acceptedOnly ? input.tau.value_or(0) : 0);
             const std::string name = subjectOf(analysis, {.group = group}).name;
-            m_series.diagrams.push_back(
-                {.name = bins.count > 0 ? label(name, figuresOf(bins, m_spec->binning)) : QString(),
-                 .reliability = bins});
+            const std::optional<double> tau = m_spec->acceptedOnly ? input.tau : std::nullopt;
+            if (!m_spec->recalibrated) {
+                addDiagram(name, analysis.outcomesOf(group).reliability(m_spec->binning, tau.value_or(0)));
+                continue;
+            }
+            const std::string prefix = several || apart ? name + ": " : "";
+            for (const auto& [score, when] :
+                 {std::pair{Score::Confidence, "p(x)"}, {Score::Chance, "recalibrated"}}) {
+                addDiagram(prefix + when,
+                           rankedBy(analysis, score, tau).outcomesOf(group).reliability(m_spec->binning));
+            }
         }
     }
 
@@ -110,12 +125,16 @@ private:
 
     void addCurves(const ScoredInput& input, bool several)
     {
-        for (ThresholdCurve& curve : curvesOf(input.analysis, curveKind(m_spec->kind))) {
-            const bool paired = several && curve.kind != CurveKind::RiskCoverage;
-            curve.name = label(paired ? input.analysis->inName + " against " + oodName(input, curve.oodSet)
-                                      : curve.name,
-                               m_withFigures ? figuresOf(curve) : QString())
-                             .toStdString();
+        const CurveKind kind = curveKind(m_spec->kind);
+        for (ThresholdCurve& curve :
+             m_spec->allScores ? scoreCurves(*input.analysis, kind) : curvesOf(input.analysis, kind)) {
+            if (several && curve.score) {
+                curve.name = input.analysis->inName + ": " + curve.name;
+                curve.score.reset(); // or the inputs would share their styles
+            } else if (several && kind != CurveKind::RiskCoverage) {
+                curve.name = input.analysis->inName + " against " + oodName(input, curve.oodSet);
+            }
+            curve.name = label(curve.name, m_withFigures ? figuresOf(curve) : QString()).toStdString();
             m_series.curves.push_back(curve);
         }
     }
@@ -160,6 +179,7 @@ Drawing drawSeries(const ExportSpec& spec, const ExportContent& content)
     const Series series = SeriesBuilder(spec, !spec.plot.plainLegend).build(content.inputs);
     if (!series.diagrams.empty()) {
         const auto plot = onPaper<ReliabilityPlot>(page);
+        plot->setScore(spec.recalibrated ? std::nullopt : std::optional(spec.score));
         plot->setSeries(series.diagrams, spec.binning, {});
         plot->setAcceptedOnly(spec.acceptedOnly);
         // Room for the dots at the ends.
@@ -172,6 +192,7 @@ Drawing drawSeries(const ExportSpec& spec, const ExportContent& content)
         plot->setDistributions(series.distributions, confidenceRange(spec, series, content.tau),
                                spec.kind == ExportKind::Cdf ? CdfPlot::Form::Cdf : CdfPlot::Form::Histogram,
                                {});
+        plot->xAxis->setLabel(scoreLabel(spec.score));
         plot->setTau(content.tau);
         plot->yAxis->setRangeLower(-0.02 *
                                    plot->yAxis->range().upper); // or the axis would hide the lines at 0
@@ -179,7 +200,7 @@ Drawing drawSeries(const ExportSpec& spec, const ExportContent& content)
     }
     const auto plot = onPaper<CurvePlot>(page);
     plot->setCurves(series.curves, curveKind(spec.kind), {});
-    plot->setMarks(content.tau, std::nullopt);
+    plot->setMarks(spec.allScores ? std::nullopt : content.tau, std::nullopt);
     return drawPlot(plot, page, spec.plot);
 }
 

@@ -98,6 +98,14 @@ public:
             })) {
             add(u"ood"_s, ExportKind::Ood, m_base, {});
         }
+        if (any([](const Analysis& analysis) { return analysis.catalogue->has(Score::MaxLogit); })) {
+            add(u"scores"_s, ExportKind::Scores, m_base, "The scores compared. ");
+        }
+        if (any([](const Analysis& analysis) {
+                return analysis.catalogue->has(Score::Chance) && analysis.all.size() > 0;
+            })) {
+            add(u"recalibration"_s, ExportKind::Recalibration, m_base, "Before and after recalibration. ");
+        }
         addExample(example, inputs);
         add(u"metrics"_s, ExportKind::Metrics, m_base, "Every metric. ");
         return std::move(m_report);

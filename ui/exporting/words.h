@@ -31,13 +31,25 @@ constexpr const char* wordList(LegendPlace /*tag*/)
 constexpr const char* wordList(ExportKind /*tag*/)
 {
     return "explanation gallery reliability cdf histogram roc precision-recall risk-coverage "
-           "attributes metrics accuracy calibration ood classes comparison disagreements";
+           "attributes contributions metrics accuracy calibration ood classes scores recalibration "
+           "prototypes "
+           "comparison disagreements";
 }
 
 template <typename Enumeration>
 QStringList wordsOf()
 {
     return QString::fromLatin1(wordList(Enumeration())).split(u' ');
+}
+
+template <>
+inline QStringList wordsOf<Score>()
+{
+    QStringList words;
+    for (const Score score : allScores()) {
+        words.append(QString::fromLatin1(infoOf(score).key));
+    }
+    return words;
 }
 
 template <typename Enumeration>

@@ -7,6 +7,7 @@ add_library(apn_figures STATIC
     colour_bar.cpp
     colours.cpp
     curve_plot.cpp
+    deletion_plot.cpp
     drawing_file.cpp
     heatmap_painting.cpp
     heatmap_scene.cpp
@@ -15,6 +16,7 @@ add_library(apn_figures STATIC
     photo.cpp
     plot_page.cpp
     reliability_plot.cpp
+    signed_map.cpp
     svg_font.cpp
     themed_plot.cpp
     training_plot.cpp

@@ -43,6 +43,28 @@ SeriesStyle runStyle(std::size_t series, const QPalette& palette)
     return cycled(series, {orange, green, purple, vermilion}, palette);
 }
 
+SeriesStyle scoreStyle(Score score, const QPalette& palette)
+{
+    // Scores from the logits are dashed or dotted, and those from distances have both.
+    const QColor ink = palette.color(QPalette::Text);
+    const std::array<SeriesStyle, 10> styles{{{.colour = runStyle(0, palette).colour},
+                                              {.colour = orange},
+                                              {.colour = green, .dash = Qt::DashLine},
+                                              {.colour = purple, .dash = Qt::DashLine},
+                                              {.colour = vermilion, .dash = Qt::DashLine},
+                                              {.colour = ink, .dash = Qt::DotLine},
+                                              {.colour = skyBlue, .dash = Qt::DotLine},
+                                              {.colour = green, .dash = Qt::DashDotLine},
+                                              {.colour = purple, .dash = Qt::DashDotLine},
+                                              {.colour = vermilion, .dash = Qt::DashDotLine}}};
+    return styles.at(static_cast<std::size_t>(score) % styles.size());
+}
+
+QColor signColour(bool positive)
+{
+    return positive ? orange : skyBlue;
+}
+
 QPalette paperPalette()
 {
     QPalette palette;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/domain/score_kinds.h"
+
 #include <QColor>
 #include <QPalette>
 
@@ -21,6 +23,12 @@ SeriesStyle imageSetStyle(std::size_t set, const QPalette& palette);
 
 /// For series that are all in distribution, such as seen and unseen classes, or several runs.
 SeriesStyle runStyle(std::size_t series, const QPalette& palette);
+
+/// Each of the compared scores has its own.
+SeriesStyle scoreStyle(Score score, const QPalette& palette);
+
+/// For evidence that is for a class, or against it.
+QColor signColour(bool positive);
 
 /// Black on white, whatever the window's theme.
 QPalette paperPalette();

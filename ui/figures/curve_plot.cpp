@@ -88,9 +88,12 @@ void CurvePlot::styleContent()
     });
     std::size_t index = 0;
     for (const Curve& curve : m_curves) {
-        const SeriesStyle style =
+        SeriesStyle style =
             bySet ? imageSetStyle(curve.source.oodSet + 1, palette()) : runStyle(index++, palette());
-        curve.line->setPen(QPen(style.colour, scaled(2), style.dash, Qt::FlatCap));
+        if (curve.source.score) {
+            style = scoreStyle(*curve.source.score, palette());
+        }
+        curve.line->setPen(QPen(style.colour, scaled(curve.source.score ? 1.5 : 2), style.dash, Qt::FlatCap));
         curve.tauMark->setScatterStyle({QCPScatterStyle::ssCircle, ink, ink, scaled(7)});
         curve.imageMark->setScatterStyle({QCPScatterStyle::ssCircle, QPen(ink, 1.5), QBrush(), 12});
     }

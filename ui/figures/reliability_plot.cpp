@@ -2,6 +2,7 @@
 
 #include "ui/figures/colours.h"
 #include "ui/figures/number_text.h"
+#include "ui/figures/score_text.h"
 
 namespace apn {
 namespace {
@@ -71,7 +72,8 @@ void ReliabilityPlot::setSeries(const std::vector<ReliabilitySeries>& series, Bi
     m_summary->setVisible(!isOnPaper()); // there the legend has room for it
     m_diagonal->setVisible(!lines.isEmpty());
     setPlaceholder(lines.isEmpty() ? whenEmpty : QString());
-    showLegend(series.size() > 1 && !lines.isEmpty(), Qt::AlignLeft | Qt::AlignBottom);
+    showLegend(series.size() > 1 && !lines.isEmpty(),
+               (m_beforeAndAfter ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignBottom);
     restyle();
 }
 
@@ -93,6 +95,12 @@ void ReliabilityPlot::zoomToData(bool close)
 void ReliabilityPlot::setAcceptedOnly(bool acceptedOnly)
 {
     yAxis->setLabel(acceptedOnly ? tr("Accuracy of accepted") : tr("Accuracy"));
+}
+
+void ReliabilityPlot::setScore(std::optional<Score> score)
+{
+    m_beforeAndAfter = !score;
+    xAxis->setLabel(score ? scoreLabel(*score) : tr("Confidence, before and after recalibration"));
 }
 
 bool ReliabilityPlot::isZoomed() const

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/domain/calibration.h"
+#include "core/domain/score_kinds.h"
 #include "ui/figures/themed_plot.h"
 
 namespace apn {
@@ -29,6 +30,8 @@ public:
     bool isZoomed() const;
     /// Says on the axis whether the series are of the images that τ accepts.
     void setAcceptedOnly(bool acceptedOnly);
+    /// Names it on the axis. Nothing stands for p(x) and the chance of being right together. Call it first.
+    void setScore(std::optional<Score> score);
     /// Fits the x axis to the bins, or shows the whole diagram.
     void zoomToData(bool close);
 
@@ -48,6 +51,7 @@ private:
     std::vector<ReliabilitySeries> m_series;
     QCPItemStraightLine* m_diagonal;
     QCPItemText* m_summary;
+    bool m_beforeAndAfter = false;
 };
 
 } // namespace apn

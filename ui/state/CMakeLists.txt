@@ -4,6 +4,7 @@ add_library(apn_state STATIC
     browser_model.cpp
     class_draft.cpp
     class_table_model.cpp
+    contribution_model.cpp
     engine.cpp
     export_draft.cpp
     exports.cpp
@@ -11,6 +12,7 @@ add_library(apn_state STATIC
     heatmap_state.cpp
     image_sequence.cpp
     inspector.cpp
+    latest_task.cpp
     library.cpp
     metrics_state.cpp
     metrics_table_model.cpp
@@ -19,6 +21,7 @@ add_library(apn_state STATIC
     remaking.cpp
     report_table_model.cpp
     samples.cpp
+    score_reviews.cpp
     selection.cpp
     selection_commands.cpp
     tag_store.cpp
@@ -26,6 +29,7 @@ add_library(apn_state STATIC
     threshold_state.cpp
     thumbnails.cpp
     training_session.cpp
+    what_if_state.cpp
     workspace.cpp
     workspace_file.cpp
     workspace_keeper.cpp

@@ -90,6 +90,11 @@ BrowseState::BrowseState(const Engine& engine, const Library& library, const Tag
 {
     const auto rebuild = [this] { invalidate({.catalogue = true}); };
     connect(m_engine, &Engine::modelRead, this, rebuild);
+    connect(this, &BrowseState::listingChanged, this, [this] {
+        if (score() != m_score && !m_stale.catalogue) {
+            setScore(score());
+        }
+    });
     connect(m_library, &Library::scoresChanged, this, rebuild);
     connect(m_tags, &TagStore::changed, this,
             [this] { invalidate({.listing = true, .analysis = !m_filter.tag.empty()}); });
@@ -100,6 +105,14 @@ void BrowseState::setFilter(const Filter& filter)
     if (std::exchange(m_filter, filter) != filter) {
         invalidate({.listing = true, .analysis = true});
         emit filterChanged();
+    }
+}
+
+void BrowseState::setScore(Score score)
+{
+    if (std::exchange(m_score, score) != score) {
+        narrow(&Filter::confidence, ValueRange());
+        invalidate({.catalogue = true});
     }
 }
 
@@ -181,15 +194,17 @@ void BrowseState::startRefresh()
     const Stale stale = std::exchange(m_stale, {});
     m_worker.run([this, stale, sets = stale.catalogue ? currentSets() : std::vector<ScoreSet>(),
                   old = m_listing->catalogue, filter = m_filter, sorting = m_sorting, tau = m_tau,
-                  fit = m_fit, tags = TagLookup(*m_tags, *m_library)] {
+                  score = m_score, fit = m_fit, tags = TagLookup(*m_tags, *m_library)] {
         const std::shared_ptr<const Catalogue> catalogue =
-            stale.catalogue ? std::make_shared<const Catalogue>(makeCatalogue(sets)) : old;
+            stale.catalogue ? std::make_shared<const Catalogue>(makeCatalogue(sets, score)) : old;
         const FilterContext context = tags.context(tau);
         const Matcher matcher(*catalogue, filter, context);
         if (stale.listing) {
             postTo(this, [this, listing = std::make_shared<const Listing>(
                                     makeListing(catalogue, matcher, sorting, tags.rank()))] {
-                m_listing = listing;
+                if (std::exchange(m_listing, listing)->catalogue->score != listing->catalogue->score) {
+                    emit scoreChanged();
+                }
                 emit listingChanged();
             });
         }

@@ -32,6 +32,13 @@ public:
         setFilter(changed);
     }
 
+    /// What ranks the images, and what τ and the filter's range are of. It goes back to p(x) once an open set
+    /// lacks the chosen one.
+    Score score() const { return m_listing->catalogue->score; }
+    Score chosenScore() const { return m_score; }
+    /// It lifts the filter's range, which was on the other score's scale.
+    void setScore(Score score);
+
     Sorting sorting() const { return m_sorting; }
     void setSorting(Sorting sorting);
 
@@ -63,6 +70,8 @@ public:
 
 signals:
     void filterChanged();
+    /// Of score(), just before listingChanged().
+    void scoreChanged();
     void sortingChanged();
     void binningChanged();
     void listingChanged();
@@ -86,6 +95,7 @@ private:
     const Library* m_library;
     const TagStore* m_tags;
     Filter m_filter;
+    Score m_score = Score::Confidence;
     Sorting m_sorting;
     Binning m_binning;
     std::optional<double> m_tau;

@@ -2,6 +2,7 @@
 
 #include "core/domain/names.h"
 #include "ui/figures/number_text.h"
+#include "ui/figures/score_text.h"
 #include "ui/state/plain_text.h"
 #include "ui/state/workspace.h"
 
@@ -25,6 +26,8 @@ BrowserModel::BrowserModel(const Workspace& workspace, QObject* parent)
     , m_workspace(&workspace)
 {
     connect(&workspace.browse, &BrowseState::listingChanged, this, &BrowserModel::followListing);
+    connect(&workspace.browse, &BrowseState::scoreChanged, this,
+            [this] { emit headerDataChanged(Qt::Horizontal, 0, columnCount() - 1); });
 }
 
 int BrowserModel::rowsNeeded() const
@@ -123,8 +126,15 @@ QString BrowserModel::description(const Entry& entry) const
     QStringList lines;
     for (int column = 0; column < tableColumns; ++column) {
         if (const QString value = text(entry, static_cast<SortKey>(column)); !value.isEmpty()) {
-            lines.append(columnNames().at(column) + u": " + value);
+            lines.append(headerData(column, Qt::Horizontal, Qt::DisplayRole).toString() + u": " + value);
         }
+    }
+    if (entry.readable && m_workspace->browse.score() != Score::Confidence) {
+        lines.append(scoreName(Score::Confidence) + u": " + confidenceText(entry.image->confidence));
+    }
+    if (const std::optional<double> chance = entry.image->scores[Score::Chance];
+        chance && m_workspace->browse.score() != Score::Chance) {
+        lines.append(scoreName(Score::Chance) + u": " + chanceText(*chance));
     }
     return lines.join(u'\n');
 }
@@ -157,8 +167,13 @@ QVariant BrowserModel::data(const QModelIndex& index, int role) const
 
 QVariant BrowserModel::headerData(int section, Qt::Orientation orientation, int role) const
 {
-    return orientation == Qt::Horizontal && role == Qt::DisplayRole ? columnNames().value(section)
-                                                                    : QVariant();
+    if (orientation != Qt::Horizontal || role != Qt::DisplayRole) {
+        return {};
+    }
+    const Score score = m_workspace->browse.score();
+    return section == static_cast<int>(SortKey::Confidence) && score != Score::Confidence
+               ? scoreLabel(score)
+               : columnNames().value(section);
 }
 
 } // namespace apn

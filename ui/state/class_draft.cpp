@@ -112,7 +112,7 @@ std::vector<ClassDraft::Trial> ClassDraft::trials() const
     std::vector<Trial> results;
     for (const std::vector<Image>* images : {&m_current, &m_examples}) {
         for (const Image& image : *images) {
-            const std::vector<double> probabilities = classProbabilities(image.attributeScores, classes);
+            const std::vector<double> probabilities = softmax(classLogits(image.attributeScores, classes));
             const std::size_t best = rankClasses(probabilities, classes).front();
             results.push_back({.title = image.title,
                                .picture = image.picture,
@@ -133,6 +133,10 @@ Model ClassDraft::modelCalled(const QString& name) const
 {
     Model model = *m_model;
     model.name = name.toStdString();
+    // Chances that were fitted without an unseen class say nothing of one.
+    if (std::ranges::count(model.classes.seen, false) == 0) {
+        model.recalibration.reset();
+    }
     model.classes = m_describer.withClass(m_name, m_description);
     return model;
 }

@@ -92,7 +92,8 @@ void Exports::describeScores(ExportSpec& spec) const
             return set.stored && (showsOod || !set.ood);
         });
 
-    spec.tau = m_workspace->threshold.tau();
+    spec.score = comparesModels(spec.kind) ? Score::Confidence : browse.score();
+    spec.tau = m_workspace->threshold.tauFor(spec.score);
     spec.binning = browse.binning();
     spec.sorting = browse.sorting();
     spec.filter = browse.filter();
@@ -133,7 +134,8 @@ ExportSpec Exports::specFor(ExportKind kind) const
     spec.inputs =
         live.selection.count() > 1 ? selectedImages(true) : QStringList{live.inspector.current().path};
     spec.tau = live.threshold.modelTau();
-    if (const std::optional<std::size_t> attribute = live.heatmaps.selectedAttribute()) {
+    if (const std::optional<std::size_t> attribute = live.heatmaps.selectedAttribute();
+        attribute && kind != ExportKind::Contributions) {
         spec.attributes = {QString::fromStdString(live.engine.model()->attributeNames[*attribute])};
     }
     return spec;
@@ -267,6 +269,8 @@ void Exports::writeReport(const QString& folder)
     // A report is of the whole split, whatever else the browser is narrowed to.
     ExportSpec spec = specFor(ExportKind::Cdf);
     spec.filter = {.split = spec.filter.split};
+    spec.score = Score::Confidence;
+    spec.tau = m_workspace->threshold.tauFor(spec.score);
     spec.binning.equalCount = false;
     spec.series = SeriesChoice::Inputs;
     spec.stored = spec.stored && spec.inputs.isEmpty();

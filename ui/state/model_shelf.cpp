@@ -94,8 +94,7 @@ void ModelShelf::save(Model model, const QString& path)
 {
     requireModelOutput(path, m_workspace->engine.modelPath(), u"source"_s);
     // Classes have no say in the confidence, so the user's τ holds for it too.
-    if (const std::optional<double> tau = m_workspace->threshold.modelTau();
-        tau && (!model.calibration || model.calibration->tau != tau)) {
+    if (const std::optional<double> tau = m_workspace->threshold.modelTau(); tau && tau != model.tau()) {
         Calibration calibration = model.calibration.value_or(Calibration());
         calibration.tau = *tau;
         calibration.origin = "chosen for the model that this one was made from";

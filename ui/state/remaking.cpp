@@ -55,7 +55,7 @@ std::vector<SavedFigure> withOwnModel(std::vector<SavedFigure> figures, const QS
     for (SavedFigure& figure : figures) {
         if (figure.spec.rescore && figure.spec.model.isEmpty()) {
             figure.spec.model = modelOrBuiltIn(model);
-            figure.spec.tau = tau;
+            figure.spec.tau = figure.spec.score == Score::Confidence ? tau : std::nullopt;
         }
     }
     return figures;
@@ -65,14 +65,15 @@ ExportSpec presentSpec(const SavedFigure& figure, const SavedWorkspace& workspac
                        const std::string& modelHash)
 {
     ExportSpec spec = figure.spec;
+    const std::optional<double> tau = workspace.tauFor(spec.score);
     if (!spec.rescore) {
         const auto isItsInput = [&](const SetRequest& set) {
             return set.path == spec.inputs.value(0) && !set.rescore;
         };
-        spec.tau = std::ranges::any_of(workspace.sets, isItsInput) ? workspace.tau : spec.tau;
+        spec.tau = std::ranges::any_of(workspace.sets, isItsInput) ? tau : spec.tau;
     } else if (spec.model.isEmpty() || spec.model == modelOrBuiltIn(workspace.model)) {
         spec.model = workspace.model;
-        spec.tau = workspace.tau && workspace.modelHash == modelHash ? workspace.tau : spec.tau;
+        spec.tau = tau && workspace.modelHash == modelHash ? tau : spec.tau;
     }
     return spec;
 }
@@ -81,7 +82,7 @@ std::vector<RemadeFigure> gatherFigures(const SavedWorkspace& workspace, std::op
                                         ExportSources& sources, const Job& job)
 {
     const std::string& hash = sources.modelHash();
-    if (workspace.tau && !tau && !workspace.modelHash.empty() && workspace.modelHash != hash) {
+    if (workspace.threshold.tau && !tau && !workspace.modelHash.empty() && workspace.modelHash != hash) {
         job.onNotice("The workspace's τ was chosen for another model, so this model's own is used.");
     }
     std::vector<RemadeFigure> figures;
@@ -92,9 +93,9 @@ std::vector<RemadeFigure> gatherFigures(const SavedWorkspace& workspace, std::op
         if (const QString named = sources.setup().modelPath;
             spec.rescore && modelOrBuiltIn(named) != modelOrBuiltIn(workspace.model)) {
             spec.model = named;
-            spec.tau = workspace.modelHash == hash ? workspace.tau : std::nullopt;
+            spec.tau = workspace.modelHash == hash ? workspace.tauFor(spec.score) : std::nullopt;
         }
-        spec.tau = tau ? tau : spec.tau;
+        spec.tau = tau && spec.score == Score::Confidence ? tau : spec.tau;
         attempt(remade, [&] {
             remade.content = gatherContent(spec, sources, job);
             requireFinished(remade.content);

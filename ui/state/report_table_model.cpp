@@ -49,6 +49,13 @@ QVariant ReportTableModel::data(const QModelIndex& index, int role) const
         const QImage* image = m_thumbnails->find(pathAt(index.row()));
         return image != nullptr ? QIcon(QPixmap::fromImage(*image)) : QIcon();
     }
+    if (role == sortRole) {
+        const QString text = QString::fromStdString(cell.isNumber ? cell.exact : cell.shown);
+        if (cell.isNumber || text.isEmpty()) {
+            return cell.isNumber ? text.toDouble() : -1;
+        }
+        return text;
+    }
     if (role == Qt::TextAlignmentRole) {
         return QVariant::fromValue(Qt::AlignVCenter | (cell.isNumber ? Qt::AlignRight : Qt::AlignLeft));
     }

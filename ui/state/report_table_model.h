@@ -17,6 +17,9 @@ public:
     /// With `thumbnails`, the first column's exact texts are paths of images, which it shows.
     explicit ReportTableModel(Thumbnails* thumbnails = nullptr, QObject* parent = nullptr);
 
+    /// Numbers for the cells that have one, and else text.
+    static constexpr int sortRole = Qt::UserRole;
+
     void setTable(Table table);
     QString note() const { return QString::fromStdString(m_table.note); }
     QString pathAt(int row) const { return QString::fromStdString(m_table.rows[row].front().exact); }

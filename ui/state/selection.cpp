@@ -11,6 +11,7 @@ Selection::Selection(const BrowseState& browse, QObject* parent)
     , m_browse(&browse)
 {
     connect(m_browse, &BrowseState::listingChanged, this, &Selection::relocate);
+    connect(m_browse, &BrowseState::scoreChanged, this, [this] { m_confidence.reset(); });
 }
 
 void Selection::pick(std::size_t position, Mode mode)
@@ -106,6 +107,9 @@ void Selection::setKeys(std::size_t first, std::size_t end)
 void Selection::relocate()
 {
     m_position = m_current ? m_browse->listing().positionOf(*m_current) : std::nullopt;
+    if (m_position && m_browse->listing().at(*m_position).readable) {
+        m_confidence = m_browse->listing().at(*m_position).confidence;
+    }
     if (m_keys.size() == 1 && m_keys.front() == m_current) {
         m_listedCount = m_position ? 1 : 0;
     } else {

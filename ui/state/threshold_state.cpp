@@ -21,10 +21,9 @@ const Calibration* calibrationOf(const Engine& engine)
     return model && model->calibration ? &*model->calibration : nullptr;
 }
 
-std::optional<double> tauOf(const Engine& engine)
+std::optional<double> tauOf(const Engine& engine, Score score)
 {
-    const Calibration* calibration = calibrationOf(engine);
-    return calibration != nullptr ? std::optional(calibration->tau) : std::nullopt;
+    return engine.model() ? engine.model()->tau(score) : std::nullopt;
 }
 
 } // namespace
@@ -35,6 +34,7 @@ ThresholdState::ThresholdState(const Sources& sources, QObject* parent)
 {
     connect(sources.engine, &Engine::modelRead, this, &ThresholdState::followScores);
     connect(sources.library, &Library::scoresChanged, this, &ThresholdState::followScores);
+    connect(sources.browse, &BrowseState::scoreChanged, this, &ThresholdState::followScores);
     connect(sources.engine, &Engine::calibrationSaved, this, &ThresholdState::tauChanged);
     connect(sources.browse, &BrowseState::analysisChanged, this, [this] {
         const Analysis& analysis = *m_sources.browse->analysis();
@@ -55,39 +55,71 @@ ThresholdState::ThresholdState(const Sources& sources, QObject* parent)
     connect(sources.selection, &Selection::changed, this, followImage);
 }
 
-std::optional<double> ThresholdState::defaultTau() const
+std::optional<double> ThresholdState::defaultTau(Score score) const
 {
-    if (m_foreign) {
-        const std::vector<OpenSet>& sets = m_sources.library->sets();
-        const auto found =
-            std::ranges::find_if(sets, [](const OpenSet& set) { return set.source.tau.has_value(); });
-        return found == sets.end() ? std::nullopt : found->source.tau;
+    if (!m_foreign) {
+        return tauOf(*m_sources.engine, score);
     }
-    return tauOf(*m_sources.engine);
+    const std::vector<OpenSet>& sets = m_sources.library->sets();
+    const auto found =
+        std::ranges::find_if(sets, [](const OpenSet& set) { return set.source.tau.has_value(); });
+    return found == sets.end() || score != Score::Confidence ? std::nullopt : found->source.tau;
+}
+
+TauChoice ThresholdState::choice(Score score) const
+{
+    if (score == m_score) {
+        return {.tau = m_tau == defaultTau() ? std::nullopt : m_tau,
+                .rule = m_rule,
+                .fit = m_sources.browse->fit()};
+    }
+    const auto kept = m_setAside.find({m_scale, score});
+    return kept == m_setAside.end() ? TauChoice() : kept->second;
+}
+
+void ThresholdState::restore(Score score, const TauChoice& choice)
+{
+    if (choice.tau && score == m_score) {
+        m_sources.browse->setFit(choice.fit);
+        setTau(*choice.tau, choice.rule);
+    } else if (choice.tau) {
+        m_setAside[{m_scale, score}] = choice;
+    }
+}
+
+std::optional<double> ThresholdState::tauFor(Score score) const
+{
+    const std::optional<double> chosen = choice(score).tau;
+    return chosen ? chosen : defaultTau(score);
 }
 
 std::optional<double> ThresholdState::modelTau() const
 {
     if (!m_foreign) {
-        return m_tau;
+        return tauFor(Score::Confidence);
     }
-    const auto chosen = m_setAside.find(m_sources.engine->modelHash());
-    return chosen != m_setAside.end() ? chosen->second.tau : tauOf(*m_sources.engine);
+    const auto chosen = m_setAside.find({m_sources.engine->modelHash(), Score::Confidence});
+    return chosen != m_setAside.end() ? chosen->second.tau : tauOf(*m_sources.engine, Score::Confidence);
 }
 
 void ThresholdState::followScores()
 {
     m_foreign = m_sources.library->isForeign();
+    const Score score = m_sources.browse->score();
     if (const std::string scale = m_foreign ? std::string() : m_sources.engine->modelHash();
-        scale != m_scale) {
-        // A τ means nothing on another classifier's scale.
-        if (m_chosen && !m_scale.empty()) {
-            m_setAside[m_scale] = {.tau = m_tau, .rule = m_rule, .fit = m_sources.browse->fit()};
+        scale != m_scale || score != m_score) {
+        // A τ means nothing on another classifier's scale, or another score's.
+        if (m_chosen) {
+            m_setAside[{m_scale, m_score}] = {.tau = m_tau, .rule = m_rule, .fit = m_sources.browse->fit()};
+        }
+        if (scale != m_scale) {
+            std::erase_if(m_setAside, [](const auto& entry) { return entry.first.first.empty(); });
         }
         m_scale = scale;
-        const auto kept = m_setAside.extract(scale);
-        const Choice earlier = kept ? kept.mapped() : Choice();
-        m_range = {.low = 0.5, .high = 0.8};
+        m_score = score;
+        const auto kept = m_setAside.extract({scale, score});
+        const TauChoice earlier = kept ? kept.mapped() : TauChoice();
+        m_range = {.low = 0.5, .high = score == Score::Confidence ? 0.8 : 0.55};
         emit rangeChanged();
         m_chosen = earlier.tau && earlier.tau != defaultTau();
         m_sources.browse->setFit(earlier.fit);
@@ -178,6 +210,10 @@ QString ThresholdState::originText() const
         return tr("τ was set by hand.");
     }
     const Calibration* calibration = m_foreign ? nullptr : calibrationOf(*m_sources.engine);
+    if (calibration != nullptr && m_score != Score::Confidence) {
+        return tr("τ rejects %1 of the model's held-out images.")
+            .arg(percentText(calibration->falseRejection));
+    }
     if (calibration != nullptr && !calibration->origin.empty()) {
         return tr("The model's τ, saved as: %1.").arg(QString::fromStdString(calibration->origin));
     }
@@ -190,7 +226,8 @@ QString ThresholdState::originText() const
 
 bool ThresholdState::canSaveToModel() const
 {
-    return m_tau && !m_foreign && m_sources.engine->model() && m_tau != defaultTau();
+    return m_tau && !m_foreign && m_score == Score::Confidence && m_sources.engine->model() &&
+           m_tau != defaultTau();
 }
 
 void ThresholdState::saveToModel(const QString& path, const std::function<void(const QString&)>& onDone)
@@ -209,7 +246,8 @@ std::optional<double> ThresholdState::imageConfidence() const
         selected || m_foreign) {
         return selected;
     }
-    return explanation ? std::optional(explanation->confidence()) : std::nullopt;
+    const std::optional<double> value = explanation ? explanation->score(m_score) : std::nullopt;
+    return value ? std::optional(onUnitScale(m_score, *value)) : std::nullopt;
 }
 
 void ThresholdState::widenTo(double confidence)

@@ -13,6 +13,13 @@ class Inspector;
 class Library;
 class Selection;
 
+struct TauChoice
+{
+    std::optional<double> tau; ///< absent for the one that comes with the scores
+    QString rule;
+    std::optional<BrowseState::Fit> fit;
+};
+
 /// τ, where it came from, and the confidence that the plots mark.
 class ThresholdState : public QObject
 {
@@ -32,11 +39,20 @@ public:
 
     /// For the scores in the browser and the plots. Absent until the user sets it, if they came without one.
     std::optional<double> tau() const { return m_tau; }
-    /// For the loaded model's verdict on the inspected image. It differs while another classifier's scores
-    /// are open.
+    /// The same for any score. Each has its own.
+    std::optional<double> tauFor(Score score) const;
+    /// The loaded model's, for p(x). It differs from tauFor() while another classifier's scores are open.
     std::optional<double> modelTau() const;
     /// The τ that came with the scores.
-    std::optional<double> defaultTau() const;
+    std::optional<double> defaultTau() const { return defaultTau(m_score); }
+
+    /// What decides the verdict on the inspected image, and at which τ.
+    Score verdictScore() const { return m_foreign ? Score::Confidence : m_score; }
+    std::optional<double> verdictTau() const { return m_foreign ? modelTau() : m_tau; }
+
+    /// What the user has made of one score's τ.
+    TauChoice choice(Score score) const;
+    void restore(Score score, const TauChoice& choice);
 
     /// `rule` says in words how it was chosen; it is empty for a τ that was set by hand.
     void setTau(double tau, const QString& rule = {});
@@ -66,13 +82,7 @@ signals:
     void rangeChanged();
 
 private:
-    struct Choice
-    {
-        std::optional<double> tau;
-        QString rule;
-        std::optional<BrowseState::Fit> fit;
-    };
-
+    std::optional<double> defaultTau(Score score) const;
     void followScores();
     void apply(std::optional<double> tau, const QString& rule);
     QString fitted(double tau, const QString& rule);
@@ -84,7 +94,9 @@ private:
     bool m_foreign = false;
     bool m_chosen = false; ///< by the user, so it does not follow defaultTau()
     std::string m_scale;   ///< the hash of the model that τ is for; empty for another classifier
-    std::map<std::string, Choice> m_setAside; ///< the user's choices for the models that are not shown
+    Score m_score = Score::Confidence;
+    /// The user's choices for the models and scores that are not shown.
+    std::map<std::pair<std::string, Score>, TauChoice> m_setAside;
     ValueRange m_range{.low = 0.5, .high = 0.8};
 };
 

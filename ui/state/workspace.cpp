@@ -52,6 +52,8 @@ Workspace::Workspace(const WorkspaceOptions& options, QSettings& userSettings)
                  .browse = &browse,
                  .selection = &selection})
     , metrics(library, browse, threshold)
+    , reviews(*this)
+    , whatIf(engine, inspector)
     , exports(*this)
     , models(*this)
     , keeper(*this, options.start)
@@ -74,6 +76,8 @@ void Workspace::connectInspector()
                                 entry.trueClass == noIndex ? std::string() : classes[entry.trueClass]);
         }
     });
+    QObject::connect(&whatIf, &WhatIfState::failed, &tasks,
+                     [this](const QString& problem) { tasks.tell(problem, true); });
     QObject::connect(&engine, &Engine::modelChanging, &heatmaps, [this] {
         heatmaps.selectAttribute(std::nullopt);
         selection.clear();
@@ -180,6 +184,17 @@ void Workspace::step(int steps)
         selection.step(steps);
     } else {
         inspector.step(steps);
+    }
+}
+
+void Workspace::inspect(const Catalogue& catalogue, const Entry& entry)
+{
+    if (const std::optional<std::size_t> position = browse.listing().positionOf(catalogue.keyOf(entry))) {
+        selection.pick(*position);
+    } else if (const OpenSet* set = library.find(catalogue.sets[entry.set].id)) {
+        selection.clear();
+        inspector.openAlone(set->pathOf(*entry.image),
+                            entry.trueClass == noIndex ? std::string() : catalogue.classes[entry.trueClass]);
     }
 }
 

@@ -6,10 +6,12 @@
 #include "ui/state/metrics_state.h"
 #include "ui/state/model_shelf.h"
 #include "ui/state/recent_files.h"
+#include "ui/state/score_reviews.h"
 #include "ui/state/selection.h"
 #include "ui/state/task_runner.h"
 #include "ui/state/threshold_state.h"
 #include "ui/state/thumbnails.h"
+#include "ui/state/what_if_state.h"
 #include "ui/state/workspace_keeper.h"
 
 class QMimeData;
@@ -48,6 +50,9 @@ struct Workspace
     bool stepsThroughBrowser() const;
     void step(int steps);
 
+    /// Makes it the inspected image, and the browser's current one if that lists it.
+    void inspect(const Catalogue& catalogue, const Entry& entry);
+
     /// The readable name of one of the model's attributes.
     QString attributeName(std::size_t attribute) const;
     /// The set that a listed image is from; null if it was closed a moment ago.
@@ -64,6 +69,8 @@ struct Workspace
     Selection selection;
     ThresholdState threshold;
     MetricsState metrics;
+    ScoreReviews reviews;
+    WhatIfState whatIf;
     Thumbnails thumbnails;
     TaskRunner tasks;
     Exports exports;

@@ -68,6 +68,29 @@ Filter filterFrom(const Json& json)
             .tag = json.at("tag")};
 }
 
+Json toJson(const TauChoice& choice)
+{
+    Json json = {
+        {"tau", toJson(choice.tau)}, {"tau_rule", choice.rule.toStdString()}, {"tau_fitted_on", nullptr}};
+    if (const std::optional<BrowseState::Fit>& fit = choice.fit) {
+        json["tau_fitted_on"] = {
+            {"filter", toJson(fit->filter)}, {"tau", toJson(fit->tau)}, {"sets", fit->sets}};
+    }
+    return json;
+}
+
+TauChoice choiceFrom(const Json& json)
+{
+    TauChoice choice{.tau = fractionFrom(json.at("tau")),
+                     .rule = QString::fromStdString(json.at("tau_rule"))};
+    if (const Json& fit = json.at("tau_fitted_on"); !fit.is_null()) {
+        choice.fit = {.filter = filterFrom(fit.at("filter")),
+                      .tau = fractionFrom(fit.at("tau")),
+                      .sets = fit.at("sets")};
+    }
+    return choice;
+}
+
 /// Its options are those of its command, without their defaults.
 Json toJson(const SavedFigure& figure, const QString& holder)
 {
@@ -129,14 +152,12 @@ SavedWorkspace workspaceFrom(const Json& json, const QString& path)
                     .descending = json.at("sort").at("descending")},
         .binning = {.count = std::clamp<std::size_t>(json.at("bins").at("count"), 1, mostBinsShown),
                     .equalCount = json.at("bins").at("equal_count")},
-        .tau = fractionFrom(json.at("tau")),
-        .tauRule = QString::fromStdString(json.at("tau_rule")),
+        .threshold = choiceFrom(json),
         .tableView = json.at("table_view"),
         .layout = QByteArray::fromBase64(QByteArray::fromStdString(json.at("layout")))};
-    if (const Json& fit = json.at("tau_fitted_on"); !fit.is_null()) {
-        workspace.fit = {.filter = filterFrom(fit.at("filter")),
-                         .tau = fractionFrom(fit.at("tau")),
-                         .sets = fit.at("sets")};
+    if (json.contains("score")) {
+        workspace.score = valueFrom<Score>(json.at("score").at("name"));
+        workspace.scoreThreshold = choiceFrom(json.at("score"));
     }
     for (const Json& set : json.at("sets")) {
         workspace.sets.push_back(
@@ -187,14 +208,12 @@ void writeWorkspace(const QString& path, const SavedWorkspace& workspace)
         {"filter", toJson(workspace.filter)},
         {"sort", {{"by", wordOf(workspace.sorting.key)}, {"descending", workspace.sorting.descending}}},
         {"bins", {{"count", workspace.binning.count}, {"equal_count", workspace.binning.equalCount}}},
-        {"tau", toJson(workspace.tau)},
-        {"tau_rule", workspace.tauRule.toStdString()},
-        {"tau_fitted_on", nullptr},
         {"table_view", workspace.tableView},
         {"layout", workspace.layout.toBase64().toStdString()}};
-    if (const std::optional<BrowseState::Fit>& fit = workspace.fit) {
-        json["tau_fitted_on"] = {
-            {"filter", toJson(fit->filter)}, {"tau", toJson(fit->tau)}, {"sets", fit->sets}};
+    json.update(toJson(workspace.threshold));
+    if (workspace.score != Score::Confidence) {
+        json["score"] = toJson(workspace.scoreThreshold);
+        json["score"]["name"] = wordOf(workspace.score);
     }
     for (const SetRequest& set : workspace.sets) {
         json["sets"].push_back({{"path", storePath(set.path, path)},

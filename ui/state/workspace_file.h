@@ -1,14 +1,14 @@
 #pragma once
 
-#include "ui/state/browse_state.h"
 #include "ui/state/library.h"
 #include "ui/state/saved_figure.h"
 #include "ui/state/tag_store.h"
+#include "ui/state/threshold_state.h"
 
 namespace apn {
 
 /// The newest workspace format that this program reads, and the one that it writes. See docs/file-formats.md.
-inline constexpr int workspaceFormatVersion = 2;
+inline constexpr int workspaceFormatVersion = 3;
 
 /// All that a workspace file holds. Paths are absolute here, and relative too in the file.
 struct SavedWorkspace
@@ -21,11 +21,19 @@ struct SavedWorkspace
     Filter filter;
     Sorting sorting;
     Binning binning;
-    std::optional<double> tau; ///< absent for the one that comes with the scores
-    QString tauRule;
-    std::optional<BrowseState::Fit> fit;
+    Score score = Score::Confidence;
+    TauChoice threshold;      ///< of p(x)
+    TauChoice scoreThreshold; ///< of `score`, if that is another
     bool tableView = false;
     QByteArray layout; ///< of the window's docks
+
+    std::optional<double> tauFor(Score wanted) const
+    {
+        if (wanted == Score::Confidence) {
+            return threshold.tau;
+        }
+        return wanted == score ? scoreThreshold.tau : std::nullopt;
+    }
 };
 
 /// Of the reliability diagram and the metrics in the window.

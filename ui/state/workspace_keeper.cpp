@@ -37,7 +37,7 @@ StartingPoint unnamedStart(const QString& path)
 /// What a new workspace on this model takes over from the last unnamed one.
 SavedWorkspace keptOf(const SavedWorkspace& last, const QString& model)
 {
-    const std::optional<double> tau = last.modelHash.empty() ? std::nullopt : last.tau;
+    const std::optional<double> tau = last.modelHash.empty() ? std::nullopt : last.threshold.tau;
     const bool same = !tau && last.model == (model.isEmpty() ? model : QFileInfo(model).absoluteFilePath());
     return {.tags = last.tags, .figures = same ? last.figures : withOwnModel(last.figures, last.model, tau)};
 }
@@ -145,6 +145,7 @@ WorkspaceKeeper::WorkspaceKeeper(Workspace& workspace, StartingPoint start, QObj
     m_worthSaving = !saved.figures.empty() && !saved.modelHash.empty();
     workspace.tags.replace(saved.tags);
     workspace.exports.replaceFigures(saved.figures);
+    workspace.browse.setScore(saved.score);
     workspace.browse.setFilter(saved.filter);
     workspace.browse.setSorting(saved.sorting);
     workspace.browse.setBinning(saved.binning);
@@ -188,16 +189,16 @@ void WorkspaceKeeper::restoreTau()
     }
     m_restoring = false;
     const SavedWorkspace& saved = m_start.saved;
-    if (!saved.tau) {
+    const std::optional<double> tau = saved.threshold.tau ? saved.threshold.tau : saved.scoreThreshold.tau;
+    if (!tau) {
         return;
     }
     if (saved.modelHash == (library.isForeign() ? std::string() : m_workspace->engine.modelHash())) {
-        m_workspace->browse.setFit(saved.fit);
-        m_workspace->threshold.setTau(*saved.tau, saved.tauRule);
+        m_workspace->threshold.restore(Score::Confidence, saved.threshold);
+        m_workspace->threshold.restore(saved.score, saved.scoreThreshold);
     } else {
         m_workspace->tasks.tell(
-            tr("The workspace's τ of %1 belongs to other scores than these, and is not used.")
-                .arg(*saved.tau),
+            tr("The workspace's τ of %1 belongs to other scores than these, and is not used.").arg(*tau),
             true);
     }
 }
@@ -239,16 +240,17 @@ SavedWorkspace WorkspaceKeeper::snapshot() const
     saved.tags = *live.tags.all();
     saved.figures = live.exports.figures();
     saved.filter = live.browse.filter();
+    saved.score = live.browse.chosenScore();
     saved.sorting = live.browse.sorting();
     saved.binning = live.browse.binning();
     if (!m_restoring) {
         saved.modelHash = live.library.isForeign() ? std::string() : live.engine.modelHash();
-        saved.tau = live.threshold.tau() == live.threshold.defaultTau() ? std::nullopt : live.threshold.tau();
-        saved.tauRule = live.threshold.rule();
-        saved.fit = live.browse.fit();
+        saved.threshold = live.threshold.choice(Score::Confidence);
+        saved.scoreThreshold =
+            saved.score == Score::Confidence ? TauChoice() : live.threshold.choice(saved.score);
         const std::shared_ptr<const Model>& model = live.engine.model();
         const std::optional<double> tau = live.threshold.modelTau();
-        if (live.library.isForeign() && tau && (!model->calibration || tau != model->calibration->tau)) {
+        if (live.library.isForeign() && tau && tau != model->tau()) {
             saved.figures =
                 withOwnModel(saved.figures, saved.model, tau); // the file's τ is now the other classifier's
         }

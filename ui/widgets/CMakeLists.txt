@@ -18,6 +18,7 @@ add_library(apn_widgets STATIC
     export_dialog.cpp
     export_form.cpp
     export_menu.cpp
+    exportable_panel.cpp
     figure_list_dialog.cpp
     file_dialogs.cpp
     filter_editor.cpp
@@ -27,6 +28,7 @@ add_library(apn_widgets STATIC
     import_dialog.cpp
     linked_panel.cpp
     main_window.cpp
+    mask_view.cpp
     metrics_panel.cpp
     model_card_dialog.cpp
     model_menu.cpp
@@ -36,7 +38,9 @@ add_library(apn_widgets STATIC
     path_field.cpp
     photo_caption.cpp
     photo_view.cpp
+    prototype_panel.cpp
     reliability_panel.cpp
+    scores_panel.cpp
     set_card.cpp
     slider.cpp
     status_bar.cpp
@@ -47,6 +51,8 @@ add_library(apn_widgets STATIC
     training_page.cpp
     training_wizard.cpp
     verdict_panel.cpp
+    what_if_panel.cpp
+    why_panel.cpp
 )
 set_target_properties(apn_widgets PROPERTIES AUTOMOC ON)
 target_link_libraries(apn_widgets PUBLIC apn_state Qt6::Widgets)

@@ -7,6 +7,12 @@
 #include <QSettings>
 
 namespace apn {
+namespace {
+
+/// A saved layout of another number lacks some docks, and is passed over.
+constexpr int layoutVersion = 1;
+
+} // namespace
 
 DockLayout::DockLayout(QMainWindow& window, Workspace& workspace, const Panels& panels)
     : QObject(&window)
@@ -19,6 +25,10 @@ DockLayout::DockLayout(QMainWindow& window, Workspace& workspace, const Panels& 
                  makeDock("curves", tr("Curves"), panels.curves),
                  makeDock("metrics", tr("Metrics"), panels.metrics),
                  makeDock("classes", tr("Classes"), panels.classes)}
+    , m_ofImage{makeDock("why", tr("Why this class"), panels.why),
+                makeDock("whatIf", tr("What if"), panels.whatIf)}
+    , m_ofSets{makeDock("scores", tr("Scores"), panels.scores),
+               makeDock("prototypes", tr("Prototypes"), panels.prototypes)}
     , m_browsing(!workspace.library.sets().empty())
 {
     window.setDockNestingEnabled(true);
@@ -39,13 +49,19 @@ QDockWidget* DockLayout::makeDock(const char* name, const QString& title, QWidge
     auto* dock = new QDockWidget(title, m_window);
     dock->setObjectName(name);
     dock->setWidget(content);
+    connect(dock->toggleViewAction(), &QAction::triggered, dock, &QWidget::raise);
     return dock;
+}
+
+QList<QDockWidget*> DockLayout::allDocks() const
+{
+    return QList{m_browser, m_attributes, m_threshold} + m_analyses + m_ofImage + m_ofSets;
 }
 
 QList<QAction*> DockLayout::toggleActions() const
 {
     QList<QAction*> actions;
-    for (const QDockWidget* dock : QList{m_browser, m_attributes, m_threshold} + m_analyses) {
+    for (const QDockWidget* dock : allDocks()) {
         actions.append(dock->toggleViewAction());
     }
     return actions;
@@ -57,7 +73,7 @@ void DockLayout::reset()
     constexpr int roomForFourColumns = 1750;
     const bool attributesApart = !m_browsing || m_window->width() >= roomForFourColumns;
     QDockWidget* first = m_analyses.front();
-    for (QDockWidget* dock : QList{m_browser, m_attributes, m_threshold} + m_analyses) {
+    for (QDockWidget* dock : allDocks()) {
         dock->setFloating(false);
         m_window->removeDockWidget(dock);
     }
@@ -70,11 +86,18 @@ void DockLayout::reset()
     for (QDockWidget* dock : attributesApart ? m_analyses.sliced(1) : m_analyses.sliced(1) << m_attributes) {
         m_window->tabifyDockWidget(first, dock);
     }
-    for (QDockWidget* dock : QList{m_attributes, m_threshold} + m_analyses) {
-        dock->show();
+    for (QDockWidget* dock : m_ofImage) {
+        m_window->tabifyDockWidget(attributesApart ? m_attributes : m_browser, dock);
     }
-    m_browser->setVisible(m_browsing);
-    first->raise();
+    for (QDockWidget* dock : m_ofSets) {
+        m_window->tabifyDockWidget(m_browsing ? m_browser : m_attributes, dock);
+    }
+    for (QDockWidget* dock : allDocks()) {
+        dock->setVisible(m_browsing || (dock != m_browser && !m_ofSets.contains(dock)));
+    }
+    for (QDockWidget* dock : {m_attributes, m_browser, first}) {
+        dock->raise();
+    }
 
     const int column = std::clamp(m_window->width() / 4, 300, 420);
     m_window->resizeDocks({m_browser, m_threshold}, {column + 60, column + (attributesApart ? 0 : 40)},
@@ -90,7 +113,8 @@ void DockLayout::restore()
     reset();
     const QByteArray ofWorkspace = m_browsing ? m_workspace->keeper.layout() : QByteArray();
     m_window->restoreState(ofWorkspace.isEmpty() ? m_workspace->settings->value(settingsKey()).toByteArray()
-                                                 : ofWorkspace);
+                                                 : ofWorkspace,
+                           layoutVersion);
     if (m_browsing) {
         m_browser->show();
     }
@@ -102,9 +126,9 @@ void DockLayout::remember()
     if (!m_window->isVisible()) {
         return;
     }
-    m_workspace->settings->setValue(settingsKey(), m_window->saveState());
+    m_workspace->settings->setValue(settingsKey(), m_window->saveState(layoutVersion));
     if (m_browsing) {
-        m_workspace->keeper.setLayout(m_window->saveState());
+        m_workspace->keeper.setLayout(m_window->saveState(layoutVersion));
     }
 }
 

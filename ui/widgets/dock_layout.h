@@ -26,6 +26,10 @@ public:
         QWidget* curves;
         QWidget* metrics;
         QWidget* classes;
+        QWidget* why;
+        QWidget* whatIf;
+        QWidget* scores;
+        QWidget* prototypes;
     };
 
     DockLayout(QMainWindow& window, Workspace& workspace, const Panels& panels);
@@ -37,6 +41,7 @@ public:
 
 private:
     QDockWidget* makeDock(const char* name, const QString& title, QWidget* content);
+    QList<QDockWidget*> allDocks() const;
     void restore();
     const char* settingsKey() const { return m_browsing ? "window/browseLayout" : "window/layout"; }
 
@@ -46,6 +51,8 @@ private:
     QDockWidget* m_attributes;
     QDockWidget* m_threshold;
     QList<QDockWidget*> m_analyses; ///< they share a place as tabs
+    QList<QDockWidget*> m_ofImage;  ///< tabs behind the attributes, or the browser where those have no column
+    QList<QDockWidget*> m_ofSets;   ///< tabs behind the browser, and hidden without it
     bool m_browsing;
 };
 

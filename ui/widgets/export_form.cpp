@@ -38,6 +38,9 @@ ExportForm::ExportForm(ExportDraft& draft, QWidget* parent)
     addNumber("bins", tr("Bins"), 1, 10'000, 1);
     addFlag("equal-count", tr("Bins of equal count"));
     addFlag("accepted-only", tr("Only images that τ accepts"));
+    addFlag("recalibrated", tr("Before and after recalibration"));
+    addFlag("all-scores", tr("A curve for each score"));
+    addText("rival", tr("Against"), tr("the runner-up"));
     if (spec.against.isEmpty() && (spec.inputs.size() > 1 || spec.kind == ExportKind::Reliability)) {
         const QStringList names{tr("One for each set"), tr("All sets pooled"), tr("Seen and unseen")};
         addChoice("series", tr("Series"), names.first(spec.kind == ExportKind::Reliability ? 3 : 2));

@@ -1,20 +1,13 @@
 #pragma once
 
-#include <QWidget>
-
-class QComboBox;
-class QHBoxLayout;
-class QVBoxLayout;
+#include "ui/widgets/exportable_panel.h"
 
 namespace apn {
 
 class ThemedPlot;
-struct ExportSpec;
-struct Workspace;
 
-/// A panel of numbers that follow the filter: a row of controls, the filter's label, and the content. It
-/// redraws only while it can be seen. Its first action exports it.
-class LinkedPanel : public QWidget
+/// A panel of numbers that follow the filter, with the filter's label under its controls.
+class LinkedPanel : public ExportablePanel
 {
     Q_OBJECT
 
@@ -22,31 +15,10 @@ public:
     explicit LinkedPanel(Workspace& workspace, QWidget* parent = nullptr);
 
 protected:
-    virtual void redraw() = 0;
-    /// What the panel shows now, as an export.
-    virtual ExportSpec exportSpec() const = 0;
-    /// Adds the actions, and a button for the first at the end of the controls.
-    void addExport(const QString& text, const QKeySequence& key = {});
-    /// Calls redraw() now, or when the panel next shows.
-    void invalidate();
-    void showEvent(QShowEvent* event) override;
-    void paintEvent(QPaintEvent* event) override;
-
-    Workspace& workspace() const { return *m_workspace; }
-    QHBoxLayout& controls() const { return *m_controls; }
-    QVBoxLayout& column() const { return *m_column; }
-    /// Among the controls. Each choice redraws the panel.
-    QComboBox* addChoice(const char* objectName, const QString& name, const QStringList& choices);
     /// Adds the plot, and makes what is chosen in it the filter's range of confidence.
     void addPlot(ThemedPlot* plot);
     /// Why there are no labelled images to draw.
     QString whyUnlabelled() const;
-
-private:
-    Workspace* m_workspace;
-    QVBoxLayout* m_column;
-    QHBoxLayout* m_controls;
-    bool m_stale = true;
 };
 
 } // namespace apn

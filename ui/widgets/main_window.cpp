@@ -18,12 +18,16 @@
 #include "ui/widgets/overlay_controls.h"
 #include "ui/widgets/photo_caption.h"
 #include "ui/widgets/photo_view.h"
+#include "ui/widgets/prototype_panel.h"
 #include "ui/widgets/reliability_panel.h"
+#include "ui/widgets/scores_panel.h"
 #include "ui/widgets/status_bar.h"
 #include "ui/widgets/task_banner.h"
 #include "ui/widgets/tau_menu.h"
 #include "ui/widgets/threshold_panel.h"
 #include "ui/widgets/verdict_panel.h"
+#include "ui/widgets/what_if_panel.h"
+#include "ui/widgets/why_panel.h"
 
 #include <QCoreApplication>
 #include <QDropEvent>
@@ -84,12 +88,18 @@ MainWindow::MainWindow(Workspace& workspace, QWidget* parent)
                                     .reliability = new ReliabilityPanel(workspace),
                                     .curves = new CurvesPanel(workspace),
                                     .metrics = new MetricsPanel(workspace),
-                                    .classes = new ClassPanel(workspace)};
-    auto* exportMenu =
-        new ExportMenu(workspace,
-                       {panels.reliability->actions().front(), panels.threshold->actions().front(),
-                        panels.curves->actions().front()},
-                       {panels.metrics->actions().front(), panels.classes->actions().front()}, this);
+                                    .classes = new ClassPanel(workspace),
+                                    .why = new WhyPanel(workspace),
+                                    .whatIf = new WhatIfPanel(workspace),
+                                    .scores = new ScoresPanel(workspace),
+                                    .prototypes = new PrototypePanel(workspace)};
+    auto* exportMenu = new ExportMenu(
+        workspace,
+        {panels.reliability->actions().front(), panels.threshold->actions().front(),
+         panels.curves->actions().front(), panels.scores->actions().back()},
+        {panels.why->actions().front(), panels.metrics->actions().front(), panels.classes->actions().front(),
+         panels.scores->actions().front(), panels.prototypes->actions().front()},
+        this);
     browseMenu->exportMenu()->insertActions(browseMenu->exportMenu()->actions().front(),
                                             exportMenu->pictureActions());
     auto* navigation = new NavigationToolBar(workspace, openMenu);
@@ -109,7 +119,9 @@ MainWindow::MainWindow(Workspace& workspace, QWidget* parent)
     file->addSeparator();
     file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 
-    menuBar()->addMenu(tr("&Edit"))->addActions(attributes->actions());
+    QMenu* edit = menuBar()->addMenu(tr("&Edit"));
+    edit->addActions(attributes->actions());
+    edit->addMenu(tr("&What If"))->addActions(panels.whatIf->actions());
 
     QMenu* view = menuBar()->addMenu(tr("&View"));
     view->addActions(photo->actions());

@@ -37,6 +37,7 @@ ReliabilityPanel::ReliabilityPanel(Workspace& workspace, QWidget* parent)
     };
     m_acceptedOnly = addOption("acceptedOnly", tr("Only Images That τ &Accepts"), true);
     m_bySeen = addOption("bySeen", tr("&Seen and Unseen Apart"), false);
+    m_recalibrated = addOption("recalibrated", tr("&Before and After Recalibration"), true);
     show->menu()->addSeparator();
     show->menu()->addAction(tr("&Zoom to the Data"), this, [this] { m_plot->zoomToData(true); });
     show->menu()->addAction(tr("&Whole Diagram"), this, [this] { m_plot->zoomToData(false); });
@@ -55,8 +56,35 @@ ReliabilityPanel::ReliabilityPanel(Workspace& workspace, QWidget* parent)
     connect(m_plot, &ReliabilityPlot::binClicked, this, &ReliabilityPanel::listBin);
     connect(&workspace.browse, &BrowseState::binningChanged, this, &ReliabilityPanel::showBinning);
     connect(&workspace.threshold, &ThresholdState::tauChanged, this, &ReliabilityPanel::invalidate);
-    connect(&workspace.threshold, &ThresholdState::imageChanged, this,
-            [this, &workspace] { m_plot->markImage(workspace.threshold.imageConfidence()); });
+    connect(&workspace.threshold, &ThresholdState::imageChanged, this, &ReliabilityPanel::markImage);
+    connect(&workspace.reviews, &ScoreReviews::recalibrated, this,
+            [this](const Reliability& before, const Reliability& after) {
+                if (showsRecalibration()) {
+                    // Stored scores are those that the recalibration was fitted on.
+                    const bool fitted = this->workspace().browse.analysis()->inStored;
+                    m_plot->setScore(std::nullopt);
+                    m_plot->setSeries(
+                        {{.name = tr("p(x)"), .reliability = before},
+                         {.name = fitted ? tr("chance, as fitted") : tr("chance"), .reliability = after}},
+                        this->workspace().browse.binning(), whyEmpty());
+                }
+            });
+}
+
+bool ReliabilityPanel::showsRecalibration() const
+{
+    return m_recalibrated->isEnabled() && m_recalibrated->isChecked();
+}
+
+QString ReliabilityPanel::whyEmpty() const
+{
+    return workspace().browse.analysis()->all.size() > 0 ? tr("τ accepts none of these images.")
+                                                         : whyUnlabelled();
+}
+
+void ReliabilityPanel::markImage()
+{
+    m_plot->markImage(workspace().threshold.imageConfidence());
 }
 
 void ReliabilityPanel::showBinning()
@@ -80,15 +108,29 @@ void ReliabilityPanel::redraw()
     };
     m_bySeen->setEnabled(analysis.seen.size() + analysis.unseen.size() > 0);
     m_plot->setAcceptedOnly(tau.has_value());
+    const Score score = analysis.catalogue->score;
+    m_recalibrated->setEnabled(analysis.catalogue->has(Score::Chance) &&
+                               (score == Score::Confidence || score == Score::Chance) &&
+                               !(m_bySeen->isEnabled() && m_bySeen->isChecked()));
+    if (showsRecalibration()) {
+        workspace().reviews.recalibrate(tau);
+        return;
+    }
+    m_plot->setScore(score);
     m_plot->setSeries(
         m_bySeen->isEnabled() && m_bySeen->isChecked()
             ? std::vector{seriesOf(tr("seen"), analysis.seen), seriesOf(tr("unseen"), analysis.unseen)}
             : std::vector{seriesOf({}, analysis.all)},
-        binning, analysis.all.size() > 0 ? tr("τ accepts none of these images.") : whyUnlabelled());
+        binning, whyEmpty());
 }
 
 void ReliabilityPanel::listBin(const ReliabilityBin& bin, std::size_t series)
 {
+    const Score shown = series == 0 ? Score::Confidence : Score::Chance;
+    const bool switches = showsRecalibration() && shown != workspace().browse.score();
+    if (switches) {
+        workspace().browse.setScore(shown);
+    }
     Filter filter = workspace().browse.filter();
     filter.confidence = {.low = std::max(bin.low, filter.confidence.low),
                          .high = std::min(bin.high, filter.confidence.high)};
@@ -98,10 +140,10 @@ void ReliabilityPanel::listBin(const ReliabilityBin& bin, std::size_t series)
         filter.role = RoleChoice::InDistribution;
     }
     const std::optional<double> tau = workspace().threshold.tau();
-    if (m_acceptedOnly->isChecked() && tau > bin.low && filter.verdict == VerdictChoice::Any) {
+    if (!switches && m_acceptedOnly->isChecked() && tau > bin.low && filter.verdict == VerdictChoice::Any) {
         filter.verdict = VerdictChoice::Accepted;
     }
-    if (m_plot->series().size() > 1) {
+    if (m_plot->series().size() > 1 && !showsRecalibration()) {
         filter.familiarity = series == 0 ? FamiliarityChoice::Seen : FamiliarityChoice::Unseen;
     }
     workspace().browse.setFilter(filter);
@@ -114,6 +156,7 @@ ExportSpec ReliabilityPanel::exportSpec() const
     if (m_bySeen->isEnabled() && m_bySeen->isChecked()) {
         spec.series = SeriesChoice::Seen;
     }
+    spec.recalibrated = showsRecalibration();
     if (m_plot->isZoomed()) {
         const auto rangeOf = [](const QCPRange& range) {
             constexpr double steps = 1000;

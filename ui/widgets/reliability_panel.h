@@ -23,6 +23,9 @@ protected:
     ExportSpec exportSpec() const override;
 
 private:
+    bool showsRecalibration() const;
+    QString whyEmpty() const;
+    void markImage();
     void showBinning();
     void listBin(const ReliabilityBin& bin, std::size_t series);
 
@@ -31,6 +34,7 @@ private:
     QComboBox* m_spacing = nullptr;
     QAction* m_acceptedOnly = nullptr;
     QAction* m_bySeen = nullptr;
+    QAction* m_recalibrated = nullptr;
 };
 
 } // namespace apn

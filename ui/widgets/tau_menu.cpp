@@ -2,12 +2,36 @@
 
 #include "core/pipeline/models/model_file.h"
 #include "ui/figures/number_text.h"
+#include "ui/figures/score_text.h"
 #include "ui/state/workspace.h"
 #include "ui/widgets/file_dialogs.h"
 
+#include <QActionGroup>
 #include <QInputDialog>
 
 namespace apn {
+namespace {
+
+QMenu* makeScoreMenu(BrowseState& browse, QWidget* parent)
+{
+    auto* menu = new QMenu(TauMenu::tr("&Apply τ and Rank By"), parent);
+    menu->setToolTipsVisible(true);
+    auto* group = new QActionGroup(menu);
+    for (const Score score : comparedScores()) {
+        QAction* action =
+            menu->addAction(scoreName(score), &browse, [&browse, score] { browse.setScore(score); });
+        action->setToolTip(scoreToolTip(score));
+        action->setCheckable(true);
+        action->setActionGroup(group);
+        QObject::connect(&browse, &BrowseState::listingChanged, action, [&browse, action, score] {
+            action->setEnabled(browse.listing().catalogue->has(score));
+            action->setChecked(browse.score() == score);
+        });
+    }
+    return menu;
+}
+
+} // namespace
 
 TauMenu::TauMenu(Workspace& workspace, QWidget* parent)
     : QMenu(tr("&Threshold"), parent)
@@ -29,6 +53,7 @@ TauMenu::TauMenu(Workspace& workspace, QWidget* parent)
         report(m_workspace->threshold.fitBalancedAccuracy());
     })->setToolTip(tr("The τ with the lowest mean of the two error rates, with the OOD sets pooled"));
     addSeparator();
+    addMenu(makeScoreMenu(workspace.browse, this));
     QAction* saving = addAction(tr("Sa&ve τ to the Model…"), this, &TauMenu::save);
 
     const auto refresh = [&threshold, own, saving] {

@@ -1,6 +1,7 @@
 #include "ui/widgets/threshold_panel.h"
 
 #include "ui/figures/cdf_plot.h"
+#include "ui/figures/score_text.h"
 #include "ui/state/workspace.h"
 #include "ui/widgets/confidence_spin_box.h"
 #include "ui/widgets/elided_label.h"
@@ -53,6 +54,7 @@ void ThresholdPanel::redraw()
     for (const OodDistribution& set : analysis.ood) {
         sets.push_back({.scores = &set.scores});
     }
+    m_plot->xAxis->setLabel(scoreLabel(analysis.catalogue->score));
     m_plot->setDistributions(sets, workspace().threshold.range(),
                              static_cast<CdfPlot::Form>(m_form->currentIndex()), whyUnlabelled());
 }

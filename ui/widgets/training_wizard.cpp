@@ -197,7 +197,7 @@ QWizardPage* TrainingWizard::makeRecipePage()
     });
     m_backbone = new PathField(PathField::Kind::File, "trainBackbone", tr("Backbone"),
                                tr("A ResNet's or a DINOv2's name on huggingface.co, or its file"), page);
-    m_backbone->edit().setPlaceholderText(TrainingOptions().backbone);
+    m_backbone->edit().setPlaceholderText(TrainingOptions().chosenBackbone());
     m_recipe = new QComboBox(page);
     m_recipe->setObjectName("trainRecipe");
     m_recipe->addItems({tr("The heads alone (minutes on a CPU)"),
@@ -207,8 +207,11 @@ QWizardPage* TrainingWizard::makeRecipePage()
     m_preset = makePresetBox(page);
     m_preset->setToolTip(tr("Whose rates and weights the published recipe takes"));
     m_preset->setEnabled(false);
-    connect(m_recipe, &QComboBox::currentIndexChanged, m_preset,
-            [this](int recipe) { m_preset->setEnabled(recipe == Published); });
+    connect(m_recipe, &QComboBox::currentIndexChanged, m_preset, [this](int recipe) {
+        m_preset->setEnabled(recipe == Published);
+        m_backbone->edit().setPlaceholderText(
+            TrainingOptions{.fineTune = recipe == FineTune || recipe == Published}.chosenBackbone());
+    });
     m_seed = new QSpinBox(page);
     m_seed->setObjectName("trainSeed");
     m_seed->setMaximum(std::numeric_limits<int>::max());

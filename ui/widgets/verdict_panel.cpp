@@ -3,6 +3,7 @@
 #include "core/domain/names.h"
 #include "ui/figures/colours.h"
 #include "ui/figures/number_text.h"
+#include "ui/figures/score_text.h"
 #include "ui/state/workspace.h"
 #include "ui/widgets/elided_label.h"
 
@@ -22,11 +23,7 @@ QString className(const ClassTable& classes, std::size_t index)
 /// "91%", and for a class that had no training images "91%, unseen".
 QString probabilityText(const Explanation& explanation, const ClassTable& classes, std::size_t index)
 {
-    const double probability = explanation.classProbabilities[index];
-    QString text = percentText(probability, 0);
-    if (probability < 0.005 || probability >= 0.995) {
-        text = probability < 0.5 ? u"<1%"_s : u">99%"_s;
-    }
+    const QString text = chanceText(explanation.classProbabilities[index]);
     return classes.seen[index] ? text : VerdictPanel::tr("%1, unseen").arg(text);
 }
 
@@ -72,11 +69,14 @@ VerdictPanel::VerdictPanel(Workspace& workspace, QWidget* parent)
     , m_workspace(&workspace)
     , m_headline(new ElidedLabel(this))
     , m_verdict(new QLabel(this))
+    , m_chance(new ElidedLabel(this))
     , m_reason(new ElidedLabel(this))
     , m_classes(new ElidedLabel(this))
 {
     m_headline->setObjectName("headline");
     m_verdict->setObjectName("verdict");
+    m_chance->setObjectName("chance");
+    m_chance->hide();
     m_reason->setObjectName("reason");
     m_classes->setObjectName("classes");
 
@@ -98,6 +98,10 @@ VerdictPanel::VerdictPanel(Workspace& workspace, QWidget* parent)
                                        "threshold τ, the image is out of distribution.</p>");
     m_headline->setToolTip(aboutClasses);
     m_classes->setToolTip(aboutClasses);
+    m_chance->setToolTip(
+        tr("<p>p_correct: how often the class was right in held-out images with scores like these. "
+           "Half of those stood in for unseen classes, if the model has any. It holds for images that are in "
+           "distribution.</p>"));
     m_verdict->setToolTip(aboutConfidence);
     m_reason->setToolTip(aboutConfidence);
 
@@ -107,8 +111,9 @@ VerdictPanel::VerdictPanel(Workspace& workspace, QWidget* parent)
     layout->setColumnStretch(0, 1);
     layout->addWidget(m_headline, 0, 0);
     layout->addWidget(m_verdict, 0, 1);
-    layout->addWidget(m_reason, 1, 0, 1, 2);
-    layout->addWidget(m_classes, 2, 0, 1, 2);
+    layout->addWidget(m_chance, 1, 0, 1, 2);
+    layout->addWidget(m_reason, 2, 0, 1, 2);
+    layout->addWidget(m_classes, 3, 0, 1, 2);
 
     connect(&workspace.inspector, &Inspector::currentChanged, this, &VerdictPanel::refresh);
     connect(&workspace.threshold, &ThresholdState::tauChanged, this, &VerdictPanel::refresh);
@@ -126,6 +131,9 @@ void VerdictPanel::changeEvent(QEvent* event)
 
 void VerdictPanel::refresh()
 {
+    const std::shared_ptr<const Model>& model = m_workspace->engine.model();
+    m_chance->setVisible(model && model->recalibration);
+    m_chance->clear();
     if (const std::optional<Explanation>& explanation = m_workspace->inspector.current().explanation) {
         showVerdict(*explanation);
     } else {
@@ -147,27 +155,41 @@ void VerdictPanel::showWaiting()
 void VerdictPanel::showVerdict(const Explanation& explanation)
 {
     const ClassTable& classes = m_workspace->engine.model()->classes;
-    const std::optional<double> tau = m_workspace->threshold.modelTau();
-    const double confidence = explanation.confidence();
+    const std::optional<double> tau = m_workspace->threshold.verdictTau();
+    const Score score = m_workspace->threshold.verdictScore();
+    const double confidence = onUnitScale(score, explanation.score(score).value_or(0));
     const bool rejected = tau && isOod(confidence, *tau);
     const std::size_t predicted = explanation.predictedClass();
 
     m_headline->setSecondary(false);
-    m_headline->setText(rejected ? tr("No class can be trusted")
-                                 : u"%1 (%2)"_s.arg(className(classes, predicted),
-                                                    probabilityText(explanation, classes, predicted)));
+    const QString name = className(classes, predicted);
+    const QString softmax = probabilityText(explanation, classes, predicted);
+    const std::optional<double> chance = explanation.scores[Score::Chance];
+    if (rejected) {
+        m_headline->setText(tr("No class can be trusted"));
+    } else if (chance) {
+        m_headline->setText(name);
+        m_chance->setText(
+            tr("Chance that this class is right: %1 (softmax %2)").arg(chanceText(*chance), softmax));
+    } else {
+        m_headline->setText(u"%1 (%2)"_s.arg(name, softmax));
+    }
     const std::string& truth = m_workspace->inspector.current().trueClass;
     m_classes->setText(truthText(truth, classes, predicted) + classesText(explanation, classes, !rejected));
     if (!tau) {
         setVerdict(tr("No verdict"), secondaryText(palette()));
         m_reason->setText(tr("Confidence %1. This model has no threshold: set τ for a verdict.")
-                              .arg(confidenceText(confidence)));
+                              .arg(confidenceText(explanation.confidence())));
         return;
     }
     const int decimals = decimalsToTellApart(confidence, *tau);
-    const QString reason =
+    QString reason =
         rejected ? tr("Confidence %1 is below τ = %2: this is unlike the images that the model knows.")
                  : tr("Confidence %1 reaches τ = %2: this is like the images that the model knows.");
+    if (score != Score::Confidence) {
+        reason = tr("Confidence %1.").arg(confidenceText(explanation.confidence())) + u' ' +
+                 scoreLabel(score) + (rejected ? tr(": %1 is below τ = %2.") : tr(": %1 reaches τ = %2."));
+    }
     m_reason->setText(reason.arg(confidenceText(confidence, decimals), confidenceText(*tau, decimals)));
     if (rejected) {
         setVerdict(tr("✕ Out of distribution"), rejectedColour(palette()));

@@ -30,6 +30,7 @@ private:
     const Workspace* m_workspace;
     ElidedLabel* m_headline;
     QLabel* m_verdict;
+    ElidedLabel* m_chance;
     ElidedLabel* m_reason;
     ElidedLabel* m_classes;
 };

@@ -22,8 +22,8 @@ struct FeatureStore
 std::vector<at::Tensor> batchesOf(const std::vector<std::int64_t>& numbers);
 
 /// Both are attributes x feature width.
-at::Tensor fitClassHead(const FeatureStore& store, const TrainingSet& set, const Job& job,
-                        const CurveCallback& onPoint);
+at::Tensor fitClassHead(const FeatureStore& store, const TrainingSet& set, const Matrix& prototypes,
+                        const Job& job, const CurveCallback& onPoint);
 at::Tensor fitPrototypeHead(const FeatureStore& store, const TrainingSet& set, std::uint64_t seed,
                             const Job& job, const CurveCallback& onPoint);
 

@@ -8,6 +8,10 @@ namespace apn {
 /// Scales the last dimension to unit length. A zero vector stays zero, which makes its cosines 0.
 at::Tensor unitLength(const at::Tensor& vectors);
 
+/// images x cells x 1, with a mean of 1 over each image: how much each cell counts in Pooling::Attention.
+/// `cosines` is images x cells x attributes.
+at::Tensor attentionOf(const at::Tensor& cosines);
+
 /// The prototype head and the class head, on a device.
 class HeadLayer
 {
@@ -18,8 +22,7 @@ public:
     std::vector<HeadOutput> apply(const at::Tensor& features) const;
 
 private:
-    at::Tensor m_unitPrototypes;
-    at::Tensor m_classWeights;
+    at::Tensor m_weights; ///< P at unit length, and then W: one product serves both
     Pooling m_pooling;
 };
 

@@ -15,11 +15,12 @@ constexpr double rootEpsilon = 1e-8;
 
 /// The target of an attribute's best cosine. With the plain value, attributes that nearly every class has
 /// would explain every image; with all of its mean taken off, rare ones would come first even where they are
-/// untrue.
+/// untrue. The base makes every prototype match the kind of thing that was trained on, which keeps other
+/// things with eyes and legs below τ.
 at::Tensor cosineTargets(const at::Tensor& values)
 {
-    constexpr double base = 0.2;
-    constexpr double slope = 0.5;
+    constexpr double base = 0.35;
+    constexpr double slope = 0.6;
     constexpr double meanTakenOff = 0.85;
     return values.sub(values.mean(0), meanTakenOff).mul(slope).add(base);
 }
@@ -89,13 +90,17 @@ TuningLoss::Result TuningLoss::operator()(const at::Tensor& features, const at::
                                           bool withCompactness) const
 {
     const at::Tensor cells = features.flatten(1, 2);
-    const at::Tensor scores = m_pooling == Pooling::Average ? cells.mean(1).matmul(classWeights.t())
-                                                            : largest(cells.matmul(classWeights.t()));
+    const at::Tensor unitPrototypes = unitLength(prototypes);
+    // As published, the prototypes' maps are dot products.
+    const at::Tensor maps =
+        m_objective.published ? cells.matmul(prototypes.t()) : unitLength(cells).matmul(unitPrototypes.t());
+    const at::Tensor weighted = m_pooling == Pooling::Attention ? cells.mul(attentionOf(maps)) : cells;
+    const at::Tensor scores = m_pooling == Pooling::Maximum ? largest(cells.matmul(classWeights.t()))
+                                                            : weighted.mean(1).matmul(classWeights.t());
     const at::Tensor logits = scores.matmul(m_classAttributes);
     const double compactness = withCompactness ? m_objective.compactness : 0;
     Result result{.accuracy = accuracyOf(logits, labels)};
     if (m_objective.published) {
-        const at::Tensor maps = cells.matmul(prototypes.t());
         result.loss = publishedHeadLoss(scores, classWeights, labels, &PerHead::classHead)
                           .add(publishedHeadLoss(largest(maps), prototypes, labels, &PerHead::prototypes))
                           .add(spread(maps, features.size(2)).sum(), compactness);
@@ -103,9 +108,7 @@ TuningLoss::Result TuningLoss::operator()(const at::Tensor& features, const at::
     }
     // A prototype's length is of no account here, so a group's whole norm would be constant. A norm per
     // group and channel makes the groups compete for the channels.
-    const at::Tensor unitPrototypes = unitLength(prototypes);
     const at::Tensor decorrelation = groupSquares(unitPrototypes).add(rootEpsilon).sqrt().mean();
-    const at::Tensor maps = unitLength(cells).matmul(unitPrototypes.t());
     result.loss = at::cross_entropy_loss(logits, labels)
                       .add(m_cosineLoss(largest(maps), labels))
                       .add(decorrelation, m_objective.decorrelation.prototypes)

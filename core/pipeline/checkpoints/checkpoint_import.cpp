@@ -29,7 +29,7 @@ void applySettings(const ImportOptions& options, const Preset* preset, ImportRes
     model.classes.gamma = options.gamma.value_or(preset != nullptr ? preset->gamma : 0);
     result.summary.push_back(std::format(
         "{}: {} pooling, γ = {}.", preset != nullptr ? "Preset " + std::string(preset->name) : "No preset",
-        model.heads.pooling == Pooling::Maximum ? "max" : "average", model.classes.gamma));
+        nameOf(model.heads.pooling), model.classes.gamma));
     if (preset == nullptr && !(options.pooling && options.gamma)) {
         result.summary.emplace_back(
             "A checkpoint holds neither its pooling nor its γ, and what was not given is "
@@ -56,35 +56,43 @@ void compareWithPreset(const DescribedDataset& described, const Preset* preset, 
     }
 }
 
-/// An even spread over the images of one split, which are sorted by class.
-std::vector<Example> calibrationImages(const Dataset& dataset, bool validationOnly)
-{
-    constexpr std::size_t most = 500;
-    std::vector<DatasetImage> pool;
-    std::ranges::copy_if(dataset.images, std::back_inserter(pool), [&](const DatasetImage& image) {
-        return validationOnly ? image.split == Split::Validation : isTrainable(image.split);
-    });
-    std::vector<Example> examples(std::min(pool.size(), most));
-    for (std::size_t index = 0; index < examples.size(); ++index) {
-        const DatasetImage& image = pool[index * pool.size() / examples.size()];
-        examples[index].image = {
-            .path = image.path, .classIndex = image.classIndex, .role = Role::Calibration};
-    }
-    return examples;
-}
-
 void calibrate(const DescribedDataset& described, const ImportOptions& options, ImportResult& result,
                const Job& job)
 {
+    constexpr std::size_t mostCalibrated = 500;
+    constexpr std::size_t mostSummarised = 1000;
     // xlsa17's validation images are part of what the published models were trained on. A user's are not.
     const bool heldOut =
         !described.attributeTable.isEmpty() &&
         std::ranges::count(described.dataset.images, Split::Validation, &DatasetImage::split) > 0;
-    const std::vector<Example> examples = calibrationImages(described.dataset, heldOut);
-    const std::vector<ScoredExample> scored = scoreWithNetwork(result.model, examples, options.device, job);
+    std::vector<Example> pool;
+    std::vector<Example> training;
+    for (const DatasetImage& image : described.dataset.images) {
+        const Example example{
+            .image = {.path = image.path, .classIndex = image.classIndex, .role = Role::Calibration}};
+        if (isTrainable(image.split)) {
+            (heldOut && image.split == Split::Train ? training : pool).push_back(example);
+        }
+    }
+    const std::vector<Example> examples = evenly(pool, mostCalibrated);
+    // A calibration image in the reference would be its own nearest neighbour.
+    std::ranges::copy_if(heldOut ? std::span<const Example>() : std::span<const Example>(pool),
+                         std::back_inserter(training), [&](const Example& other) {
+                             return std::ranges::none_of(examples, [&](const Example& one) {
+                                 return one.image.path == other.image.path;
+                             });
+                         });
+    const OutputSource outputs = outputsOfNetwork(result.model, options.device, job);
+    result.model.reference = referenceFrom(evenly(training, mostSummarised), outputs);
+    const std::vector<ScoredExample> scored =
+        scoreExamples(examples, result.model.classes, result.model.reference, outputs);
     result.refusedImages = examples.size() - scored.size();
+    result.summary.push_back(heldOut
+                                 ? recalibrate(result.model, scored)
+                                 : "The chance that a class is right cannot be fitted on training images. "
+                                   "apnscope calibrate fits it on others.");
     std::optional<Calibration>& calibration = result.model.calibration;
-    calibration = calibrationFrom(scored, {}, options.falseRejection);
+    calibration = calibrationFrom(result.model, scored, {}, options.falseRejection);
     if (!calibration) {
         result.summary.push_back(tooFewForTau(scored.size(), options.falseRejection));
         return;
@@ -133,7 +141,8 @@ ImportResult importCheckpoint(const ImportOptions& options, const Job& job)
                   .heads = std::move(weights.heads),
                   .classes = {.names = dataset.classNames,
                               .attributes = described.classAttributes,
-                              .seen = described.seen},
+                              .seen = described.seen,
+                              .traits = traitsFrom(dataset.attributeValues)},
                   .embeddedBackbone = std::move(weights.backbone)},
         .summary = {
             std::format("Imported a ResNet-{} with {} attributes, for {} seen and {} unseen classes ({}).",

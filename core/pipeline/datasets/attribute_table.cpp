@@ -192,6 +192,8 @@ QString findAttributeTable(const QString& folder)
             tables.removeIf(std::not_fn(wanted));
         }
     };
+    tables.removeIf(
+        [](const QString& name) { return name.startsWith(u"part_points.", Qt::CaseInsensitive); });
     prefer([](const QString& name) { return !name.contains(u"group", Qt::CaseInsensitive); });
     prefer([](const QString& name) { return name.contains(u"attribute", Qt::CaseInsensitive); });
     if (tables.isEmpty()) {

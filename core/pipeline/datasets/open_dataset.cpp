@@ -52,7 +52,9 @@ Dataset openDataset(const QString& path, const Job& job)
 
 ClassJoin joinClasses(const Dataset& dataset, const Model& model)
 {
-    ClassJoin join{.vocabulary = {.classes = model.classes.names, .attributes = model.attributeNames}};
+    ClassJoin join{.vocabulary = {.classes = model.classes.names,
+                                  .attributes = model.attributeNames,
+                                  .traits = model.classes.traits}};
     std::map<std::string, std::int32_t> byName;
     std::map<std::string, std::int32_t> byKey;
     for (std::size_t index = 0; index < model.classes.names.size(); ++index) {

@@ -24,8 +24,14 @@ Explainer::Explainer(std::shared_ptr<const Model> model, const Device& device, c
 Explanation Explainer::explain(const RgbImage& photo)
 {
     const RgbImage crop = cropImage(photo, m_model->preprocessing);
-    return apn::explain(m_network.run({&crop, 1}).front(), m_model->classes,
+    return apn::explain(m_network.run({&crop, 1}).front(), *m_model,
                         cropGeometry(photo.size, m_model->preprocessing));
+}
+
+DeletionCheck Explainer::checkDeletion(const RgbImage& photo)
+{
+    return apn::checkDeletion(cropImage(photo, m_model->preprocessing), *m_model,
+                              [this](std::span<const RgbImage> crops) { return run(crops); });
 }
 
 Array Explainer::features(const RgbImage& photo)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/domain/deletion.h"
 #include "core/domain/job.h"
 #include "core/network/network.h"
 
@@ -18,6 +19,8 @@ public:
 
     /// `photo` is upright and of any size. Throws Error.
     Explanation explain(const RgbImage& photo);
+
+    DeletionCheck checkDeletion(const RgbImage& photo);
 
     /// The network alone, for a batch of crops from cropImage().
     std::vector<HeadOutput> run(std::span<const RgbImage> crops) { return m_network.run(crops); }

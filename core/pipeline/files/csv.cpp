@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include <QRegularExpression>
+
 using namespace Qt::StringLiterals;
 
 namespace apn {
@@ -92,6 +94,27 @@ std::optional<double> CsvReader::fraction(std::optional<qsizetype> column) const
         throw error(
             u"the %1 \"%2\" is not a number from 0 to 1"_s.arg(m_header[*column], cell.left(quotedLength)),
             u"Write it as 0.85 or 85%."_s);
+    }
+    return value;
+}
+
+std::optional<double> CsvReader::number(std::optional<qsizetype> column) const
+{
+    const QString cell = text(column);
+    if (!column || cell.isEmpty()) {
+        return std::nullopt;
+    }
+    static const QRegularExpression ambiguous(uR"(^[1-9]\d{0,2},\d{3}$)"_s);
+    if (ambiguous.match(cell).hasMatch()) {
+        throw error(
+            u"the comma in the %1 \"%2\" may mark decimals or thousands"_s.arg(m_header[*column], cell),
+            u"Write it as 1234 or 1.234."_s);
+    }
+    bool valid = false;
+    const double value = QString(cell).replace(u',', u'.').replace(u'−', u'-').toDouble(&valid);
+    if (!valid || !(std::abs(value) <= std::numeric_limits<float>::max())) {
+        throw error(
+            u"the %1 \"%2\" is not a number such as 12.5"_s.arg(m_header[*column], cell.left(quotedLength)));
     }
     return value;
 }

@@ -27,6 +27,8 @@ public:
     QString text(std::optional<qsizetype> column) const;
     /// From 0 to 1, written as 0.85, 0,85 or 85%. Throws Error for anything else.
     std::optional<double> fraction(std::optional<qsizetype> column) const;
+    /// Written as 12.5 or 12,5. Throws Error for anything else.
+    std::optional<double> number(std::optional<qsizetype> column) const;
     /// 1, true, yes or their opposites. Throws Error for anything else.
     std::optional<bool> flag(std::optional<qsizetype> column) const;
 

@@ -2,8 +2,8 @@
 
 #include "core/pipeline/checkpoints/weights_file.h"
 #include "core/pipeline/files/file_io.h"
-#include "core/pipeline/files/json.h"
 #include "core/pipeline/files/mapped_file.h"
+#include "core/pipeline/models/calibration_json.h"
 #include "core/pipeline/models/hub_cache.h"
 #include "core/pipeline/models/safetensors.h"
 
@@ -22,12 +22,13 @@ constexpr const char* makingAdvice =
     "Models are made by apnscope train, and from checkpoints by apnscope import.";
 constexpr std::string_view backbonePrefix = "backbone.";
 
-void require(bool condition, const std::string& fault)
-{
-    if (!condition) {
-        throw Error({}, "the model is damaged: " + fault);
-    }
-}
+/// The matrices of a Reference, by their tensors' names.
+constexpr std::array<std::pair<const char*, Matrix Reference::*>, 5> referenceTensors{
+    {{"reference.neighbours", &Reference::neighbours},
+     {"reference.centroids", &Reference::centroids},
+     {"reference.whitening", &Reference::whitening},
+     {"reference.whitened_centroids", &Reference::whitenedCentroids},
+     {"reference.levels", &Reference::levels}}};
 
 // Writing
 
@@ -35,24 +36,6 @@ Array toArray(const Matrix& matrix)
 {
     return {.shape = {static_cast<std::int64_t>(matrix.rows), static_cast<std::int64_t>(matrix.columns)},
             .values = matrix.values};
-}
-
-Json toJson(const Calibration& calibration)
-{
-    Json heldOut = {{"confidence", Json::array()}, {"correct", Json::array()}};
-    for (const Outcome& outcome : calibration.heldOut) {
-        heldOut["confidence"].push_back(outcome.confidence);
-        heldOut["correct"].push_back(outcome.correct);
-    }
-    Json ood = Json::array();
-    for (const OodScores& set : calibration.ood) {
-        ood.push_back({{"name", set.name}, {"confidence", set.confidences}});
-    }
-    return {{"tau", calibration.tau},
-            {"false_rejection", calibration.falseRejection},
-            {"held_out", heldOut},
-            {"ood", ood},
-            {"origin", calibration.origin}};
 }
 
 Json toJson(const HubFile& file)
@@ -69,33 +52,33 @@ Json toJson(const Model& model)
             {"classes", model.classes.names},
             {"seen", model.classes.seen},
             {"gamma", model.classes.gamma},
-            {"pooling", model.heads.pooling == Pooling::Average ? "average" : "max"},
+            {"pooling", nameOf(model.heads.pooling)},
+            {"traits", model.classes.traits},
             {"preprocessing",
              {{"shorter_side", input.shorterSide},
               {"crop_side", input.cropSide},
               {"mean", input.mean},
               {"deviation", input.deviation}}},
             {"backbone", model.hubBackbone ? toJson(*model.hubBackbone) : Json()},
-            {"calibration", model.calibration ? toJson(*model.calibration) : Json()}};
+            {"calibration", model.calibration ? toJson(*model.calibration) : Json()},
+            {"recalibration", toJson(model.recalibration)},
+            {"reference", model.reference ? Json{{"spread", model.reference->spread}} : Json()}};
 }
 
 // Reading
 
-bool isFraction(double value)
+Matrix takeMatrix(Weights& tensors, const std::string& name, std::optional<std::size_t> rows)
 {
-    return value >= 0 && value <= 1;
-}
-
-Matrix takeMatrix(Weights& tensors, const std::string& name, std::size_t rows)
-{
-    require(tensors.contains(name), "the tensor " + name + " is missing");
+    requireSound(tensors.contains(name), "the tensor " + name + " is missing");
     Array& array = tensors.at(name);
-    require(array.shape.size() == 2 && std::cmp_equal(array.shape[0], rows) && !array.values.empty(),
-            "the tensor " + name + " does not have one row per attribute");
-    require(std::ranges::all_of(array.values, [](float value) { return std::isfinite(value); }),
-            "the tensor " + name + " is not finite");
-    return {
-        .rows = rows, .columns = static_cast<std::size_t>(array.shape[1]), .values = std::move(array.values)};
+    requireSound(array.shape.size() == 2 && !array.values.empty(), "the tensor " + name + " is not a matrix");
+    requireSound(!rows || std::cmp_equal(array.shape[0], *rows),
+                 "the tensor " + name + " does not have one row per attribute");
+    requireSound(std::ranges::all_of(array.values, [](float value) { return std::isfinite(value); }),
+                 "the tensor " + name + " is not finite");
+    return {.rows = static_cast<std::size_t>(array.shape[0]),
+            .columns = static_cast<std::size_t>(array.shape[1]),
+            .values = std::move(array.values)};
 }
 
 Preprocessing readPreprocessing(const Json& json)
@@ -105,20 +88,20 @@ Preprocessing readPreprocessing(const Json& json)
                               .cropSide = json.at("crop_side"),
                               .mean = json.at("mean"),
                               .deviation = json.at("deviation")};
-    require(input.cropSide >= 1 && input.cropSide <= input.shorterSide && input.shorterSide <= maxSide &&
-                std::ranges::min(input.deviation) > 0,
-            "its preprocessing is out of range");
+    requireSound(input.cropSide >= 1 && input.cropSide <= input.shorterSide && input.shorterSide <= maxSide &&
+                     std::ranges::min(input.deviation) > 0,
+                 "its preprocessing is out of range");
     return input;
 }
 
 Heads readHeads(const Json& json, Weights& tensors, std::size_t attributeCount)
 {
-    const std::string pooling = json.at("pooling");
-    require(pooling == "average" || pooling == "max", "its pooling is neither average nor max");
+    const auto* pooling = std::ranges::find(poolingNames, json.at("pooling").get<std::string>());
+    requireSound(pooling != poolingNames.end(), "its pooling is not average, max or attention");
     Heads heads{.prototypes = takeMatrix(tensors, "prototypes", attributeCount),
                 .classWeights = takeMatrix(tensors, "class_weights", attributeCount),
-                .pooling = pooling == "average" ? Pooling::Average : Pooling::Maximum};
-    require(heads.prototypes.columns == heads.classWeights.columns, "its two heads differ in width");
+                .pooling = static_cast<Pooling>(pooling - poolingNames.begin())};
+    requireSound(heads.prototypes.columns == heads.classWeights.columns, "its two heads differ in width");
     return heads;
 }
 
@@ -128,35 +111,28 @@ ClassTable readClasses(const Json& json, Weights& tensors, std::size_t attribute
                        .attributes = takeMatrix(tensors, "class_attributes", attributeCount),
                        .seen = json.at("seen"),
                        .gamma = json.at("gamma")};
-    require(classes.names.size() == classes.attributes.columns && classes.names.size() == classes.seen.size(),
-            "its lists of classes differ in length");
-    require(isFraction(classes.gamma), "its gamma is not between 0 and 1");
+    requireSound(classes.names.size() == classes.attributes.columns &&
+                     classes.names.size() == classes.seen.size(),
+                 "its lists of classes differ in length");
+    requireSound(isFraction(classes.gamma), "its gamma is not between 0 and 1");
+    classes.traits = storedTraits(json, attributeCount, classes.names.size());
     return classes;
 }
 
-std::vector<double> readConfidences(const Json& json)
+Reference readReference(const Json& json, Weights& tensors, const Matrix& prototypes)
 {
-    std::vector<double> confidences = json.at("confidence");
-    require(std::ranges::all_of(confidences, isFraction), "a stored confidence is not between 0 and 1");
-    return confidences;
-}
-
-Calibration readCalibration(const Json& json)
-{
-    Calibration calibration{.tau = json.at("tau"),
-                            .falseRejection = json.at("false_rejection"),
-                            .origin = json.value("origin", "")};
-    require(isFraction(calibration.tau), "its threshold is not between 0 and 1");
-    const std::vector<double> confidences = readConfidences(json.at("held_out"));
-    const std::vector<bool> correct = json.at("held_out").at("correct");
-    require(confidences.size() == correct.size(), "its held-out lists differ in length");
-    for (std::size_t index = 0; index < correct.size(); ++index) {
-        calibration.heldOut.push_back({.confidence = confidences[index], .correct = correct[index]});
+    Reference reference{.spread = json.at("spread")};
+    for (const auto& [name, member] : referenceTensors) {
+        const bool levels = member == &Reference::levels;
+        const Matrix& matrix =
+            reference.*member =
+                takeMatrix(tensors, name, levels ? std::optional(prototypes.rows) : std::nullopt);
+        requireSound(matrix.columns == (levels ? std::size_t{AttributeLevelCount} : prototypes.columns),
+                     std::string("the tensor ") + name + " has the wrong width");
     }
-    for (const Json& set : json.at("ood")) {
-        calibration.ood.push_back({.name = set.at("name"), .confidences = readConfidences(set)});
-    }
-    return calibration;
+    requireSound(reference.whitening.rows == prototypes.columns && reference.spread > 0,
+                 "its reference is malformed");
+    return reference;
 }
 
 HubFile readHubFile(const Json& json)
@@ -165,7 +141,7 @@ HubFile readHubFile(const Json& json)
                  .revision = json.at("revision"),
                  .sha256 = json.at("sha256"),
                  .bytes = json.at("bytes")};
-    require(isWellFormed(file), "its backbone's name, revision, hash or size is malformed");
+    requireSound(isWellFormed(file), "its backbone's name, revision, hash or size is malformed");
     return file;
 }
 
@@ -190,7 +166,12 @@ Model toModel(QByteArrayView bytes)
     model.heads = readHeads(json, tensors, model.attributeNames.size());
     model.classes = readClasses(json, tensors, model.attributeNames.size());
     if (!json.at("calibration").is_null()) {
-        model.calibration = readCalibration(json.at("calibration"));
+        model.calibration = storedCalibration(json.at("calibration"));
+    }
+    // Version 1 has neither of these.
+    model.recalibration = storedRecalibration(json.value("recalibration", Json()));
+    if (const Json reference = json.value("reference", Json()); !reference.is_null()) {
+        model.reference = readReference(reference, tensors, model.heads.prototypes);
     }
     if (!json.at("backbone").is_null()) {
         model.hubBackbone = readHubFile(json.at("backbone"));
@@ -200,8 +181,8 @@ Model toModel(QByteArrayView bytes)
             model.embeddedBackbone.emplace(name.substr(backbonePrefix.size()), std::move(array));
         }
     }
-    require(model.hubBackbone.has_value() == model.embeddedBackbone.empty(),
-            "it must have exactly one backbone");
+    requireSound(model.hubBackbone.has_value() == model.embeddedBackbone.empty(),
+                 "it must have exactly one backbone");
     return model;
 }
 
@@ -249,6 +230,11 @@ void writeModel(const QString& path, const Model& model)
                                     {"class_weights", toArray(model.heads.classWeights)},
                                     {"class_attributes", toArray(model.classes.attributes)}},
                         .metadata = {{metadataKey, toJson(model).dump()}}};
+    if (const std::optional<Reference>& reference = model.reference) {
+        for (const auto& [name, member] : referenceTensors) {
+            content.tensors.emplace(name, toArray(*reference.*member));
+        }
+    }
     for (const auto& [name, array] : model.embeddedBackbone) {
         content.tensors.emplace(std::string(backbonePrefix) + name, array);
     }

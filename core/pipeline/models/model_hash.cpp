@@ -1,5 +1,7 @@
 #include "core/pipeline/models/model_hash.h"
 
+#include "core/pipeline/models/calibration_json.h"
+
 #include <QCryptographicHash>
 
 #include <format>
@@ -25,7 +27,7 @@ std::string modelHash(const Model& model)
     }
     const Preprocessing& input = model.preprocessing;
     addText(std::format("{} {} {} {}", input.shorterSide, input.cropSide, model.classes.gamma,
-                        model.heads.pooling == Pooling::Average ? "average" : "max"));
+                        nameOf(model.heads.pooling)));
     addValues(input.mean);
     addValues(input.deviation);
     addValues(model.heads.prototypes.values);
@@ -35,6 +37,14 @@ std::string modelHash(const Model& model)
     for (const auto& [name, array] : model.embeddedBackbone) {
         addText(name);
         addValues(array.values);
+    }
+    if (model.recalibration) {
+        addText(toJson(model.recalibration).dump());
+    }
+    if (const std::optional<Reference>& reference = model.reference) {
+        for (const Matrix* matrix : {&reference->neighbours, &reference->centroids, &reference->whitening}) {
+            addValues(matrix->values);
+        }
     }
     return hash.result().toHex().toStdString();
 }

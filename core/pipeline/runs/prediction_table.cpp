@@ -56,6 +56,11 @@ public:
             m_attributeConfidenceColumns.at(rank) =
                 m_table.column({u"attribute_%1_confidence"_s.arg(rank + 1)});
         }
+        for (const Score score : allScores().subspan(1)) {
+            if (const Column column = m_table.column({QString::fromLatin1(infoOf(score).key)})) {
+                m_scoreColumns.emplace(score, *column);
+            }
+        }
     }
 
     /// The in-distribution rows, then the OOD ones.
@@ -91,7 +96,6 @@ private:
             .name = (folder.isEmpty() || name.isEmpty() ? name : QDir(folder).filePath(name)).toStdString(),
             .error = confidence ? std::string() : m_table.text(m_error).toStdString(),
             .confidence = confidence.value_or(0),
-            .classProbability = static_cast<float>(m_table.fraction(m_classProbability).value_or(-1)),
             .trueClass = m_classes.indexOf(m_table.text(m_trueLabel)),
             .predictedClass = m_classes.indexOf(m_table.text(m_predictedLabel)),
             .zeroShotClass = m_classes.indexOf(m_table.text(m_zeroShotLabel)),
@@ -103,6 +107,10 @@ private:
             image.topAttributes.at(rank) = m_attributes.indexOf(m_table.text(m_attributeColumns.at(rank)));
             image.topConfidences.at(rank) =
                 static_cast<float>(m_table.fraction(m_attributeConfidenceColumns.at(rank)).value_or(0));
+        }
+        for (const auto& [score, column] : m_scoreColumns) {
+            image.scores.set(score,
+                             infoOf(score).scale.empty() ? m_table.fraction(column) : m_table.number(column));
         }
         if (!m_correct) {
             image.correctness = judge(image, m_classes.names().size());
@@ -128,10 +136,10 @@ private:
     Column m_split = m_table.column({u"split"_s});
     Column m_seen = m_table.column({u"seen"_s});
     Column m_zeroShotLabel = m_table.column({u"zero_shot_label"_s});
-    Column m_classProbability = m_table.column({u"class_probability"_s});
     Column m_error = m_table.column({u"error"_s});
     std::array<Column, topAttributeCount> m_attributeColumns;
     std::array<Column, topAttributeCount> m_attributeConfidenceColumns;
+    std::map<Score, qsizetype> m_scoreColumns;
     Names m_classes;
     Names m_attributes;
     std::vector<Familiarity> m_familiarity;

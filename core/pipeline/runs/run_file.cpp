@@ -1,8 +1,9 @@
 #include "core/pipeline/runs/run_file.h"
 
 #include "core/pipeline/files/file_io.h"
-#include "core/pipeline/files/json.h"
 #include "core/pipeline/files/stored_path.h"
+#include "core/pipeline/models/calibration_json.h"
+#include "core/pipeline/runs/run_blobs.h"
 
 #include <QLockFile>
 
@@ -17,8 +18,9 @@ namespace {
 
 constexpr std::int64_t applicationId = 0x41504E52; // "APNR"
 
-// Ids are never used twice, so one that a window holds cannot come to mean another image.
-constexpr const char* schema = R"(
+// Each takes a run from the version of its index to the next. Ids are never used twice, so one that a window
+// holds cannot come to mean another image.
+constexpr std::array<const char*, runFormatVersion> migrations{R"(
     CREATE TABLE run (info TEXT NOT NULL);
     CREATE TABLE images (
         id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, error TEXT, split INTEGER,
@@ -26,7 +28,12 @@ constexpr const char* schema = R"(
         attribute_1 INTEGER, attribute_2 INTEGER, attribute_3 INTEGER, confidence_2 REAL, confidence_3 REAL);
     CREATE TABLE files (id INTEGER PRIMARY KEY, bytes INTEGER, modified INTEGER, sha256 TEXT);
     CREATE TABLE probabilities (id INTEGER PRIMARY KEY, softmax BLOB);
-)";
+)",
+                                                               R"(
+    ALTER TABLE images ADD COLUMN scores BLOB;
+    ALTER TABLE files ADD COLUMN parts TEXT;
+    CREATE TABLE peaks (id INTEGER PRIMARY KEY, peaks BLOB);
+)"};
 
 std::unique_ptr<QLockFile> lockFor(const QString& path, RunFile::Mode mode)
 {
@@ -70,6 +77,8 @@ Json toJson(const RunInfo& info, const QString& run)
             {"attributes", info.vocabulary.attributes},
             {"classes", info.vocabulary.classes},
             {"seen", seen},
+            {"traits", info.vocabulary.traits},
+            {"recalibration", toJson(info.recalibration)},
             {"source", storePath(info.source, run)},
             {"image_folder", storePath(info.imageFolder, run)},
             {"listing_hash", info.listingHash},
@@ -88,7 +97,9 @@ RunInfo infoFrom(const Json& json, const QString& run)
                  .imageFolder = loadPath(json.at("image_folder"), run),
                  .listingHash = json.at("listing_hash"),
                  .summary = json.at("summary"),
-                 .expectedImages = json.at("expected_images")};
+                 .expectedImages = json.at("expected_images"),
+                 .recalibration = storedRecalibration(json.value("recalibration", Json()))};
+    info.vocabulary.traits = storedTraits(json, info.vocabulary.attributes.size(), info.knownClasses);
     info.vocabulary.familiarity.resize(info.vocabulary.classes.size(), Familiarity::Unknown);
     for (std::size_t index = 0; index < info.knownClasses; ++index) {
         info.vocabulary.familiarity.at(index) =
@@ -115,10 +126,13 @@ RunFile::RunFile(const QString& path, Mode mode)
     if (numberOf(m_database, "PRAGMA application_id") != applicationId) {
         throw fileError(path, u"this is not a run"_s);
     }
-    if (const std::int64_t version = numberOf(m_database, "PRAGMA user_version");
-        version > runFormatVersion) {
+    m_version = numberOf(m_database, "PRAGMA user_version");
+    if (m_version < 1) {
+        throw damaged(path);
+    }
+    if (m_version > runFormatVersion) {
         throw fileError(path,
-                        u"the run has format version %1, which is newer than this program"_s.arg(version),
+                        u"the run has format version %1, which is newer than this program"_s.arg(m_version),
                         u"Update APN Scope."_s);
     }
     Statement query(m_database, "SELECT info FROM run");
@@ -131,6 +145,11 @@ RunFile::RunFile(const QString& path, Mode mode)
 }
 
 RunFile::~RunFile() = default;
+
+std::string RunFile::imageColumns() const
+{
+    return m_version == 1 ? "images.*, NULL" : "images.*";
+}
 
 ScoredImage RunFile::imageAt(const Statement& row) const
 {
@@ -151,7 +170,6 @@ ScoredImage RunFile::imageAt(const Statement& row) const
         .name = std::string(row.bytes(1)),
         .error = std::string(row.bytes(2)),
         .confidence = confidence,
-        .classProbability = static_cast<float>(row.real(8)),
         .trueClass = indexAt(4, m_info->vocabulary.classes.size()),
         .predictedClass = indexAt(5, m_info->knownClasses),
         .zeroShotClass = indexAt(6, m_info->knownClasses),
@@ -160,8 +178,11 @@ ScoredImage RunFile::imageAt(const Statement& row) const
                            static_cast<float>(row.real(13))},
         .split =
             static_cast<Split>(std::clamp<std::int64_t>(row.integer(3), 0, static_cast<int>(Split::Test)))};
-    if (!(confidence >= 0) || confidence > 1) {
+    if (!isFraction(confidence) || !unpack(row.bytes(14), image.scores)) {
         throw damaged(m_path);
+    }
+    if (const double probability = row.real(8); isFraction(probability)) {
+        image.scores.set(Score::ClassProbability, probability);
     }
     image.correctness = judge(image, m_info->knownClasses);
     return image;
@@ -171,7 +192,8 @@ std::vector<ScoredImage> RunFile::images() const
 {
     std::vector<ScoredImage> images;
     images.reserve(numberOf(m_database, "SELECT count(*) FROM files")); // as many, and far quicker to count
-    for (Statement query(m_database, "SELECT * FROM images ORDER BY id"); query.step();) {
+    const std::string sql = std::format("SELECT {} FROM images ORDER BY id", imageColumns());
+    for (Statement query(m_database, sql.c_str()); query.step();) {
         images.push_back(imageAt(query));
     }
     return images;
@@ -180,14 +202,15 @@ std::vector<ScoredImage> RunFile::images() const
 std::vector<RunRow> RunFile::rows() const
 {
     std::vector<RunRow> rows;
-    for (Statement query(
-             m_database,
-             "SELECT images.*, bytes, modified, sha256 FROM images LEFT JOIN files USING (id) ORDER BY id");
-         query.step();) {
+    const std::string sql = std::format(
+        "SELECT {}, bytes, modified, sha256, {} FROM images LEFT JOIN files USING (id) ORDER BY id",
+        imageColumns(), m_version == 1 ? "NULL" : "parts");
+    for (Statement query(m_database, sql.c_str()); query.step();) {
         rows.push_back({.image = imageAt(query),
-                        .stamp = {.bytes = query.integer(14),
-                                  .modified = query.integer(15),
-                                  .sha256 = std::string(query.bytes(16))}});
+                        .stamp = {.bytes = query.integer(15),
+                                  .modified = query.integer(16),
+                                  .sha256 = std::string(query.bytes(17)),
+                                  .parts = std::string(query.bytes(18))}});
     }
     return rows;
 }
@@ -196,17 +219,30 @@ void RunFile::forEachProbabilities(
     const std::function<void(std::uint32_t, std::span<const float>)>& visit) const
 {
     std::vector<float> values(m_info ? m_info->knownClasses : 0);
-    const auto isProbability = [](float value) { return value >= 0 && value <= 1; };
     for (Statement query(m_database, "SELECT id, softmax FROM probabilities"); query.step();) {
         const std::string_view blob = query.bytes(1);
         if (blob.size() != values.size() * sizeof(float)) {
             throw damaged(m_path);
         }
         std::memcpy(values.data(), blob.data(), blob.size());
-        if (!std::ranges::all_of(values, isProbability)) {
+        if (!std::ranges::all_of(values, isFraction)) {
             throw damaged(m_path);
         }
         visit(static_cast<std::uint32_t>(query.integer(0)), values);
+    }
+}
+
+void RunFile::forEachPeaks(const std::function<void(std::uint32_t, std::span<const Peak>)>& visit) const
+{
+    if (!m_info || m_version == 1) {
+        return;
+    }
+    std::vector<Peak> peaks(m_info->vocabulary.attributes.size());
+    for (Statement query(m_database, "SELECT id, peaks FROM peaks"); query.step();) {
+        if (!unpack(query.bytes(1), peaks)) {
+            throw damaged(m_path);
+        }
+        visit(static_cast<std::uint32_t>(query.integer(0)), peaks);
     }
 }
 
@@ -214,11 +250,12 @@ void RunFile::update(const RunInfo& info, std::span<const RunRow> changed,
                      std::span<const std::uint32_t> removed)
 {
     m_database.transaction([&] {
-        if (!m_info) {
-            m_database.execute(std::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {}",
-                                           applicationId, runFormatVersion, schema)
-                                   .c_str());
+        for (const char* migration : std::span(migrations).subspan(m_version)) {
+            m_database.execute(migration);
         }
+        m_database.execute(std::format("PRAGMA application_id = {}; PRAGMA user_version = {}", applicationId,
+                                       runFormatVersion)
+                               .c_str());
         m_database.execute("DELETE FROM run");
         Statement(m_database, "INSERT INTO run VALUES (?)").with(toJson(info, m_path).dump()).step();
         Statement label(m_database, "UPDATE images SET true_class = ?, split = ? WHERE id = ?");
@@ -227,7 +264,7 @@ void RunFile::update(const RunInfo& info, std::span<const RunRow> changed,
             label.with(row.image.trueClass, static_cast<int>(row.image.split), row.image.id).step();
             stamp.with(row.stamp.bytes, row.stamp.modified, row.image.id).step();
         }
-        for (const char* table : {"images", "files", "probabilities"}) {
+        for (const char* table : {"images", "files", "probabilities", "peaks"}) {
             Statement remove(m_database, std::format("DELETE FROM {} WHERE id = ?", table).c_str());
             for (const std::uint32_t id : removed) {
                 remove.with(id).step();
@@ -235,29 +272,36 @@ void RunFile::update(const RunInfo& info, std::span<const RunRow> changed,
         }
     });
     m_info = info;
+    m_version = runFormatVersion;
 }
 
 void RunFile::add(std::span<RunRow> rows)
 {
     m_database.transaction([&] {
         Statement scores(m_database,
-                         "INSERT INTO images VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+                         "INSERT INTO images VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
         Statement lastId(m_database, "SELECT last_insert_rowid()");
-        Statement file(m_database, "INSERT INTO files VALUES (?, ?, ?, ?)");
+        Statement file(m_database, "INSERT INTO files VALUES (?, ?, ?, ?, ?)");
         Statement softmax(m_database, "INSERT INTO probabilities VALUES (?, ?)");
+        Statement peaks(m_database, "INSERT INTO peaks VALUES (?, ?)");
         for (RunRow& row : rows) {
             ScoredImage& image = row.image;
             scores
                 .with(image.name, image.error, static_cast<int>(image.split), image.trueClass,
-                      image.predictedClass, image.zeroShotClass, image.confidence, image.classProbability,
-                      image.topAttributes[0], image.topAttributes[1], image.topAttributes[2],
-                      image.topConfidences[1], image.topConfidences[2])
+                      image.predictedClass, image.zeroShotClass, image.confidence,
+                      image.scores[Score::ClassProbability].value_or(-1), image.topAttributes[0],
+                      image.topAttributes[1], image.topAttributes[2], image.topConfidences[1],
+                      image.topConfidences[2], packed(image.scores))
                 .step();
             lastId.with().step();
             image.id = static_cast<std::uint32_t>(lastId.integer(0));
-            file.with(image.id, row.stamp.bytes, row.stamp.modified, row.stamp.sha256).step();
+            file.with(image.id, row.stamp.bytes, row.stamp.modified, row.stamp.sha256, row.stamp.parts)
+                .step();
             if (!row.probabilities.empty()) {
                 softmax.with(image.id, std::as_bytes(std::span(row.probabilities))).step();
+            }
+            if (!row.peaks.empty()) {
+                peaks.with(image.id, packed(row.peaks)).step();
             }
         }
     });

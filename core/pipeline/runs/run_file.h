@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/domain/scores.h"
+#include "core/domain/audit.h"
 #include "core/pipeline/runs/database.h"
 
 #include <functional>
@@ -10,7 +10,7 @@ class QLockFile;
 namespace apn {
 
 /// The newest run format that this program reads, and the one that it writes. See docs/file-formats.md.
-inline constexpr int runFormatVersion = 1;
+inline constexpr int runFormatVersion = 2;
 
 struct RunInfo
 {
@@ -24,6 +24,7 @@ struct RunInfo
     std::string listingHash; ///< of the images' names, by which a moved dataset is recognised
     std::string summary;     ///< of the dataset, in words
     std::size_t expectedImages = 0;
+    std::optional<Recalibration> recalibration; ///< the model's
 };
 
 /// What tells whether a file has changed since it was scored.
@@ -32,6 +33,7 @@ struct FileStamp
     std::int64_t bytes = 0;
     std::int64_t modified = 0; ///< in milliseconds since 1970
     std::string sha256;        ///< in hex
+    std::string parts;         ///< a hash of its part points; empty if it has none
 };
 
 struct RunRow
@@ -39,6 +41,7 @@ struct RunRow
     ScoredImage image;
     FileStamp stamp;
     std::vector<float> probabilities; ///< of the model's classes; empty for an unreadable image
+    std::vector<Peak> peaks;          ///< of the model's attributes; likewise
 };
 
 /// One dataset's scores by one model, in one SQLite file. Each change is atomic. For one thread at a time.
@@ -62,10 +65,12 @@ public:
     const std::optional<RunInfo>& info() const { return m_info; }
 
     std::vector<ScoredImage> images() const;
-    /// The same with their stamps, and without probabilities.
+    /// The same with their stamps, and without probabilities and peaks.
     std::vector<RunRow> rows() const;
     /// Calls `visit` with the id and the probabilities of each image that has them.
     void forEachProbabilities(const std::function<void(std::uint32_t, std::span<const float>)>& visit) const;
+    /// Likewise with the peaks, which a run of version 1 lacks.
+    void forEachPeaks(const std::function<void(std::uint32_t, std::span<const Peak>)>& visit) const;
 
     /// In one step: sets the info, rewrites the labels, splits and stamps of `changed`, and deletes
     /// `removed`.
@@ -74,12 +79,15 @@ public:
     void add(std::span<RunRow> rows);
 
 private:
+    /// The columns that imageAt() reads.
+    std::string imageColumns() const;
     ScoredImage imageAt(const Statement& row) const;
 
     QString m_path;
     std::unique_ptr<QLockFile> m_lock;
     Database m_database;
     std::optional<RunInfo> m_info;
+    std::int64_t m_version = 0; ///< 0 until the tables are made
 };
 
 /// The info of an existing run.

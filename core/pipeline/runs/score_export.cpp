@@ -6,6 +6,7 @@
 #include <QDir>
 
 #include <format>
+#include <ranges>
 
 namespace apn {
 namespace {
@@ -14,7 +15,15 @@ constexpr const char* header =
     "path,split,true_label,pred_label,confidence,"
     "attribute_1,attribute_1_confidence,attribute_2,attribute_2_confidence,"
     "attribute_3,attribute_3_confidence,"
-    "correct,seen,class_probability,zero_shot_label,is_ood,dataset,image_folder,tags,error\n";
+    "correct,seen,class_probability,zero_shot_label,is_ood,dataset,image_folder,tags,error";
+
+/// Those that follow the header's columns.
+auto furtherScores()
+{
+    return allScores() | std::views::filter([](Score score) {
+               return score != Score::Confidence && score != Score::ClassProbability;
+           });
+}
 
 std::string nameAt(const std::vector<std::string>& names, std::int32_t index)
 {
@@ -52,12 +61,17 @@ std::string rowOf(const ExportedImage& item)
     }
     const Familiarity familiarity =
         image.trueClass == noIndex ? Familiarity::Unknown : words.familiarity[image.trueClass];
-    return row + std::format(",{},{},{},{},{:d},{},{},{},{}\n", flagOf(image.correctness, Correctness::Right),
-                             flagOf(familiarity, Familiarity::Seen),
-                             numberIf(image.classProbability >= 0, image.classProbability),
-                             nameAt(words.classes, image.zeroShotClass), item.set->ood,
-                             csvCell(item.set->name), csvCell(item.imageFolder.toStdString()),
-                             csvCell(item.tags), csvCell(image.error));
+    const auto cell = [&](Score score) {
+        return numberIf(image.scores[score].has_value(), static_cast<float>(image.scores[score].value_or(0)));
+    };
+    row += std::format(",{},{},{},{},{:d},{},{},{},{}", flagOf(image.correctness, Correctness::Right),
+                       flagOf(familiarity, Familiarity::Seen), cell(Score::ClassProbability),
+                       nameAt(words.classes, image.zeroShotClass), item.set->ood, csvCell(item.set->name),
+                       csvCell(item.imageFolder.toStdString()), csvCell(item.tags), csvCell(image.error));
+    for (const Score score : furtherScores()) {
+        row += ',' + cell(score);
+    }
+    return row + '\n';
 }
 
 /// The name without the parts that would lead out of the folder that it is put under.
@@ -73,6 +87,10 @@ QString contained(const std::string& name)
 void writePredictionTable(const QString& path, std::span<const ExportedImage> images, const Job& job)
 {
     std::string text = header;
+    for (const Score score : furtherScores()) {
+        text += std::format(",{}", infoOf(score).key);
+    }
+    text += '\n';
     for (const ExportedImage& image : images) {
         job.throwIfStopped();
         text += rowOf(image);

@@ -27,7 +27,8 @@ ScoreSource sourceOf(const RunInfo& info, const QString& runPath, std::vector<Sc
                        .modelHash = info.modelHash,
                        .modelName = info.modelName,
                        .tau = info.tau,
-                       .expectedImages = info.expectedImages};
+                       .expectedImages = info.expectedImages,
+                       .recalibration = info.recalibration};
     source.set.append(std::move(images));
     return source;
 }
@@ -101,6 +102,35 @@ std::optional<ClassProbabilities> readClassProbabilities(const Analysis& analysi
         });
     }
     return found == count && count > 0 ? std::optional(std::move(result)) : std::nullopt;
+}
+
+Audit auditPrototypes(const std::shared_ptr<const Analysis>& analysis, std::optional<double> tau,
+                      const std::map<std::uint32_t, QString>& runPaths, const Job& job)
+{
+    Auditor auditor(analysis, tau);
+    const std::vector<ScoreSet>& sets = analysis->catalogue->sets;
+    for (std::size_t set = 0; set < sets.size(); ++set) {
+        const auto path = runPaths.find(sets[set].id);
+        if (path == runPaths.end()) {
+            continue;
+        }
+        std::unordered_map<std::uint32_t, const Entry*> entries;
+        for (const Entry* entry : analysis->counted) {
+            if (entry->set == set) {
+                entries.emplace(entry->image->id, entry);
+            }
+        }
+        RunFile(path->second, RunFile::Mode::Read)
+            .forEachPeaks([&](std::uint32_t id, std::span<const Peak> peaks) {
+                job.throwIfStopped();
+                // The file may have been replaced by another model's run since it was read.
+                if (const auto entry = entries.find(id);
+                    entry != entries.end() && peaks.size() == sets[set].vocabulary.attributes.size()) {
+                    auditor.addPeaks(*entry->second, peaks);
+                }
+            });
+    }
+    return auditor.take();
 }
 
 } // namespace apn

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/domain/audit.h"
 #include "core/domain/evaluation.h"
 
 #include <QString>
@@ -20,6 +21,7 @@ struct ScoreSource
     std::string modelName;
     std::optional<double> tau;
     std::size_t expectedImages = 0; ///< more than the set has, if scoring did not finish
+    std::optional<Recalibration> recalibration;
 
     bool isUnfinished() const { return set.size() < expectedImages; }
     std::string unfinishedNotice() const;
@@ -45,5 +47,10 @@ std::vector<ScoreSource> readScores(const QString& path);
 std::optional<ClassProbabilities> readClassProbabilities(const Analysis& analysis,
                                                          const std::map<std::uint32_t, QString>& runPaths,
                                                          const Job& job = {});
+
+/// Of the images that the analysis counts, with the peaks that the runs in `runPaths` have. `tau` is for
+/// p(x). Throws Error or Cancelled.
+Audit auditPrototypes(const std::shared_ptr<const Analysis>& analysis, std::optional<double> tau,
+                      const std::map<std::uint32_t, QString>& runPaths, const Job& job = {});
 
 } // namespace apn

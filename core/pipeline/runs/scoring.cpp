@@ -1,5 +1,6 @@
 #include "core/pipeline/runs/scoring.h"
 
+#include "core/pipeline/datasets/part_points.h"
 #include "core/pipeline/files/file_io.h"
 #include "core/pipeline/images/decode.h"
 #include "core/pipeline/models/model_hash.h"
@@ -37,15 +38,25 @@ std::string contentHash(const QString& path)
     return read ? hash.result().toHex().toStdString() : std::string();
 }
 
+/// Empty without points.
+std::string hashOf(std::span<const PartPoint> points, const std::vector<std::string>& names)
+{
+    QCryptographicHash hash(QCryptographicHash::Sha256);
+    for (const auto& [part, at] : points) {
+        hash.addData(std::format("{} {} {}\n", names[part], at.x, at.y));
+    }
+    return points.empty() ? std::string() : hash.result().first(8).toHex().toStdString();
+}
+
 enum class Standing : std::uint8_t { Same, NewDetails, Stale };
 
 /// Gives the row the file's present label, split and stamp. A copied file has a new time, so then its content
 /// decides.
-Standing refresh(RunRow& row, const QString& path, const ScoredImage& listed)
+Standing refresh(RunRow& row, const QString& path, const ScoredImage& listed, const std::string& parts)
 {
     const FileStamp now = quickStamp(path);
     const bool touched = now.modified != row.stamp.modified;
-    if (!row.image.error.empty() || now.bytes != row.stamp.bytes ||
+    if (!row.image.error.empty() || now.bytes != row.stamp.bytes || parts != row.stamp.parts ||
         (touched && contentHash(path) != row.stamp.sha256)) {
         return Standing::Stale;
     }
@@ -76,13 +87,16 @@ Scoring::Scoring(const Dataset& dataset, SplitChoice split, const QString& runPa
     const ClassJoin join = joinClasses(dataset, *m_model);
     m_info = {.modelHash = modelHash(*m_model),
               .modelName = m_model->name,
-              .tau = m_model->calibration ? std::optional(m_model->calibration->tau) : std::nullopt,
+              .tau = m_model->tau(),
               .vocabulary = join.vocabulary,
               .knownClasses = m_model->classes.names.size(),
               .source = dataset.source,
               .imageFolder = dataset.imageFolder,
               .listingHash = listingHash(dataset),
-              .summary = summarise(dataset, *m_model).text()};
+              .summary = summarise(dataset, *m_model).text(),
+              .recalibration = m_model->recalibration};
+    const PartPoints parts = readPartPoints(dataset);
+    m_attributeParts = partsOfAttributes(m_model->attributeNames, parts.names);
     std::vector<RunRow> rows = m_run.info() ? m_run.rows() : std::vector<RunRow>();
     requireSameRun(dataset, rows);
 
@@ -96,9 +110,12 @@ Scoring::Scoring(const Dataset& dataset, SplitChoice split, const QString& runPa
         job.throwIfStopped();
         const ScoredImage listed{
             .name = image.name.toStdString(), .trueClass = join.trueClassOf(image), .split = image.split};
+        std::vector<PartPoint> points = parts.byImage.value(image.name);
+        std::string partsHash = hashOf(points, parts.names);
         const auto claimed = unclaimed.extract(listed.name);
         RunRow* row = claimed ? claimed.mapped() : nullptr;
-        const Standing standing = row != nullptr ? refresh(*row, image.path, listed) : Standing::Stale;
+        const Standing standing =
+            row != nullptr ? refresh(*row, image.path, listed, partsHash) : Standing::Stale;
         if (standing == Standing::NewDetails) {
             changed.push_back(*row);
         }
@@ -106,7 +123,10 @@ Scoring::Scoring(const Dataset& dataset, SplitChoice split, const QString& runPa
             row->image.correctness = judge(row->image, m_info.knownClasses);
             m_kept.push_back(std::move(row->image));
         } else if (row != nullptr || isInSplit(image.split, split)) {
-            m_pending.push_back({.path = image.path, .image = listed});
+            m_pending.push_back({.path = image.path,
+                                 .image = listed,
+                                 .points = std::move(points),
+                                 .partsHash = std::move(partsHash)});
             if (row != nullptr) {
                 removed.push_back(row->image.id);
             }
@@ -157,22 +177,28 @@ std::vector<RunRow> Scoring::scoreBatch(const BatchRunner& network, const Job& j
 {
     std::vector<RunRow> rows;
     std::vector<RgbImage> crops;
+    std::vector<CropGeometry> geometries;
     for (const Pending& pending : m_pending | std::views::take(batchSize)) {
         job.throwIfStopped();
         // The stamp is taken first, so a file that changes meanwhile is scored again next time.
         RunRow& row = rows.emplace_back(RunRow{.image = pending.image, .stamp = quickStamp(pending.path)});
         row.stamp.sha256 = contentHash(pending.path);
+        row.stamp.parts = pending.partsHash;
         try {
-            crops.push_back(cropImage(readImage(pending.path), m_model->preprocessing));
+            const RgbImage photo = readImage(pending.path);
+            crops.push_back(cropImage(photo, m_model->preprocessing));
+            geometries.push_back(cropGeometry(photo.size, m_model->preprocessing));
         } catch (const Error& error) {
             row.image.error = error.cause();
         }
     }
-    const std::vector<HeadOutput> outputs = crops.empty() ? std::vector<HeadOutput>() : network(crops);
-    auto output = outputs.begin();
-    for (RunRow& row : rows) {
-        if (row.image.error.empty()) {
-            const Explanation explanation = explain(*output++, m_model->classes, {});
+    std::vector<HeadOutput> outputs = crops.empty() ? std::vector<HeadOutput>() : network(crops);
+    for (std::size_t index = 0, readable = 0; index < rows.size(); ++index) {
+        if (RunRow& row = rows[index]; row.image.error.empty()) {
+            const Explanation explanation =
+                explain(std::move(outputs[readable]), *m_model, geometries[readable]);
+            ++readable;
+            row.peaks = peaksOf(explanation, m_attributeParts, m_pending[index].points);
             recordScores(row.image, explanation, m_model->classes);
             row.probabilities.assign(explanation.classProbabilities.begin(),
                                      explanation.classProbabilities.end());

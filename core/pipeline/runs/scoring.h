@@ -9,9 +9,6 @@
 
 namespace apn {
 
-/// Runs the network on crops. The window passes one that waits its turn on the network's thread.
-using BatchRunner = std::function<std::vector<HeadOutput>(std::span<const RgbImage> crops)>;
-
 /// A hash of a dataset's image names, which stays the same when it is moved.
 std::string listingHash(const Dataset& dataset);
 
@@ -41,6 +38,8 @@ private:
     {
         QString path;
         ScoredImage image;
+        std::vector<PartPoint> points;
+        std::string partsHash;
     };
 
     void requireSameRun(const Dataset& dataset, const std::vector<RunRow>& rows) const;
@@ -50,6 +49,7 @@ private:
     std::shared_ptr<const Model> m_model;
     RunFile m_run;
     RunInfo m_info;
+    AttributeParts m_attributeParts;
     std::vector<ScoredImage> m_kept;
     std::deque<Pending> m_pending;
 };

@@ -1,63 +1,162 @@
 #include "core/pipeline/training/calibrating.h"
 
-#include "core/domain/threshold.h"
-#include "core/network/network.h"
+#include "core/network/reference_fitting.h"
+#include "core/pipeline/explaining/explainer.h"
 
 #include <cmath>
 #include <format>
 
 namespace apn {
+namespace {
 
-ScoredExample scoreExample(const Example& example, const HeadOutput& output, const ClassTable& classes)
+constexpr std::size_t batchSize = 8;
+
+void widenLevels(Matrix& levels, const HeadOutput& output)
 {
-    const Explanation explanation = explain(output, classes, {});
-    return {.image = example.image,
-            .outcome = {.confidence = explanation.confidence(),
-                        .correct = explanation.predictedClass() == example.image.classIndex},
-            .takenForUnseen = !classes.seen[explanation.predictedClass()]};
+    const bool first = levels.values.empty();
+    if (first) {
+        levels = Matrix::zeros(output.attributeScores.size(), AttributeLevelCount);
+    }
+    for (std::size_t attribute = 0; attribute < levels.rows; ++attribute) {
+        const auto widen = [&](AttributeLevel least, AttributeLevel most, float value) {
+            levels.at(attribute, least) = first ? value : std::min(levels.at(attribute, least), value);
+            levels.at(attribute, most) = first ? value : std::max(levels.at(attribute, most), value);
+        };
+        widen(LeastScore, MostScore, output.attributeScores[attribute]);
+        widen(LeastCosine, MostCosine, std::ranges::max(output.similarities.row(attribute)));
+    }
 }
 
-std::vector<ScoredExample> scoreWithNetwork(const Model& model, const std::vector<Example>& examples,
-                                            const Device& device, const Job& job)
+StoredImage storedImage(const Model& model, const ScoredExample& example)
 {
-    constexpr std::size_t batchSize = 8;
-    Network network(model.embeddedBackbone, model.preprocessing, model.heads, device);
-    std::vector<ScoredExample> scored;
-    Progress progress{.stage = stages::calibrating, .total = std::ssize(examples)};
-    for (job.advance(progress); progress.done < progress.total; job.advance(progress)) {
-        const std::span<const Example> batch = batchAt(examples, progress.done, batchSize);
-        const Crops crops = readCrops(batch, model.preprocessing, device);
-        const std::vector<HeadOutput> outputs =
-            crops.readable.empty() ? std::vector<HeadOutput>() : network.run(crops.readable);
-        auto output = outputs.begin();
-        for (std::size_t index = 0; index < batch.size(); ++index) {
-            if (crops.faults[index].empty()) {
-                scored.push_back(scoreExample(batch[index], *output++, model.classes));
-            } else {
-                job.onNotice(crops.faults[index] + " It is left out.");
-            }
-        }
-        progress.done += std::ssize(batch);
+    const Trial& trial = example.trial;
+    const std::size_t predicted = trial.predictedClass(model.classes.gamma);
+    StoredImage image{.confidence = trial.confidence,
+                      .correct = example.image.role != Role::Ood && predicted == trial.trueClass,
+                      .scores = example.scores};
+    image.scores.set(Score::ClassProbability, trial.probabilities[predicted]);
+    if (model.recalibration) {
+        addChances(image.scores, *model.recalibration, trial, model.classes.gamma);
     }
+    return image;
+}
+
+} // namespace
+
+OutputSource outputsOfNetwork(const Model& model, const Device& device, const Job& job)
+{
+    // The explainer shares no ownership of the model.
+    const auto explainer = std::make_shared<Explainer>(
+        std::shared_ptr<const Model>(std::shared_ptr<void>(), &model), device, job);
+    return [explainer, &model, device, job](std::span<const Example> examples, const char* stage,
+                                            const auto& visit) {
+        Progress progress{.stage = stage, .total = std::ssize(examples)};
+        for (job.advance(progress); progress.done < progress.total; job.advance(progress)) {
+            const std::span<const Example> batch = batchAt(examples, progress.done, batchSize);
+            const Crops crops = readCrops(batch, model.preprocessing, device);
+            std::vector<HeadOutput> outputs =
+                crops.readable.empty() ? std::vector<HeadOutput>() : explainer->run(crops.readable);
+            auto output = outputs.begin();
+            for (std::size_t index = 0; index < batch.size(); ++index) {
+                if (crops.faults[index].empty()) {
+                    visit(batch[index], std::move(*output++));
+                } else {
+                    job.onNotice(crops.faults[index] + " It is left out.");
+                }
+            }
+            progress.done += std::ssize(batch);
+        }
+    };
+}
+
+OutputSource outputsOfTrainer(const HeadTrainer& trainer, const Heads& heads, const Job& job)
+{
+    return
+        [&trainer, heads, job](std::span<const Example> examples, const char* /*stage*/, const auto& visit) {
+            for (std::size_t first = 0; first < examples.size(); first += batchSize) {
+                job.throwIfStopped();
+                const std::span<const Example> batch = batchAt(examples, first, batchSize);
+                for (std::size_t index = 0; HeadOutput& output : trainer.apply(heads, numbersOf(batch))) {
+                    visit(batch[index++], std::move(output));
+                }
+            }
+        };
+}
+
+std::optional<Reference> referenceFrom(std::span<const Example> examples, const OutputSource& outputs)
+{
+    Matrix features;
+    Matrix levels;
+    std::vector<std::int64_t> classes;
+    outputs(examples, stages::reference, [&](const Example& example, const HeadOutput& output) {
+        ++features.rows;
+        features.columns = output.feature.size();
+        std::ranges::copy(output.feature, std::back_inserter(features.values));
+        classes.push_back(static_cast<std::int64_t>(example.image.classIndex));
+        widenLevels(levels, output);
+    });
+    std::optional<Reference> reference = fitReference(features, classes);
+    if (reference) {
+        reference->levels = std::move(levels);
+    }
+    return reference;
+}
+
+std::vector<ScoredExample> scoreExamples(std::span<const Example> examples, const ClassTable& classes,
+                                         const std::optional<Reference>& reference,
+                                         const OutputSource& outputs)
+{
+    std::vector<ScoredExample> scored;
+    outputs(examples, stages::calibrating, [&](const Example& example, HeadOutput output) {
+        Explanation explanation = explain(std::move(output), classes, {});
+        if (reference) {
+            addDistances(explanation.scores, *reference, explanation.output.feature);
+        }
+        scored.push_back({.image = example.image,
+                          .trial = trialOf(explanation, classes, example.image.classIndex),
+                          .scores = explanation.scores});
+    });
     return scored;
 }
 
-std::optional<Calibration> calibrationFrom(std::span<const ScoredExample> scored,
+std::string recalibrate(Model& model, std::span<const ScoredExample> scored)
+{
+    std::vector<Trial> trials;
+    for (const ScoredExample& example : scored) {
+        if (example.image.role != Role::Ood) {
+            trials.push_back(example.trial);
+        }
+    }
+    model.recalibration = fitRecalibration(trials, model.classes.gamma);
+    if (!model.recalibration) {
+        return std::format(
+            "{} held-out images are too few to fit the chance that a class is right, which takes {}.",
+            trials.size(), fewestTrials);
+    }
+    const bool lacksUnseen =
+        model.recalibration->classSets.unseen.empty() && std::ranges::count(model.classes.seen, false) > 0;
+    return std::format("The chance that a class is right ({}) was fitted on {}.{}",
+                       infoOf(model.recalibration->best).key, model.recalibration->origin,
+                       lacksUnseen ? " It does not hold for images of unseen classes." : "");
+}
+
+std::optional<Calibration> calibrationFrom(const Model& model, std::span<const ScoredExample> scored,
                                            std::span<const std::string> oodNames, double falseRejection)
 {
     Calibration calibration{.falseRejection = falseRejection};
     for (const std::string& name : oodNames) {
         calibration.ood.push_back({.name = name});
     }
-    for (const auto& [image, outcome, takenForUnseen] : scored) {
-        if (image.role == Role::Ood) {
-            calibration.ood.at(image.classIndex).confidences.push_back(outcome.confidence);
-        } else {
-            calibration.heldOut.push_back(outcome);
+    for (const ScoredExample& example : scored) {
+        if (example.image.role == Role::Ood) {
+            calibration.ood.at(example.image.classIndex).images.push_back(storedImage(model, example));
+        } else if (example.image.role == Role::Calibration) {
+            (example.standsIn ? calibration.standIns : calibration.heldOut)
+                .push_back(storedImage(model, example));
         }
     }
-    std::erase_if(calibration.ood, [](const OodScores& set) { return set.confidences.empty(); });
-    const std::optional<double> tau = ScoreDistribution(calibration.heldOut).thresholdFor(falseRejection);
+    std::erase_if(calibration.ood, [](const OodScores& set) { return set.images.empty(); });
+    const std::optional<double> tau = distributionOf(calibration.heldOut).thresholdFor(falseRejection);
     if (!tau) {
         return std::nullopt;
     }

@@ -2,23 +2,41 @@
 
 #include "core/pipeline/training/examples.h"
 
+// From a pair of fitted heads to all that a model stores beside them.
+
 namespace apn {
+
+/// Calls back with what the heads give for each of the examples, in order. It may leave out unreadable ones.
+/// `stage` is for its progress. Throws Error or Cancelled.
+using OutputSource = std::function<void(std::span<const Example> examples, const char* stage,
+                                        const std::function<void(const Example&, HeadOutput)>& visit)>;
+
+/// Reads the images and runs the model, which must outlive it. An unreadable image is a notice.
+OutputSource outputsOfNetwork(const Model& model, const Device& device, const Job& job);
+
+/// From the features that the trainer holds. It must outlive it.
+OutputSource outputsOfTrainer(const HeadTrainer& trainer, const Heads& heads, const Job& job);
+
+/// The examples are training images.
+std::optional<Reference> referenceFrom(std::span<const Example> examples, const OutputSource& outputs);
 
 struct ScoredExample
 {
     PlannedImage image;
-    Outcome outcome; ///< an OOD image's `correct` means nothing
-    bool takenForUnseen = false;
+    Trial trial;           ///< an OOD image's true class means nothing
+    ScoreValues scores;    ///< without those that depend on γ or on a recalibration
+    bool standsIn = false; ///< the heads were fitted without its class, which the model has seen
 };
 
-ScoredExample scoreExample(const Example& example, const HeadOutput& output, const ClassTable& classes);
+std::vector<ScoredExample> scoreExamples(std::span<const Example> examples, const ClassTable& classes,
+                                         const std::optional<Reference>& reference,
+                                         const OutputSource& outputs);
 
-/// Runs a model whose backbone is inside. An unreadable image is a notice, and is left out.
-std::vector<ScoredExample> scoreWithNetwork(const Model& model, const std::vector<Example>& examples,
-                                            const Device& device, const Job& job);
+/// Fits the model's recalibration on all but the OOD images, and says how it went.
+std::string recalibrate(Model& model, std::span<const ScoredExample> scored);
 
 /// τ from the calibration images, with their scores and those of the OOD sets. Nothing if they are too few.
-std::optional<Calibration> calibrationFrom(std::span<const ScoredExample> scored,
+std::optional<Calibration> calibrationFrom(const Model& model, std::span<const ScoredExample> scored,
                                            std::span<const std::string> oodNames, double falseRejection);
 
 /// What to tell the user when they are.

@@ -26,7 +26,7 @@ Matrix seenColumns(const Matrix& matrix, const std::vector<bool>& seen)
 LabelledImages labelled(std::span<const Example> examples, Role role, const std::vector<bool>& seen)
 {
     LabelledImages set;
-    for (const auto& [image, number] : examples) {
+    for (const auto& [image, number, crop] : examples) {
         if (image.role == role && seen[image.classIndex]) {
             set.images.push_back(number);
             set.labels.push_back(std::ranges::count(seen | std::views::take(image.classIndex), true));
@@ -48,6 +48,15 @@ std::vector<std::int64_t> numbersOf(std::span<const Example> examples)
     return {numbers.begin(), numbers.end()};
 }
 
+std::vector<Example> evenly(std::span<const Example> examples, std::size_t count)
+{
+    std::vector<Example> chosen(std::min(count, examples.size()));
+    for (std::size_t index = 0; index < chosen.size(); ++index) {
+        chosen[index] = examples[index * examples.size() / chosen.size()];
+    }
+    return chosen;
+}
+
 Role validationRole(std::span<const Example> examples)
 {
     return withRole(examples, Role::Validation).empty() ? Role::Calibration : Role::Validation;
@@ -60,28 +69,42 @@ ClassTable classTable(const TrainingPlan& plan, std::span<const Example> example
         classes.seen[example.image.classIndex] = true;
     }
     classes.attributes = classAttributeMatrix(plan.attributeValues, classes.seen);
+    classes.traits = traitsFrom(plan.attributeValues);
     return classes;
 }
 
 TrainingSet trainingSet(const TrainingPlan& plan, const ClassTable& classes,
                         std::span<const Example> examples)
 {
-    return {.training = labelled(examples, Role::Training, classes.seen),
-            .validation = labelled(examples, validationRole(examples), classes.seen),
-            .classes = {.attributeValues = seenColumns(plan.attributeValues, classes.seen),
-                        .classAttributes = seenColumns(classes.attributes, classes.seen)}};
+    TrainingSet set{.training = labelled(examples, Role::Training, classes.seen),
+                    .validation = labelled(examples, validationRole(examples), classes.seen),
+                    .classes = {.attributeValues = seenColumns(plan.attributeValues, classes.seen),
+                                .classAttributes = seenColumns(classes.attributes, classes.seen)},
+                    .attributeParts = partsOfAttributes(plan.attributeNames, plan.partNames)};
+    if (std::ranges::all_of(set.attributeParts, std::ranges::empty)) {
+        return set;
+    }
+    for (const Example& example : withRole(examples, Role::Training)) {
+        for (PartPoint& point : set.partPoints.emplace_back(example.image.points)) {
+            point.at = example.crop.toCrop(point.at);
+        }
+    }
+    return set;
 }
 
 Crops readCrops(std::span<const Example> examples, const Preprocessing& preprocessing, const Device& device)
 {
     constexpr int maxThreads = 8; // each holds a whole photograph
     Crops crops{.readable = std::vector<RgbImage>(examples.size()),
-                .faults = std::vector<std::string>(examples.size())};
+                .faults = std::vector<std::string>(examples.size()),
+                .sizes = std::vector<Size>(examples.size())};
     std::atomic<std::size_t> next = 0;
     const auto decode = [&] {
         for (std::size_t index = next++; index < examples.size(); index = next++) {
             try {
-                crops.readable[index] = cropImage(readImage(examples[index].image.path), preprocessing);
+                const RgbImage photo = readImage(examples[index].image.path);
+                crops.readable[index] = cropImage(photo, preprocessing);
+                crops.sizes[index] = photo.size;
             } catch (const Error& error) {
                 crops.faults[index] = error.what();
             }

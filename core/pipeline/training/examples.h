@@ -12,6 +12,7 @@ struct Example
 {
     PlannedImage image;
     std::int64_t number = 0;
+    CropGeometry crop;
 };
 
 std::vector<Example> select(std::span<const Example> examples, const auto& wanted)
@@ -24,6 +25,9 @@ std::vector<Example> select(std::span<const Example> examples, const auto& wante
 std::vector<Example> withRole(std::span<const Example> examples, Role role);
 std::vector<std::int64_t> numbersOf(std::span<const Example> examples);
 
+/// At most `count`, at even steps.
+std::vector<Example> evenly(std::span<const Example> examples, std::size_t count);
+
 /// The role whose images give the curves and γ.
 Role validationRole(std::span<const Example> examples);
 
@@ -35,8 +39,8 @@ TrainingSet trainingSet(const TrainingPlan& plan, const ClassTable& classes,
                         std::span<const Example> examples);
 
 /// At most `size` items from `first` on.
-template <typename Item>
-std::span<const Item> batchAt(const std::vector<Item>& items, std::size_t first, std::size_t size)
+template <std::ranges::contiguous_range Items>
+auto batchAt(const Items& items, std::size_t first, std::size_t size)
 {
     return std::span(items).subspan(first, std::min(size, items.size() - first));
 }
@@ -45,6 +49,7 @@ struct Crops
 {
     std::vector<RgbImage> readable;
     std::vector<std::string> faults; ///< per example: its Error's message, or empty
+    std::vector<Size> sizes;         ///< per example: of its photograph
 };
 
 /// Decodes on several threads, since a GPU would otherwise wait for them.

@@ -24,26 +24,32 @@ BackboneSummary checkedBackbone(const Weights& backbone, const QString& source, 
     }
 }
 
-std::vector<Example> examplesToScore(const Training& training)
+/// Gives the model its reference, and scores every image that it was not trained on.
+std::vector<ScoredExample> scoreHeldOut(Training& training, const OutputSource& outputs,
+                                        std::size_t mostSummarised)
 {
-    return select(training.examples, [](const PlannedImage& image) {
-        return image.role == Role::Calibration || image.role == Role::Ood;
-    });
+    Model& model = training.result.model;
+    model.reference =
+        referenceFrom(evenly(withRole(training.examples, Role::Training), mostSummarised), outputs);
+    const auto isHeldOut = [](const PlannedImage& image) { return image.role != Role::Training; };
+    return scoreExamples(select(training.examples, isHeldOut), model.classes, model.reference, outputs);
 }
 
 /// Gives the scores for calibration, which the features in memory make cheap.
 std::vector<ScoredExample> trainOnFrozenBackbone(Training& training)
 {
-    const Model& model = training.result.model;
+    constexpr std::size_t mostSummarised = 20'000;
+    Model& model = training.result.model;
     HeadTrainer trainer(model.embeddedBackbone, model.preprocessing, training.options.device,
                         training.setup.plan.images.size());
     readExamples(training, &trainer);
-    fitHeads(training, trainer);
-    const std::vector<Example> examples = examplesToScore(training);
-    std::vector<ScoredExample> scored;
-    for (const HeadOutput& output : trainer.apply(model.heads, numbersOf(examples))) {
-        scored.push_back(scoreExample(examples[scored.size()], output, model.classes));
-    }
+    model.heads =
+        fitHeads(training, trainer, trainingSet(training.setup.plan, model.classes, training.examples),
+                 "model", training.job, training.options.onCurvePoint);
+    std::vector<ScoredExample> scored =
+        scoreHeldOut(training, outputsOfTrainer(trainer, model.heads, training.job), mostSummarised);
+    std::ranges::move(scoreStandIns(training, trainer), std::back_inserter(scored));
+    tuneGamma(training, scored);
     return scored;
 }
 
@@ -65,12 +71,13 @@ void calibrate(Training& training, const std::vector<ScoredExample>& scored)
     const double rate = training.options.falseRejection;
     std::size_t right = 0;
     std::size_t asUnseen = 0;
-    for (const auto& [image, outcome, takenForUnseen] : scored) {
-        if (image.role == Role::Calibration) {
-            result.heldOut.push_back(
-                {.path = image.path, .className = result.model.classes.names[image.classIndex]});
-            right += outcome.correct ? 1 : 0;
-            asUnseen += takenForUnseen ? 1 : 0;
+    const ClassTable& classes = result.model.classes;
+    for (const auto& [image, trial, scores, standsIn] : scored) {
+        if (image.role == Role::Calibration && !standsIn) {
+            result.heldOut.push_back({.path = image.path, .className = classes.names[image.classIndex]});
+            const std::size_t predicted = trial.predictedClass(classes.gamma);
+            right += predicted == trial.trueClass ? 1 : 0;
+            asUnseen += classes.seen[predicted] ? 0 : 1;
         }
     }
     if (!result.heldOut.empty()) {
@@ -81,18 +88,19 @@ void calibrate(Training& training, const std::vector<ScoredExample>& scored)
         result.summary.push_back(std::format(
             "{} are taken for an unseen class. A smaller γ would favour the seen ones.", asUnseen));
     }
+    result.summary.push_back(recalibrate(result.model, scored));
     std::optional<Calibration>& calibration = result.model.calibration;
-    calibration = calibrationFrom(scored, training.setup.oodNames, rate);
+    calibration = calibrationFrom(result.model, scored, training.setup.oodNames, rate);
     if (!calibration) {
         result.summary.push_back(tooFewForTau(result.heldOut.size(), rate));
         return;
     }
-    const ScoreDistribution heldOut(calibration->heldOut);
+    const ScoreDistribution heldOut = distributionOf(calibration->heldOut);
     result.summary.push_back(
         std::format("τ = {:.4f}. It rejects {:.1f}% of the {} held-out images that it was set on.",
                     calibration->tau, 100 * heldOut.rejectedShare(calibration->tau), heldOut.size()));
     for (const OodScores& set : calibration->ood) {
-        const ScoreDistribution ood(set.confidences);
+        const ScoreDistribution ood = distributionOf(set.images);
         result.summary.push_back(std::format(
             "{}: τ rejects {:.1f}% of {} images; AUROC {:.4f} (in-distribution positive).", set.name,
             100 * ood.rejectedShare(calibration->tau), ood.size(), separation(heldOut, ood).auroc));
@@ -122,9 +130,9 @@ TrainingResult train(const TrainingOptions& options, const Job& job)
 {
     const TrainingSetup setup = setUpTraining(options, job);
     job.onNotice(setup.preview.text());
-    BackboneChoice backbone = chooseBackbone(options.backbone, job);
+    BackboneChoice backbone = chooseBackbone(options.chosenBackbone(), job);
     const BackboneSummary summary =
-        checkedBackbone(backbone.weights, options.backbone, setup.tuning.has_value());
+        checkedBackbone(backbone.weights, options.chosenBackbone(), setup.tuning.has_value());
     std::erase_if(backbone.weights, [](const auto& entry) { return entry.first.starts_with("fc."); });
     Training training{.options = options,
                       .setup = setup,
@@ -146,7 +154,11 @@ TrainingResult train(const TrainingOptions& options, const Job& job)
     result.summary.insert(result.summary.begin(), opening.begin(), opening.end());
     if (setup.tuning) {
         fineTune(training, *setup.tuning);
-        scored = scoreWithNetwork(result.model, examplesToScore(training), options.device, job);
+        // The stand-ins stay those of the frozen backbone, since the tuned one has seen their classes.
+        std::erase_if(scored, [](const ScoredExample& example) { return !example.standsIn; });
+        std::ranges::move(
+            scoreHeldOut(training, outputsOfNetwork(result.model, options.device, job), mostNeighbours),
+            std::back_inserter(scored));
     } else if (backbone.hubFile) {
         result.model.hubBackbone = backbone.hubFile;
         result.model.embeddedBackbone.clear();

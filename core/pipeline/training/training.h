@@ -17,7 +17,7 @@ struct TrainingOptions
 {
     QStringList datasets;   ///< as readDescribedDataset() takes them; the first supplies the held-out images
     QStringList oodFolders; ///< every second image of each is scored, which leaves the rest for reporting
-    QString backbone = QStringLiteral("timm/resnet50.a1_in1k"); ///< a name on huggingface.co, or a file
+    QString backbone;       ///< a name on huggingface.co, or a file; empty for the usual one
     std::string name;
     std::uint64_t seed = 0;
     double falseRejection = 0.05;
@@ -38,6 +38,16 @@ struct TrainingOptions
 
     /// Runs on the training's thread. A resumed training first gives the earlier points again.
     CurveCallback onCurvePoint = [](const CurvePoint&) {};
+
+    /// The usual one is a DINOv2, and for fine-tuning, which that does not allow, a ResNet-50.
+    QString chosenBackbone() const
+    {
+        if (!backbone.isEmpty()) {
+            return backbone;
+        }
+        return fineTune || recipe == Recipe::Published ? QStringLiteral("timm/resnet50.a1_in1k")
+                                                       : QStringLiteral("facebook/dinov2-small");
+    }
 };
 
 enum class SavedTraining : std::uint8_t {
@@ -57,8 +67,8 @@ struct TrainingPreview
     std::size_t trainingImages = 0;
     std::size_t validationImages = 0; ///< 0 where the calibration images serve for validation too
     std::size_t calibrationImages = 0;
-    std::size_t testImages = 0; ///< which are not read
-    std::size_t oodImages = 0;
+    std::size_t testImages = 0;      ///< which are not read
+    std::size_t imagesWithParts = 0; ///< training images with a point of a part that an attribute describes
     /// In order. Each one's Progress counts the work that is left when it starts, at an even pace. A download
     /// may come before them, and a resumed training skips some.
     std::vector<std::string> stages;

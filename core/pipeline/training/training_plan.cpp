@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <random>
+#include <set>
 
 using namespace Qt::StringLiterals;
 
@@ -78,25 +79,35 @@ QHash<QString, Role> chooseHeldOut(const Dataset& dataset, std::uint64_t seed, b
     return heldOut;
 }
 
-/// The split's validation classes or, where it names none or all, every fifth class that has training images.
-std::vector<bool> chooseStandIns(const Dataset& dataset, std::size_t classCount, bool ownData)
+/// Neighbours in a list of classes tend to be alike, so they go to different groups.
+std::vector<std::vector<std::size_t>> chooseStandIns(const Dataset& dataset)
 {
-    std::vector<bool> trainable(classCount);
-    std::vector<bool> standIn(classCount);
+    constexpr std::size_t mostGroups = 4;
+    std::set<std::size_t> trainable;
     for (const DatasetImage& image : dataset.images) {
         if (isTrainable(image.split)) {
-            trainable[image.classIndex] = true;
-            standIn[image.classIndex] = !ownData && image.split == Split::Validation;
+            trainable.insert(image.classIndex);
         }
     }
-    if (std::ranges::count(standIn, true) > 0 && standIn != trainable) {
-        return standIn;
+    std::vector<std::vector<std::size_t>> groups(std::min(mostGroups, trainable.size()));
+    for (std::size_t place = 0; const std::size_t index : trainable) {
+        groups[place++ % groups.size()].push_back(index);
     }
-    std::size_t found = 0;
-    for (std::size_t index = 0; index < classCount; ++index) {
-        standIn[index] = trainable[index] && ++found % heldOutEvery == 3;
+    return groups;
+}
+
+/// With the plan's numbers for the parts, which it adds where they are new.
+std::vector<PartPoint> pointsOf(const DatasetImage& image, const PartPoints& parts, TrainingPlan& plan)
+{
+    std::vector<PartPoint> points = parts.byImage.value(image.name);
+    for (PartPoint& point : points) {
+        const std::string& name = parts.names[point.part];
+        point.part = indexOf(plan.partNames, name);
+        if (point.part == plan.partNames.size()) {
+            plan.partNames.push_back(name);
+        }
     }
-    return standIn;
+    return points;
 }
 
 } // namespace
@@ -106,7 +117,7 @@ TrainingPlan planTraining(std::span<const Dataset> datasets, std::uint64_t seed,
     TrainingPlan plan;
     joinClasses(datasets, plan);
     // The first dataset's classes come first in the plan, so its class numbers hold there.
-    plan.standIn = chooseStandIns(datasets.front(), plan.classNames.size(), ownData);
+    plan.standIns = chooseStandIns(datasets.front());
 
     // Another dataset may have its own version of a test or held-out photograph, under the same name.
     const QHash<QString, Role> heldOut = chooseHeldOut(datasets.front(), seed, ownData);
@@ -120,6 +131,7 @@ TrainingPlan planTraining(std::span<const Dataset> datasets, std::uint64_t seed,
     }
     for (const Dataset& dataset : datasets) {
         const bool first = &dataset == &datasets.front();
+        const PartPoints parts = readPartPoints(dataset);
         for (const DatasetImage& image : dataset.images) {
             const Role role = heldOut.value(image.name, Role::Training);
             if (isTrainable(image.split) && !tests.contains(image.name) &&
@@ -127,7 +139,8 @@ TrainingPlan planTraining(std::span<const Dataset> datasets, std::uint64_t seed,
                 plan.images.push_back(
                     {.path = image.path,
                      .classIndex = indexOf(plan.classNames, dataset.classNames[image.classIndex]),
-                     .role = role});
+                     .role = role,
+                     .points = pointsOf(image, parts, plan)});
             }
         }
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/pipeline/datasets/dataset.h"
+#include "core/pipeline/datasets/part_points.h"
 
 #include <span>
 
@@ -18,6 +18,7 @@ struct PlannedImage
     QString path;
     std::size_t classIndex = 0; ///< for an OOD image, the number of its set
     Role role = Role::Training;
+    std::vector<PartPoint> points; ///< of the plan's parts
 };
 
 /// Which images a training uses, and for what. It holds no test image.
@@ -27,13 +28,16 @@ struct TrainingPlan
     std::vector<std::string> classNames;
     Matrix attributeValues; ///< attributes x classes, from 0 to 1
     std::vector<PlannedImage> images;
-    std::vector<bool> standIn; ///< per class: a seen one that plays an unseen one while γ is chosen
+    std::vector<std::string> partNames;
+    /// The first dataset's seen classes, in up to four groups. Each group in turn stands in for unseen
+    /// classes.
+    std::vector<std::vector<std::size_t>> standIns;
 };
 
 /// Joins the datasets' classes and attributes by name. A fifth of each class of the first dataset is held out
 /// for calibration. With `ownData`, its validation split or else a further tenth is held out for validation.
 /// The others only add training images, so they may be of another kind than the model will meet. Throws Error
-/// if they describe different attributes.
+/// if they describe different attributes, or if their part points are faulty.
 TrainingPlan planTraining(std::span<const Dataset> datasets, std::uint64_t seed, bool ownData = false);
 
 /// A, from attribute values: each class scaled to unit length, centred on the seen classes, and scaled again.

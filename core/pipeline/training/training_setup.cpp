@@ -13,6 +13,7 @@
 #include <QTimeZone>
 
 #include <format>
+#include <ranges>
 
 namespace apn {
 namespace {
@@ -75,7 +76,6 @@ void countImages(const TrainingOptions& options, TrainingSetup& setup, const Job
     preview.trainingImages = count(Role::Training);
     preview.validationImages = count(Role::Validation);
     preview.calibrationImages = count(Role::Calibration);
-    preview.oodImages = count(Role::Ood);
     preview.attributeNames = plan.attributeNames;
 
     std::vector<bool> seen(plan.classNames.size());
@@ -101,6 +101,24 @@ void countImages(const TrainingOptions& options, TrainingSetup& setup, const Job
              .thresholdFor(options.falseRejection)) {
         job.onNotice(tooFewForTau(preview.calibrationImages, options.falseRejection) +
                      " A fifth of each class is held out for it.");
+    }
+}
+
+void countPartPoints(TrainingSetup& setup, const Job& job)
+{
+    const TrainingPlan& plan = setup.plan;
+    std::vector<bool> described(plan.partNames.size());
+    for (const std::size_t part : partsOfAttributes(plan.attributeNames, plan.partNames) | std::views::join) {
+        described[part] = true;
+    }
+    setup.preview.imagesWithParts = std::ranges::count_if(plan.images, [&](const PlannedImage& image) {
+        return image.role == Role::Training && std::ranges::any_of(image.points, [&](const PartPoint& point) {
+                   return described[point.part];
+               });
+    });
+    if (!plan.partNames.empty() && std::ranges::count(described, true) == 0) {
+        job.onNotice("No attribute's name has the name of a part (" + listed(plan.partNames) +
+                     "), so the part points are not used.");
     }
 }
 
@@ -141,14 +159,14 @@ TuningRecipe chooseRecipe(const TrainingOptions& options, const TrainingPlan& pl
 std::vector<std::string> stagesOf(const TrainingOptions& options, const TrainingSetup& setup)
 {
     if (options.recipe == Recipe::Published) {
-        return {stages::checking, stages::fineTuning, stages::calibrating};
+        return {stages::checking, stages::fineTuning, stages::reference, stages::calibrating};
     }
     std::vector<std::string> names{stages::features, stages::prototypes, stages::classHead};
-    if (!setup.preview.unseenClasses.empty() && !options.gamma) {
-        names.emplace_back(stages::gamma);
+    if (!setup.preview.unseenClasses.empty()) {
+        names.emplace_back(stages::standIns);
     }
     if (setup.tuning) {
-        names.insert(names.end(), {stages::fineTuning, stages::calibrating});
+        names.insert(names.end(), {stages::fineTuning, stages::reference, stages::calibrating});
     }
     return names;
 }
@@ -166,7 +184,7 @@ std::string fingerprintOf(const TrainingOptions& options, const TrainingSetup& s
     if (QFileInfo::exists(options.backbone)) {
         addFile(options.backbone);
     } else {
-        hash.addData(options.backbone.toUtf8());
+        hash.addData(options.chosenBackbone().toUtf8());
     }
     if (const std::optional<TuningRecipe>& recipe = setup.tuning) {
         hash.addData(std::format("{} {} {}\n", recipe->preset != nullptr ? recipe->preset->name : "",
@@ -178,6 +196,9 @@ std::string fingerprintOf(const TrainingOptions& options, const TrainingSetup& s
         job.throwIfStopped();
         hash.addData(std::format("{} {} ", image.classIndex, static_cast<int>(image.role)));
         addFile(image.path);
+        for (const auto& [part, at] : image.points) {
+            hash.addData(std::format("{} {} {} ", setup.plan.partNames[part], at.x, at.y));
+        }
     }
     return hash.result().toHex().toStdString();
 }
@@ -195,6 +216,9 @@ TrainingSetup setUpTraining(const TrainingOptions& options, const Job& job)
     readDatasets(options, setup, noting);
     countImages(options, setup, noting);
     warnAboutTwins(setup.plan, noting);
+    if (options.recipe != Recipe::Published) {
+        countPartPoints(setup, noting);
+    }
     if (options.fineTune || options.recipe == Recipe::Published) {
         setup.tuning = chooseRecipe(options, setup.plan, noting);
     }
@@ -221,8 +245,9 @@ TrainingPreview previewTraining(const TrainingOptions& options, const Job& job)
 std::string TrainingPreview::text() const
 {
     return std::format(
-        "{}: {} seen classes and {} unseen, with {} attributes. {} images for training, {}{}.", layout,
+        "{}: {} seen classes and {} unseen, with {} attributes. {} images for training{}, {}{}.", layout,
         seenClasses.size(), unseenClasses.size(), attributeNames.size(), trainingImages,
+        imagesWithParts > 0 ? std::format(" ({} with part points)", imagesWithParts) : "",
         validationImages > 0
             ? std::format("{} for validation and {} for calibration", validationImages, calibrationImages)
             : std::format("and {} for validation and calibration", calibrationImages),

@@ -52,7 +52,11 @@ Json toJson(const StateEntry& entry)
             row.insert(row.end(), {*point.validationLoss, *point.validationAccuracy});
         }
     }
-    return {{"curve", curve}, {"faults", entry.faults}};
+    Json sizes = Json::array();
+    for (const Size& size : entry.sizes) {
+        sizes.push_back({size.width, size.height});
+    }
+    return {{"curve", curve}, {"faults", entry.faults}, {"sizes", sizes}};
 }
 
 StateEntry toEntry(Safetensors content)
@@ -66,6 +70,10 @@ StateEntry toEntry(Safetensors content)
             point.validationLoss = row.at(4).get<double>();
             point.validationAccuracy = row.at(5).get<double>();
         }
+    }
+    for (const Json& size : json.at("sizes")) {
+        entry.sizes.push_back(
+            {.width = std::max(1, size.at(0).get<int>()), .height = std::max(1, size.at(1).get<int>())});
     }
     return entry;
 }

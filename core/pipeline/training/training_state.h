@@ -9,7 +9,7 @@
 namespace apn {
 
 /// A state of any other version is not resumed. Raise it when a recipe changes, too.
-inline constexpr int trainingStateVersion = 1;
+inline constexpr int trainingStateVersion = 2;
 
 /// One finished piece of a training.
 struct StateEntry
@@ -17,6 +17,7 @@ struct StateEntry
     Weights tensors;
     std::vector<CurvePoint> curve;
     std::vector<std::string> faults; ///< as in Crops
+    std::vector<Size> sizes;         ///< likewise
 };
 
 SavedTraining savedTraining(const QString& statePath, const std::string& fingerprint);

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/domain/parts.h"
+#include "core/pipeline/datasets/dataset.h"
+
+#include <QHash>
+
+namespace apn {
+
+/// Where the parts are in a dataset's images.
+struct PartPoints
+{
+    std::vector<std::string> names;
+    QHash<QString, std::vector<PartPoint>> byImage; ///< by DatasetImage::name
+};
+
+/// CUB's parts/part_locs.txt, or a part_points.csv in the dataset's folder. It is empty where there is
+/// neither. Throws Error with the file and the line.
+PartPoints readPartPoints(const Dataset& dataset);
+
+} // namespace apn

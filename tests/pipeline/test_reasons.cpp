@@ -1,0 +1,151 @@
+#include "core/domain/class_evidence.h"
+#include "core/domain/what_if.h"
+#include "core/network/reference_fitting.h"
+#include "core/pipeline/explaining/explainer.h"
+#include "core/pipeline/models/model_file.h"
+#include "core/pipeline/models/model_hash.h"
+#include "tests/support/test_files.h"
+#include "tests/support/toy_model.h"
+
+#include <QTest>
+
+#include <numeric>
+
+using namespace apn;
+using namespace apn::test;
+using namespace Qt::StringLiterals;
+
+namespace {
+
+/// Grey, with the colour in the cell at row 2, column 5.
+RgbImage photoOf(QRgb colour)
+{
+    return patchImage({.width = 256, .height = 256}, {176, 80, 32, 32}, colour);
+}
+
+Explanation explained(const Model& model, const RgbImage& photo)
+{
+    return Explainer(std::make_shared<const Model>(model), {}, {}).explain(photo);
+}
+
+} // namespace
+
+class TestReasons : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void everyScoreFollowsItsDefinition()
+    {
+        const Explanation explanation = explained(recalibratedToyModel(), photoOf(red));
+        const auto value = [&](Score score) { return explanation.score(score).value_or(-99); };
+        // The logits are 4, 0 and 0: the grey cells win the maximum for the other colours.
+        const double sum = std::exp(4.0) + 2;
+        VERIFY_CLOSE(value(Score::MaxLogit), 4.0, 1e-3);
+        VERIFY_CLOSE(value(Score::Energy), -std::log(sum), 1e-3);
+        VERIFY_CLOSE(value(Score::MaxSoftmax), std::exp(4.0) / sum, 1e-4);
+        VERIFY_CLOSE(value(Score::Entropy), std::log(sum) - (4 * std::exp(4.0) / sum), 1e-3);
+        VERIFY_CLOSE(value(Score::Temperature), std::exp(2.0) / (std::exp(2.0) + 2), 1e-3);
+        VERIFY_CLOSE(value(Score::Chance), explanation.confidence() - 0.5, 1e-6);
+
+        const double other = 48 * (128 / 255.0) / 49;
+        const double own = other + (1.0 / 49);
+        const double distance = std::hypot(own - 0.6, other - 0.5, other - 0.5);
+        VERIFY_CLOSE(value(Score::Mahalanobis), distance, 1e-4);
+        VERIFY_CLOSE(value(Score::Centroid), std::exp(-distance * distance), 1e-4);
+        VERIFY_CLOSE(value(Score::Neighbour),
+                     std::sqrt(2 - (2 * ((0.8 * own) + (0.6 * other)) / std::hypot(own, other, other))),
+                     1e-4);
+        QVERIFY(!explained(toyModel(), photoOf(red)).score(Score::Chance));
+    }
+
+    void mahalanobisDiscountsWhatVariesWithinClasses()
+    {
+        const Matrix features{.rows = 4, .columns = 2, .values = {-10, 1, 10, 1, 50, 2, 50, 4}};
+        const Reference reference = fitReference(features, {7, 7, 3, 3}).value_or(Reference());
+        QCOMPARE(reference.spread, 50.5);
+        ScoreValues scores;
+        addDistances(scores, reference, std::vector{20.0F, 2.0F});
+        // The variances are 50 and 0.5, and each gains a hundredth of their mean.
+        VERIFY_CLOSE(scores[Score::Mahalanobis].value_or(0), std::sqrt((400 / 50.2525) + (1 / 0.7525)), 1e-5);
+        QVERIFY(!fitReference(features, {0, 1, 2, 3}));
+    }
+
+    void contributionsAddUpToTheDifferenceOfLogits()
+    {
+        for (const Pooling pooling : {Pooling::Average, Pooling::Attention}) {
+            Model model = toyModel();
+            model.heads.pooling = pooling;
+            const Explanation explanation = explained(model, photoOf(red));
+            const std::vector<Contribution> terms = contributions(explanation, model.classes, 0, 1);
+            VERIFY_CLOSE(terms[0].value() + terms[1].value(),
+                         std::log(explanation.classProbabilities[0] / explanation.classProbabilities[1]),
+                         1e-6);
+            QCOMPARE(terms[0].attribute, std::size_t{Red});
+            // A lack of green speaks for red too.
+            QVERIFY(terms[1].attribute == Green && terms[1].score < 0 && terms[1].value() > 0);
+            const Heatmap map = contributionMap(explanation, terms[1]);
+            QCOMPARE(map.peak(), (Cell{.row = 2, .column = 5}));
+            VERIFY_CLOSE(std::reduce(map.cells.values.begin(), map.cells.values.end()) / 49, terms[1].value(),
+                         1e-5);
+            // Attention leaves the grey cells out.
+            VERIFY_CLOSE(terms[0].score, pooling == Pooling::Average ? 2.0 / 49 : 2.0, 1e-3);
+            QCOMPARE(usualRival(explanation, 2), 2U);
+            QCOMPARE(usualRival(explanation, 0), explanation.runnersUp(1).front());
+        }
+    }
+
+    void editsChangeClassAndConfidence()
+    {
+        const Model model = recalibratedToyModel();
+        const Explanation real = explained(model, photoOf(red));
+        VERIFY_CLOSE(levelOf(real, model, Red), 0.5, 1e-3);
+        const Explanation muted = withEdits(real, model, {{Red, std::nullopt}});
+        QCOMPARE(muted.attributes[Red].confidence, 0.0);
+        QCOMPARE(muted.confidence(), real.attributes[Yellow].confidence);
+        QCOMPARE(muted.predictedClass(), 2U);
+        const Explanation greened = withEdits(real, model, {{Green, 1}});
+        QCOMPARE(greened.predictedClass(), 1U);
+        VERIFY_CLOSE(greened.confidence(), 0.95, 1e-6);
+        VERIFY_CLOSE(greened.scores[Score::Chance].value_or(0), 0.45, 1e-6);
+        // Without training images to go by, the most is the image's own.
+        VERIFY_CLOSE(withEdits(real, toyModel(), {{Green, 1}}).attributes[Green].confidence,
+                     real.confidence(), 1e-6);
+    }
+
+    void maskingTheHottestCellsCostsMoreThanChance()
+    {
+        const DeletionCheck check =
+            Explainer(std::make_shared<const Model>(toyModel()), {}, {}).checkDeletion(photoOf(red));
+        QCOMPARE(check.steps.size(), 6U);
+        VERIFY_CLOSE(check.steps[0].hottest, 0.908, 1e-3);
+        QCOMPARE(check.steps[1].share, 2.0 / 49);
+        VERIFY_CLOSE(check.steps[1].hottest, 0.5, 1e-3);
+        QCOMPARE_GT(check.steps[1].random, 0.7);
+        QCOMPARE_GT(check.gap(), 0.1);
+    }
+
+    void aModelFileKeepsWhatTheScoresNeed()
+    {
+        const Scratch scratch;
+        const QString path = scratch.path(u"m.safetensors"_s);
+        Model model = recalibratedToyModel();
+        model.heads.pooling = Pooling::Attention;
+        writeModel(path, model);
+        QCOMPARE(readModel(path), model);
+
+        Model other = model;
+        other.recalibration.reset();
+        QCOMPARE_NE(modelHash(other), modelHash(model));
+        other.recalibration = Recalibration();
+        writeModel(path, other);
+        VERIFY_CONTAINS(errorOf([&] { readModel(path); }), u"its recalibration is malformed");
+        other = model;
+        other.classes.traits = {{ToyAttributeCount}};
+        writeModel(path, other);
+        VERIFY_CONTAINS(errorOf([&] { readModel(path); }), u"traits are malformed");
+    }
+};
+
+QTEST_GUILESS_MAIN(TestReasons)
+#include "test_reasons.moc"

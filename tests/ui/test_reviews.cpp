@@ -1,0 +1,185 @@
+#include "tests/support/toy_dataset.h"
+#include "tests/ui/window_fixture.h"
+#include "ui/figures/cdf_plot.h"
+#include "ui/figures/curve_plot.h"
+#include "ui/figures/reliability_plot.h"
+#include "ui/widgets/mask_view.h"
+#include "ui/widgets/scores_panel.h"
+
+#include <QAbstractItemModelTester>
+#include <QTest>
+
+using namespace apn;
+using namespace apn::test;
+using namespace Qt::StringLiterals;
+
+namespace {
+
+void showDock(WindowFixture& app, const char* name)
+{
+    app.find<QDockWidget>(name)->show();
+    app.find<QDockWidget>(name)->raise();
+    app.settle();
+    app.settle(); // its first paint asks for its content
+}
+
+QString cell(const QTableView* table, int row, int column)
+{
+    return table->model()->index(row, column).data().toString();
+}
+
+} // namespace
+
+class TestReviews : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void theFirstScreenAddsOnlyTheChance()
+    {
+        WindowFixture app(recalibratedToyModel());
+        app.open(u"red.png"_s, plantedImage(red));
+        QCOMPARE(app.text("headline"), u"Red thing");
+        VERIFY_CONTAINS(app.text("chance"), u"Chance that this class is right: 41%");
+        VERIFY_CONTAINS(app.text("reason"), u"Confidence 0.908 reaches τ = 0.700");
+        for (const char* dock : {"why", "whatIf", "scores", "prototypes"}) {
+            QVERIFY(app.find<QDockWidget>(dock)->widget()->visibleRegion().isEmpty());
+        }
+        // The 20 held-out images and the 4 stand-ins, before and after.
+        const auto* plot = app.find<ReliabilityPlot>();
+        QCOMPARE(plot->series().size(), 2U);
+        QCOMPARE(plot->series()[1].reliability.count, 24U);
+        VERIFY_CLOSE(plot->series()[0].reliability.bins[0].meanConfidence -
+                         plot->series()[1].reliability.bins[0].meanConfidence,
+                     0.5, 1e-6);
+        app.find<QAction>("recalibrated")->trigger();
+        VERIFY_CONTAINS(plot->summary(), u"n = 20");
+
+        app.open(u"grey.png"_s, plantedImage(0xFF808080));
+        QCOMPARE(app.text("chance"), u"");
+    }
+
+    void whyNamesTheTrueClassAndItsTerms()
+    {
+        WindowFixture app(recalibratedToyModel());
+        app.openPath(writeThings(app.scratch));
+        const auto* table = app.find<QTableView>("contributionTable");
+        const QAbstractItemModelTester tester(table->model());
+        showDock(app, "why");
+        app.workspace.selection.pick(app.listed().indexOf(u"red_thing/green34.png"));
+        app.settle();
+        auto* rival = app.find<QComboBox>("rival");
+        QCOMPARE(rival->currentText(), u"Red thing (true)");
+        QCOMPARE(cell(table, 0, 0), u"Patch color: green");
+        QVERIFY(cell(table, 0, 2).startsWith(u'+'));
+        VERIFY_CONTAINS(app.text("whySummary"), u"Its logit leads by");
+        QCOMPARE(app.text("classSet"), u"Green thing");
+        app.find<QSpinBox>("coverage")->setValue(99);
+        VERIFY_CONTAINS(app.text("classSet"), u"Blue thing");
+        rival->setCurrentIndex(1);
+        VERIFY_CONTAINS(app.text("whySummary"), u"<b>Blue thing</b>");
+    }
+
+    void whatIfLeavesTheVerdictAlone()
+    {
+        WindowFixture app(recalibratedToyModel());
+        app.open(u"red.png"_s, plantedImage(red));
+        showDock(app, "whatIf");
+        app.find<QPushButton>("whatIfMute")->click();
+        QCOMPARE(app.text("whatIfChanges"), u"Patch color: red muted");
+        QCOMPARE(app.text("whatIfConfidence"), u"0.704");
+        app.workspace.heatmaps.selectAttribute(Green);
+        app.find<QSlider>("whatIfLevel")->setValue(100);
+        QCOMPARE(app.text("whatIfClass"), u"Green thing");
+        QCOMPARE(app.text("headline"), u"Red thing");
+
+        app.action(u"Reset"_s)->trigger();
+        QCOMPARE(app.text("whatIfClass"), u"");
+        auto* view = app.find<MaskView>();
+        const QRect picture = view->pictureRect().toRect();
+        QTest::mousePress(view, Qt::LeftButton, {}, picture.topRight());
+        QTest::mouseRelease(view, Qt::LeftButton, {}, picture.center());
+        app.settle();
+        QCOMPARE(app.text("whatIfConfidence"), u"0.500, below τ");
+
+        app.action(u"Check Deletion"_s)->trigger();
+        app.settle();
+        VERIFY_CONTAINS(app.text("deletionGap"), u"Mean gap to random: 0.");
+        app.action(u"Check Deletion"_s)->trigger();
+        app.open(u"blue.png"_s, plantedImage(blue));
+        QVERIFY(!app.workspace.whatIf.hasChanges() && app.workspace.whatIf.deletion().steps.empty());
+    }
+
+    void anyScoreDrivesTheBrowserAndTheSlider()
+    {
+        const Scratch home;
+        const QString things = writeThings(home);
+        {
+            WindowFixture app(recalibratedToyModel(), &home);
+            app.openPath(things);
+            app.workspace.threshold.setTau(0.75);
+            showDock(app, "scores");
+            auto* table = app.find<QTableWidget>("scoreTable");
+            QCOMPARE(table->rowCount(), 10);
+            QCOMPARE(app.find<ScoresPanel>()->findChild<CurvePlot*>()->curveCount(), 10U);
+            table->setCurrentCell(static_cast<int>(Score::Chance), 0);
+            QTest::keyClick(table, Qt::Key_Return);
+            app.settle();
+            VERIFY_CLOSE(app.workspace.threshold.tau().value_or(0), 0.205, 1e-6);
+            const Entry& first = app.workspace.browse.listing().at(0);
+            VERIFY_CLOSE(first.confidence, first.image->confidence - 0.5, 1e-6);
+            QCOMPARE(app.find<CdfPlot>()->xAxis->label(), u"Chance of being right");
+            QCOMPARE(app.find<CdfPlot>()->markedImage(), first.confidence);
+
+            app.find<QDoubleSpinBox>("tauSpinBox")->setValue(0.45);
+            VERIFY_CONTAINS(app.text("verdict"), u"Out of distribution");
+            VERIFY_CONTAINS(app.text("reason"), u"Confidence 0.9");
+            QVERIFY(!app.workspace.threshold.canSaveToModel());
+            QCOMPARE(app.workspace.exports.specFor(ExportKind::Cdf).score, Score::Chance);
+            QCOMPARE(app.workspace.exports.specFor(ExportKind::Explanation).tau, 0.75);
+        }
+        WindowFixture again(recalibratedToyModel(), &home);
+        again.settle();
+        QCOMPARE(again.workspace.browse.score(), Score::Chance);
+        QCOMPARE(again.workspace.threshold.tau(), 0.45);
+        again.action(u"Confidence p(x)"_s)->trigger();
+        again.settle();
+        QCOMPARE(again.workspace.threshold.tau(), 0.75);
+    }
+
+    void scoresWithoutTheChosenOneGoBackToTheConfidence()
+    {
+        WindowFixture app(recalibratedToyModel());
+        app.settle();
+        app.action(u"Energy"_s)->trigger();
+        app.settle();
+        QCOMPARE(app.workspace.browse.score(), Score::Energy);
+        app.openPath(app.scratch.write(u"other.csv"_s, "confidence,correct\n0.9,1\n0.6,0"));
+        QCOMPARE(app.workspace.browse.chosenScore(), Score::Confidence);
+        QVERIFY(!app.action(u"Energy"_s)->isEnabled());
+        QVERIFY(!app.workspace.threshold.tau());
+        QCOMPARE(app.workspace.threshold.verdictTau(), 0.7);
+    }
+
+    void aPatchOfTheAuditOpensItsImage()
+    {
+        WindowFixture app(recalibratedToyModel());
+        app.openPath(writeThings(app.scratch));
+        showDock(app, "prototypes");
+        auto* table = app.find<QTableView>("prototypeTable");
+        QCOMPARE(cell(table, 1, 0) + cell(table, 1, 1) + cell(table, 1, 2), u"Patch color: green25.050.0");
+        VERIFY_CONTAINS(app.text("auditSummary"), u"of top-3 attributes are true of the class");
+        table->selectRow(1);
+        app.settle();
+        auto* patches = app.find<QListWidget>("patches");
+        QCOMPARE(patches->count(), 8);
+        QTest::mouseClick(patches->viewport(), Qt::LeftButton, {},
+                          patches->visualItemRect(patches->item(1)).center());
+        app.settle();
+        QCOMPARE(app.workspace.inspector.current().title, u"green34.png");
+        QCOMPARE(app.workspace.heatmaps.selectedAttribute(), std::size_t{Green});
+    }
+};
+
+QTEST_MAIN(TestReviews)
+#include "test_reviews.moc"

@@ -1,0 +1,109 @@
+#include "ui/state/score_reviews.h"
+
+#include "core/domain/score_comparison.h"
+#include "core/pipeline/images/decode.h"
+#include "core/reporting/score_tables.h"
+#include "ui/state/workspace.h"
+
+namespace apn {
+namespace {
+
+void loadPicture(PatchPicture& patch)
+{
+    constexpr int keptSide = 192;
+    try {
+        const QImage photo = toQImage(reducedImage(readImage(patch.path), 6 * keptSide));
+        const int side = std::max(1, std::min(photo.width(), photo.height()) * 2 / 5);
+        const QPointF peak(patch.patch.peak.at.x * photo.width(), patch.patch.peak.at.y * photo.height());
+        const QPoint corner(std::clamp(qRound(peak.x()) - (side / 2), 0, photo.width() - side),
+                            std::clamp(qRound(peak.y()) - (side / 2), 0, photo.height() - side));
+        patch.picture = photo.copy({corner, QSize(side, side)})
+                            .scaled(keptSide, keptSide, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+        patch.peak = (peak - corner) / side;
+    } catch (const Error&) {
+        patch.picture = {};
+    }
+}
+
+} // namespace
+
+ScoreReviews::ScoreReviews(const Workspace& workspace, QObject* parent)
+    : QObject(parent)
+    , m_workspace(&workspace)
+{
+    connect(&m_auditing, &LatestTask::failed, this, &ScoreReviews::auditFailed);
+}
+
+bool ScoreReviews::isBusy() const
+{
+    return m_comparing.isBusy() || m_recalibrating.isBusy() || m_auditing.isBusy() || m_loading.isBusy();
+}
+
+ScoredInput ScoreReviews::input() const
+{
+    ScoredInput input{.analysis = m_workspace->browse.analysis()};
+    const Score score = input.analysis->catalogue->score;
+    const std::shared_ptr<const Model>& model = m_workspace->engine.model();
+    for (const ScoreSet& set : input.analysis->catalogue->sets) {
+        const OpenSet* open = m_workspace->library.find(set.id);
+        ScoreSource& source =
+            input.sources.emplace_back(open != nullptr ? open->source : ScoreSource{.set = set});
+        source.tau = m_workspace->threshold.tauFor(Score::Confidence);
+        if (set.stored && model) {
+            source.recalibration = model->recalibration;
+        }
+        input.ownNames.push_back(set.name);
+    }
+    input.tau = m_workspace->threshold.tauFor(score);
+    return input;
+}
+
+void ScoreReviews::compareScores(std::optional<std::size_t> oodSet)
+{
+    m_comparing.start(
+        [this, oodSet, input = input(), bins = m_workspace->browse.binning().count](const Job& job) {
+            return [this, scores = scoreTable({&input, 1}, job),
+                    chances = recalibrationTable({&input, 1}, bins, job),
+                    curves = scoreCurves(*input.analysis, oodSet ? CurveKind::Roc : CurveKind::RiskCoverage,
+                                         oodSet, job)] { emit scoresCompared(scores, chances, curves); };
+        });
+}
+
+void ScoreReviews::recalibrate(std::optional<double> tau)
+{
+    m_recalibrating.start([this, tau, analysis = m_workspace->browse.analysis(),
+                           binning = m_workspace->browse.binning()](const Job&) {
+        return [this, before = rankedBy(*analysis, Score::Confidence, tau).all.reliability(binning),
+                after = rankedBy(*analysis, Score::Chance, tau).all.reliability(binning)] {
+            emit recalibrated(before, after);
+        };
+    });
+}
+
+void ScoreReviews::audit()
+{
+    m_auditing.start([this, input = input()](const Job& job) {
+        return [this, audit = std::make_shared<const Audit>(auditOf(input, job))] { emit audited(audit); };
+    });
+}
+
+void ScoreReviews::loadPatches(const std::shared_ptr<const Audit>& audit, std::size_t prototype)
+{
+    std::vector<PatchPicture> wanted;
+    for (const Patch& patch : audit->prototypes[prototype].patches) {
+        if (const OpenSet* set =
+                m_workspace->library.find(audit->analysis->catalogue->sets[patch.entry->set].id)) {
+            wanted.push_back({.patch = patch, .path = set->pathOf(*patch.entry->image)});
+        }
+    }
+    m_loading.start([this, audit, wanted](const Job& job) {
+        std::vector<PatchPicture> pictures = wanted;
+        for (PatchPicture& picture : pictures) {
+            job.throwIfStopped();
+            loadPicture(picture);
+        }
+        return [this, audit, pictures] { emit patchesLoaded(audit, pictures); };
+    });
+}
+
+} // namespace apn

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/domain/curves.h"
+#include "core/reporting/scored_input.h"
+#include "core/reporting/table.h"
+#include "ui/state/latest_task.h"
+
+#include <QImage>
+
+namespace apn {
+
+struct Workspace;
+
+/// A photograph around a prototype's best match.
+struct PatchPicture
+{
+    Patch patch;
+    QString path;
+    QImage picture; ///< square; null if the file cannot be read
+    QPointF peak;   ///< in fractions of the picture
+};
+
+/// What is computed from the analysis only for a view that asks: the scores side by side, the reliability
+/// before and after recalibration, and the audit of the prototypes. Each answer is a signal.
+class ScoreReviews : public QObject
+{
+    Q_OBJECT
+
+public:
+    explicit ScoreReviews(const Workspace& workspace, QObject* parent = nullptr);
+
+    /// The curves are against the OOD set, or for errors without one.
+    void compareScores(std::optional<std::size_t> oodSet);
+    /// With a `tau`, of the images that it accepts.
+    void recalibrate(std::optional<double> tau);
+    void audit();
+    /// For a prototype of the audit, which the pictures' entries belong to.
+    void loadPatches(const std::shared_ptr<const Audit>& audit, std::size_t prototype);
+
+    bool isBusy() const;
+
+signals:
+    void scoresCompared(const apn::Table& scores, const apn::Table& recalibrations,
+                        const std::vector<apn::ThresholdCurve>& curves);
+    void recalibrated(const apn::Reliability& before, const apn::Reliability& after);
+    void audited(const std::shared_ptr<const apn::Audit>& audit);
+    void patchesLoaded(const std::shared_ptr<const apn::Audit>& audit,
+                       const std::vector<apn::PatchPicture>& pictures);
+    void auditFailed(const QString& problem);
+
+private:
+    ScoredInput input() const;
+
+    const Workspace* m_workspace;
+    LatestTask m_comparing;
+    LatestTask m_recalibrating;
+    LatestTask m_auditing;
+    LatestTask m_loading;
+};
+
+} // namespace apn

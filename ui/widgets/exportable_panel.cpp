@@ -1,0 +1,75 @@
+#include "ui/widgets/exportable_panel.h"
+
+#include "ui/state/workspace.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QToolButton>
+
+namespace apn {
+
+void introduce(QWidget* control, const char* objectName, const QString& text)
+{
+    control->setObjectName(objectName);
+    control->setAccessibleName(text);
+    control->setToolTip(text);
+}
+
+ExportablePanel::ExportablePanel(Workspace& workspace, QWidget* parent)
+    : QWidget(parent)
+    , m_workspace(&workspace)
+    , m_column(new QVBoxLayout(this))
+    , m_controls(new QHBoxLayout)
+{
+    m_column->setContentsMargins(2, 2, 6, 2);
+    m_column->setSpacing(3);
+    m_column->addLayout(m_controls);
+}
+
+void ExportablePanel::invalidate()
+{
+    // A dock behind another's tab counts as visible, but is moved off the screen.
+    m_stale = visibleRegion().isEmpty();
+    if (!m_stale) {
+        redraw();
+    }
+}
+
+void ExportablePanel::showEvent(QShowEvent* /*event*/)
+{
+    if (std::exchange(m_stale, false)) {
+        redraw();
+    }
+}
+
+void ExportablePanel::paintEvent(QPaintEvent* /*event*/)
+{
+    if (m_stale) {
+        QMetaObject::invokeMethod(this, &ExportablePanel::invalidate, Qt::QueuedConnection);
+    }
+}
+
+QComboBox* ExportablePanel::addChoice(const char* objectName, const QString& name, const QStringList& choices)
+{
+    auto* box = new QComboBox(this);
+    introduce(box, objectName, name);
+    box->addItems(choices);
+    m_controls->addWidget(box);
+    connect(box, &QComboBox::currentIndexChanged, this, &ExportablePanel::invalidate);
+    return box;
+}
+
+void ExportablePanel::addExport(const QString& text, const QKeySequence& key)
+{
+    QAction* action = addAction(text, key, this, [this] { m_workspace->exports.request(exportSpec()); });
+    action->setIconText(tr("Export…"));
+    action->setToolTip(tr("Export this for a paper"));
+    addAction(tr("Copy as Command"), this,
+              [this] { m_workspace->tasks.tell(Exports::copyCommand(exportSpec())); });
+    setContextMenuPolicy(Qt::ActionsContextMenu);
+    auto* button = new QToolButton(this);
+    button->setDefaultAction(action);
+    m_controls->addWidget(button);
+}
+
+} // namespace apn

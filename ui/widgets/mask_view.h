@@ -1,0 +1,36 @@
+#pragma once
+
+#include <QWidget>
+
+#include <optional>
+
+namespace apn {
+
+struct Workspace;
+
+/// The crop with the what-if masks, and the peak of the attribute that then supplies the confidence. Dragging
+/// masks a rectangle.
+class MaskView : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit MaskView(Workspace& workspace, QWidget* parent = nullptr);
+
+    /// Where the crop is drawn.
+    QRectF pictureRect() const;
+
+    QSize minimumSizeHint() const override { return {96, 96}; }
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+
+private:
+    Workspace* m_workspace;
+    std::optional<QRectF> m_dragged;
+};
+
+} // namespace apn

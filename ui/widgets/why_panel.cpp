@@ -1,0 +1,202 @@
+#include "ui/widgets/why_panel.h"
+
+#include "core/domain/names.h"
+#include "ui/figures/colours.h"
+#include "ui/figures/number_text.h"
+#include "ui/state/contribution_model.h"
+#include "ui/state/plain_text.h"
+#include "ui/state/workspace.h"
+#include "ui/widgets/plain_table.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QLabel>
+#include <QSpinBox>
+
+using namespace Qt::StringLiterals;
+
+namespace apn {
+namespace {
+
+constexpr int pictureSide = 160;
+
+QString className(const ClassTable& classes, std::size_t index)
+{
+    return QString::fromStdString(readableClass(classes.names[index]));
+}
+
+QLabel* wrappingLabel(const char* objectName, QWidget* parent)
+{
+    auto* label = new QLabel(parent);
+    label->setObjectName(objectName);
+    label->setWordWrap(true);
+    label->setAlignment(Qt::AlignTop | Qt::AlignLeft);
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    return label;
+}
+
+} // namespace
+
+WhyPanel::WhyPanel(Workspace& workspace, QWidget* parent)
+    : ExportablePanel(workspace, parent)
+    , m_rival(new QComboBox(this))
+    , m_model(new ContributionModel(workspace, this))
+    , m_picture(new QLabel(this))
+    , m_summary(wrappingLabel("whySummary", this))
+    , m_table(new QTableView(this))
+    , m_coverage(new QSpinBox(this))
+    , m_classSet(wrappingLabel("classSet", this))
+{
+    introduce(m_rival, "rival", tr("The class that the predicted one is set against"));
+    m_rival->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    m_rival->setMinimumContentsLength(8);
+    controls().addWidget(new QLabel(tr("Against"), this));
+    controls().addWidget(m_rival, 1);
+    addExport(tr("Table of Co&ntributions…"));
+
+    introduce(m_picture, "whyPicture", tr("Where the evidence is. Select an attribute to see its own"));
+    m_picture->setFixedSize(pictureSide, pictureSide);
+    auto* top = new QHBoxLayout;
+    top->setSpacing(8);
+    top->addWidget(m_picture);
+    top->addWidget(m_summary, 1);
+    column().addLayout(top);
+
+    m_table->setObjectName("contributionTable");
+    m_table->setAccessibleName(tr("Contributions to the class"));
+    m_table->setModel(m_model);
+    makePlain(*m_table);
+    m_table->setSelectionMode(QAbstractItemView::SingleSelection);
+    m_table->setWordWrap(true);
+    m_table->verticalHeader()->setDefaultSectionSize(ContributionModel::iconSide + 2);
+    m_table->horizontalHeader()->setDefaultSectionSize(fontMetrics().horizontalAdvance(u"+00.00"_s) + 6);
+    m_table->horizontalHeader()->setSectionResizeMode(ContributionModel::NameColumn, QHeaderView::Stretch);
+    column().addWidget(m_table, 1);
+
+    introduce(m_coverage, "coverage",
+              tr("How often a class set holds the true class, in images like the held-out ones"));
+    m_coverage->setRange(50, 99);
+    m_coverage->setValue(qRound(100 * usualCoverage));
+    m_coverage->setSuffix(tr("% set"));
+    m_classSet->setTextFormat(Qt::PlainText);
+    m_classSet->setFixedHeight(3 * fontMetrics().lineSpacing());
+    auto* bottom = new QHBoxLayout;
+    bottom->setSpacing(8);
+    bottom->addWidget(m_coverage, 0, Qt::AlignTop);
+    bottom->addWidget(m_classSet, 1);
+    column().addLayout(bottom);
+
+    connect(m_rival, &QComboBox::currentIndexChanged, this, &WhyPanel::showRival);
+    connect(m_coverage, &QSpinBox::valueChanged, this, &WhyPanel::showClassSet);
+    connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, &WhyPanel::showPicture);
+    connect(&workspace.inspector, &Inspector::currentChanged, this, [this] {
+        m_rival->clear(); // also while it is hidden, since its classes may be another model's
+        actions().front()->setEnabled(this->workspace().inspector.current().explanation.has_value());
+        invalidate();
+    });
+}
+
+std::optional<std::size_t> WhyPanel::rival() const
+{
+    return m_rival->currentIndex() < 0 ? std::nullopt
+                                       : std::optional(m_rival->currentData().value<std::size_t>());
+}
+
+void WhyPanel::redraw()
+{
+    constexpr std::size_t mostRivals = 500;
+    const Inspection& current = workspace().inspector.current();
+    if (current.explanation) {
+        const QSignalBlocker blocker(m_rival);
+        const ClassTable& classes = workspace().engine.model()->classes;
+        const auto found = std::ranges::find(classes.names, current.trueClass);
+        const std::optional<std::size_t> truth =
+            found == classes.names.end() ? std::nullopt
+                                         : std::optional<std::size_t>(found - classes.names.begin());
+        std::vector<std::size_t> rivals = current.explanation->runnersUp(mostRivals);
+        if (const std::optional<std::size_t> first = usualRival(*current.explanation, truth)) {
+            std::erase(rivals, *first);
+            rivals.insert(rivals.begin(), *first);
+        }
+        m_rival->clear();
+        for (const std::size_t index : rivals) {
+            const QString name = className(classes, index);
+            m_rival->addItem(index == truth ? tr("%1 (true)").arg(name) : name, QVariant::fromValue(index));
+        }
+    }
+    showRival();
+    showClassSet();
+}
+
+void WhyPanel::showRival()
+{
+    m_model->setRival(rival());
+    showPicture();
+}
+
+void WhyPanel::showPicture()
+{
+    const std::optional<Explanation>& explanation = workspace().inspector.current().explanation;
+    const std::optional<std::size_t> against = rival();
+    const QModelIndex selected = m_table->selectionModel()->selectedRows().value(0);
+    m_picture->setPixmap(QPixmap::fromImage(
+        m_model->picture(selected.isValid() ? std::optional(selected.row()) : std::nullopt, pictureSide)));
+    if (!explanation || !against) {
+        m_summary->setText(tr("Open an image to see why it has its class."));
+        return;
+    }
+    std::array<double, 2> sums{};
+    for (const Contribution& term : m_model->terms()) {
+        sums.at(term.value() >= 0 ? 0 : 1) += term.value();
+    }
+    const ClassTable& classes = workspace().engine.model()->classes;
+    const auto side = [&](bool positive, std::size_t index) {
+        return tr("<p><span style='color:%1'>■</span> %2 for<br><b>%3</b></p>")
+            .arg(signColour(positive).name(), signedText(sums.at(positive ? 0 : 1)),
+                 className(classes, index).toHtmlEscaped());
+    };
+    const double lead = sums.front() + sums.back();
+    m_summary->setText(side(true, explanation->predictedClass()) + side(false, *against) +
+                       (lead >= 0 ? tr("Its logit leads by %1.")
+                                  : tr("Its logit trails by %1, and it wins by γ, as an unseen class."))
+                           .arg(confidenceText(std::abs(lead), 2)));
+}
+
+void WhyPanel::showClassSet()
+{
+    const std::optional<Explanation>& explanation = workspace().inspector.current().explanation;
+    const std::shared_ptr<const Model>& model = workspace().engine.model();
+    m_coverage->setEnabled(explanation && model->recalibration);
+    m_classSet->setToolTip({});
+    if (!explanation || !model->recalibration) {
+        m_classSet->setText(explanation ? tr("This model has no class sets. apnscope calibrate adds them.")
+                                        : QString());
+        return;
+    }
+    constexpr qsizetype mostShown = 3;
+    constexpr qsizetype mostInToolTip = 40;
+    QStringList names;
+    for (const std::size_t index :
+         classSet(cutsFor(model->recalibration->classSets, m_coverage->value() / 100.0),
+                  explanation->classProbabilities, model->classes.seen)) {
+        names.append(className(model->classes, index));
+    }
+    const QString first = names.mid(0, mostShown).join(u", ");
+    m_classSet->setToolTip(plainToolTip(names.mid(0, mostInToolTip).join(u'\n')));
+    if (names.size() > mostShown) {
+        m_classSet->setText(tr("%1 classes: %2, …").arg(QString::number(names.size()), first));
+    } else {
+        m_classSet->setText(names.isEmpty() ? tr("No class is probable enough.") : first);
+    }
+}
+
+ExportSpec WhyPanel::exportSpec() const
+{
+    ExportSpec spec = workspace().exports.specFor(ExportKind::Contributions);
+    if (const std::optional<std::size_t> against = rival(); against && spec.inputs.size() == 1) {
+        spec.rival = QString::fromStdString(workspace().engine.model()->classes.names[*against]);
+    }
+    return spec;
+}
+
+} // namespace apn

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "ui/widgets/exportable_panel.h"
+
+class QLabel;
+class QSpinBox;
+class QTableView;
+
+namespace apn {
+
+class ContributionModel;
+
+/// Why the inspected image has its class and not a rival: each attribute's signed term with its map, and the
+/// conformal class set.
+class WhyPanel : public ExportablePanel
+{
+    Q_OBJECT
+
+public:
+    explicit WhyPanel(Workspace& workspace, QWidget* parent = nullptr);
+
+protected:
+    void redraw() override;
+    ExportSpec exportSpec() const override;
+
+private:
+    std::optional<std::size_t> rival() const;
+    void showRival();
+    void showPicture();
+    void showClassSet();
+
+    QComboBox* m_rival;
+    ContributionModel* m_model;
+    QLabel* m_picture;
+    QLabel* m_summary;
+    QTableView* m_table;
+    QSpinBox* m_coverage;
+    QLabel* m_classSet;
+};
+
+} // namespace apn
