@@ -12,6 +12,7 @@ add_executable(apnscope
     figure_commands.cpp
     figure_options.cpp
     main.cpp
+    merge_command.cpp
     review_output.cpp
     score_command.cpp
     window_command.cpp

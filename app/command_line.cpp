@@ -1,6 +1,7 @@
 #include "app/command_line.h"
 
 #include "app/options.h"
+#include "core/pipeline/runs/shard.h"
 
 namespace apn {
 namespace {
@@ -48,7 +49,27 @@ void addScore(CLI::App& parent, Invocation& chosen)
     addOutput(app, arguments.output, "RUN", ".apnrun", "The run to write or to resume");
     addModel(app, arguments.model);
     addSplit(app, arguments.split, "By default the test images, or all if there are none");
+    const auto setShard = [&arguments](const std::string& text) {
+        const QString words = QString::fromStdString(text);
+        arguments.shard = words.section(u'/', 0, 0).toUInt();
+        arguments.shardCount = words.section(u'/', 1).toUInt();
+        if (arguments.shard < 1 || arguments.shard > arguments.shardCount ||
+            arguments.shardCount > mostShards) {
+            throw CLI::ValidationError("--shard", text + " is not K/N, with K from 1 to N and N at most " +
+                                                      std::to_string(mostShards));
+        }
+    };
+    app.add_option_function<std::string>("--shard", setShard, "Only the K-th of N parts, for apnscope merge")
+        ->option_text("K/N");
     addDevice(app, arguments.device);
+}
+
+void addMerge(CLI::App& parent, Invocation& chosen)
+{
+    CLI::App& app = *parent.add_subcommand("merge", "Join the runs of a dataset's shards into one");
+    auto& arguments = argumentsOf<MergeArguments>(app, chosen);
+    addPaths(app, "RUN", arguments.runs, "Every shard's run")->required();
+    addOutput(app, arguments.output, "RUN", ".apnrun", "The new run");
 }
 
 void addExport(CLI::App& parent, Invocation& chosen)
@@ -125,7 +146,7 @@ Invocation parseCommandLine(int argc, char** argv)
 
     Invocation chosen;
     for (const auto add :
-         {addExplain, addScore, addExport, addEvaluate, addFigureCommands, addModelCommands}) {
+         {addExplain, addScore, addMerge, addExport, addEvaluate, addFigureCommands, addModelCommands}) {
         add(app, chosen);
     }
     try {

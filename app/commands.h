@@ -53,8 +53,16 @@ struct ScoreArguments
     QString dataset;
     QString output;
     QString model;
-    std::string split; ///< empty for the test images if there are any, and otherwise all
+    std::string split;     ///< empty for the test images if there are any, and otherwise all
+    std::size_t shard = 0; ///< from 1, or 0 for the whole split
+    std::size_t shardCount = 0;
     DeviceArguments device;
+};
+
+struct MergeArguments
+{
+    QStringList runs;
+    QString output;
 };
 
 struct ExportArguments
@@ -93,6 +101,7 @@ inline SplitChoice splitChoice(const std::string& word)
 int run(const WindowArguments& arguments);
 int run(const ExplainArguments& arguments);
 int run(const ScoreArguments& arguments);
+int run(const MergeArguments& arguments);
 int run(const ExportArguments& arguments);
 int run(const EvaluateArguments& arguments);
 

@@ -2,6 +2,7 @@
 #include "app/console.h"
 #include "app/evaluation_output.h"
 #include "core/domain/error.h"
+#include "core/domain/unused_name.h"
 #include "core/reporting/scored_input.h"
 
 #include <format>
@@ -25,11 +26,10 @@ std::vector<ScoreSource> readInputs(const EvaluateArguments& arguments)
         std::ranges::find_if(sources, [](const ScoreSource& source) { return !source.modelHash.empty(); });
     std::uint32_t id = 0;
     for (ScoreSource& source : sources) {
-        const std::string name = source.set.name;
-        const auto isTaken = [&](const ScoreSource& other) { return other.set.name == source.set.name; };
-        for (int number = 2; std::ranges::any_of(std::span(sources).first(id), isTaken); ++number) {
-            source.set.name = std::format("{} {}", name, number);
-        }
+        source.set.name = unusedName(source.set.name, [&](const std::string& name) {
+            return std::ranges::any_of(std::span(sources).first(id),
+                                       [&](const ScoreSource& other) { return other.set.name == name; });
+        });
         source.set.id = id++;
         if (!source.modelHash.empty() && source.modelHash != firstRun->modelHash) {
             throw Error(source.runPath.toStdString(),

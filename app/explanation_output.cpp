@@ -1,7 +1,7 @@
 #include "app/explanation_output.h"
 
 #include "app/console.h"
-#include "app/deletion_output.h"
+#include "app/shared_output.h"
 #include "core/domain/class_evidence.h"
 #include "core/domain/names.h"
 #include "core/domain/threshold.h"
@@ -45,11 +45,6 @@ std::string mapAsText(const Matrix& cells)
         }
     }
     return text;
-}
-
-Json jsonOf(std::optional<double> value)
-{
-    return value ? Json(*value) : Json();
 }
 
 std::optional<std::vector<std::string>> classSetOf(const Explanation& explanation, const Model& model,

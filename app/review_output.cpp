@@ -1,7 +1,7 @@
 #include "app/review_output.h"
 
 #include "app/console.h"
-#include "app/deletion_output.h"
+#include "app/shared_output.h"
 #include "core/domain/error.h"
 #include "core/domain/names.h"
 #include "core/domain/score_comparison.h"
@@ -42,11 +42,6 @@ std::vector<DeletionCheck> checkDeletions(const ScoredInput& input, const Evalua
             explainer.checkDeletion(readImage(folder.filePath(QString::fromStdString(entry.image->name)))));
     }
     return checks;
-}
-
-Json jsonOf(std::optional<double> value)
-{
-    return value ? Json(*value) : Json();
 }
 
 Json asJson(const ScoreQuality& quality, const Analysis& analysis)

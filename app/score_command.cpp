@@ -31,7 +31,11 @@ int run(const ScoreArguments& arguments)
                     "no image of the split " + arguments.split + " is present");
     }
 
-    Scoring scoring(dataset, split, arguments.output, model, job);
+    Scoring scoring(
+        dataset, split, arguments.output, model, job,
+        arguments.shard == 0
+            ? std::nullopt
+            : std::optional(Shard{.number = arguments.shard, .count = arguments.shardCount, .split = split}));
     const std::size_t kept = scoring.takeKept().size();
     const std::size_t pending = scoring.pendingCount();
     std::size_t unreadable = 0;
@@ -40,15 +44,15 @@ int run(const ScoreArguments& arguments)
         Explainer explainer(model, device, job);
         job.onNotice("Running " + explainer.architecture() + " on " + describe(device) + ".");
         const auto start = std::chrono::steady_clock::now();
-        const auto network = [&](std::span<const RgbImage> crops) { return explainer.run(crops); };
-        scoring.run(network, job, [&](const std::vector<ScoredImage>& images) {
-            for (const ScoredImage& image : images) {
-                if (!image.error.empty()) {
-                    ++unreadable;
-                    job.onNotice(Error(image.name, image.error).what());
-                }
-            }
-        });
+        scoring.run(explainer.runner(), ScoringPace::fastest(device), job,
+                    [&](const std::vector<ScoredImage>& images) {
+                        for (const ScoredImage& image : images) {
+                            if (!image.error.empty()) {
+                                ++unreadable;
+                                job.onNotice(Error(image.name, image.error).what());
+                            }
+                        }
+                    });
         const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
         speed = std::format(" at {:.1f} a second", static_cast<double>(pending) / seconds.count());
     }

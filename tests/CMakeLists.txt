@@ -18,7 +18,7 @@ set(APN_SHARED_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "Research 
 foreach(test IN ITEMS
     app/commands app/default_model app/figures app/review_commands app/run_commands
     domain/browsing domain/crop domain/explanation domain/metrics domain/new_class domain/recalibration
-    network/dinov2 network/network
+    network/dinov2 network/kernels network/network
     pipeline/archive_download pipeline/attribute_table pipeline/backbone_source pipeline/checkpoint_import pipeline/cub
     pipeline/datasets pipeline/images pipeline/model_file pipeline/overlay pipeline/own_training pipeline/reasons
     pipeline/scoring pipeline/tables pipeline/training pipeline/weights_file
@@ -37,6 +37,14 @@ add_dependencies(apn_test_support apnscope)
 
 add_executable(benchmark_browser benchmarks/browser.cpp)
 target_link_libraries(benchmark_browser PRIVATE apn_test_support)
+
+add_executable(benchmark_window benchmarks/window.cpp)
+target_link_libraries(benchmark_window PRIVATE apn_test_support)
+
+add_executable(benchmark_scorer benchmarks/scorer.cpp)
+target_link_libraries(benchmark_scorer PRIVATE apn_pipeline)
+
+add_subdirectory(gpu)
 
 add_executable(check_tuning_steps checks/tuning_steps.cpp)
 target_link_libraries(check_tuning_steps PRIVATE apn_pipeline)

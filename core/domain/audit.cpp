@@ -28,7 +28,7 @@ std::vector<Peak> peaksOf(const Explanation& explanation, const AttributeParts& 
     const CropGeometry& crop = explanation.crop;
     std::vector<Peak> peaks;
     for (const AttributeMatch& match : explanation.attributes) {
-        const Point inCrop = match.map.centreOf(match.peak);
+        const Point inCrop = explanation.peakInCrop(peaks.size());
         const Point inPhoto = crop.toPhoto(inCrop);
         Peak peak{.confidence = static_cast<float>(match.confidence),
                   .at = {.x = inPhoto.x / crop.x.photoLength, .y = inPhoto.y / crop.y.photoLength}};

@@ -53,7 +53,7 @@ DeletionCheck checkDeletion(const RgbImage& crop, const Model& model, const Batc
     const auto confidenceOf = [&](HeadOutput output) {
         return explain(std::move(output), model.classes, {}).confidence();
     };
-    const HeadOutput whole = network({&crop, 1}).front();
+    const HeadOutput whole = network({&crop, 1}, Detail::Maps).front();
     std::vector orders(1 + randomOrders, hottestFirst(whole));
     for (std::size_t order = 1; order < orders.size(); ++order) {
         std::ranges::shuffle(orders[order], std::mt19937_64(order));
@@ -70,7 +70,7 @@ DeletionCheck checkDeletion(const RgbImage& crop, const Model& model, const Batc
             crops.push_back(
                 masked(crop, std::span(order).first(static_cast<std::size_t>(count)), model.preprocessing));
         }
-        const std::vector<HeadOutput> outputs = network(crops);
+        const std::vector<HeadOutput> outputs = network(crops, Detail::Maps);
         DeletionStep step{.share = count / cells, .hottest = confidenceOf(outputs.front())};
         for (const HeadOutput& output : std::span(outputs).subspan(1)) {
             step.random += confidenceOf(output) / randomOrders;

@@ -11,10 +11,15 @@ namespace {
 
 AttributeMatch matchOf(const HeadOutput& output, std::size_t attribute)
 {
-    Heatmap map{Matrix::zeros(output.gridRows, output.gridColumns)};
     // Rounding can take a cosine a hair past 1.
-    std::ranges::transform(output.similarities.row(attribute), map.cells.values.begin(),
-                           [](float cosine) { return std::clamp((cosine + 1) / 2, 0.0F, 1.0F); });
+    const auto confidenceOf = [](float cosine) { return std::clamp((cosine + 1) / 2, 0.0F, 1.0F); };
+    if (!output.peakCells.empty()) {
+        const auto cell = static_cast<std::size_t>(output.peakCells[attribute]);
+        return {.confidence = confidenceOf(output.similarities.at(attribute, 0)),
+                .peak = {.row = cell / output.gridColumns, .column = cell % output.gridColumns}};
+    }
+    Heatmap map{Matrix::zeros(output.gridRows, output.gridColumns)};
+    std::ranges::transform(output.similarities.row(attribute), map.cells.values.begin(), confidenceOf);
     const Cell peak = map.peak();
     const double confidence = map.cells.at(peak.row, peak.column);
     return {.map = std::move(map), .confidence = confidence, .peak = peak};
@@ -57,10 +62,15 @@ std::vector<std::size_t> Explanation::runnersUp(std::size_t count) const
     return others;
 }
 
+Point Explanation::peakInCrop(std::size_t attribute) const
+{
+    return Heatmap{{.rows = output.gridRows, .columns = output.gridColumns}}.centreOf(
+        attributes[attribute].peak);
+}
+
 Point Explanation::peakPoint(std::size_t attribute) const
 {
-    const AttributeMatch& match = attributes[attribute];
-    return crop.toPhoto(match.map.centreOf(match.peak));
+    return crop.toPhoto(peakInCrop(attribute));
 }
 
 Explanation explain(HeadOutput output, const ClassTable& classes, const CropGeometry& crop)

@@ -9,7 +9,14 @@
 
 namespace apn {
 
-/// What the two heads give for one image.
+/// How much of the heads' output is wanted.
+enum class Detail : std::uint8_t {
+    Maps,
+    Peaks, ///< enough for a run, and hundreds of times less to bring back from a GPU
+};
+
+/// What the two heads give for one image. With Detail::Peaks, `similarities` has one column, of each
+/// attribute's best cosine, and there are no class maps.
 struct HeadOutput
 {
     std::size_t gridRows = 0;
@@ -17,15 +24,16 @@ struct HeadOutput
     Matrix similarities;                ///< cosines, attributes x cells in reading order
     std::vector<float> attributeScores; ///< g
     Matrix classMaps; ///< f·W, attributes x cells, times any weights of the pooling. g is its mean or maximum
-    std::vector<float> feature; ///< the backbone's output, averaged over cells
+    std::vector<float> feature;          ///< the backbone's output, averaged over cells
+    std::vector<std::int64_t> peakCells; ///< with Detail::Peaks alone: where each best cosine is
 };
 
 /// Runs the network on crops. The window passes one that waits its turn on the network's thread.
-using BatchRunner = std::function<std::vector<HeadOutput>(std::span<const RgbImage> crops)>;
+using BatchRunner = std::function<std::vector<HeadOutput>(std::span<const RgbImage> crops, Detail detail)>;
 
 struct AttributeMatch
 {
-    Heatmap map;
+    Heatmap map;           ///< empty with Detail::Peaks
     double confidence = 0; ///< the map's maximum
     Cell peak;
 };
@@ -52,7 +60,9 @@ struct Explanation
     /// The other classes with the highest softmax. Those that γ sets back are among them, so they can be far
     /// more probable than the predicted class.
     std::vector<std::size_t> runnersUp(std::size_t count) const;
-    /// The centre of an attribute's peak cell, in the upright photograph's pixels.
+    /// The centre of an attribute's peak cell, in fractions of the crop.
+    Point peakInCrop(std::size_t attribute) const;
+    /// The same in the upright photograph's pixels.
     Point peakPoint(std::size_t attribute) const;
 };
 

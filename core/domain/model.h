@@ -18,7 +18,7 @@ namespace apn {
 enum class Pooling : std::uint8_t {
     Average,
     Maximum,
-    Attention, ///< a mean, weighted by the softmax over cells of attentionSharpness times their best cosine
+    Attention, ///< a mean, weighted by the softmax over cells of attentionSharpness times its own cosines
 };
 
 inline constexpr double attentionSharpness = 20;

@@ -65,12 +65,17 @@ Device selectDevice(std::string_view request, int threads)
     return {.cudaIndex = index, .threads = threads};
 }
 
+int threadsOf(const Device& device)
+{
+    return device.threads > 0 ? device.threads : at::get_num_threads();
+}
+
 std::string describe(const Device& device)
 {
     if (device.cudaIndex) {
         return "CUDA GPU " + std::to_string(*device.cudaIndex);
     }
-    const int threads = device.threads > 0 ? device.threads : at::get_num_threads();
+    const int threads = threadsOf(device);
     return "CPU, " + std::to_string(threads) + (threads == 1 ? " thread" : " threads");
 }
 
@@ -78,6 +83,8 @@ void tuneProcess()
 {
     // After each image, OpenMP's idle threads would spin for 200 ms on cores that decoding and painting need.
     setenv("KMP_BLOCKTIME", "2", 0);
+    // Huge pages for the large tensors of a training, which malloc maps afresh each time.
+    setenv("THP_MEM_ALLOC_ENABLE", "1", 0);
     // Keeping freed activations for the next image saves a page fault per 4 KB of them.
     constexpr int megabyte = 1 << 20;
     mallopt(M_MMAP_THRESHOLD, 32 * megabyte); // the most that glibc allows

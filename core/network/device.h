@@ -1,17 +1,25 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 
 namespace apn {
 
+/// The most that the CPU path may use. A processor gets the best of these that it has.
+enum class CpuPath : std::uint8_t {
+    Plain, ///< LibTorch's own operators
+    Avx2,
+    Avx512,
+};
+
 /// Where the network runs.
 struct Device
 {
     std::optional<int> cudaIndex; ///< absent for the CPU
     int threads = 0;              ///< CPU threads; 0 leaves it to LibTorch, which takes one per core
-    bool fusedOperators = true;   ///< use the CPU's fast convolutions where this LibTorch has them
+    CpuPath cpuPath = CpuPath::Avx512;
 };
 
 /// Whether the text has the form auto, cpu, cuda or cuda:N.
@@ -19,6 +27,9 @@ bool isDeviceRequest(std::string_view request);
 
 /// "auto" is the first GPU if there is one, else the CPU. Throws Error if a requested GPU is not there.
 Device selectDevice(std::string_view request, int threads = 0);
+
+/// Its own number, or else one per core.
+int threadsOf(const Device& device);
 
 /// "CPU, 2 threads" or "CUDA GPU 0".
 std::string describe(const Device& device);

@@ -9,6 +9,7 @@ struct Dinov2Layout
 {
     /// The weights do not tell it. It is the same in every published size.
     static constexpr std::int64_t headWidth = 64;
+    static constexpr float normEpsilon = 1e-6F;
 
     std::int64_t width = 0;
     std::int64_t patchSide = 0;      ///< in pixels

@@ -67,8 +67,11 @@ Matrix HeadTrainer::fitPrototypes(const TrainingSet& set, std::uint64_t seed, co
 
 std::vector<HeadOutput> HeadTrainer::apply(const Heads& heads, const std::vector<std::int64_t>& images) const
 {
-    return withTorchErrors(
-        [&] { return HeadLayer(heads, m_state->store.device).apply(m_state->store.load(toTensor(images))); });
+    return withTorchErrors([&] {
+        return HeadLayer(heads, m_state->store.device)
+            .apply(m_state->store.load(toTensor(images)), Detail::Peaks)
+            .outputs();
+    });
 }
 
 } // namespace apn

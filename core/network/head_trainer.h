@@ -50,7 +50,7 @@ public:
     Matrix fitPrototypes(const TrainingSet& set, std::uint64_t seed, const Job& job,
                          const CurveCallback& onPoint) const;
 
-    /// What a Network with these heads gives for each image of a batch.
+    /// What a Network with these heads gives for each image of a batch, with Detail::Peaks.
     std::vector<HeadOutput> apply(const Heads& heads, const std::vector<std::int64_t>& images) const;
 
 private:

@@ -25,8 +25,11 @@ public:
     /// Such as "ResNet-50".
     std::string architecture() const;
 
+    /// How it has been running, such as "half precision, CUDA graph".
+    std::string method() const;
+
     /// One output per crop. There is at least one crop, and each has the preprocessing's size.
-    std::vector<HeadOutput> run(std::span<const RgbImage> crops);
+    std::vector<HeadOutput> run(std::span<const RgbImage> crops, Detail detail = Detail::Maps);
 
     /// The backbone's output: rows x columns x feature width.
     Array features(const RgbImage& crop);

@@ -51,7 +51,9 @@ add_library(apn_pipeline STATIC
     runs/score_export.cpp
     runs/score_source.cpp
     runs/scoring.cpp
+    runs/scoring_batch.cpp
     runs/set_loading.cpp
+    runs/shard.cpp
     training/attribute_groups.cpp
     training/calibrating.cpp
     training/examples.cpp

@@ -69,6 +69,11 @@ std::vector<std::string> notesOn(const ScoredInput& input)
         if (source.isUnfinished()) {
             notes.push_back(source.unfinishedNotice());
         }
+        if (!source.shard.empty()) {
+            notes.push_back(
+                std::format("{} is only shard {} of its dataset. apnscope merge joins the shards.",
+                            source.set.name, source.shard));
+        }
     }
     if (const ScoreInfo& score = infoOf(analysis.catalogue->score);
         analysis.catalogue->score != Score::Confidence) {

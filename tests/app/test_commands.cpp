@@ -42,8 +42,10 @@ private slots:
         QCOMPARE(result.status, 0);
         VERIFY_CONTAINS(result.messages, u"ResNet-18 on CPU");
         const QJsonObject line = result.objects().at(0);
-        QCOMPARE(line.keys(),
-                 u"attributes class class_probability confidence ood p_correct path tau"_s.split(u' '));
+        QCOMPARE(
+            line.keys(),
+            u"attributes class class_probability class_set confidence ood p_correct path scores tau"_s.split(
+                u' '));
         QCOMPARE(line[u"path"], path);
         QCOMPARE(line[u"class"], u"001.Red_thing"_s);
         QCOMPARE(line[u"class_probability"].toDouble(), shown.classProbabilities.at(0));

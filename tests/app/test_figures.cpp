@@ -296,7 +296,7 @@ private slots:
             QCOMPARE(table.fraction(4), expected[table.text(3)].toDouble());
             ++compared;
         }
-        QCOMPARE(compared, 11);
+        QCOMPARE(compared, 13);
         QVERIFY(bytesOf(path(u"t.tex")).contains("things & 8 & Accuracy (\\%) & 62.50 & "));
         QVERIFY(bytesOf(path(u"t.md")).contains("| things | 8 | Accuracy (%) | 62.50 | "));
     }

@@ -13,6 +13,7 @@
 #include <QSignalSpy>
 #include <QTest>
 
+#include <format>
 #include <ranges>
 
 using namespace apn;
@@ -48,6 +49,57 @@ class TestRunCommands : public QObject
     Q_OBJECT
 
 private slots:
+    void mergedShardsEqualOneRun()
+    {
+        const Scratch scratch;
+        const QString dataset = writeToyDataset(scratch);
+        scratch.write(u"toy/CUB_200_2011/images/001.Red/29.png"_s, "spoilt");
+        const auto score = [&](const QString& run, const QString& options,
+                               const Model& model = recalibratedToyModel()) {
+            return runProgram(scoreArguments(scratch, dataset, run + u".apnrun", model) +
+                              options.split(u' '));
+        };
+        const auto merge = [&](const QString& runs) {
+            QStringList arguments{u"merge"_s, u"-o"_s, scratch.path(u"merged.apnrun"_s)};
+            for (const QString& run : runs.split(u' ')) {
+                arguments.append(scratch.path(run + u".apnrun"));
+            }
+            return runProgram(arguments);
+        };
+        score(u"whole"_s, u"--split=all"_s);
+        for (const int number : {1, 2, 3}) {
+            score(QString::number(number), u"--split=all --shard=%1/3"_s.arg(number));
+        }
+        score(u"other"_s, u"--split=all --shard=3/3"_s, toyModel());
+        score(u"test"_s, u"--shard=3/3"_s);
+        QCOMPARE(score(u"bad"_s, u"--shard=0/3"_s).status, 2);
+        VERIFY_CONTAINS(score(u"1"_s, u"--split=all --shard=2/3"_s).messages, u"the run is shard 1/3");
+        VERIFY_CONTAINS(runProgram({u"evaluate"_s, scratch.path(u"1.apnrun"_s), u"--resamples=0"_s}).messages,
+                        u"only shard 1/3");
+        VERIFY_CONTAINS(merge(u"1 3"_s).messages, u"these shards are missing: 2/3");
+        VERIFY_CONTAINS(merge(u"1 2 2 3"_s).messages, u"it is shard 2/3, and so is");
+        VERIFY_CONTAINS(merge(u"1 2 other"_s).messages, u"made by another model");
+        VERIFY_CONTAINS(merge(u"1 2 test"_s).messages, u"another --split");
+        VERIFY_CONTAINS(merge(u"1 whole"_s).messages, u"not a shard");
+        Database(scratch.path(u"2.apnrun"_s), false).execute("DELETE FROM images WHERE id = 1");
+        VERIFY_CONTAINS(merge(u"1 2 3"_s).messages, u"the shard is unfinished");
+        score(u"2"_s, u"--split=all --shard=2/3"_s);
+        VERIFY_CONTAINS(merge(u"3 1 2"_s).output, u"180 images from 3 shards");
+        VERIFY_CONTAINS(merge(u"1 2 3"_s).messages, u"a merge replaces no run");
+
+        const Database merged(scratch.path(u"merged.apnrun"_s), false);
+        Statement(merged, "ATTACH ? AS whole").with(scratch.path(u"whole.apnrun"_s).toStdString()).step();
+        for (const char* table : {"run", "images", "files", "probabilities", "peaks"}) {
+            QVERIFY2(!Statement(
+                          merged,
+                          std::format("SELECT * FROM whole.{0} EXCEPT SELECT * FROM main.{0}", table).c_str())
+                          .step(),
+                     table);
+        }
+        // The first eight bytes of the SHA-256 of "abc" are BA7816BF8F01CFEA, which leaves 234 of 256.
+        QVERIFY((Shard{.number = 235, .count = 256}.holds("abc")));
+    }
+
     void scoreExportAndEvaluateAgree()
     {
         const Scratch scratch;

@@ -62,7 +62,7 @@ class Reference:
         scores = {
             "max": products.amax((1, 2)),
             "average": products.mean((1, 2)),
-            "attention": products.flatten(1) @ (20 * cosines.amax(0).flatten()).softmax(0),
+            "attention": (products.flatten(1) * (20 * cosines.flatten(1)).softmax(1)).sum(1),
         }[self.info["pooling"]]
         logits = scores @ self.tensors["class_attributes"]
         probabilities = logits.softmax(0)

@@ -68,7 +68,7 @@ def own_loss(features: Tensor, given: dict[str, Tensor]) -> Tensor:
     unit = functional.normalize(given["prototypes"])
     cosines = functional.conv2d(functional.normalize(features), unit[:, :, None, None])
     best = functional.max_pool2d(cosines, 7).flatten(1)
-    attention = (20 * cosines.detach().flatten(2).amax(1, keepdim=True)).softmax(2)
+    attention = (20 * cosines.detach().flatten(2)).softmax(2)
     scores = (functional.conv2d(features, given["class_weights"][:, :, None, None]).flatten(2) * attention).sum(2)
     channel_norms = torch.stack([(unit[group == GROUPS].square().sum(0) + 1e-8).sqrt() for group in range(4)])
     return (

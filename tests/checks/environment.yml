@@ -1,4 +1,4 @@
-# What the Python checks in this folder need. The program and its tests need none of it.
+# What the Python checks in this folder and the benchmarks need. The program and its tests need none of it.
 channels:
   - conda-forge
   - nodefaults
@@ -14,4 +14,7 @@ dependencies:
   - torchvision
   - transformers
   - pip:
+      - onnx
+      - onnxruntime
+      - openvino
       - relplot

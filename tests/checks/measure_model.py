@@ -25,11 +25,11 @@ def numbered(path: Path) -> dict[int, str]:
     return {int(number): text for number, text in (line.split(maxsplit=1) for line in path.read_text().splitlines())}
 
 
-def test_images(root: Path) -> list[Path]:
-    """Those of xlsa17's test images that are present."""
+def split_images(root: Path, *lists: str) -> list[Path]:
+    """Those of the images in some of xlsa17's lists that are present."""
     split = loadmat(root.parent / "att_splits.mat")
     listed = sorted(numbered(root / "images.txt").values())
-    locations = np.concatenate([split["test_seen_loc"], split["test_unseen_loc"]]).ravel()
+    locations = np.concatenate([split[name] for name in lists]).ravel()
     return [path for location in sorted(locations) if (path := root / "images" / listed[location - 1]).exists()]
 
 
@@ -45,13 +45,13 @@ def report_classes(lines: list[dict[str, Any]], info: dict[str, Any]) -> None:
     for group, flag in (("seen", True), ("unseen", False)):
         labels = sorted({name for name in truth if seen[name] == flag})
         accuracies.append(recall_score(truth, predicted, labels=labels, average="macro"))
-        rejected = [line["ood"] for line in lines if seen[true_class(line)] == flag]
+        rejected = [bool(line["ood"]) for line in lines if seen[true_class(line)] == flag]
         print(
             f"{group}: {len(rejected)} images of {len(labels)} classes, "
             f"class-averaged accuracy {accuracies[-1]:.1%}, rejected {np.mean(rejected):.1%}"
         )
     print(f"H: {200 * np.prod(accuracies) / sum(accuracies):.1f}")
-    print(f"birds rejected at tau = {lines[0]['tau']:.4f}: {np.mean([line['ood'] for line in lines]):.1%}")
+    print(f"birds rejected at tau = {lines[0]['tau']}: {np.mean([bool(line['ood']) for line in lines]):.1%}")
 
 
 def report_confidence(lines: list[dict[str, Any]]) -> None:
@@ -105,7 +105,9 @@ def report_ood(lines: list[dict[str, Any]], folder: Path, model: Path) -> None:
     files = sorted((path for path in folder.rglob("*") if path.is_file()), key=str)
     ood = list(explain(files[1::2], model))
     auroc = roc_auc_score([1] * len(lines) + [0] * len(ood), [line["confidence"] for line in lines + ood])
-    print(f"{folder.name}: {len(ood)} images, AUROC {auroc:.4f}, rejected {np.mean([line['ood'] for line in ood]):.1%}")
+    print(
+        f"{folder.name}: {len(ood)} images, AUROC {auroc:.4f}, rejected {np.mean([bool(line['ood']) for line in ood]):.1%}"
+    )
 
 
 def main() -> None:
@@ -116,7 +118,7 @@ def main() -> None:
     arguments = parser.parse_args()
 
     root = arguments.cub / "CUB_200_2011"
-    lines = list(explain(test_images(root), arguments.model))
+    lines = list(explain(split_images(root, "test_seen_loc", "test_unseen_loc"), arguments.model))
     print(f"{len(lines)} test images")
     report_classes(lines, description(arguments.model))
     report_confidence(lines)

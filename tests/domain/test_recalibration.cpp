@@ -102,7 +102,7 @@ private slots:
     void theBestWayIsCalibratedOnNewImages()
     {
         const Recalibration fitted =
-            fitRecalibration(overconfidentTrials(2000, 1), 0.1).value_or(Recalibration());
+            fitRecalibration(overconfidentTrials(8000, 1), 0.1).value_or(Recalibration());
         VERIFY_CLOSE(fitted.temperature, 2.0, 0.1);
         QVERIFY(fitted.best == Score::Temperature || fitted.best == Score::Combined);
 

@@ -126,6 +126,11 @@ private slots:
             sample.push_back(features.values[index]);
         }
         QCOMPARE_LT(largestDifference(sample, expected), 2e-5);
+        for (const CpuPath path : {CpuPath::Plain, CpuPath::Avx2}) {
+            Network other(tinyDinov2(), {.shorterSide = side, .cropSide = side}, headsOfWidth(tinyWidth),
+                          {.cpuPath = path});
+            QCOMPARE_LT(largestDifference(other.features(stripes(side)).values, features.values), 2e-5);
+        }
     }
 
     void aBatchGivesWhatEachImageGives()

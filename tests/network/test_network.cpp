@@ -1,4 +1,6 @@
 #include "core/network/network.h"
+#include "core/network/precision_trial.h"
+#include "core/network/shrinking_batches.h"
 #include "tests/network/comparing.h"
 #include "tests/support/test_files.h"
 #include "tests/support/toy_model.h"
@@ -24,21 +26,24 @@ class TestNetwork : public QObject
     Q_OBJECT
 
 private slots:
-    void fusedAndPlainOperatorsAgree_data()
+    void ourKernelsAgreeWithLibTorch_data()
     {
         QTest::addColumn<int>("depth");
+        QTest::addColumn<CpuPath>("path");
         for (const int depth : {18, 34, 50, 101}) {
-            QTest::addRow("ResNet-%d", depth) << depth;
+            QTest::addRow("ResNet-%d, AVX2", depth) << depth << CpuPath::Avx2;
+            QTest::addRow("ResNet-%d, the best", depth) << depth << CpuPath::Avx512;
         }
     }
 
-    void fusedAndPlainOperatorsAgree()
+    void ourKernelsAgreeWithLibTorch()
     {
         QFETCH(const int, depth);
+        QFETCH(const CpuPath, path);
         const std::int64_t width = depth >= 50 ? 128 : 32;
-        Network fused(narrowResNet(depth), {}, headsOfWidth(width), {});
-        Network plain(narrowResNet(depth), {}, headsOfWidth(width), {.fusedOperators = false});
-        QCOMPARE(fused.architecture(), QTest::currentDataTag());
+        Network ours(narrowResNet(depth), {}, headsOfWidth(width), {.cpuPath = path});
+        Network plain(narrowResNet(depth), {}, headsOfWidth(width), {.cpuPath = CpuPath::Plain});
+        QCOMPARE(ours.architecture(), "ResNet-" + std::to_string(depth));
 
         const std::vector crops{patchImage(cropSize, {10, 50, 90, 40}, red),
                                 patchImage(cropSize, {99, 9, 60, 200}, blue)};
@@ -46,11 +51,74 @@ private slots:
         QCOMPARE(features.shape, (std::vector<std::int64_t>{7, 7, width}));
         const double largest = std::ranges::max(features.values);
         QCOMPARE_GT(largest, 0.1);
-        QCOMPARE_LT(largestDifference(fused.features(crops[0]).values, features.values), 1e-5 * largest);
-        // In a batch, after the weights were packed for one image.
-        QCOMPARE_LT(largestDifference(fused.run(crops)[1].similarities.values,
+        QCOMPARE_LT(largestDifference(ours.features(crops[0]).values, features.values), 1e-5 * largest);
+        QCOMPARE_LT(largestDifference(ours.run(crops)[1].similarities.values,
                                       plain.run({&crops[1], 1})[0].similarities.values),
                     1e-5);
+    }
+
+    void peaksAreThoseOfTheMapsInAnyBatch()
+    {
+        std::vector<RgbImage> crops;
+        for (const int left : {0, 30, 60, 90, 120}) {
+            crops.push_back(patchImage(cropSize, {left, 50, 90, 40}, red));
+        }
+        for (const CpuPath path : {CpuPath::Plain, CpuPath::Avx512}) {
+            Network network(narrowResNet(50), {}, headsOfWidth(128), {.threads = 2, .cpuPath = path});
+            const std::vector<HeadOutput> batch = network.run(crops, Detail::Peaks);
+            const float tolerance = network.method() == "own kernels" ? 0 : 1e-5F;
+            for (std::size_t image = 0; image < crops.size(); ++image) {
+                const Matrix maps = network.run({&crops[image], 1})[0].similarities;
+                const float best = std::ranges::max(maps.row(0));
+                VERIFY_CLOSE(batch[image].similarities.at(0, 0), best, tolerance);
+                VERIFY_CLOSE(maps.at(0, batch[image].peakCells[0]), best, tolerance);
+            }
+        }
+    }
+
+    void lowerPrecisionIsUsedOnlyWhileItAgrees()
+    {
+        std::array errors{0.0F, 0.0F, 0.0F};
+        std::vector<Arithmetic> used;
+        PrecisionTrial trial;
+        const auto run = [&](std::size_t images) {
+            used.clear();
+            return trial
+                .run([&](Arithmetic arithmetic) {
+                    used.push_back(arithmetic);
+                    const float value = errors.at(static_cast<std::size_t>(arithmetic));
+                    return std::vector(
+                        images, HeadOutput{.similarities = {.rows = 1, .columns = 1, .values = {value}},
+                                           .feature = {value}});
+                })[0]
+                .similarities.at(0, 0);
+        };
+        errors = {0.002F, 0.0005F, 0};
+        QCOMPARE(run(300), 0.0F);
+        QCOMPARE(trial.candidate(), Arithmetic::TensorFloat);
+        QCOMPARE(run(300), 0.0F);
+        QCOMPARE(run(300), 0.0005F);
+        QCOMPARE(used, std::vector{Arithmetic::TensorFloat});
+        QCOMPARE(run(10'000), 0.0F);
+        errors[1] = NAN;
+        QCOMPARE(run(1), 0.0F);
+        run(1);
+        QCOMPARE(used, std::vector{Arithmetic::Single});
+    }
+
+    void batchesShrinkWhenMemoryRunsOut()
+    {
+        std::size_t room = 3;
+        std::vector<std::size_t> firsts;
+        const auto run = [&](std::size_t first, std::size_t count) {
+            firsts.push_back(count <= room ? first : throw std::bad_alloc());
+        };
+        std::size_t size = 8;
+        inShrinkingBatches<std::bad_alloc>(7, size, run);
+        QCOMPARE(firsts, (std::vector<std::size_t>{0, 3, 6}));
+        QCOMPARE(size, 3U);
+        room = 0;
+        QVERIFY_THROWS_EXCEPTION(std::bad_alloc, inShrinkingBatches<std::bad_alloc>(7, size, run));
     }
 
     void headsTakeCosinesAndTheLargestDotProduct()

@@ -135,7 +135,7 @@ private slots:
         writeFile(path,
                   readFile(path, maxWeightsBytes).replace(R"(format_version\":2)", R"(format_version\":9)"));
         VERIFY_CONTAINS(errorOf([&] { readModel(path); }),
-                        u"format version 2, which is newer than this program");
+                        u"format version 9, which is newer than this program");
     }
 };
 

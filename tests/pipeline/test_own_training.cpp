@@ -1,3 +1,5 @@
+#include "core/pipeline/explaining/explainer.h"
+#include "core/pipeline/explaining/overlay.h"
 #include "core/pipeline/files/file_io.h"
 #include "core/pipeline/models/safetensors.h"
 #include "core/pipeline/training/training.h"
@@ -105,7 +107,8 @@ private slots:
         const Scratch scratch;
         TrainingOptions options = optionsFor(scratch);
         const auto photoOf = [](bool isRed) {
-            RgbImage photo = patchImage({.width = 256, .height = 256}, {16, 16, 32, 32}, isRed ? red : green);
+            RgbImage photo =
+                patchImage({.width = 256, .height = 256}, {16, 16, 32, 32}, isRed ? red : green, 0);
             for (int pixel = 0; pixel < 32 * 32; ++pixel) {
                 std::ranges::copy(isRed ? Rgb{255, 0, 128} : Rgb{0, 255, 128},
                                   &photo.pixels[photo.offset(208 + (pixel % 32), 208 + (pixel / 32))]);
@@ -125,8 +128,8 @@ private slots:
             scratch.write(u"two/part_points.csv"_s, points.toUtf8());
             QCOMPARE(previewTraining(options).imagesWithParts, 8U);
             Explainer explainer(std::make_shared<const Model>(train(options, {}).model), {}, {});
-            QCOMPARE(explainer.explain(photoOf(true)).attributes[0].peak,
-                     (Cell{.row = cell, .column = cell}));
+            const Cell peak = explainer.explain(photoOf(true)).attributes[0].peak;
+            QCOMPARE((std::array{peak.row, peak.column}), (std::array<std::size_t, 2>{cell, cell}));
         }
     }
 
@@ -195,7 +198,7 @@ private slots:
         scratch.write(u"own/red/24.png"_s, RgbImage::black({.width = 9, .height = 9}));
         VERIFY_CONTAINS(refusal(), u"other options, images");
         const QString label = options.statePath + u"/training-state.json";
-        writeFile(label, readFile(label, 1 << 20).replace("version\":1", "version\":2"));
+        writeFile(label, readFile(label, 1 << 20).replace("version\":2", "version\":9"));
         VERIFY_CONTAINS(refusal(), u"another format version");
         options.restart = true;
         QCOMPARE(refusal(), QString());
@@ -253,6 +256,4 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(TestOwnTraining)
-#include "core/pipeline/explaining/explainer.h"
-#include "core/pipeline/explaining/overlay.h"
 #include "test_own_training.moc"

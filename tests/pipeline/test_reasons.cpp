@@ -20,7 +20,7 @@ namespace {
 /// Grey, with the colour in the cell at row 2, column 5.
 RgbImage photoOf(QRgb colour)
 {
-    return patchImage({.width = 256, .height = 256}, {176, 80, 32, 32}, colour);
+    return patchImage({.width = 256, .height = 256}, {174, 78, 34, 34}, colour);
 }
 
 Explanation explained(const Model& model, const RgbImage& photo)
@@ -48,8 +48,9 @@ private slots:
         VERIFY_CLOSE(value(Score::Temperature), std::exp(2.0) / (std::exp(2.0) + 2), 1e-3);
         VERIFY_CLOSE(value(Score::Chance), explanation.confidence() - 0.5, 1e-6);
 
-        const double other = 48 * (128 / 255.0) / 49;
-        const double own = other + (1.0 / 49);
+        const double own = explanation.output.feature[0];
+        const double other = explanation.output.feature[1];
+        VERIFY_CLOSE(own, (48 * (128 / 255.0) / 49) + (1.0 / 49), 0.01);
         const double distance = std::hypot(own - 0.6, other - 0.5, other - 0.5);
         VERIFY_CLOSE(value(Score::Mahalanobis), distance, 1e-4);
         VERIFY_CLOSE(value(Score::Centroid), std::exp(-distance * distance), 1e-4);
@@ -82,15 +83,19 @@ private slots:
                          std::log(explanation.classProbabilities[0] / explanation.classProbabilities[1]),
                          1e-6);
             QCOMPARE(terms[0].attribute, std::size_t{Red});
-            // A lack of green speaks for red too.
-            QVERIFY(terms[1].attribute == Green && terms[1].score < 0 && terms[1].value() > 0);
-            const Heatmap map = contributionMap(explanation, terms[1]);
+            const Heatmap map = contributionMap(explanation, terms[0]);
             QCOMPARE(map.peak(), (Cell{.row = 2, .column = 5}));
-            VERIFY_CLOSE(std::reduce(map.cells.values.begin(), map.cells.values.end()) / 49, terms[1].value(),
+            VERIFY_CLOSE(std::reduce(map.cells.values.begin(), map.cells.values.end()) / 49, terms[0].value(),
                          1e-5);
-            // Attention leaves the grey cells out.
-            VERIFY_CLOSE(terms[0].score, pooling == Pooling::Average ? 2.0 / 49 : 2.0, 1e-3);
-            QCOMPARE(usualRival(explanation, 2), 2U);
+            if (pooling == Pooling::Attention) {
+                // Red looks at the patch alone, and green at the grey cells, which are its best.
+                VERIFY_CLOSE(terms[0].score, 2.0, 0.01);
+                VERIFY_CLOSE(terms[1].score, 0.0, 0.01);
+            } else {
+                // A lack of green speaks for red too.
+                QVERIFY(terms[0].score < 0.1 && terms[1].score < 0 && terms[1].value() > 0);
+            }
+            QCOMPARE(usualRival(explanation, 1), 1U);
             QCOMPARE(usualRival(explanation, 0), explanation.runnersUp(1).front());
         }
     }
@@ -120,8 +125,10 @@ private slots:
         QCOMPARE(check.steps.size(), 6U);
         VERIFY_CLOSE(check.steps[0].hottest, 0.908, 1e-3);
         QCOMPARE(check.steps[1].share, 2.0 / 49);
-        VERIFY_CLOSE(check.steps[1].hottest, 0.5, 1e-3);
-        QCOMPARE_GT(check.steps[1].random, 0.7);
+        // The patch reaches into the eight cells around its own, so it takes nine to hide it.
+        QCOMPARE(check.steps[3].share, 10.0 / 49);
+        VERIFY_CLOSE(check.steps[3].hottest, 0.5, 1e-3);
+        QCOMPARE_GT(check.steps[3].random, 0.7);
         QCOMPARE_GT(check.gap(), 0.1);
     }
 

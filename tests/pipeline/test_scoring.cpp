@@ -27,12 +27,12 @@ std::size_t score(const QString& dataset, const QString& run, const Model& model
     const auto shared = std::make_shared<const Model>(model);
     Explainer explainer(shared, {}, {});
     std::size_t count = 0;
-    const auto network = [&](std::span<const RgbImage> crops) {
+    const auto network = [&](std::span<const RgbImage> crops, Detail detail) {
         count += crops.size();
-        return explainer.run(crops);
+        return explainer.run(crops, detail);
     };
     Scoring(openDataset(dataset), split, run, shared, job)
-        .run(network, job, [](const std::vector<ScoredImage>&) {});
+        .run(network, {.decoders = 2}, job, [](const std::vector<ScoredImage>&) {});
     return count;
 }
 
@@ -185,7 +185,29 @@ private slots:
         Database(run, false).execute("UPDATE images SET predicted_class = 3");
         VERIFY_CONTAINS(errorOf([&] { rowsOf(run); }), u"the run is damaged");
         Database(run, false).execute("PRAGMA user_version = 99");
-        VERIFY_CONTAINS(errorOf([&] { rowsOf(run); }), u"format version 2, which is newer");
+        VERIFY_CONTAINS(errorOf([&] { rowsOf(run); }), u"format version 99, which is newer");
+    }
+
+    void goesOnAfterAFailureOfTheNetwork()
+    {
+        const Scratch scratch;
+        const QString run = scratch.path(u"a.apnrun"_s);
+        const auto model = std::make_shared<const Model>(toyModel());
+        Explainer explainer(model, {}, {});
+        Scoring scoring(openDataset(writeThings(scratch)), SplitChoice::Any, run, model, {});
+        std::size_t handedOver = 0;
+        const auto count = [&](const std::vector<ScoredImage>& images) { handedOver += images.size(); };
+        int batches = 0;
+        const auto failing = [&](std::span<const RgbImage> crops, Detail detail) {
+            return ++batches < 3 ? explainer.run(crops, detail) : throw Error({}, "the GPU is gone");
+        };
+        VERIFY_CONTAINS(errorOf([&] { scoring.run(failing, {.batchSize = 2}, {}, count); }),
+                        u"the GPU is gone");
+        QCOMPARE(handedOver, 4U);
+        QCOMPARE(rowsOf(run).size(), 4U);
+        scoring.run(explainer.runner(), {}, {}, count);
+        QCOMPARE(handedOver, 9U);
+        QCOMPARE(rowsOf(run).size(), 9U);
     }
 
     void resumesAfterAFullDisk()

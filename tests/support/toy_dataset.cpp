@@ -54,7 +54,8 @@ QList<std::pair<QString, QRgb>> colourClasses()
 RgbImage colourImage(QRgb colour, int index)
 {
     const QRect patch(4 + (index % 6), 4 + (index % 5), 16 + (index % 7), 16 + (index % 4));
-    return patchImage({.width = 36, .height = 32}, patch, colour);
+    // On black, which has no features. After ImageNet's normalisation, mid-grey would be a shade of blue.
+    return patchImage({.width = 36, .height = 32}, patch, colour, 0);
 }
 
 } // namespace

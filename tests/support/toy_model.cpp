@@ -195,10 +195,10 @@ Weights toyCheckpoint()
     return tensors;
 }
 
-RgbImage patchImage(Size size, const QRect& patch, QRgb colour)
+RgbImage patchImage(Size size, const QRect& patch, QRgb colour, std::uint8_t grey)
 {
     RgbImage image = RgbImage::black(size);
-    std::ranges::fill(image.pixels, 128);
+    std::ranges::fill(image.pixels, grey);
     for (int y = patch.top(); y <= patch.bottom(); ++y) {
         for (int x = patch.left(); x <= patch.right(); ++x) {
             image.pixels[image.offset(x, y)] = qRed(colour);

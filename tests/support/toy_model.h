@@ -30,8 +30,8 @@ Model recalibratedToyModel();
 /// attribute for each primary, on colourBackbone(). serializeSafetensors() makes a file of it.
 Weights toyCheckpoint();
 
-/// A mid-grey image with one patch of colour.
-RgbImage patchImage(Size size, const QRect& patch, QRgb colour);
+/// A grey image with one patch of colour.
+RgbImage patchImage(Size size, const QRect& patch, QRgb colour, std::uint8_t grey = 128);
 
 inline constexpr QRgb red = 0xFFFF0000;
 inline constexpr QRgb green = 0xFF00FF00;

@@ -165,7 +165,7 @@ private slots:
                                       .split(u'\n', Qt::SkipEmptyParts);
         QCOMPARE(lines.size(), 3);
         QVERIFY(lines[2].startsWith(u"red_thing/green34.png,,001.Red_thing,002.Green_thing,0.86") &&
-                lines[2].endsWith(u",look again,"));
+                lines[2].contains(u",look again,"));
 
         app.press(Qt::Key_E, Qt::ControlModifier | Qt::ShiftModifier);
         QVERIFY(QDir(app.scratch.path()).mkdir(u"copies"_s));

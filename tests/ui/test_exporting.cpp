@@ -308,8 +308,9 @@ private slots:
                            .spec = {.kind = ExportKind::Roc, .inputs = {scratch.path()}}};
         for (const ExportOption& option : exportOptions()) {
             const QStringList candidates =
-                option.isPath() ? QStringList{scratch.path()}
-                                : option.valueName.split(u'|') + u"0.25 5 77 0.25:0.5 2in name"_s.split(u' ');
+                option.isPath()
+                    ? QStringList{scratch.path()}
+                    : option.valueName.split(u'|') + u"0.25 5 77 0.25:0.5 2in name energy"_s.split(u' ');
             for (qsizetype index = 0; index < candidates.size() && option.isDefaultIn(figure.spec); ++index) {
                 errorOf([&] { option.set(figure.spec, candidates[index]); });
             }
@@ -329,7 +330,7 @@ private slots:
                                        .tag = "keep"}));
         QCOMPARE(saved.sorting, (Sorting{.key = SortKey::TopAttribute, .descending = false}));
         QCOMPARE(saved.binning, (Binning{.count = 7, .equalCount = true}));
-        QCOMPARE(saved.tau, 0.65);
+        QCOMPARE(saved.threshold.tau, 0.65);
         QVERIFY(saved.sets.at(0).ood == true && !saved.sets.at(0).rescore && saved.tableView &&
                 saved.figures.empty());
         QVERIFY(saved.tags.at(saved.sets.at(0).path).at("a.jpg").contains("keep"));

@@ -108,7 +108,7 @@ private slots:
     {
         Browsing app;
         raise(app, "curves");
-        auto* plot = app.find<CurvePlot>();
+        auto* plot = app.find<QDockWidget>("curves")->findChild<CurvePlot*>();
         auto* kind = app.find<QComboBox>("curveKind");
         QCOMPARE(plot->curveCount(), 1U);
         QCOMPARE(plot->pointAt(0, 0.7), QPointF(1.0 / 3, 7.0 / 8));

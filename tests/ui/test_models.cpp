@@ -173,7 +173,7 @@ private slots:
         const auto* card = app.find<QTextBrowser>();
         QTRY_VERIFY(card->toPlainText().contains(u"<b>Other"));
         VERIFY_CONTAINS(card->toPlainText(), u"3: Blue; Green; Red");
-        app.find<QListWidget>()->setCurrentRow(2);
+        app.find<QDialog>()->findChild<QListWidget*>()->setCurrentRow(2);
         QTRY_VERIFY(card->toPlainText().contains(u"20: 50.0% right"));
         VERIFY_CONTAINS(card->toPlainText(), u"10: 90.0% rejected at τ, AUROC 1.0000");
     }

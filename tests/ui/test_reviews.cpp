@@ -129,6 +129,8 @@ private slots:
             const Entry& first = app.workspace.browse.listing().at(0);
             VERIFY_CLOSE(first.confidence, first.image->confidence - 0.5, 1e-6);
             QCOMPARE(app.find<CdfPlot>()->xAxis->label(), u"Chance of being right");
+            app.workspace.selection.pick(0);
+            app.settle();
             QCOMPARE(app.find<CdfPlot>()->markedImage(), first.confidence);
 
             app.find<QDoubleSpinBox>("tauSpinBox")->setValue(0.45);
@@ -167,7 +169,7 @@ private slots:
         app.openPath(writeThings(app.scratch));
         showDock(app, "prototypes");
         auto* table = app.find<QTableView>("prototypeTable");
-        QCOMPARE(cell(table, 1, 0) + cell(table, 1, 1) + cell(table, 1, 2), u"Patch color: green25.050.0");
+        QCOMPARE(cell(table, 1, 0) + cell(table, 1, 1) + cell(table, 1, 2), u"Patch color: green25.0050.00");
         VERIFY_CONTAINS(app.text("auditSummary"), u"of top-3 attributes are true of the class");
         table->selectRow(1);
         app.settle();

@@ -150,7 +150,8 @@ private slots:
         const Scratch home;
         home.write(u"last.apnspace"_s, R"({"format_version": 99})");
         WindowFixture app(toyModel(), &home);
-        VERIFY_CONTAINS(app.workspace.tasks.message(), u"format version 3, which is newer than this program");
+        VERIFY_CONTAINS(app.workspace.tasks.message(),
+                        u"format version 99, which is newer than this program");
         QCOMPARE(QDir(home.path()).entryList({u"last.apnspace.*"_s}).size(), 1);
 
         const QSignalSpy requested(&app.workspace.keeper, &WorkspaceKeeper::openRequested);

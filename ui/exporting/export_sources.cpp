@@ -7,6 +7,7 @@
 #include "core/pipeline/images/decode.h"
 #include "core/pipeline/models/model_file.h"
 #include "core/pipeline/models/model_hash.h"
+#include "core/pipeline/runs/scoring.h"
 #include "core/pipeline/runs/set_loading.h"
 #include "ui/figures/heatmap_scene.h"
 
@@ -46,16 +47,16 @@ const std::string& ExportSources::modelHash()
     return m_modelHash;
 }
 
-std::vector<HeadOutput> ExportSources::runNetwork(std::span<const RgbImage> crops, const Job& job)
+BatchRunner ExportSources::network(const Job& job)
 {
     if (m_setup.network) {
-        return m_setup.network(crops);
+        return m_setup.network;
     }
     if (!m_explainer) {
         m_explainer =
             std::make_unique<Explainer>(model(), selectDevice(m_setup.device, m_setup.threads), job);
     }
-    return m_explainer->run(crops);
+    return m_explainer->runner();
 }
 
 ExportSources& ExportSources::of(const QString& modelPath)
@@ -103,8 +104,9 @@ std::vector<ScoreSource> ExportSources::scores(const QString& path, SplitChoice 
                                     .model = model()},
                                    job);
         if (loaded.scoring) {
-            loaded.scoring->run([&](std::span<const RgbImage> crops) { return runNetwork(crops, job); }, job,
-                                [&](std::vector<ScoredImage> images) {
+            loaded.scoring->run(network(job),
+                                ScoringPace::interruptible(selectDevice(m_setup.device, m_setup.threads)),
+                                job, [&](std::vector<ScoredImage> images) {
                                     loaded.sources.front().set.append(std::move(images));
                                 });
         }
@@ -123,10 +125,10 @@ std::shared_ptr<const ExplainedPhoto> ExportSources::explained(const QString& pa
         const Size size = pixels.size;
         const Preprocessing& input = model()->preprocessing;
         const RgbImage crop = cropImage(pixels, input);
-        ExplainedPhoto photo{
-            .path = path,
-            .photo = reducedPhoto(std::move(pixels), longerSide),
-            .explanation = explain(runNetwork({&crop, 1}, job).front(), *model(), cropGeometry(size, input))};
+        ExplainedPhoto photo{.path = path,
+                             .photo = reducedPhoto(std::move(pixels), longerSide),
+                             .explanation = explain(network(job)({&crop, 1}, Detail::Maps).front(), *model(),
+                                                    cropGeometry(size, input))};
         const QSizeF reduced = photo.photo.size();
         photo.crop = QTransform::fromScale(reduced.width() / size.width, reduced.height() / size.height)
                          .mapRect(cropRect(photo.explanation.crop));

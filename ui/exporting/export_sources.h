@@ -3,7 +3,6 @@
 #include "core/domain/filter.h"
 #include "core/network/device.h"
 #include "core/pipeline/runs/score_source.h"
-#include "core/pipeline/runs/scoring.h"
 #include "ui/figures/photo.h"
 
 #include <QRectF>
@@ -62,7 +61,7 @@ public:
     std::shared_ptr<const ExplainedPhoto> explained(const QString& path, int longerSide, const Job& job);
 
 private:
-    std::vector<HeadOutput> runNetwork(std::span<const RgbImage> crops, const Job& job);
+    BatchRunner network(const Job& job);
 
     Setup m_setup;
     std::string m_modelHash;

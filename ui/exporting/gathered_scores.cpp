@@ -1,11 +1,11 @@
 #include "ui/exporting/gathered_scores.h"
 
+#include "core/domain/unused_name.h"
 #include "core/pipeline/files/file_io.h"
 
 #include <QDir>
 
 #include <algorithm>
-#include <format>
 #include <ranges>
 
 using namespace Qt::StringLiterals;
@@ -57,13 +57,10 @@ void nameApart(std::vector<Part>& parts)
             !source.modelName.empty()) {
             source.set.name += " by " + source.modelName;
         }
-        const std::string name = source.set.name;
-        const auto earlier = std::span(parts).first(source.set.id);
-        for (int number = 2; std::ranges::count(earlier, source.set.name,
-                                                [](const Part& other) { return other.source.set.name; }) > 0;
-             ++number) {
-            source.set.name = std::format("{} {}", name, number);
-        }
+        source.set.name = unusedName(source.set.name, [&](const std::string& name) {
+            return std::ranges::any_of(std::span(parts).first(source.set.id),
+                                       [&](const Part& other) { return other.source.set.name == name; });
+        });
     }
 }
 

@@ -58,7 +58,10 @@ void ReliabilityPlot::setSeries(const std::vector<ReliabilitySeries>& series, Bi
     for (const auto& [name, reliability] : series) {
         const QString error = binning.equalCount ? tr("ACE %1").arg(confidenceText(reliability.meanGap))
                                                  : tr("ECE %1").arg(confidenceText(reliability.ece));
-        if (reliability.count > 0 && series.size() > 1) {
+        if (reliability.count > 0 && m_beforeAndAfter) {
+            lines.append(lines.isEmpty() ? tr("%1 before").arg(error)
+                                         : tr("%1 after\nn = %2").arg(error).arg(reliability.count));
+        } else if (reliability.count > 0 && series.size() > 1) {
             lines.append(tr("%1: %2, n = %3").arg(name, error, QString::number(reliability.count)));
         } else if (reliability.count > 0) {
             lines.append(tr("%1\n%2 bins, n = %3\naccuracy %4")

@@ -14,8 +14,8 @@ QImage withSignedMap(const QImage& picture, const Heatmap& map)
         for (int x = 0; x < result.width(); ++x) {
             const double value = map.valueAt(
                 {.x = (x + 0.5) / result.width(), .y = (y + 0.5) / result.height()}, Interpolation::Smooth);
-            const int grey = qGray(result.pixel(x, y)) * 3 / 4;
-            const auto strength = static_cast<float>(0.9 * std::pow(std::abs(value) / largest, 0.7));
+            const int grey = qGray(result.pixel(x, y));
+            const auto strength = static_cast<float>(0.95 * std::sqrt(std::abs(value) / largest));
             result.setPixelColor(x, y, mixed(QColor(grey, grey, grey), signColour(value >= 0), strength));
         }
     }

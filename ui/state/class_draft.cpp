@@ -51,7 +51,7 @@ ClassDraft::Image ClassDraft::score(const QString& title, const RgbImage& pixels
     const RgbImage crop = cropImage(pixels, m_model->preprocessing);
     return {.title = title,
             .picture = toQImage(reducedImage(crop, pictureSide)),
-            .attributeScores = m_network({&crop, 1}).front().attributeScores};
+            .attributeScores = m_network({&crop, 1}, Detail::Maps).front().attributeScores};
 }
 
 void ClassDraft::setName(const QString& name)

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/domain/explanation.h"
 #include "core/domain/new_class.h"
-#include "core/pipeline/runs/scoring.h"
 #include "ui/figures/photo.h"
 #include "ui/state/worker.h"
 

@@ -94,6 +94,7 @@ void Engine::loadOnWorker(const QString& path, const QString& backboneFile, cons
             }
         }
         m_explainer = std::make_unique<Explainer>(m_workerModel, device, job);
+        postTo(this, [this, pace = ScoringPace::interruptible(device)] { m_pace = pace; });
         postStatus(Status::Ready, tr("%1 on %2")
                                       .arg(QString::fromStdString(m_explainer->architecture()),
                                            QString::fromStdString(describe(device))));
@@ -111,13 +112,13 @@ BatchRunner Engine::batchRunner()
 {
     // A caller has one batch in the queue at a time, so a request from the user never waits for more than
     // that.
-    return [this, generation = m_generation](std::span<const RgbImage> crops) {
-        const auto task =
-            std::make_shared<std::packaged_task<std::vector<HeadOutput>()>>([this, crops, generation] {
+    return [this, generation = m_generation](std::span<const RgbImage> crops, Detail detail) {
+        const auto task = std::make_shared<std::packaged_task<std::vector<HeadOutput>()>>(
+            [this, crops, detail, generation] {
                 if (generation != m_workerGeneration) {
                     throw Cancelled();
                 }
-                return m_explainer->run(crops);
+                return m_explainer->run(crops, detail);
             });
         std::future<std::vector<HeadOutput>> outputs = task->get_future();
         m_worker.run([task] { (*task)(); });

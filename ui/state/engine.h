@@ -2,7 +2,7 @@
 
 #include "core/domain/explanation.h"
 #include "core/domain/job.h"
-#include "core/pipeline/runs/scoring.h"
+#include "core/pipeline/runs/scoring_pace.h"
 #include "ui/figures/photo.h"
 #include "ui/state/worker.h"
 
@@ -58,6 +58,9 @@ public:
     /// model is another.
     BatchRunner batchRunner();
 
+    /// For batchRunner(), once it is Ready.
+    ScoringPace pace() const { return m_pace; }
+
     /// Writes the model to a file with this calibration, and makes that file its own. Calls back with the
     /// problem, or with an empty text.
     void saveModel(const QString& path, const Calibration& calibration,
@@ -82,6 +85,7 @@ private:
     Status m_status = Status::Loading;
     QString m_problem;
     QString m_description;
+    ScoringPace m_pace;
     std::shared_ptr<const Model> m_model;
     std::string m_modelHash;
     QString m_modelPath;

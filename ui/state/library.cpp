@@ -1,12 +1,12 @@
 #include "ui/state/library.h"
 
+#include "core/domain/unused_name.h"
 #include "core/pipeline/runs/scoring.h"
 #include "ui/state/engine.h"
 
 #include <QDir>
 
 #include <algorithm>
-#include <format>
 #include <ranges>
 
 namespace apn {
@@ -211,13 +211,11 @@ void Library::place(OpenSet& set, ScoreSource source)
         source.imageFolder = set.request.imageFolder;
     }
     // Filters and legends go by name.
-    const std::string name = source.set.name;
-    const auto isTaken = [&](const OpenSet& other) {
-        return other.id() != set.id() && other.hasLoaded() && other.source.set.name == source.set.name;
-    };
-    for (int number = 2; std::ranges::any_of(m_sets, isTaken); ++number) {
-        source.set.name = std::format("{} {}", name, number);
-    }
+    source.set.name = unusedName(source.set.name, [&](const std::string& name) {
+        return std::ranges::any_of(m_sets, [&](const OpenSet& other) {
+            return other.id() != set.id() && other.hasLoaded() && other.source.set.name == name;
+        });
+    });
     set.source = std::move(source);
 }
 
@@ -245,12 +243,12 @@ void Library::startNext()
     m_scoringTime.start();
     emit setsChanged();
 
-    m_scorer.run([this, id, network = m_engine->batchRunner(), scoring = work.scoring,
-                  job = Job{.stop = work.stop.get_token()}]() mutable {
+    m_scorer.run([this, id, network = m_engine->batchRunner(), pace = m_engine->pace(),
+                  scoring = work.scoring, job = Job{.stop = work.stop.get_token()}]() mutable {
         QString problem;
         try {
             // Rows that reach the disk are handed over even after a pause, or the window would lack them.
-            scoring->run(network, job, [this, id](const std::vector<ScoredImage>& images) {
+            scoring->run(network, pace, job, [this, id](const std::vector<ScoredImage>& images) {
                 postTo(this, [this, id, images] { addScores(id, images); });
             });
         } catch (const std::exception& error) {

@@ -1,5 +1,6 @@
 #include "ui/state/remaking.h"
 
+#include "core/domain/error.h"
 #include "core/pipeline/models/model_file.h"
 #include "ui/exporting/export_file.h"
 

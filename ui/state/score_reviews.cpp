@@ -1,5 +1,6 @@
 #include "ui/state/score_reviews.h"
 
+#include "core/domain/error.h"
 #include "core/domain/score_comparison.h"
 #include "core/pipeline/images/decode.h"
 #include "core/reporting/score_tables.h"

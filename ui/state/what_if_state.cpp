@@ -59,7 +59,7 @@ void WhatIfState::mask(const Region& region)
                      geometry = m_result->crop, network = m_engine->batchRunner()](const Job&) {
         const RgbImage crop =
             masked(cropImage(photo.pixels(), model->preprocessing), masks, model->preprocessing);
-        return [this, explanation = explain(network({&crop, 1}).front(), *model, geometry)] {
+        return [this, explanation = explain(network({&crop, 1}, Detail::Maps).front(), *model, geometry)] {
             m_masked = explanation;
             update();
         };

@@ -105,7 +105,9 @@ void PrototypePanel::showAudit(const std::shared_ptr<const Audit>& audit)
     m_table->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
     for (int section = 1; section < m_model->columnCount(); ++section) {
         const QString heading = m_model->headerData(section, Qt::Horizontal, Qt::DisplayRole).toString();
-        m_table->setColumnWidth(section, fontMetrics().horizontalAdvance(heading) + (section == 1 ? 24 : 14));
+        m_table->setColumnWidth(section,
+                                std::max(fontMetrics().horizontalAdvance(heading) + (section == 1 ? 24 : 14),
+                                         fontMetrics().horizontalAdvance(u'0') * 7));
     }
     const auto kept = std::ranges::find(audit->prototypes, m_chosen, &PrototypeAudit::name);
     m_table->setCurrentIndex(

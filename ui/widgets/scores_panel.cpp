@@ -42,6 +42,7 @@ ScoresPanel::ScoresPanel(Workspace& workspace, QWidget* parent)
     , m_table(new QTableWidget(this))
     , m_note(new QLabel(this))
 {
+    m_target->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     controls().addStretch();
     addExport(tr("Table of &Scores…"));
     QAction* curves = addAction(tr("Curves of All Scores…"), this, [this, &workspace] {
@@ -56,6 +57,12 @@ ScoresPanel::ScoresPanel(Workspace& workspace, QWidget* parent)
     });
     curves->setToolTip(tr("The overlaid curves of the Scores tab"));
     m_plot->setInteractions(QCP::iRangeZoom);
+    for (QCPAxis* axis : {m_plot->xAxis, m_plot->yAxis}) {
+        connect(axis, qOverload<const QCPRange&>(&QCPAxis::rangeChanged), this,
+                [axis, whole = axis->range()](const QCPRange& range) {
+                    axis->setRange(range.bounded(whole.lower, whole.upper));
+                });
+    }
     m_plot->setToolTip(tr("<p>A curve for each score in the table. The wheel zooms.</p>"));
     m_table->setObjectName("scoreTable");
     m_table->setAccessibleName(tr("The scores compared"));

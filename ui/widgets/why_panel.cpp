@@ -69,7 +69,7 @@ WhyPanel::WhyPanel(Workspace& workspace, QWidget* parent)
     m_table->setSelectionMode(QAbstractItemView::SingleSelection);
     m_table->setWordWrap(true);
     m_table->verticalHeader()->setDefaultSectionSize(ContributionModel::iconSide + 2);
-    m_table->horizontalHeader()->setDefaultSectionSize(fontMetrics().horizontalAdvance(u"+00.00"_s) + 6);
+    m_table->horizontalHeader()->setDefaultSectionSize(fontMetrics().horizontalAdvance(u"+00.00"_s) + 12);
     m_table->horizontalHeader()->setSectionResizeMode(ContributionModel::NameColumn, QHeaderView::Stretch);
     column().addWidget(m_table, 1);
 
@@ -78,11 +78,12 @@ WhyPanel::WhyPanel(Workspace& workspace, QWidget* parent)
     m_coverage->setRange(50, 99);
     m_coverage->setValue(qRound(100 * usualCoverage));
     m_coverage->setSuffix(tr("% set"));
+    m_classSet->setAlignment(Qt::AlignVCenter | Qt::AlignLeft);
     m_classSet->setTextFormat(Qt::PlainText);
     m_classSet->setFixedHeight(3 * fontMetrics().lineSpacing());
     auto* bottom = new QHBoxLayout;
     bottom->setSpacing(8);
-    bottom->addWidget(m_coverage, 0, Qt::AlignTop);
+    bottom->addWidget(m_coverage);
     bottom->addWidget(m_classSet, 1);
     column().addLayout(bottom);
 

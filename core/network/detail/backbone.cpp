@@ -1,17 +1,94 @@
 #include "core/network/detail/backbone.h"
 
+#include "core/network/cpu/backbones.h"
 #include "core/network/detail/dinov2.h"
 #include "core/network/detail/resnet.h"
 
+#include <ATen/ops/empty.h>
+
 namespace apn {
+namespace {
+
+const cpu::Kernels* kernelsFor([[maybe_unused]] const Device& device)
+{
+#ifdef __x86_64__
+    if (!device.cudaIndex && device.cpuPath == CpuPath::Avx512 && __builtin_cpu_supports("avx512f")) {
+        return &cpu::avx512Kernels();
+    }
+    if (!device.cudaIndex && device.cpuPath != CpuPath::Plain && __builtin_cpu_supports("avx2") &&
+        __builtin_cpu_supports("fma")) {
+        return &cpu::avx2Kernels();
+    }
+#endif
+    return nullptr;
+}
+
+class KernelBackbone final : public Backbone
+{
+public:
+    KernelBackbone(const Weights& weights, const Preprocessing& preprocessing, const Device& device,
+                   const cpu::Kernels& kernels)
+        : m_input(preprocessing, device)
+        , m_cores{.kernels = &kernels, .threads = threadsOf(device)}
+        , m_backbone((hasDinov2Names(weights) ? cpu::makeDinov2
+                                              : cpu::makeResNet)(weights, preprocessing.cropSide, kernels))
+    {
+    }
+
+    at::Tensor features(std::span<const RgbImage> crops) override
+    {
+        const auto [rows, columns, width] = m_backbone->featureShape();
+        const std::int64_t size = rows * columns * width;
+        at::Tensor features = at::empty({std::ssize(crops), rows, columns, width}, at::kFloat);
+        const auto compute = [&, all = features.data_ptr<float>()](const cpu::Cores& cores,
+                                                                   std::int64_t image) {
+            float* crop = cpu::scratch(cpu::Use::Input, std::ssize(crops[image].pixels));
+            m_input.normalise(crops[image], {crop, crops[image].pixels.size()});
+            m_backbone->apply(cores, crop, all + (image * size));
+        };
+        // With an image to each core, its activations stay in that core's cache and no thread waits for
+        // another.
+        const std::int64_t over = std::ssize(crops) % m_cores.threads;
+        const std::int64_t apart = std::ssize(crops) - (2 * over <= m_cores.threads ? over : 0);
+        m_cores.forEachLong(apart, [&](std::int64_t image) { compute({.kernels = m_cores.kernels}, image); });
+        for (std::int64_t image = apart; image < std::ssize(crops); ++image) {
+            compute(m_cores, image);
+        }
+        return features;
+    }
+
+private:
+    InputLayer m_input;
+    cpu::Cores m_cores;
+    std::unique_ptr<cpu::Backbone> m_backbone;
+};
+
+} // namespace
+
+std::unique_ptr<Backbone> makeKernelBackbone(const Weights& weights, const Preprocessing& preprocessing,
+                                             const Device& device)
+{
+    const cpu::Kernels* kernels = kernelsFor(device);
+    return kernels != nullptr ? std::make_unique<KernelBackbone>(weights, preprocessing, device, *kernels)
+                              : nullptr;
+}
+
+std::unique_ptr<TensorBackbone> makeTensorBackbone(const Weights& weights, const Preprocessing& preprocessing,
+                                                   const Device& device, at::ScalarType type)
+{
+    if (hasDinov2Names(weights)) {
+        return std::make_unique<Dinov2>(weights, preprocessing, device, type);
+    }
+    return std::make_unique<ResNet>(weights, preprocessing, device, type);
+}
 
 std::unique_ptr<Backbone> makeBackbone(const Weights& weights, const Preprocessing& preprocessing,
                                        const Device& device)
 {
-    if (hasDinov2Names(weights)) {
-        return std::make_unique<Dinov2>(weights, preprocessing, device);
+    if (std::unique_ptr<Backbone> backbone = makeKernelBackbone(weights, preprocessing, device)) {
+        return backbone;
     }
-    return std::make_unique<ResNet>(weights, preprocessing, device);
+    return makeTensorBackbone(weights, preprocessing, device);
 }
 
 } // namespace apn

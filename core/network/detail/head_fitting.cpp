@@ -5,7 +5,6 @@
 #include "core/network/detail/tuning_loss.h"
 
 #include <torch/optim/adam.h>
-#include <torch/optim/lbfgs.h>
 
 #include <algorithm>
 #include <numeric>
@@ -18,10 +17,8 @@ namespace {
 
 constexpr std::int64_t batchSize = 64;
 
-/// images x feature width: the mean over cells of `prepare(features)`.
-template <typename Prepare>
-at::Tensor meanOverCells(const FeatureStore& store, const LabelledImages& set, const Job& job,
-                         Prepare prepare)
+/// images x feature width: the mean of the cells at unit length.
+at::Tensor meanOverCells(const FeatureStore& store, const LabelledImages& set, const Job& job)
 {
     // Allocated first: small results that outlive each batch's large ones would fragment the heap by
     // gigabytes.
@@ -29,20 +26,10 @@ at::Tensor meanOverCells(const FeatureStore& store, const LabelledImages& set, c
     std::int64_t first = 0;
     for (const at::Tensor& batch : batchesOf(set.images)) {
         job.throwIfStopped();
-        means.narrow(0, first, batch.size(0)).copy_(prepare(store.load(batch)).flatten(1, 2).mean(1));
+        means.narrow(0, first, batch.size(0)).copy_(unitLength(store.load(batch)).flatten(1, 2).mean(1));
         first += batch.size(0);
     }
     return means;
-}
-
-/// The matrix that scales each principal direction of the features to about unit size. Adding a fifth of
-/// the mean eigenvalue keeps it from blowing up the weak directions, which are mostly noise.
-at::Tensor whitening(const at::Tensor& features)
-{
-    const at::Tensor moments = features.t().matmul(features).div(features.size(0));
-    const auto [values, directions] = at::linalg_eigh(moments.to(at::kDouble));
-    TORCH_CHECK(values.mean().item<double>() > 0, "the backbone's features are all zero");
-    return directions.div(values.clamp_min(0).add(values.mean(), 0.2).sqrt()).to(at::kFloat);
 }
 
 /// Each prototype starts as the direction in which images with its attribute differ from those without, plus
@@ -52,12 +39,6 @@ at::Tensor initialPrototypes(const at::Tensor& meanCells, const at::Tensor& cent
     constexpr double sharedPart = 0.3;
     return unitLength(unitLength(centredValuesPerImage.t().matmul(meanCells))
                           .add(unitLength(meanCells.mean(0)), sharedPart));
-}
-
-/// images x cells x attributes
-at::Tensor cosinesOf(const at::Tensor& features, const at::Tensor& prototypes)
-{
-    return unitLength(features).flatten(1, 2).matmul(unitLength(prototypes).t());
 }
 
 void validatePrototypes(const FeatureStore& store, const LabelledImages& set, const at::Tensor& prototypes,
@@ -84,61 +65,6 @@ std::vector<at::Tensor> batchesOf(const std::vector<std::int64_t>& numbers)
     return numbers.empty() ? std::vector<at::Tensor>() : toTensor(numbers).split(batchSize);
 }
 
-at::Tensor fitClassHead(const FeatureStore& store, const TrainingSet& set, const Matrix& prototypes,
-                        const Job& job, const CurveCallback& onPoint)
-{
-    constexpr std::int64_t maxEvaluations = 60;
-    constexpr double decay = 0.1;
-    constexpr double sharpening = 1.5; // the decay that suits unseen classes leaves the softmax too flat
-
-    Progress progress{.stage = stages::classHead, .total = maxEvaluations};
-    job.advance(progress);
-    const auto attended = [onDevice = toTensor(prototypes, store.device)](const at::Tensor& features) {
-        return features.mul(
-            attentionOf(cosinesOf(features, onDevice)).view({-1, features.size(1), features.size(2), 1}));
-    };
-    const at::Tensor pooled = meanOverCells(store, set.training, job, attended);
-    const at::Tensor whiten = whitening(pooled);
-    const at::Tensor inputs = pooled.matmul(whiten);
-    const at::Tensor labels = toTensor(set.training.labels).to(store.device);
-    const at::Tensor validationInputs = meanOverCells(store, set.validation, job, attended).matmul(whiten);
-    const at::Tensor classAttributes = toTensor(set.classes.classAttributes, store.device);
-
-    const at::Tensor weights =
-        at::zeros({inputs.size(1), classAttributes.size(0)}, inputs.options()).requires_grad_();
-    torch::optim::LBFGS optimiser({weights}, torch::optim::LBFGSOptions()
-                                                 .max_iter(maxEvaluations)
-                                                 .max_eval(maxEvaluations)
-                                                 .history_size(10)
-                                                 .line_search_fn("strong_wolfe"));
-    const auto logitsOf = [&](const at::Tensor& images) {
-        return images.matmul(weights.matmul(classAttributes)).mul(logitScale);
-    };
-    const auto lossOf = [&](const at::Tensor& logits, const at::Tensor& classes) {
-        return at::cross_entropy_loss(logits, classes).add(weights.square().sum(), decay);
-    };
-    optimiser.step([&] {
-        optimiser.zero_grad();
-        at::Tensor loss = lossOf(logitsOf(inputs), labels);
-        loss.backward();
-        progress.done = std::min(progress.done + 1, maxEvaluations - 1);
-        CurvePoint point = CurvePoint::at(progress, loss.item<double>());
-        if (!set.validation.images.empty()) {
-            const at::Tensor logits = logitsOf(validationInputs);
-            const at::Tensor classes = toTensor(set.validation.labels).to(store.device);
-            point.validationLoss = lossOf(logits, classes).item<double>();
-            point.validationAccuracy = accuracyOf(logits, classes);
-        }
-        onPoint(point);
-        job.advance(progress);
-        return loss;
-    });
-    progress.done = maxEvaluations;
-    job.advance(progress);
-    // Folding the whitening and the scale into W leaves the plain dot product of the method.
-    return whiten.matmul(weights.detach()).mul(logitScale * sharpening).t();
-}
-
 at::Tensor fitPrototypeHead(const FeatureStore& store, const TrainingSet& set, std::uint64_t seed,
                             const Job& job, const CurveCallback& onPoint)
 {
@@ -162,7 +88,7 @@ at::Tensor fitPrototypeHead(const FeatureStore& store, const TrainingSet& set, s
     const at::Tensor images = toTensor(set.training.images);
     const at::Tensor labels = toTensor(set.training.labels);
     const at::Tensor prototypes =
-        initialPrototypes(meanOverCells(store, set.training, job, unitLength),
+        initialPrototypes(meanOverCells(store, set.training, job),
                           values.sub(values.mean(0)).index_select(0, labels.to(store.device)))
             .requires_grad_();
     torch::optim::Adam optimiser({prototypes}, torch::optim::AdamOptions(learningRate));

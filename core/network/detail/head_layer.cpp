@@ -20,9 +20,14 @@ at::Tensor unitLength(const at::Tensor& vectors)
     return vectors.div(lengthsOf(vectors));
 }
 
-at::Tensor attentionOf(const at::Tensor& cosines)
+at::Tensor cosinesOf(const at::Tensor& features, const at::Tensor& prototypes)
 {
-    return cosines.detach().amax(2, true).mul(attentionSharpness).softmax(1).mul(cosines.size(1));
+    return unitLength(features).flatten(1, 2).matmul(unitLength(prototypes).t());
+}
+
+at::Tensor attentionOf(const at::Tensor& cosines, std::int64_t cellDimension)
+{
+    return cosines.detach().mul(attentionSharpness).softmax(cellDimension).mul_(cosines.size(cellDimension));
 }
 
 HeadLayer::HeadLayer(const Heads& heads, at::Device device)
@@ -32,7 +37,7 @@ HeadLayer::HeadLayer(const Heads& heads, at::Device device)
 {
 }
 
-std::vector<HeadOutput> HeadLayer::apply(const at::Tensor& features) const
+HeadTensors HeadLayer::apply(const at::Tensor& features, Detail detail) const
 {
     const at::Tensor cells = features.flatten(1, 2);
     // images x (2 · attributes) x cells, which is the layout that is handed over
@@ -40,22 +45,51 @@ std::vector<HeadOutput> HeadLayer::apply(const at::Tensor& features) const
     const std::vector<at::Tensor> heads = products.chunk(2, 1);
     heads[0].div_(lengthsOf(cells).transpose(1, 2));
     if (m_pooling == Pooling::Attention) {
-        heads[1].mul_(attentionOf(heads[0].transpose(1, 2)).transpose(1, 2));
+        heads[1].mul_(attentionOf(heads[0], 2));
     }
-    const at::Tensor scores = (m_pooling == Pooling::Maximum ? heads[1].amax(2) : heads[1].mean(2)).cpu();
-    const std::vector<at::Tensor> maps = products.cpu().chunk(2, 1);
-    const at::Tensor means = cells.mean(1).cpu();
-    std::vector<HeadOutput> outputs;
-    outputs.reserve(features.size(0));
-    for (std::int64_t image = 0; image < features.size(0); ++image) {
-        outputs.push_back({.gridRows = static_cast<std::size_t>(features.size(1)),
-                           .gridColumns = static_cast<std::size_t>(features.size(2)),
-                           .similarities = toMatrix(maps[0][image]),
-                           .attributeScores = toValues(scores[image]),
-                           .classMaps = toMatrix(maps[1][image]),
-                           .feature = toValues(means[image])});
+    HeadTensors result{.gridRows = features.size(1),
+                       .gridColumns = features.size(2),
+                       .attributeScores = m_pooling == Pooling::Maximum ? heads[1].amax(2) : heads[1].mean(2),
+                       .feature = cells.mean(1)};
+    if (detail == Detail::Peaks) {
+        std::tie(result.similarities, result.peakCells) = heads[0].max(2, true);
+    } else {
+        result.similarities = heads[0];
+        result.classMaps = heads[1];
     }
-    return outputs;
+    return result;
+}
+
+HeadTensors HeadTensors::onCpu() const
+{
+    HeadTensors copy = *this;
+    for (at::Tensor* tensor :
+         {&copy.similarities, &copy.attributeScores, &copy.classMaps, &copy.feature, &copy.peakCells}) {
+        if (tensor->defined()) {
+            *tensor = tensor->contiguous().to(at::TensorOptions(at::kCPU), true);
+        }
+    }
+    return copy;
+}
+
+std::vector<HeadOutput> HeadTensors::outputs() const
+{
+    std::vector<HeadOutput> all;
+    for (std::int64_t image = 0; image < similarities.size(0); ++image) {
+        HeadOutput& output = all.emplace_back(HeadOutput{.gridRows = static_cast<std::size_t>(gridRows),
+                                                         .gridColumns = static_cast<std::size_t>(gridColumns),
+                                                         .similarities = toMatrix(similarities[image]),
+                                                         .attributeScores = toValues(attributeScores[image]),
+                                                         .feature = toValues(feature[image])});
+        if (peakCells.defined()) {
+            const at::Tensor cells = peakCells[image].cpu().contiguous();
+            const std::span values(cells.const_data_ptr<std::int64_t>(), cells.numel());
+            output.peakCells.assign(values.begin(), values.end());
+        } else {
+            output.classMaps = toMatrix(classMaps[image]);
+        }
+    }
+    return all;
 }
 
 } // namespace apn

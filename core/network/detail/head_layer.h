@@ -8,9 +8,27 @@ namespace apn {
 /// Scales the last dimension to unit length. A zero vector stays zero, which makes its cosines 0.
 at::Tensor unitLength(const at::Tensor& vectors);
 
-/// images x cells x 1, with a mean of 1 over each image: how much each cell counts in Pooling::Attention.
-/// `cosines` is images x cells x attributes.
-at::Tensor attentionOf(const at::Tensor& cosines);
+/// From images x rows x columns x feature width to images x cells x attributes.
+at::Tensor cosinesOf(const at::Tensor& features, const at::Tensor& prototypes);
+
+/// How much each cell counts for each attribute in Pooling::Attention, with a mean of 1 over the cells.
+at::Tensor attentionOf(const at::Tensor& cosines, std::int64_t cellDimension = 1);
+
+/// The parts of HeadOutput for a batch, with the images first. Those that a Detail leaves out are undefined.
+struct HeadTensors
+{
+    std::int64_t gridRows = 0;
+    std::int64_t gridColumns = 0;
+    at::Tensor similarities;
+    at::Tensor attributeScores;
+    at::Tensor classMaps;
+    at::Tensor feature;
+    at::Tensor peakCells;
+
+    /// Starts to copy them to the CPU. From a GPU, its stream must be awaited before they are read.
+    HeadTensors onCpu() const;
+    std::vector<HeadOutput> outputs() const;
+};
 
 /// The prototype head and the class head, on a device.
 class HeadLayer
@@ -18,8 +36,8 @@ class HeadLayer
 public:
     HeadLayer(const Heads& heads, at::Device device);
 
-    /// `features` is images x rows x columns x feature width.
-    std::vector<HeadOutput> apply(const at::Tensor& features) const;
+    /// `features` is images x rows x columns x feature width. It never waits for the device.
+    HeadTensors apply(const at::Tensor& features, Detail detail) const;
 
 private:
     at::Tensor m_weights; ///< P at unit length, and then W: one product serves both

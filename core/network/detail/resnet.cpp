@@ -1,46 +1,62 @@
 #include "core/network/detail/resnet.h"
 
+#include "core/network/folded_weights.h"
+
+#include <ATen/Context.h>
+#include <ATen/ops/conv2d.h>
+#include <ATen/ops/cudnn_convolution_add_relu.h>
+#include <ATen/ops/cudnn_convolution_relu.h>
 #include <ATen/ops/max_pool2d.h>
 
 namespace apn {
-namespace {
 
-Convolution folded(const Weights& weights, const ConvolutionLayout& layout, const Device& device)
+at::Tensor ResNet::Convolution::linear(const at::Tensor& input) const
 {
-    const auto statistic = [&](const char* part) { return borrow(weights.at(layout.norm + part)); };
-    const at::Tensor scale = statistic(".weight").div(statistic(".running_var").add(batchNormEpsilon).sqrt());
-    const at::Tensor bias = statistic(".bias").sub(statistic(".running_mean").mul(scale));
-    return {borrow(weights.at(layout.name + ".weight")).mul(scale.view({-1, 1, 1, 1})), bias, layout.stride,
-            device};
+    return at::conv2d(input, weight, bias, stride, padding);
 }
 
-} // namespace
-
-ResNet::ResNet(const Weights& weights, const Preprocessing& preprocessing, const Device& device)
-    : m_layout(layoutOf(weights))
-    , m_input(preprocessing, device)
-    , m_stem(folded(weights, m_layout.stem, device))
+at::Tensor ResNet::Convolution::rectified(const at::Tensor& input, const at::Tensor& shortcut) const
 {
-    for (const BlockLayout& layout : m_layout.blocks) {
+    if (input.is_cuda() && at::Context::hasCuDNN()) {
+        return shortcut.defined()
+                   ? at::cudnn_convolution_add_relu(input, weight, shortcut, 1, bias, stride, padding, {1, 1},
+                                                    1)
+                   : at::cudnn_convolution_relu(input, weight, bias, stride, padding, {1, 1}, 1);
+    }
+    return (shortcut.defined() ? linear(input).add_(shortcut) : linear(input)).relu_();
+}
+
+ResNet::ResNet(const Weights& weights, const Preprocessing& preprocessing, const Device& device,
+               at::ScalarType type)
+    : TensorBackbone(preprocessing, device, type)
+{
+    const auto make = [&](const ConvolutionLayout& layout) {
+        const Affine folded = foldedConvolution(weights, layout);
+        const std::int64_t padding = folded.weight.shape[1] / 2;
+        return Convolution{.weight = load(folded.weight).permute({0, 3, 1, 2}),
+                           .bias = load(folded.bias),
+                           .stride = {layout.stride, layout.stride},
+                           .padding = {padding, padding}};
+    };
+    const ResNetLayout layout = layoutOf(weights);
+    m_stem = make(layout.stem);
+    for (const BlockLayout& plan : layout.blocks) {
         Block& block = m_blocks.emplace_back();
-        for (const ConvolutionLayout& step : layout.path) {
-            block.path.push_back(folded(weights, step, device));
-        }
-        if (const std::optional<ConvolutionLayout>& projection = layout.projection) {
-            block.projection = folded(weights, *projection, device);
+        std::ranges::transform(plan.path, std::back_inserter(block.path), make);
+        if (const std::optional<ConvolutionLayout>& projection = plan.projection) {
+            block.projection = make(*projection);
         }
     }
 }
 
-at::Tensor ResNet::features(std::span<const RgbImage> crops)
+at::Tensor ResNet::forward(const at::Tensor& images) const
 {
-    at::Tensor activations = at::max_pool2d(m_stem.rectified(m_input.normalised(crops)), 3, 2, 1);
-    for (Block& block : m_blocks) {
+    at::Tensor activations = at::max_pool2d(m_stem.rectified(images), 3, 2, 1);
+    for (const Block& block : m_blocks) {
         const at::Tensor shortcut = block.projection ? block.projection->linear(activations) : activations;
-        for (std::size_t step = 0; step + 1 < block.path.size(); ++step) {
-            activations = block.path[step].rectified(activations);
+        for (const Convolution& step : block.path) {
+            activations = step.rectified(activations, &step == &block.path.back() ? shortcut : at::Tensor());
         }
-        activations = block.path.back().rectifiedSum(activations, shortcut);
     }
     return activations.permute({0, 2, 3, 1}).contiguous();
 }

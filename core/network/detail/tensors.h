@@ -19,7 +19,7 @@ inline at::Device torchDevice(const Device& device)
                             : at::Device(at::kCPU);
 }
 
-/// A CPU tensor over the caller's memory, which must outlive it and is not to be written through it.
+/// A CPU tensor over the caller's memory, which must outlive it, and is not to be written if it is const.
 template <typename Value>
 at::Tensor borrow(const std::vector<Value>& values, at::IntArrayRef shape)
 {

@@ -94,9 +94,9 @@ TuningLoss::Result TuningLoss::operator()(const at::Tensor& features, const at::
     // As published, the prototypes' maps are dot products.
     const at::Tensor maps =
         m_objective.published ? cells.matmul(prototypes.t()) : unitLength(cells).matmul(unitPrototypes.t());
-    const at::Tensor weighted = m_pooling == Pooling::Attention ? cells.mul(attentionOf(maps)) : cells;
-    const at::Tensor scores = m_pooling == Pooling::Maximum ? largest(cells.matmul(classWeights.t()))
-                                                            : weighted.mean(1).matmul(classWeights.t());
+    const at::Tensor products = cells.matmul(classWeights.t());
+    const at::Tensor classMaps = m_pooling == Pooling::Attention ? products.mul(attentionOf(maps)) : products;
+    const at::Tensor scores = m_pooling == Pooling::Maximum ? largest(classMaps) : classMaps.mean(1);
     const at::Tensor logits = scores.matmul(m_classAttributes);
     const double compactness = withCompactness ? m_objective.compactness : 0;
     Result result{.accuracy = accuracyOf(logits, labels)};

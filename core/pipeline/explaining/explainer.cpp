@@ -30,8 +30,7 @@ Explanation Explainer::explain(const RgbImage& photo)
 
 DeletionCheck Explainer::checkDeletion(const RgbImage& photo)
 {
-    return apn::checkDeletion(cropImage(photo, m_model->preprocessing), *m_model,
-                              [this](std::span<const RgbImage> crops) { return run(crops); });
+    return apn::checkDeletion(cropImage(photo, m_model->preprocessing), *m_model, runner());
 }
 
 Array Explainer::features(const RgbImage& photo)

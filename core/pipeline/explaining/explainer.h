@@ -23,7 +23,12 @@ public:
     DeletionCheck checkDeletion(const RgbImage& photo);
 
     /// The network alone, for a batch of crops from cropImage().
-    std::vector<HeadOutput> run(std::span<const RgbImage> crops) { return m_network.run(crops); }
+    std::vector<HeadOutput> run(std::span<const RgbImage> crops, Detail detail)
+    {
+        return m_network.run(crops, detail);
+    }
+    /// run(), for as long as this lives.
+    BatchRunner runner() { return std::bind_front(&Explainer::run, this); }
 
     /// The backbone's output for the photograph: rows x columns x feature width.
     Array features(const RgbImage& photo);

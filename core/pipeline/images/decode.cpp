@@ -149,9 +149,19 @@ RgbImage decode(const QByteArray& bytes)
 
 RgbImage readImage(const QString& path)
 {
+    return decodeImage(readImageBytes(path), path);
+}
+
+QByteArray readImageBytes(const QString& path)
+{
+    return readFile(path, maxFileBytes);
+}
+
+RgbImage decodeImage(const QByteArray& bytes, const QString& path)
+{
     configureOpenCv();
     try {
-        return decode(readFile(path, maxFileBytes));
+        return decode(bytes);
     } catch (const Error& error) {
         throw error.inFile(path.toStdString());
     } catch (const cv::Exception& error) {

@@ -77,6 +77,10 @@ Json toJson(const RunInfo& info, const QString& run)
             {"attributes", info.vocabulary.attributes},
             {"classes", info.vocabulary.classes},
             {"seen", seen},
+            {"shard", info.shard ? Json{{"number", info.shard->number},
+                                        {"count", info.shard->count},
+                                        {"split", info.shard->split}}
+                                 : Json()},
             {"traits", info.vocabulary.traits},
             {"recalibration", toJson(info.recalibration)},
             {"source", storePath(info.source, run)},
@@ -100,6 +104,14 @@ RunInfo infoFrom(const Json& json, const QString& run)
                  .expectedImages = json.at("expected_images"),
                  .recalibration = storedRecalibration(json.value("recalibration", Json()))};
     info.vocabulary.traits = storedTraits(json, info.vocabulary.attributes.size(), info.knownClasses);
+    if (const Json shard = json.value("shard", Json()); !shard.is_null()) {
+        const Shard read{
+            .number = shard.at("number"), .count = shard.at("count"), .split = shard.at("split")};
+        if (read.number < 1 || read.number > read.count || read.count > mostShards) {
+            throw std::out_of_range("shard");
+        }
+        info.shard = read;
+    }
     info.vocabulary.familiarity.resize(info.vocabulary.classes.size(), Familiarity::Unknown);
     for (std::size_t index = 0; index < info.knownClasses; ++index) {
         info.vocabulary.familiarity.at(index) =
@@ -305,6 +317,30 @@ void RunFile::add(std::span<RunRow> rows)
             }
         }
     });
+}
+
+void RunFile::copyRows(const QString& from, const std::map<std::uint32_t, std::uint32_t>& newIds)
+{
+    Statement(m_database, "ATTACH ? AS other").with(QFileInfo(from).absoluteFilePath().toStdString()).step();
+    m_database.transaction([&] {
+        for (const auto& [table, columns] :
+             {std::pair{"images",
+                        "name, error, split, true_class, predicted_class, zero_shot_class, confidence, "
+                        "class_probability, "
+                        "attribute_1, attribute_2, attribute_3, confidence_2, confidence_3, scores"},
+              {"files", "bytes, modified, sha256, parts"},
+              {"probabilities", "softmax"},
+              {"peaks", "peaks"}}) {
+            Statement copy(
+                m_database,
+                std::format("INSERT INTO main.{0} SELECT ?, {1} FROM other.{0} WHERE id = ?", table, columns)
+                    .c_str());
+            for (const auto& [old, id] : newIds) {
+                copy.with(id, old).step();
+            }
+        }
+    });
+    m_database.execute("DETACH other");
 }
 
 RunInfo readRunInfo(const QString& path)

@@ -2,6 +2,7 @@
 
 #include "core/domain/audit.h"
 #include "core/pipeline/runs/database.h"
+#include "core/pipeline/runs/shard.h"
 
 #include <functional>
 
@@ -25,6 +26,7 @@ struct RunInfo
     std::string summary;     ///< of the dataset, in words
     std::size_t expectedImages = 0;
     std::optional<Recalibration> recalibration; ///< the model's
+    std::optional<Shard> shard;                 ///< absent for a run of the whole split
 };
 
 /// What tells whether a file has changed since it was scored.
@@ -77,6 +79,8 @@ public:
     void update(const RunInfo& info, std::span<const RunRow> changed, std::span<const std::uint32_t> removed);
     /// In one step. It gives the rows their ids.
     void add(std::span<RunRow> rows);
+    /// In one step, from another run of this version and model. `newIds` is by the ids there.
+    void copyRows(const QString& from, const std::map<std::uint32_t, std::uint32_t>& newIds);
 
 private:
     /// The columns that imageAt() reads.

@@ -28,7 +28,8 @@ ScoreSource sourceOf(const RunInfo& info, const QString& runPath, std::vector<Sc
                        .modelName = info.modelName,
                        .tau = info.tau,
                        .expectedImages = info.expectedImages,
-                       .recalibration = info.recalibration};
+                       .recalibration = info.recalibration,
+                       .shard = info.shard ? info.shard->text() : ""};
     source.set.append(std::move(images));
     return source;
 }

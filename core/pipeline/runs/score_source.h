@@ -22,6 +22,7 @@ struct ScoreSource
     std::optional<double> tau;
     std::size_t expectedImages = 0; ///< more than the set has, if scoring did not finish
     std::optional<Recalibration> recalibration;
+    std::string shard; ///< such as "2/8"; empty for a run of the whole split
 
     bool isUnfinished() const { return set.size() < expectedImages; }
     std::string unfinishedNotice() const;

@@ -2,16 +2,14 @@
 
 #include "core/pipeline/datasets/part_points.h"
 #include "core/pipeline/files/file_io.h"
-#include "core/pipeline/images/decode.h"
 #include "core/pipeline/models/model_hash.h"
 
 #include <QCryptographicHash>
-#include <QDateTime>
 #include <QFileInfo>
-#include <QTimeZone>
 
 #include <algorithm>
 #include <format>
+#include <future>
 #include <ranges>
 #include <unordered_map>
 
@@ -19,15 +17,6 @@ using namespace Qt::StringLiterals;
 
 namespace apn {
 namespace {
-
-/// Small, because the image that the user selects waits for the batch in progress.
-constexpr std::size_t batchSize = 4;
-
-FileStamp quickStamp(const QString& path)
-{
-    const QFileInfo file(path);
-    return {.bytes = file.size(), .modified = file.lastModified(QTimeZone::UTC).toMSecsSinceEpoch()};
-}
 
 /// Empty if the file cannot be read.
 std::string contentHash(const QString& path)
@@ -79,7 +68,7 @@ std::string listingHash(const Dataset& dataset)
 }
 
 Scoring::Scoring(const Dataset& dataset, SplitChoice split, const QString& runPath,
-                 std::shared_ptr<const Model> model, const Job& job)
+                 std::shared_ptr<const Model> model, const Job& job, const std::optional<Shard>& shard)
     : m_runPath(runPath)
     , m_model(std::move(model))
     , m_run(runPath, RunFile::Mode::Write)
@@ -94,7 +83,8 @@ Scoring::Scoring(const Dataset& dataset, SplitChoice split, const QString& runPa
               .imageFolder = dataset.imageFolder,
               .listingHash = listingHash(dataset),
               .summary = summarise(dataset, *m_model).text(),
-              .recalibration = m_model->recalibration};
+              .recalibration = m_model->recalibration,
+              .shard = shard};
     const PartPoints parts = readPartPoints(dataset);
     m_attributeParts = partsOfAttributes(m_model->attributeNames, parts.names);
     std::vector<RunRow> rows = m_run.info() ? m_run.rows() : std::vector<RunRow>();
@@ -122,7 +112,8 @@ Scoring::Scoring(const Dataset& dataset, SplitChoice split, const QString& runPa
         if (standing != Standing::Stale) {
             row->image.correctness = judge(row->image, m_info.knownClasses);
             m_kept.push_back(std::move(row->image));
-        } else if (row != nullptr || isInSplit(image.split, split)) {
+        } else if (row != nullptr ||
+                   (isInSplit(image.split, split) && (!shard || shard->holds(listed.name)))) {
             m_pending.push_back({.path = image.path,
                                  .image = listed,
                                  .points = std::move(points),
@@ -139,8 +130,8 @@ Scoring::Scoring(const Dataset& dataset, SplitChoice split, const QString& runPa
         std::ranges::transform(unclaimed | std::views::values, std::back_inserter(removed),
                                [](const RunRow* row) { return row->image.id; });
     }
-    std::ranges::stable_partition(m_pending,
-                                  [](const Pending& pending) { return !isTrainable(pending.image.split); });
+    std::ranges::stable_partition(
+        m_pending, [](const PendingImage& pending) { return !isTrainable(pending.image.split); });
     m_info.expectedImages = m_kept.size() + m_pending.size();
     m_run.update(m_info, changed, removed);
 }
@@ -156,6 +147,12 @@ void Scoring::requireSameRun(const Dataset& dataset, const std::vector<RunRow>& 
                     std::format("the run was made by another model ({}, {:.8})", stored->modelName,
                                 stored->modelHash),
                     "Score into a new run.");
+    }
+    if (stored->shard != m_info.shard) {
+        throw Error(m_runPath.toStdString(),
+                    stored->shard ? "the run is shard " + stored->shard->text() + " of one split"
+                                  : "the run is not a shard",
+                    "Give the same --shard and --split as before, or score into a new run.");
     }
     if (QFileInfo(stored->source).absoluteFilePath() == QFileInfo(dataset.source).absoluteFilePath()) {
         return;
@@ -173,53 +170,57 @@ void Scoring::requireSameRun(const Dataset& dataset, const std::vector<RunRow>& 
     }
 }
 
-std::vector<RunRow> Scoring::scoreBatch(const BatchRunner& network, const Job& job) const
+void Scoring::settle(const std::vector<RunRow>& rows,
+                     const std::function<void(std::vector<ScoredImage>)>& onRows)
 {
-    std::vector<RunRow> rows;
-    std::vector<RgbImage> crops;
-    std::vector<CropGeometry> geometries;
-    for (const Pending& pending : m_pending | std::views::take(batchSize)) {
-        job.throwIfStopped();
-        // The stamp is taken first, so a file that changes meanwhile is scored again next time.
-        RunRow& row = rows.emplace_back(RunRow{.image = pending.image, .stamp = quickStamp(pending.path)});
-        row.stamp.sha256 = contentHash(pending.path);
-        row.stamp.parts = pending.partsHash;
-        try {
-            const RgbImage photo = readImage(pending.path);
-            crops.push_back(cropImage(photo, m_model->preprocessing));
-            geometries.push_back(cropGeometry(photo.size, m_model->preprocessing));
-        } catch (const Error& error) {
-            row.image.error = error.cause();
-        }
-    }
-    std::vector<HeadOutput> outputs = crops.empty() ? std::vector<HeadOutput>() : network(crops);
-    for (std::size_t index = 0, readable = 0; index < rows.size(); ++index) {
-        if (RunRow& row = rows[index]; row.image.error.empty()) {
-            const Explanation explanation =
-                explain(std::move(outputs[readable]), *m_model, geometries[readable]);
-            ++readable;
-            row.peaks = peaksOf(explanation, m_attributeParts, m_pending[index].points);
-            recordScores(row.image, explanation, m_model->classes);
-            row.probabilities.assign(explanation.classProbabilities.begin(),
-                                     explanation.classProbabilities.end());
-        }
-    }
-    return rows;
+    m_pending.erase(m_pending.begin(), m_pending.begin() + std::ssize(rows));
+    const auto images = rows | std::views::transform(&RunRow::image);
+    onRows({images.begin(), images.end()});
 }
 
-void Scoring::run(const BatchRunner& network, const Job& job,
+void Scoring::run(const BatchRunner& network, ScoringPace pace, const Job& job,
                   const std::function<void(std::vector<ScoredImage>)>& onRows)
 {
     Progress progress{.stage = "Scoring", .total = std::ssize(m_pending)};
-    while (!m_pending.empty()) {
-        job.advance(progress);
-        std::vector<RunRow> rows = scoreBatch(network, job);
-        m_run.add(rows);
-        m_pending.erase(m_pending.begin(), m_pending.begin() + std::ssize(rows));
-        progress.done += std::ssize(rows);
-        const auto images = rows | std::views::transform(&RunRow::image);
-        onRows({images.begin(), images.end()});
+    std::int64_t started = 0;
+    const auto decodeNext = [&] {
+        const auto next =
+            m_pending | std::views::drop(started - progress.done) | std::views::take(pace.batchSize);
+        started += std::ssize(next);
+        return next.empty()
+                   ? std::future<DecodedBatch>()
+                   : std::async(std::launch::async, decodeBatch, std::vector(next.begin(), next.end()),
+                                m_model->preprocessing, pace.decoders, job.stop);
+    };
+    std::future<std::vector<RunRow>> storing;
+    const auto awaitStored = [&] {
+        if (storing.valid()) {
+            const std::vector<RunRow> rows = storing.get();
+            progress.done += std::ssize(rows);
+            settle(rows, onRows);
+        }
+    };
+    try {
+        for (std::future<DecodedBatch> decoding = decodeNext(); decoding.valid();) {
+            job.advance(progress);
+            DecodedBatch batch = decoding.get();
+            decoding = decodeNext();
+            std::vector<HeadOutput> outputs =
+                batch.crops.empty() ? std::vector<HeadOutput>() : network(batch.crops, Detail::Peaks);
+            awaitStored();
+            storing = std::async(std::launch::async, [this, pace, batch = std::move(batch),
+                                                      outputs = std::move(outputs)]() mutable {
+                std::vector<RunRow> rows = scoredRows(std::move(batch), std::move(outputs), *m_model,
+                                                      m_attributeParts, pace.decoders);
+                m_run.add(rows);
+                return rows;
+            });
+        }
+    } catch (...) {
+        awaitStored(); // what reaches the disk must not stay pending
+        throw;
     }
+    awaitStored();
     if (progress.total > 0) {
         job.onProgress(progress);
     }

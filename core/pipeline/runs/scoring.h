@@ -3,6 +3,8 @@
 #include "core/domain/filter.h"
 #include "core/pipeline/datasets/open_dataset.h"
 #include "core/pipeline/runs/run_file.h"
+#include "core/pipeline/runs/scoring_batch.h"
+#include "core/pipeline/runs/scoring_pace.h"
 
 #include <deque>
 #include <utility>
@@ -18,9 +20,10 @@ class Scoring
 public:
     /// Opens or makes the run, and finds what is left to do. Rows of changed, vanished and unreadable files
     /// go; those of other files get the dataset's present labels. Throws Error, and changes nothing, if the
-    /// run is of another model or another dataset.
+    /// run is of another model, dataset or shard. A `shard` has the same split.
     Scoring(const Dataset& dataset, SplitChoice split, const QString& runPath,
-            std::shared_ptr<const Model> model, const Job& job);
+            std::shared_ptr<const Model> model, const Job& job,
+            const std::optional<Shard>& shard = std::nullopt);
 
     const RunInfo& info() const { return m_info; }
     /// The rows that were kept. They can be taken once.
@@ -29,21 +32,14 @@ public:
 
     /// Scores what is pending, test images first, and hands over each batch once it is safe on disk. An
     /// unreadable image is a row with its cause. After Cancelled or an Error it can be called again, and goes
-    /// on from there.
-    void run(const BatchRunner& network, const Job& job,
+    /// on from there. While the network has one batch, other threads decode the next and store the last.
+    void run(const BatchRunner& network, ScoringPace pace, const Job& job,
              const std::function<void(std::vector<ScoredImage>)>& onRows);
 
 private:
-    struct Pending
-    {
-        QString path;
-        ScoredImage image;
-        std::vector<PartPoint> points;
-        std::string partsHash;
-    };
-
     void requireSameRun(const Dataset& dataset, const std::vector<RunRow>& rows) const;
-    std::vector<RunRow> scoreBatch(const BatchRunner& network, const Job& job) const;
+    /// Takes the rows off what is pending, and hands them over.
+    void settle(const std::vector<RunRow>& rows, const std::function<void(std::vector<ScoredImage>)>& onRows);
 
     QString m_runPath;
     std::shared_ptr<const Model> m_model;
@@ -51,7 +47,7 @@ private:
     RunInfo m_info;
     AttributeParts m_attributeParts;
     std::vector<ScoredImage> m_kept;
-    std::deque<Pending> m_pending;
+    std::deque<PendingImage> m_pending;
 };
 
 } // namespace apn

@@ -39,10 +39,12 @@ LoadedSet prepareScoring(const LoadOptions& options, const QString& datasetPath,
         readRunInfo(options.path).expectedImages <= summary.test) {
         split = SplitChoice::Test; // as `apnscope score` made it
     }
+    const std::optional<Shard> shard = runPath.isEmpty() ? std::nullopt : readRunInfo(runPath).shard;
     if (runPath.isEmpty()) {
         runPath = cachedRunPath(options.cacheFolder, dataset, modelHash(*options.model));
     }
-    auto scoring = std::make_shared<Scoring>(dataset, split, runPath, options.model, job);
+    auto scoring =
+        std::make_shared<Scoring>(dataset, shard ? shard->split : split, runPath, options.model, job, shard);
     LoadedSet loaded{.sources = {sourceOf(scoring->info(), runPath, scoring->takeKept())},
                      .scoring = scoring->pendingCount() > 0 ? scoring : nullptr,
                      .looksOod = summary.looksOod(),

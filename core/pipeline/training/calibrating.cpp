@@ -54,8 +54,9 @@ OutputSource outputsOfNetwork(const Model& model, const Device& device, const Jo
         for (job.advance(progress); progress.done < progress.total; job.advance(progress)) {
             const std::span<const Example> batch = batchAt(examples, progress.done, batchSize);
             const Crops crops = readCrops(batch, model.preprocessing, device);
-            std::vector<HeadOutput> outputs =
-                crops.readable.empty() ? std::vector<HeadOutput>() : explainer->run(crops.readable);
+            std::vector<HeadOutput> outputs = crops.readable.empty()
+                                                  ? std::vector<HeadOutput>()
+                                                  : explainer->run(crops.readable, Detail::Peaks);
             auto output = outputs.begin();
             for (std::size_t index = 0; index < batch.size(); ++index) {
                 if (crops.faults[index].empty()) {
@@ -85,6 +86,9 @@ OutputSource outputsOfTrainer(const HeadTrainer& trainer, const Heads& heads, co
 
 std::optional<Reference> referenceFrom(std::span<const Example> examples, const OutputSource& outputs)
 {
+    if (examples.empty()) {
+        return std::nullopt;
+    }
     Matrix features;
     Matrix levels;
     std::vector<std::int64_t> classes;

@@ -2,11 +2,8 @@
 
 #include "core/domain/error.h"
 #include "core/pipeline/images/decode.h"
+#include "core/pipeline/images/on_threads.h"
 
-#include <QThread>
-
-#include <atomic>
-#include <future>
 #include <ranges>
 
 namespace apn {
@@ -94,26 +91,18 @@ TrainingSet trainingSet(const TrainingPlan& plan, const ClassTable& classes,
 
 Crops readCrops(std::span<const Example> examples, const Preprocessing& preprocessing, const Device& device)
 {
-    constexpr int maxThreads = 8; // each holds a whole photograph
     Crops crops{.readable = std::vector<RgbImage>(examples.size()),
                 .faults = std::vector<std::string>(examples.size()),
                 .sizes = std::vector<Size>(examples.size())};
-    std::atomic<std::size_t> next = 0;
-    const auto decode = [&] {
-        for (std::size_t index = next++; index < examples.size(); index = next++) {
-            try {
-                const RgbImage photo = readImage(examples[index].image.path);
-                crops.readable[index] = cropImage(photo, preprocessing);
-                crops.sizes[index] = photo.size;
-            } catch (const Error& error) {
-                crops.faults[index] = error.what();
-            }
+    onThreads(examples.size(), threadsOf(device), [&](std::size_t index) {
+        try {
+            const RgbImage photo = readImage(examples[index].image.path);
+            crops.readable[index] = cropImage(photo, preprocessing);
+            crops.sizes[index] = photo.size;
+        } catch (const Error& error) {
+            crops.faults[index] = error.what();
         }
-    };
-    std::vector<std::future<void>> threads(
-        std::min(device.threads > 0 ? device.threads : QThread::idealThreadCount(), maxThreads));
-    std::ranges::generate(threads, [&] { return std::async(std::launch::async, decode); });
-    std::ranges::for_each(threads, &std::future<void>::get);
+    });
     std::erase_if(crops.readable, [](const RgbImage& crop) { return crop.pixels.empty(); });
     return crops;
 }

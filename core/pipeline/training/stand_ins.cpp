@@ -12,9 +12,9 @@ Job groupJob(const Job& whole, std::int64_t group, std::int64_t groups)
 {
     Job job = whole;
     job.onProgress = [=](const Progress& progress) {
-        const std::int64_t done = progress.stage == stages::prototypes
-                                      ? (stepsPerGroup - 1) * progress.done / progress.total
-                                      : stepsPerGroup - 1;
+        const std::int64_t half = stepsPerGroup / 2;
+        const std::int64_t done =
+            (progress.stage == stages::prototypes ? 0 : half) + (half * progress.done / progress.total);
         whole.onProgress({.stage = stages::standIns,
                           .done = (group * stepsPerGroup) + done,
                           .total = groups * stepsPerGroup});

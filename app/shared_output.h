@@ -6,7 +6,14 @@
 
 #include <format>
 
+// What explain and evaluate both print.
+
 namespace apn {
+
+inline nlohmann::ordered_json jsonOf(std::optional<double> value)
+{
+    return value ? nlohmann::ordered_json(*value) : nlohmann::ordered_json();
+}
 
 inline nlohmann::ordered_json asJson(const DeletionCheck& check)
 {

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+
+// The inner loops of the CPU path. kernel_bodies.h has them once, and is compiled for each instruction set.
+// Strides count floats.
+
+namespace apn::cpu {
+
+enum class Activation : std::uint8_t { None, Relu, Gelu };
+
+/// output = activation(input · panel + bias + residual), for one panel of a packed matrix.
+struct PanelProduct
+{
+    const float* input = nullptr; ///< rows x depth
+    std::int64_t inputStride = 0;
+    std::int64_t rows = 0;
+    std::int64_t depth = 0;
+    const float* panel = nullptr; ///< depth x panelWidth. What follows it in memory is fetched meanwhile
+    const float* bias = nullptr;  ///< panelWidth values, or null
+    std::int64_t columns = 0;     ///< those of the panel that are written
+    float* output = nullptr;
+    std::int64_t outputStride = 0;
+    bool addToOutput = false; ///< the output holds the residual
+    Activation activation = Activation::None;
+};
+
+/// One tile of Winograd's F(side x side, 3 x 3), where side is 2 or 4. It has (side + 2)² transformed points.
+struct WinogradTile
+{
+    std::int64_t side = 0;
+    std::int64_t channels = 0; ///< a multiple of widestVector
+    float* points = nullptr;   ///< each point's channels
+    std::int64_t pointStride = 0;
+};
+
+inline constexpr std::int64_t widestVector = 16;
+
+struct Kernels
+{
+    std::int64_t panelWidth = 0;
+    void (*multiply)(const PanelProduct& product) = nullptr;
+    /// From (side + 2)² pixels in reading order.
+    void (*toWinograd)(const float* const* pixels, const WinogradTile& tile) = nullptr;
+    /// To side² pixels, of which the null ones are left out. It adds the bias, and rectifies.
+    void (*fromWinograd)(const WinogradTile& tile, const float* bias, bool addToOutput,
+                         float* const* pixels) = nullptr;
+    /// `count` is a multiple of widestVector in these two.
+    void (*layerNorm)(const float* input, std::int64_t count, const float* weight, const float* bias,
+                      float* output) = nullptr;
+    void (*softmax)(float* values, std::int64_t count) = nullptr;
+    /// Each of `output` becomes at least its `input`.
+    void (*raise)(const float* input, std::int64_t count, float* output) = nullptr;
+};
+
+/// Call them only on a processor that has the instructions.
+const Kernels& avx2Kernels();
+const Kernels& avx512Kernels();
+
+} // namespace apn::cpu

@@ -1,0 +1,49 @@
+#include "core/network/precision_trial.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace apn {
+namespace {
+
+/// Half of what is promised, since most images are never compared. A confidence moves half as far as its
+/// cosine.
+bool agree(const HeadOutput& first, const HeadOutput& second)
+{
+    constexpr float cosineTolerance = 1e-3F;
+    return std::ranges::equal(
+        first.similarities.values, second.similarities.values,
+        [](float one, float other) { return std::abs(one - other) <= cosineTolerance; });
+}
+
+bool isFinite(const HeadOutput& output)
+{
+    return std::ranges::all_of(output.feature, [](float value) { return std::isfinite(value); });
+}
+
+} // namespace
+
+std::vector<HeadOutput> PrecisionTrial::run(const Compute& compute)
+{
+    constexpr std::size_t trialImages = 256;
+    constexpr std::size_t imagesBetweenChecks = 10'000;
+    if (m_candidate == Arithmetic::Single) {
+        return compute(Arithmetic::Single);
+    }
+    std::vector<HeadOutput> quick = compute(m_candidate);
+    m_unchecked += quick.size();
+    if (m_passed >= trialImages && m_unchecked < imagesBetweenChecks &&
+        std::ranges::all_of(quick, isFinite)) {
+        return quick;
+    }
+    std::vector<HeadOutput> exact = compute(Arithmetic::Single);
+    m_unchecked = 0;
+    m_passed += exact.size();
+    if (!std::ranges::equal(quick, exact, agree)) {
+        m_candidate = m_candidate == Arithmetic::Half ? Arithmetic::TensorFloat : Arithmetic::Single;
+        m_passed = 0;
+    }
+    return exact;
+}
+
+} // namespace apn

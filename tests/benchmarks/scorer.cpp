@@ -1,0 +1,100 @@
+// Our side of benchmarks/peers.py, which describes the requests.
+//
+//   benchmark_scorer MODEL FOLDER THREADS plain|avx2|best
+
+#include "core/network/cpu/packed_matrix.h"
+#include "core/pipeline/explaining/explainer.h"
+#include "core/pipeline/images/decode.h"
+#include "core/pipeline/models/model_file.h"
+#include "core/pipeline/runs/scoring.h"
+
+#include <QCoreApplication>
+#include <QElapsedTimer>
+#include <QTemporaryDir>
+
+#include <format>
+#include <iostream>
+
+using namespace apn;
+
+namespace {
+
+double secondsOf(const QElapsedTimer& timer)
+{
+    return static_cast<double>(timer.nsecsElapsed()) / 1e9;
+}
+
+/// In GFLOPS, with every thread multiplying matrices that fit its own cache.
+double multiplyPeak(int threads)
+{
+    constexpr std::int64_t side = 192;
+    constexpr std::int64_t times = 4000;
+    const cpu::Kernels& kernels =
+        __builtin_cpu_supports("avx512f") ? cpu::avx512Kernels() : cpu::avx2Kernels();
+    QElapsedTimer timer;
+    timer.start();
+    cpu::Cores{.threads = threads}.forEachLong(threads, [&](std::int64_t) {
+        cpu::Arena arena;
+        const cpu::PackedMatrix matrix = cpu::PackedMatrix::zeros(side, side, kernels, arena);
+        const cpu::Rows input{.values = arena.take(side * side), .count = side, .stride = side};
+        const cpu::Rows output{.values = arena.take(side * side), .count = side, .stride = side};
+        for (std::int64_t time = 0; time < times; ++time) {
+            matrix.multiply({.kernels = &kernels}, input, output);
+        }
+    });
+    return static_cast<double>(2 * side * side * side * times * threads) / secondsOf(timer) / 1e9;
+}
+
+void serve(const QStringList& arguments)
+{
+    const auto model = std::make_shared<const Model>(readModel(arguments.value(1)));
+    const Dataset dataset = openDataset(arguments.value(2));
+    const qsizetype path =
+        QStringList{QStringLiteral("plain"), QStringLiteral("avx2")}.indexOf(arguments.value(4));
+    const Device device{.threads = arguments.value(3).toInt(),
+                        .cpuPath = path < 0 ? CpuPath::Avx512 : static_cast<CpuPath>(path)};
+    Explainer explainer(model, device, {});
+    for (std::string request; std::cin >> request;) {
+        std::vector<double> numbers(1);
+        QElapsedTimer timer;
+        if (request == "dataset") {
+            const QTemporaryDir folder;
+            // Hashing the model is part of loading it, which no peer is timed on.
+            Scoring scoring(dataset, SplitChoice::Any, folder.filePath(QStringLiteral("timed.apnrun")), model,
+                            {});
+            timer.start();
+            scoring.run(explainer.runner(), ScoringPace::fastest(device), {},
+                        [&](const std::vector<ScoredImage>& images) {
+                            std::ranges::transform(images, std::back_inserter(numbers),
+                                                   &ScoredImage::confidence);
+                        });
+            numbers.front() = secondsOf(timer);
+        } else if (request == "peak") {
+            numbers.front() = multiplyPeak(device.threads);
+        } else {
+            timer.start();
+            numbers.push_back(
+                explainer.explain(readImage(dataset.images.at(std::stoul(request)).path)).confidence());
+            numbers.front() = secondsOf(timer);
+        }
+        for (const double number : numbers) {
+            std::cout << std::format("{} ", number);
+        }
+        std::cout << '\n' << std::flush;
+    }
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    tuneProcess();
+    const QCoreApplication application(argc, argv);
+    try {
+        serve(QCoreApplication::arguments());
+    } catch (const std::exception& error) {
+        std::cerr << error.what() << '\n';
+        return 1;
+    }
+    return 0;
+}

@@ -1,0 +1,12 @@
+# Also a project of its own, which check.sh builds against an installed PyTorch.
+cmake_minimum_required(VERSION 3.22)
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+    project(apnscope_gpu_check LANGUAGES CXX)
+    set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+    add_subdirectory(../../core/domain domain)
+    add_subdirectory(../../core/network network)
+endif()
+
+add_executable(check_network check_network.cpp)
+target_link_libraries(check_network PRIVATE apn_network)
+set_target_properties(check_network PROPERTIES AUTOMOC OFF)
