@@ -24,6 +24,7 @@ add_subdirectory(ui/exporting)
 add_subdirectory(ui/state)
 add_subdirectory(ui/widgets)
 add_subdirectory(app)
+add_subdirectory(packaging)
 
 option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)

@@ -4,6 +4,7 @@ find_package(indicators REQUIRED)
 add_executable(apnscope
     command_line.cpp
     console.cpp
+    describe_command.cpp
     evaluate_command.cpp
     evaluation_output.cpp
     explain_command.cpp

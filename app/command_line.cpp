@@ -145,8 +145,8 @@ Invocation parseCommandLine(int argc, char** argv)
     const std::vector<CLI::Option*> windowOptions = app.get_options();
 
     Invocation chosen;
-    for (const auto add :
-         {addExplain, addScore, addMerge, addExport, addEvaluate, addFigureCommands, addModelCommands}) {
+    for (const auto add : {addExplain, addScore, addMerge, addExport, addEvaluate, addFigureCommands,
+                           addModelCommands, addDescribe}) {
         add(app, chosen);
     }
     try {

@@ -86,6 +86,8 @@ inline void addDevice(CLI::App& app, DeviceArguments& device)
         ->option_text("N");
 }
 
+/// The command that describes all of `parent`'s commands to man or to a shell.
+void addDescribe(CLI::App& parent, Invocation& chosen);
 void addFigureCommands(CLI::App& parent, Invocation& chosen);
 void addModelCommands(CLI::App& parent, Invocation& chosen);
 

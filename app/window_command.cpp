@@ -4,15 +4,35 @@
 #include "ui/widgets/main_window.h"
 
 #include <QApplication>
+#include <QLibraryInfo>
 #include <QSettings>
+#include <QTranslator>
+
+using namespace Qt::StringLiterals;
 
 namespace apn {
 namespace {
 
+/// Ours for the user's language, and then Qt's own for its dialogs, so that the window is not half
+/// translated.
+void installTranslations()
+{
+    QStringList folders = QStandardPaths::locateAll(
+        QStandardPaths::GenericDataLocation, u"apnscope/translations"_s, QStandardPaths::LocateDirectory);
+    folders.append(QApplication::applicationDirPath() + u"/../share/apnscope/translations");
+    const auto install = [](const QString& name, const QString& folder) {
+        auto* translator = new QTranslator(qApp);
+        return translator->load(QLocale(), name, u"_"_s, folder) &&
+               QApplication::installTranslator(translator);
+    };
+    if (std::ranges::any_of(folders, [&](const QString& folder) { return install(u"apnscope"_s, folder); })) {
+        install(u"qtbase"_s, QLibraryInfo::path(QLibraryInfo::TranslationsPath));
+    }
+}
+
 /// Shows one workspace until its window closes. Returns the workspace that the user asked for next, if any.
 QString showWorkspace(const QStringList& paths, const QString& model, const DeviceArguments& device)
 {
-
     QSettings settings;
     Workspace workspace({.start = startingPoint(paths, model, settings, unnamedWorkspacePath()),
                          .device = device.name,
@@ -28,8 +48,9 @@ QString showWorkspace(const QStringList& paths, const QString& model, const Devi
     QObject::connect(
         &workspace.keeper, &WorkspaceKeeper::openRequested, &window,
         [&](const QString& path) {
-            next = path;
-            window.close();
+            if (window.close()) {
+                next = path;
+            }
         },
         Qt::QueuedConnection);
     window.show();
@@ -46,6 +67,8 @@ int run(const WindowArguments& arguments)
     if (arguments.device.name.starts_with("cuda")) {
         arguments.device.select();
     }
+    QApplication::setDesktopFileName(u"apnscope"_s);
+    installTranslations();
     QString next = showWorkspace(arguments.paths, arguments.model, arguments.device);
     while (!next.isEmpty()) {
         next = showWorkspace({next}, {}, arguments.device);

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Scores a dataset as a Slurm array job, and merges the shards once all have ended.
 #
-#   packaging/slurm-score.sh SHARDS DATASET RUN [options of apnscope score...]
+#   apnscope-slurm-score SHARDS DATASET RUN [options of apnscope score...]
 #
 # APNSCOPE names the program, if it is not on the PATH. Slurm's own variables set the resources, such as
 # SBATCH_PARTITION, SBATCH_GRES=gpu:1 and SBATCH_TIMELIMIT, and CORES sets each shard's cores. The same command goes

@@ -16,15 +16,17 @@ set(APN_SHARED_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "Research 
 
 # Listed one by one: with a glob, ninja always has work to do, and ./dev run is never silent.
 foreach(test IN ITEMS
-    app/commands app/default_model app/figures app/review_commands app/run_commands
+    app/commands app/default_model app/faults app/figures app/review_commands app/run_commands app/surroundings
+    architecture/layers
     domain/browsing domain/crop domain/explanation domain/metrics domain/new_class domain/recalibration
+    formats/released_files
     network/dinov2 network/kernels network/network
     pipeline/archive_download pipeline/attribute_table pipeline/backbone_source pipeline/checkpoint_import pipeline/cub
-    pipeline/datasets pipeline/images pipeline/model_file pipeline/overlay pipeline/own_training pipeline/reasons
-    pipeline/scoring pipeline/tables pipeline/training pipeline/weights_file
+    pipeline/datasets pipeline/image_forms pipeline/images pipeline/model_file pipeline/overlay pipeline/own_training
+    pipeline/reasons pipeline/scoring pipeline/tables pipeline/training pipeline/weights_file
     reporting/documents
-    ui/attributes ui/browser ui/exporting ui/first_start ui/heatmaps ui/linked_plots ui/models ui/opening ui/reviews
-    ui/threshold ui/workspace
+    ui/access ui/attributes ui/browser ui/exporting ui/first_start ui/heatmaps ui/linked_plots ui/mishaps ui/models
+    ui/opening ui/reviews ui/threshold ui/workspace
 )
     cmake_path(GET test PARENT_PATH folder)
     cmake_path(GET test FILENAME name)
@@ -40,6 +42,13 @@ target_link_libraries(benchmark_browser PRIVATE apn_test_support)
 
 add_executable(benchmark_window benchmarks/window.cpp)
 target_link_libraries(benchmark_window PRIVATE apn_test_support)
+
+add_executable(random_actions ui/random_actions.cpp)
+target_link_libraries(random_actions PRIVATE apn_test_support)
+
+add_executable(screenshots ui/screenshots.cpp)
+target_compile_definitions(screenshots PRIVATE APN_VERSION="${PROJECT_VERSION}")
+target_link_libraries(screenshots PRIVATE apn_test_support)
 
 add_executable(benchmark_scorer benchmarks/scorer.cpp)
 target_link_libraries(benchmark_scorer PRIVATE apn_pipeline)

@@ -4,59 +4,75 @@
 #include <cmath>
 #include <numbers>
 
+// Marks a text for lupdate. The window translates it.
+#define QT_TRANSLATE_NOOP(context, text) text
+
 namespace apn {
 
 const ScoreInfo& infoOf(Score score)
 {
     // In the order of the enumeration.
     static constexpr std::array<ScoreInfo, scoreCount> table{{
-        {.key = "confidence", .name = "Confidence p(x)", .definition = "The best match to any prototype."},
+        {.key = "confidence",
+         .name = QT_TRANSLATE_NOOP("Score", "Confidence p(x)"),
+         .definition = QT_TRANSLATE_NOOP("Score", "The best match to any prototype.")},
         {.key = "p_correct",
-         .name = "Chance of being right",
-         .definition = "The chance that the predicted class is right: the recalibration that did best on "
-                       "held-out images."},
+         .name = QT_TRANSLATE_NOOP("Score", "Chance of being right"),
+         .definition = QT_TRANSLATE_NOOP(
+             "Score", "The chance that the predicted class is right: the recalibration that did best on "
+                      "held-out images.")},
         {.key = "class_probability",
-         .name = "Softmax of the class",
-         .definition = "The predicted class's softmax. It is not the largest where γ decided the class."},
-        {.key = "max_softmax", .name = "Maximum softmax", .definition = "The largest softmax, before γ."},
+         .name = QT_TRANSLATE_NOOP("Score", "Softmax of the class"),
+         .definition = QT_TRANSLATE_NOOP(
+             "Score", "The predicted class's softmax. It is not the largest where γ decided the class.")},
+        {.key = "max_softmax",
+         .name = QT_TRANSLATE_NOOP("Score", "Maximum softmax"),
+         .definition = QT_TRANSLATE_NOOP("Score", "The largest softmax, before γ.")},
         {.key = "max_logit",
-         .name = "Maximum logit",
-         .definition = "The largest logit.",
+         .name = QT_TRANSLATE_NOOP("Score", "Maximum logit"),
+         .definition = QT_TRANSLATE_NOOP("Score", "The largest logit."),
          .scale = "1/2 + atan(logit / 10) / π"},
         {.key = "entropy",
-         .name = "Entropy",
-         .definition = "The entropy of the softmax, in nats. Lower is surer.",
+         .name = QT_TRANSLATE_NOOP("Score", "Entropy"),
+         .definition = QT_TRANSLATE_NOOP("Score", "The entropy of the softmax, in nats. Lower is surer."),
          .scale = "exp(−entropy)"},
         {.key = "energy",
-         .name = "Energy",
-         .definition = "−log Σ exp(logit). Lower is surer.",
+         .name = QT_TRANSLATE_NOOP("Score", "Energy"),
+         .definition = QT_TRANSLATE_NOOP("Score", "−log Σ exp(logit). Lower is surer."),
          .scale = "1/2 − atan(energy / 10) / π"},
         {.key = "nearest_neighbour",
-         .name = "Nearest neighbour",
-         .definition = "The distance to the nearest stored training image, between mean features of unit "
-                       "length. Lower is surer.",
+         .name = QT_TRANSLATE_NOOP("Score", "Nearest neighbour"),
+         .definition = QT_TRANSLATE_NOOP(
+             "Score", "The distance to the nearest stored training image, between mean features of unit "
+                      "length. Lower is surer."),
          .scale = "1 − distance / 2"},
         {.key = "mahalanobis",
-         .name = "Mahalanobis",
-         .definition = "The distance of the mean feature to the nearest seen class's centroid, under a "
-                       "covariance that the classes share. Lower is surer.",
+         .name = QT_TRANSLATE_NOOP("Score", "Mahalanobis"),
+         .definition = QT_TRANSLATE_NOOP(
+             "Score", "The distance of the mean feature to the nearest seen class's centroid, under a "
+                      "covariance that the classes share. Lower is surer."),
          .scale = "20 / (20 + distance)"},
         {.key = "duq_style",
-         .name = "DUQ-style centroid",
-         .definition = "A Gaussian kernel of the distance to the nearest seen class's centroid. It is in the "
-                       "style of DUQ only: DUQ proper is a training method."},
+         .name = QT_TRANSLATE_NOOP("Score", "DUQ-style centroid"),
+         .definition = QT_TRANSLATE_NOOP(
+             "Score", "A Gaussian kernel of the distance to the nearest seen class's centroid. It is in the "
+                      "style of DUQ only: DUQ proper is a training method.")},
         {.key = "p_isotonic",
-         .name = "p(x), isotonic",
-         .definition = "p(x) through a rising curve that was fitted on held-out images."},
+         .name = QT_TRANSLATE_NOOP("Score", "p(x), isotonic"),
+         .definition =
+             QT_TRANSLATE_NOOP("Score", "p(x) through a rising curve that was fitted on held-out images.")},
         {.key = "p_logistic",
-         .name = "p(x), logistic",
-         .definition = "p(x) through a logistic curve that was fitted on held-out images."},
+         .name = QT_TRANSLATE_NOOP("Score", "p(x), logistic"),
+         .definition =
+             QT_TRANSLATE_NOOP("Score", "p(x) through a logistic curve that was fitted on held-out images.")},
         {.key = "p_temperature",
-         .name = "Softmax, temperature",
-         .definition = "The predicted class's softmax at a temperature that was fitted on held-out images."},
+         .name = QT_TRANSLATE_NOOP("Score", "Softmax, temperature"),
+         .definition = QT_TRANSLATE_NOOP(
+             "Score", "The predicted class's softmax at a temperature that was fitted on held-out images.")},
         {.key = "p_combined",
-         .name = "Combined",
-         .definition = "A logistic model of p(x) and the class scores that was fitted on held-out images."},
+         .name = QT_TRANSLATE_NOOP("Score", "Combined"),
+         .definition = QT_TRANSLATE_NOOP(
+             "Score", "A logistic model of p(x) and the class scores that was fitted on held-out images.")},
     }};
     return table.at(static_cast<std::size_t>(score));
 }

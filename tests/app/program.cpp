@@ -5,6 +5,11 @@
 #include <QProcess>
 #include <QSignalSpy>
 
+#include <csignal>
+#include <linux/capability.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+
 using namespace Qt::StringLiterals;
 using namespace std::chrono_literals;
 
@@ -24,13 +29,30 @@ QString programPath()
     return QCoreApplication::applicationDirPath() + u"/../apnscope";
 }
 
-ProgramResult runProgram(const QStringList& arguments)
+ProgramResult runProgram(const QStringList& arguments, const Hardship& hardship)
 {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     for (const QString& variable : {u"DISPLAY"_s, u"WAYLAND_DISPLAY"_s, u"QT_QPA_PLATFORM"_s}) {
         environment.remove(variable);
     }
+    for (const QString& setting : hardship.environment) {
+        environment.insert(setting.section(u'=', 0, 0), setting.section(u'=', 1));
+    }
     QProcess process;
+    process.setChildProcessModifier([&hardship] {
+        if (hardship.fileBytes) {
+            const auto bytes = static_cast<rlim_t>(*hardship.fileBytes);
+            const rlimit files{.rlim_cur = bytes, .rlim_max = bytes};
+            const rlimit cores{};
+            setrlimit(RLIMIT_FSIZE, &files);
+            setrlimit(RLIMIT_CORE, &cores);
+            static_cast<void>(std::signal(SIGXFSZ, hardship.killedThere ? SIG_DFL : SIG_IGN));
+        }
+        if (hardship.obeysPermissions) {
+            prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE);
+            prctl(PR_CAPBSET_DROP, CAP_DAC_READ_SEARCH);
+        }
+    });
     process.setProcessEnvironment(environment);
     QSignalSpy finished(&process, &QProcess::finished);
     process.start(programPath(), arguments);

@@ -3,6 +3,8 @@
 #include <QJsonObject>
 #include <QStringList>
 
+#include <optional>
+
 namespace apn::test {
 
 struct ProgramResult
@@ -17,7 +19,17 @@ struct ProgramResult
 
 QString programPath();
 
+/// What a run of the program must cope with.
+struct Hardship
+{
+    /// No file can grow past this. Without `killedThere` the write fails, as on a full disk.
+    std::optional<qint64> fileBytes;
+    bool killedThere = false;      ///< in the middle of that write
+    bool obeysPermissions = false; ///< even if the tests run as root
+    QStringList environment;       ///< each as NAME=value
+};
+
 /// Runs the built apnscope with no display. This thread's events go on meanwhile.
-ProgramResult runProgram(const QStringList& arguments);
+ProgramResult runProgram(const QStringList& arguments, const Hardship& hardship = {});
 
 } // namespace apn::test

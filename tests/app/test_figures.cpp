@@ -21,11 +21,6 @@ namespace {
 
 constexpr QStringView awkward = u"=a_b & 50% #1 <i>\"c\"";
 
-QByteArray bytesOf(const QString& path)
-{
-    return readFile(path, 1 << 26);
-}
-
 /// What one of poppler's tools prints. They are on the PATH under ./dev test.
 QString poppler(const QString& tool, const QStringList& arguments)
 {

@@ -55,11 +55,13 @@ def cases() -> Iterator[tuple[str, bytes, int]]:
     yield "many-strings.safetensors", safetensors(b'{"a":[' + b'"abcdefg",' * 3_000_000 + b"0]}"), 0
     yield "many-numbers.safetensors", safetensors(b'{"a":[' + b"1234567," * 3_000_000 + b"0]}"), 0
     yield "oversized.csv", b"class,a\n", 50 * GIB
-    yield "wide.csv", b"," * 8_000_000, 0
-    yield "empty-rows.csv", b"class,a\nx,1\n" + b"\n" * 8_000_000 + b"y", 0
-    yield "quotes.csv", b'class,a\nx,1\n"' + b'""' * 4_000_000, 0
+    yield "wide.csv", b"," * 33_000_000, 0
+    yield "empty-rows.csv", b"class,a\nx,1\n" + b"\n" * 33_000_000 + b"y", 0
+    yield "quotes.csv", b'class,a\nx,1\n"' + b'""' * 16_000_000, 0
     header = b"class," + b",".join(b"a%d" % index for index in range(999)) + b"\n"
-    yield "truncated.csv", header + b"".join(b"c%d" % row + b",0.5" * 999 + b"\n" for row in range(1990)) + b"z,0", 0
+    yield "truncated.csv", header + b"".join(b"c%d" % row + b",0.5" * 999 + b"\n" for row in range(3990)) + b"z,0", 0
+    yield "many-cells.csv", header + b"".join(b"c%d" % row + b",1" * 999 + b"\n" for row in range(15_000)), 0
+    yield "many-classes.csv", b"class,a\n" + b"".join(b"c%d,1\n" % row for row in range(1_000_000)), 0
 
 
 def measure(arguments: list[str | Path]) -> tuple[bool, float, float, str]:

@@ -78,7 +78,7 @@ private slots:
         QTest::newRow("total") << start + "Total,1,1" << "looks like a summary";
         QTest::newRow("Latin-1") << start + "M\xf6we,1,1" << "not UTF-8";
         QTest::newRow("wide") << QByteArray(200'000, ',') << "more cells than the limit";
-        QTest::newRow("large") << QByteArray(9 << 20, '\n') << "larger than the limit";
+        QTest::newRow("large") << QByteArray(33 << 20, '\n') << "larger than the limit";
     }
 
     void namesTheCause()

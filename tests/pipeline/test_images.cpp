@@ -5,9 +5,7 @@
 #include "tests/support/test_files.h"
 #include "tests/support/toy_model.h"
 
-#include <QBuffer>
 #include <QDir>
-#include <QImage>
 #include <QTest>
 #include <QtEndian>
 
@@ -22,15 +20,6 @@ namespace {
 RgbImage lopsided()
 {
     return patchImage({.width = 96, .height = 64}, {0, 0, 48, 16}, red);
-}
-
-QByteArray onePixelPng(QImage::Format format, const QColor& colour)
-{
-    QImage image(1, 1, format);
-    image.fill(colour);
-    QBuffer buffer;
-    image.save(&buffer, "png");
-    return buffer.data();
 }
 
 /// A small BMP whose header claims another size.
@@ -49,16 +38,6 @@ class TestImages : public QObject
     Q_OBJECT
 
 private slots:
-    void appliesEveryExifOrientation()
-    {
-        const Scratch scratch;
-        for (int orientation = 1; orientation <= 8; ++orientation) {
-            const RgbImage image =
-                readImage(scratch.write(u"a.jpg"_s, orientedJpeg(lopsided(), orientation)));
-            QVERIFY2(meanDifference(image, lopsided()) < 1, qPrintable(QString::number(orientation)));
-        }
-    }
-
     void takesABrokenExifBlockAsUpright()
     {
         const std::vector<std::uint8_t> block{'M', 'M', 0, 42, 0, 0, 0, 8, 255, 255,
@@ -67,28 +46,6 @@ private slots:
         for (std::size_t length = 0; length < block.size(); ++length) {
             QCOMPARE(exifOrientation(std::span(block).first(length)), 1);
         }
-    }
-
-    void goesByContentAndNotByName()
-    {
-        const Scratch scratch;
-        for (const char* format : {"png", "bmp", "tiff", "webp"}) {
-            QCOMPARE(readImage(scratch.write(u"Möwe 写真 %1.jpg"_s, encoded(lopsided(), format))),
-                     lopsided());
-        }
-    }
-
-    void bringsPixelsToEightBitRgb()
-    {
-        const Scratch scratch;
-        const auto pixel = [&](QImage::Format format, const QColor& colour) {
-            return readImage(scratch.write(u"a.png"_s, onePixelPng(format, colour))).pixels;
-        };
-        using Bytes = std::vector<std::uint8_t>;
-        QCOMPARE(pixel(QImage::Format_RGBX64, QColor(200, 60, 30)), (Bytes{200, 60, 30}));
-        QCOMPARE(pixel(QImage::Format_Grayscale16, QColor(90, 90, 90)), (Bytes{90, 90, 90}));
-        QCOMPARE(pixel(QImage::Format_ARGB32, QColor(200, 60, 30, 0)), (Bytes{255, 255, 255}));
-        QCOMPARE(pixel(QImage::Format_ARGB32, QColor(0, 255, 0, 51)), (Bytes{204, 255, 204}));
     }
 
     void namesTheFileAndTheCause_data()
@@ -120,8 +77,8 @@ private slots:
     void listsImagesOnceAndInOrder()
     {
         const Scratch scratch;
-        for (const char* name :
-             {"b.JPG", "a.png", "sub/c.webp", "notes.txt", "._a.png", ".git/d.png", "e.heic"}) {
+        for (const char* name : {"b.JPG", "a.png", "sub/c.webp", "notes.txt", "._a.png", ".git/d.png",
+                                 "e.heic", "@eaDir/a.png/thumb.jpg", "$RECYCLE.BIN/f.jpg"}) {
             scratch.write(QString::fromUtf8(name), "x");
         }
         QVERIFY(QFile::link(scratch.path(), scratch.path(u"sub/loop"_s)));

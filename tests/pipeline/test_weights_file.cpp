@@ -19,9 +19,9 @@ QString saved(const QString& name)
     return u"pipeline/checkpoints/" + name;
 }
 
-QByteArray bytesOf(const QString& name)
+QByteArray savedBytes(const QString& name)
 {
-    return readFile(saved(name), 1 << 20);
+    return bytesOf(saved(name));
 }
 
 /// The older format around a pickle's opcodes, with a storage "0" of one float if they describe it.
@@ -76,7 +76,7 @@ private slots:
     void refusesEveryTruncation()
     {
         for (const QString& name : {u"zip.pth"_s, u"older.pth"_s, u"plain.safetensors"_s}) {
-            for (QByteArray bytes = bytesOf(name).chopped(1); !bytes.isEmpty(); bytes.chop(1)) {
+            for (QByteArray bytes = savedBytes(name).chopped(1); !bytes.isEmpty(); bytes.chop(1)) {
                 QVERIFY_THROWS_EXCEPTION(Error, parseWeights(bytes));
             }
         }
@@ -100,12 +100,12 @@ private slots:
         QTest::addColumn<QString>("cause");
         QTest::newRow("empty") << QByteArray() << "the file is empty";
         QTest::newRow("web page") << "\n<!DOCTYPE html><html>"_ba << "a web page";
-        QTest::newRow("cut zip") << bytesOf(u"zip.pth"_s).left(1000) << "ends early";
-        QTest::newRow("other zip") << bytesOf(u"zip.pth"_s).replace("data.pkl", "note.txt")
+        QTest::newRow("cut zip") << savedBytes(u"zip.pth"_s).left(1000) << "ends early";
+        QTest::newRow("other zip") << savedBytes(u"zip.pth"_s).replace("data.pkl", "note.txt")
                                    << "not a PyTorch checkpoint";
         QTest::newRow("lost storage")
-            << bytesOf(u"zip.pth"_s).replace("data/1", "data/9") << "tensor half are missing";
-        QTest::newRow("module") << bytesOf(u"whole-module.pth"_s) << "torch.save(model.state_dict()";
+            << savedBytes(u"zip.pth"_s).replace("data/1", "data/9") << "tensor half are missing";
+        QTest::newRow("module") << savedBytes(u"whole-module.pth"_s) << "torch.save(model.state_dict()";
         QTest::newRow("no tensors") << olderFormat("}") << "holds no tensors";
         QTest::newRow("in itself") << olderFormat("}q\1U\5modelh\1s") << "nested more than";
         QTest::newRow("deep marks") << olderFormat(QByteArray(100'000, '(')) << "nested more than";

@@ -1,6 +1,7 @@
 #include "tests/support/test_files.h"
 
 #include "core/pipeline/files/file_io.h"
+#include "ui/figures/photo.h"
 
 #include <QBuffer>
 #include <QDir>
@@ -37,12 +38,17 @@ QString Scratch::write(const QString& name, const RgbImage& image) const
     return write(name, encoded(image, qPrintable(QFileInfo(name).suffix())));
 }
 
+QByteArray bytesOf(const QString& path)
+{
+    return readFile(path, qint64{1} << 30);
+}
+
 QByteArray encoded(const RgbImage& image, const char* format)
 {
     return encoded(viewOf(image), format);
 }
 
-QByteArray orientedJpeg(const RgbImage& upright, int orientation)
+RgbImage turned(const RgbImage& upright, int orientation)
 {
     // The EXIF standard's table, as the mirroring and then the clockwise turn that a viewer applies.
     constexpr std::array mirrored{false, true, false, true, true, false, true, false};
@@ -51,12 +57,18 @@ QByteArray orientedJpeg(const RgbImage& upright, int orientation)
     if (mirrored.at(orientation - 1)) {
         stored.flip(Qt::Horizontal);
     }
+    return toRgbImage(stored);
+}
+
+QByteArray orientedJpeg(const RgbImage& upright, int orientation)
+{
     // Cameras use both byte orders.
     const QByteArray value = "0" + QByteArray::number(orientation);
     const QByteArray tiff = orientation % 2 == 0
                                 ? "4d4d002a 00000008 0001 0112 0003 00000001 00" + value + "0000 00000000"
                                 : "49492a00 08000000 0100 1201 0300 01000000 " + value + "000000 00000000";
-    return encoded(stored, "jpg").insert(2, QByteArray::fromHex("ffe1 0022 457869660000" + tiff));
+    return encoded(turned(upright, orientation), "jpg")
+        .insert(2, QByteArray::fromHex("ffe1 0022 457869660000" + tiff));
 }
 
 double meanDifference(const RgbImage& first, const RgbImage& second)

@@ -25,7 +25,12 @@ private:
     QTemporaryDir m_folder;
 };
 
+QByteArray bytesOf(const QString& path);
+
 QByteArray encoded(const RgbImage& image, const char* format);
+
+/// The pixels that a camera stores under this EXIF orientation, for a picture that is to show as `upright`.
+RgbImage turned(const RgbImage& upright, int orientation);
 
 /// A JPEG as a camera saves it: its pixels turned or mirrored, and an EXIF orientation that makes it
 /// `upright` again.

@@ -26,11 +26,6 @@ using namespace Qt::StringLiterals;
 
 namespace {
 
-QByteArray bytesOf(const QString& path)
-{
-    return readFile(path, 1 << 26);
-}
-
 /// The export dialog that a menu entry opens. It closes when this ends.
 struct OpenExport
 {
@@ -322,7 +317,7 @@ private slots:
 
     void aWorkspaceOfVersion1OpensWhole()
     {
-        const SavedWorkspace saved = readWorkspace(u"ui/version-1.apnspace"_s);
+        const SavedWorkspace saved = readWorkspace(u"formats/version-1.apnspace"_s);
         QCOMPARE(saved.filter, (Filter{.confidence = {.low = 0.6},
                                        .verdict = VerdictChoice::Accepted,
                                        .outcome = OutcomeChoice::Right,

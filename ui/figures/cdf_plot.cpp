@@ -74,14 +74,18 @@ void CdfPlot::setDistributions(const std::vector<NamedDistribution>& sets, Value
             ? whenEmpty
             : QString());
     restyle();
+    setTau(m_tau);
 }
 
 void CdfPlot::setTau(std::optional<double> tau)
 {
     m_tau = tau;
-    m_rejectedArea->setVisible(tau.has_value());
-    m_tauLine->setVisible(tau.has_value());
-    m_tauHandle->setVisible(tau.has_value());
+    // With no curve, it would only strike through the words that say so.
+    const bool shown =
+        tau && std::ranges::any_of(mGraphs, [](const QCPGraph* curve) { return curve->dataCount() > 0; });
+    m_rejectedArea->setVisible(shown);
+    m_tauLine->setVisible(shown);
+    m_tauHandle->setVisible(shown);
     if (tau) {
         m_rejectedArea->bottomRight->setCoords(*tau, -1);
         placeVertical(m_tauLine, *tau);

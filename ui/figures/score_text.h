@@ -2,28 +2,31 @@
 
 #include "core/domain/score_kinds.h"
 
-#include <QString>
+#include <QCoreApplication>
 
 namespace apn {
 
 inline QString scoreName(Score score)
 {
-    return QString::fromUtf8(infoOf(score).name);
+    return QCoreApplication::translate("Score", std::string(infoOf(score).name).c_str());
 }
 
 /// For an axis, which shows the unit scale.
 inline QString scoreLabel(Score score)
 {
-    return infoOf(score).scale.empty() ? scoreName(score) : scoreName(score) + QStringLiteral(", scaled");
+    return infoOf(score).scale.empty()
+               ? scoreName(score)
+               : QCoreApplication::translate("Score", "%1, scaled").arg(scoreName(score));
 }
 
 /// Its definition and its scale, as rich text.
 inline QString scoreToolTip(Score score)
 {
     const ScoreInfo& info = infoOf(score);
-    return u"<p>" + QString::fromUtf8(info.definition) +
+    return u"<p>" + QCoreApplication::translate("Score", std::string(info.definition).c_str()) +
            (info.scale.empty() ? QString()
-                               : u" τ and the plots take it as " + QString::fromUtf8(info.scale) + u'.') +
+                               : u' ' + QCoreApplication::translate("Score", "τ and the plots take it as %1.")
+                                            .arg(QString::fromUtf8(info.scale))) +
            u"</p>";
 }
 

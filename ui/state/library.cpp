@@ -13,25 +13,6 @@ namespace apn {
 
 using Status = OpenSet::Status;
 
-namespace {
-
-bool hasOnlyUnknownClasses(const ScoreSet& set)
-{
-    bool labelled = false;
-    for (const ScoreChunk& chunk : set.chunks) {
-        for (const ScoredImage& image : *chunk) {
-            if (image.trueClass != noIndex &&
-                set.vocabulary.familiarity[image.trueClass] != Familiarity::Unknown) {
-                return false;
-            }
-            labelled = labelled || image.trueClass != noIndex;
-        }
-    }
-    return labelled;
-}
-
-} // namespace
-
 QString OpenSet::pathOf(const ScoredImage& image) const
 {
     return image.name.empty() ? QString()

@@ -5,6 +5,8 @@
 
 #include <functional>
 #include <stop_token>
+#include <sys/resource.h>
+#include <unistd.h>
 
 namespace apn {
 
@@ -20,7 +22,17 @@ public:
     }
 
     /// The task must catch its own exceptions.
-    void run(std::function<void()> task) { m_pool.start(std::move(task)); }
+    void run(std::function<void()> task)
+    {
+        m_pool.start([task = std::move(task)] {
+            // The window's thread goes first, also before the threads that this one starts. Qt's own
+            // priorities do nothing on Linux.
+            constexpr int niceness = 10;
+            setpriority(PRIO_PROCESS, gettid(), niceness);
+            task();
+        });
+    }
+    void wait() { m_pool.waitForDone(); }
 
 private:
     QThreadPool m_pool;

@@ -279,17 +279,29 @@ void WorkspaceKeeper::save(const QString& doneMessage)
             // A file that was just chosen is replaced whole.
             writeWorkspace(path, doneMessage.isEmpty() ? merged(path, m_lastSaved, saved) : saved);
             m_lastSaved = saved;
+            m_saveProblem.clear();
             if (!doneMessage.isEmpty()) {
                 postTo(this, [this, doneMessage] { m_workspace->tasks.tell(doneMessage); });
             }
         } catch (const std::exception& error) {
-            postTo(this, [this, problem = QString::fromUtf8(error.what())] {
+            m_saveProblem = QString::fromUtf8(error.what());
+            postTo(this, [this, problem = m_saveProblem] {
                 m_workspace->tasks.tell(
                     tr("The workspace is not saved. %1 Save Workspace As can put it elsewhere.").arg(problem),
                     true);
             });
         }
     });
+}
+
+QString WorkspaceKeeper::flush()
+{
+    m_writer.wait();
+    if (m_timer.isActive() || !m_saveProblem.isEmpty()) {
+        save();
+        m_writer.wait();
+    }
+    return m_saveProblem;
 }
 
 void WorkspaceKeeper::requestOpen(const QString& path)

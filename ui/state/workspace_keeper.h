@@ -43,6 +43,8 @@ public:
     SavedWorkspace snapshot() const;
     /// Saves it there now, and from now on.
     void saveAs(const QString& path);
+    /// Saves what is unsaved and waits for that. Returns why it failed; empty if it did not.
+    QString flush();
     /// Asks for a window on another workspace, if that one can be read.
     void requestOpen(const QString& path);
 
@@ -64,6 +66,7 @@ private:
     Workspace* m_workspace;
     StartingPoint m_start;
     SavedWorkspace m_lastSaved; ///< this window's own part of its last save; touched only by the writer
+    QString m_saveProblem;      ///< of the last save; touched only by the writer
     bool m_restoring = true;    ///< τ is still to come, once the sets are open
     bool m_worthSaving = false;
     QTimer m_timer;

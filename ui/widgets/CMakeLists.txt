@@ -9,6 +9,7 @@ add_library(apn_widgets STATIC
     class_dialog.cpp
     class_panel.cpp
     comparison_dialog.cpp
+    controls.cpp
     curves_panel.cpp
     dock_layout.cpp
     drawing_view.cpp
@@ -25,6 +26,7 @@ add_library(apn_widgets STATIC
     filter_label.cpp
     heatmap_panel.cpp
     heatmap_strip.cpp
+    help_menu.cpp
     import_dialog.cpp
     linked_panel.cpp
     main_window.cpp
@@ -35,6 +37,7 @@ add_library(apn_widgets STATIC
     navigation_toolbar.cpp
     open_menu.cpp
     overlay_controls.cpp
+    panel_menu.cpp
     path_field.cpp
     photo_caption.cpp
     photo_view.cpp

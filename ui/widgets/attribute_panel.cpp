@@ -78,6 +78,7 @@ void AttributePanel::setUpTable()
 
     m_table->setObjectName("attributeTable");
     m_table->setAccessibleName(tr("Attributes and their confidences"));
+    m_table->setToolTip(tr("Select a row to see that attribute's heatmap. Ctrl+C copies rows"));
     m_table->setModel(m_proxy);
     makePlain(*m_table);
     m_table->setItemDelegate(new AttributeDelegate(m_table));

@@ -17,6 +17,7 @@ BrowserView::BrowserView(Workspace& workspace, QWidget* parent)
     , m_model(new BrowserModel(workspace, this))
 {
     setAccessibleName(tr("Images"));
+    setToolTip(tr("Select an image to inspect it. Right-click to tag or export the selection"));
     setModel(m_model);
     setItemDelegate(new BrowserDelegate(workspace, *m_model, this));
     makePlain(*this);
@@ -147,7 +148,7 @@ void BrowserView::paintEvent(QPaintEvent* event)
     if (m_model->rowCount() > 0) {
         return;
     }
-    QString hint = tr("No image passes the filter.");
+    QString hint = tr("No image passes the filter.\nCtrl+L clears it.");
     if (m_workspace->library.sets().empty()) {
         hint = tr("Drop a dataset or a folder of images here, or use Open ▸ Open Dataset or Folder.");
     } else if (m_workspace->browse.filter() == Filter() || m_workspace->library.isBusy()) {

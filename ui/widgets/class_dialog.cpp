@@ -109,6 +109,7 @@ QLayout* ClassDialog::makeStart()
     name->setToolTip(tr("What the new class is called"));
     auto* similar = new QComboBox(this);
     similar->setObjectName("similarClass");
+    similar->setAccessibleName(tr("Start from"));
     similar->setToolTip(tr("Set every attribute as this class has it"));
     similar->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     for (int index = 0; const std::string& known : m_draft.baseModel().classes.names) {
@@ -157,6 +158,7 @@ QLayout* ClassDialog::makeAttributes()
     auto* table = new QTableView(this);
     table->setObjectName("classAttributes");
     table->setAccessibleName(tr("The class's attributes"));
+    table->setToolTip(tr("Click a value to change it"));
     table->setModel(found);
     makePlain(*table);
     table->setSelectionMode(QAbstractItemView::SingleSelection);

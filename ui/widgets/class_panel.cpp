@@ -21,6 +21,7 @@ ClassPanel::ClassPanel(Workspace& workspace, QWidget* parent)
     auto* table = new QTableView(this);
     table->setObjectName("classTable");
     table->setAccessibleName(tr("Classes"));
+    table->setToolTip(tr("Choose a class to list its images"));
     table->setModel(sorted);
     makePlain(*table);
     table->setSelectionMode(QAbstractItemView::SingleSelection);

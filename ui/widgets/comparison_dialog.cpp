@@ -108,6 +108,7 @@ QTableView* ComparisonDialog::addTable(const char* objectName, const QString& ti
     auto* table = new QTableView(page);
     table->setObjectName(objectName);
     table->setAccessibleName(QString(title).remove(u'&'));
+    table->setToolTip(tr("The two models side by side"));
     table->setModel(model);
     makePlain(*table);
     table->setTextElideMode(Qt::ElideMiddle);

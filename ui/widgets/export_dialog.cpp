@@ -102,6 +102,7 @@ QWidget* ExportDialog::makePreview(QBoxLayout& footer)
     }
     auto* text = new QPlainTextEdit(this);
     text->setAccessibleName(tr("Preview"));
+    text->setToolTip(tr("The file as Save will write it"));
     text->setReadOnly(true);
     text->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     const auto show = [this, text] {

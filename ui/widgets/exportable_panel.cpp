@@ -1,19 +1,13 @@
 #include "ui/widgets/exportable_panel.h"
 
 #include "ui/state/workspace.h"
+#include "ui/widgets/controls.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QToolButton>
 
 namespace apn {
-
-void introduce(QWidget* control, const char* objectName, const QString& text)
-{
-    control->setObjectName(objectName);
-    control->setAccessibleName(text);
-    control->setToolTip(text);
-}
 
 ExportablePanel::ExportablePanel(Workspace& workspace, QWidget* parent)
     : QWidget(parent)

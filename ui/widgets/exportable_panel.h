@@ -11,9 +11,6 @@ namespace apn {
 struct ExportSpec;
 struct Workspace;
 
-/// Gives a control its name for tests, and one text for its tooltip and for screen readers.
-void introduce(QWidget* control, const char* objectName, const QString& text);
-
 /// A row of controls above some content. It redraws only while it can be seen. Its first action exports it.
 class ExportablePanel : public QWidget
 {

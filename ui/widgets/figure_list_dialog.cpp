@@ -28,6 +28,7 @@ FigureListDialog::FigureListDialog(Workspace& workspace, QWidget* parent)
     about->setWordWrap(true);
     about->setTextFormat(Qt::RichText);
     m_list->setAccessibleName(tr("Remembered figures"));
+    m_list->setToolTip(tr("Double-click a figure to change it"));
     m_list->setTextElideMode(Qt::ElideLeft);
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close, this);
@@ -72,7 +73,12 @@ void FigureListDialog::refresh()
         item->setData(Qt::UserRole, figure.output);
         item->setToolTip(plainToolTip((figure.spec.inputs + figure.spec.ood).join(u'\n')));
     }
-    m_list->setCurrentRow(0);
+    if (m_list->count() == 0) {
+        (new QListWidgetItem(tr("None yet. Save a figure or a table from the Export menu."), m_list))
+            ->setFlags(Qt::NoItemFlags);
+    } else {
+        m_list->setCurrentRow(0);
+    }
 }
 
 void FigureListDialog::edit()

@@ -24,7 +24,7 @@ FilterLabel::FilterLabel(BrowseState& browse, QWidget* parent)
 {
     m_clear->setText(QStringLiteral("✕"));
     m_clear->setAutoRaise(true);
-    m_clear->setFocusPolicy(Qt::NoFocus);
+    m_clear->setFocusPolicy(Qt::TabFocus);
     m_clear->setAccessibleName(tr("Clear the filter"));
     m_clear->setToolTip(tr("Clear the filter (Ctrl+L). The split goes last, at a second click"));
     m_clear->setFixedSize(fontMetrics().height() + 6, fontMetrics().height() + 6);

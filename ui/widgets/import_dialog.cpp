@@ -37,6 +37,7 @@ ImportDialog::ImportDialog(ModelShelf& models, const QString& checkpoint, QWidge
     preset->setToolTip(tr("The published model whose pooling and γ it has"));
     auto* pooling = new QComboBox(this);
     pooling->setObjectName("importPooling");
+    pooling->setAccessibleName(tr("Pooling"));
     pooling->addItems({tr("The preset's"), tr("Average"), tr("Maximum")});
     pooling->setToolTip(tr("Of the class head. It must be set for an attribute count that no preset has"));
     auto* gamma = new GammaSpinBox(tr("The preset's"), this);

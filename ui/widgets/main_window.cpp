@@ -11,11 +11,13 @@
 #include "ui/widgets/export_menu.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/heatmap_strip.h"
+#include "ui/widgets/help_menu.h"
 #include "ui/widgets/metrics_panel.h"
 #include "ui/widgets/model_menu.h"
 #include "ui/widgets/navigation_toolbar.h"
 #include "ui/widgets/open_menu.h"
 #include "ui/widgets/overlay_controls.h"
+#include "ui/widgets/panel_menu.h"
 #include "ui/widgets/photo_caption.h"
 #include "ui/widgets/photo_view.h"
 #include "ui/widgets/prototype_panel.h"
@@ -29,7 +31,6 @@
 #include "ui/widgets/what_if_panel.h"
 #include "ui/widgets/why_panel.h"
 
-#include <QCoreApplication>
 #include <QDropEvent>
 #include <QMenuBar>
 #include <QMessageBox>
@@ -137,7 +138,8 @@ MainWindow::MainWindow(Workspace& workspace, QWidget* parent)
     menuBar()->addMenu(tauMenu);
     menuBar()->addMenu(new ModelMenu(workspace, this));
     menuBar()->addMenu(exportMenu);
-    menuBar()->addMenu(tr("&Help"))->addAction(tr("&About APN Scope"), this, &MainWindow::showAbout);
+    menuBar()->addMenu(new PanelMenu(*this));
+    menuBar()->addMenu(new HelpMenu(*this));
     photo->setFocus();
 }
 
@@ -175,24 +177,6 @@ void MainWindow::saveWorkspace()
     });
 }
 
-void MainWindow::showAbout()
-{
-    QMessageBox::about(
-        this, tr("About APN Scope"),
-        tr("<h3>APN Scope %1</h3>"
-           "<p>Shows how sure an image classifier is, and why. Free software under the GNU GPL, version 3 or "
-           "later.</p>"
-           "<p>The method is from Zelenka, Göhring, Kazempour, Hünemörder, Schmarje and Kröger, <i>A Simple "
-           "and Explainable "
-           "Method for Uncertainty Estimation using Attribute Prototype Networks</i> (2023), which builds on "
-           "Xu, Xian, Wang, "
-           "Schiele and Akata, <i>Attribute Prototype Network for Zero-Shot Learning</i> (2020).</p>"
-           "<p>The built-in model was trained on CUB-200-2011 (Wah, Branson, Welinder, Perona and Belongie), "
-           "and is for "
-           "non-commercial research and education.</p>")
-            .arg(QCoreApplication::applicationVersion()));
-}
-
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 {
     // Never as a move, after which a file manager would delete the file.
@@ -213,7 +197,34 @@ void MainWindow::closeEvent(QCloseEvent* event)
 {
     m_workspace->settings->setValue(geometryKey, saveGeometry());
     m_docks->remember();
-    QMainWindow::closeEvent(event);
+    const QString problem = m_discardsWorkspace ? QString() : m_workspace->keeper.flush();
+    event->setAccepted(problem.isEmpty());
+    if (!problem.isEmpty()) {
+        askAboutUnsaved(problem);
+    }
+}
+
+void MainWindow::askAboutUnsaved(const QString& problem)
+{
+    auto* question =
+        new QMessageBox(QMessageBox::Warning, tr("The Workspace Is Not Saved"),
+                        tr("The latest tags, τ and remembered figures would be lost.\n\n%1").arg(problem),
+                        QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    question->setTextFormat(Qt::PlainText);
+    question->button(QMessageBox::Save)->setText(tr("Save &Elsewhere…"));
+    connect(
+        question, &QDialog::finished, this,
+        [this](int answer) {
+            if (answer == QMessageBox::Save) {
+                saveWorkspace();
+            } else if (answer == QMessageBox::Discard) {
+                m_discardsWorkspace = true;
+                close();
+            }
+        },
+        Qt::QueuedConnection);
+    question->open();
 }
 
 } // namespace apn

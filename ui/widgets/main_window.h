@@ -24,10 +24,11 @@ protected:
 private:
     QWidget* makeCentre(QWidget* photo);
     void saveWorkspace();
-    void showAbout();
+    void askAboutUnsaved(const QString& problem);
 
     Workspace* m_workspace;
     DockLayout* m_docks = nullptr;
+    bool m_discardsWorkspace = false;
 };
 
 } // namespace apn

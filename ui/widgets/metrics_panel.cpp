@@ -20,6 +20,7 @@ MetricsPanel::MetricsPanel(Workspace& workspace, QWidget* parent)
     auto* table = new QTableView(this);
     table->setObjectName("metricsTable");
     table->setAccessibleName(tr("Metrics"));
+    table->setToolTip(tr("Rest the pointer on a metric for its definition"));
     table->setModel(m_model);
     makePlain(*table);
     QHeaderView* header = table->horizontalHeader();

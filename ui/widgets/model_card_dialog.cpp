@@ -44,9 +44,11 @@ ModelCardDialog::ModelCardDialog(Workspace& workspace, QWidget* parent)
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("Model Cards"));
     m_card->setAccessibleName(tr("Model card"));
+    m_card->setToolTip(tr("What the selected model knows, and where its τ came from"));
     const QStringList paths = workspace.models.paths();
     auto* list = new QListWidget(this);
     list->setAccessibleName(tr("Models"));
+    list->setToolTip(tr("The built-in model, and those that you have used"));
     list->setMaximumWidth(230);
     for (const QString& path : paths) {
         list->addItem(path == workspace.engine.modelPath() ? tr("%1 (in use)").arg(ModelShelf::titleOf(path))

@@ -13,6 +13,7 @@ namespace apn {
 inline QComboBox* makePresetBox(QWidget* parent)
 {
     auto* box = new QComboBox(parent);
+    box->setAccessibleName(QComboBox::tr("Preset"));
     box->addItem(QComboBox::tr("By the number of attributes"));
     for (const Preset& preset : presets()) {
         box->addItem(QString::fromLatin1(preset.name).toUpper(), QString::fromLatin1(preset.name));

@@ -36,6 +36,7 @@ OpenMenu::OpenMenu(Workspace& workspace, QWidget* parent)
     connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecent(*recent); });
 
     QMenu* sampleMenu = addMenu(tr("Open &Sample"));
+    sampleMenu->setObjectName("sampleMenu");
     for (const Sample& sample : samples()) {
         sampleMenu->addAction(sample.title, this, [this, path = sample.path] { m_workspace->open({path}); });
     }

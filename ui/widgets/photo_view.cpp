@@ -31,6 +31,7 @@ PhotoView::PhotoView(Workspace& workspace, QWidget* parent)
     , m_workspace(&workspace)
 {
     setAccessibleName(tr("Photograph"));
+    setToolTip(tr("The wheel zooms, and dragging pans"));
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);

@@ -54,6 +54,7 @@ PrototypePanel::PrototypePanel(Workspace& workspace, QWidget* parent)
     m_sorted->setSortRole(ReportTableModel::sortRole);
     m_table->setObjectName("prototypeTable");
     m_table->setAccessibleName(tr("The audit of the prototypes"));
+    m_table->setToolTip(tr("Select a prototype to see its best-matching patches"));
     m_table->setModel(m_sorted);
     makePlain(*m_table);
     m_table->setSelectionMode(QAbstractItemView::SingleSelection);
@@ -64,6 +65,7 @@ PrototypePanel::PrototypePanel(Workspace& workspace, QWidget* parent)
     const QSize cell(patchSide + 4, patchSide + fontMetrics().height() + 6);
     m_patches->setObjectName("patches");
     m_patches->setAccessibleName(tr("Best-matching patches"));
+    m_patches->setToolTip(tr("Choose a patch to inspect its image"));
     m_patches->setViewMode(QListView::IconMode);
     m_patches->setMovement(QListView::Static);
     m_patches->setResizeMode(QListView::Adjust);

@@ -66,6 +66,7 @@ ScoresPanel::ScoresPanel(Workspace& workspace, QWidget* parent)
     m_plot->setToolTip(tr("<p>A curve for each score in the table. The wheel zooms.</p>"));
     m_table->setObjectName("scoreTable");
     m_table->setAccessibleName(tr("The scores compared"));
+    m_table->setToolTip(tr("How well each score finds errors and OOD images"));
     makePlain(*m_table);
     m_table->setSelectionMode(QAbstractItemView::SingleSelection);
     m_table->setEditTriggers(QAbstractItemView::NoEditTriggers);

@@ -60,7 +60,6 @@ SetCard::SetCard(Library& library, std::uint32_t id, QWidget* parent)
     m_title->setFont(bold);
     m_title->setObjectName("setTitle");
     m_role->setObjectName("setRole");
-    m_role->setAccessibleName(tr("Role"));
     m_role->setToolTip(
         tr("Whether τ should accept these images or reject them. In-distribution sets are pooled"));
     m_role->addItems({tr("In distribution"), tr("OOD set")});
@@ -109,7 +108,6 @@ QToolButton* SetCard::addButton(const char* objectName, const QString& text, con
     button->setObjectName(objectName);
     button->setText(text);
     button->setToolTip(toolTip);
-    button->setAccessibleName(toolTip);
     return button;
 }
 
@@ -140,7 +138,13 @@ void SetCard::refresh()
     }
     const ScoreSource& source = set->source;
     const bool failed = set->status == Status::Failed;
-    m_title->setText(QString::fromStdString(source.set.name));
+    const QString name = QString::fromStdString(source.set.name);
+    m_title->setText(name);
+    m_expand->setAccessibleName(tr("%1: details").arg(name));
+    m_role->setAccessibleName(tr("%1: role").arg(name));
+    m_cancel->setAccessibleName(tr("%1: cancel scoring").arg(name));
+    m_pause->setAccessibleName(tr("%1: pause or resume").arg(name));
+    findChild<QToolButton*>("setMenu")->setAccessibleName(tr("%1: more").arg(name));
     m_role->setVisible(set->hasLoaded());
     // A table with both kinds of rows has their roles in it.
     m_role->setEnabled(std::ranges::count(m_library->sets(), set->request.path,

@@ -29,6 +29,7 @@ TrainingPage::TrainingPage(const TrainingSession& session, QWidget* parent)
     m_stage->setPlaceholderText(tr("No curves yet"));
     m_stage->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     m_messages->setAccessibleName(tr("Messages"));
+    m_messages->setToolTip(tr("Warnings, and at the end the model's figures"));
     m_messages->setReadOnly(true);
     auto* layout = new QGridLayout(this);
     layout->addWidget(m_status, 0, 0, 1, 2);

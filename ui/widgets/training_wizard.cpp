@@ -1,6 +1,7 @@
 #include "ui/widgets/training_wizard.h"
 
 #include "ui/state/workspace.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/model_fields.h"
 #include "ui/widgets/path_field.h"
 #include "ui/widgets/training_page.h"
@@ -37,8 +38,9 @@ public:
         , m_text(new QPlainTextEdit(this))
     {
         m_text->setReadOnly(true);
-        m_text->setFocusPolicy(Qt::ClickFocus); // the form gets the focus
+        m_text->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
         m_text->setAccessibleName(TrainingWizard::tr("What was found"));
+        m_text->setToolTip(TrainingWizard::tr("What was found, and what would be trained"));
         auto* column = new QVBoxLayout(this);
         column->addLayout(m_form);
         column->addWidget(m_text, 1);
@@ -47,6 +49,9 @@ public:
 
     QFormLayout& form() const { return *m_form; }
     void setHint(const QString& hint) { m_text->setPlaceholderText(hint); }
+    /// The form comes before the findings.
+    void initializePage() override { setTabOrder(controlsIn(*this).back(), m_text); }
+
     bool isComplete() const override
     {
         return m_session->status() == Status::Checked && !m_pendingCheck->isActive() && m_allowed();
@@ -200,6 +205,7 @@ QWizardPage* TrainingWizard::makeRecipePage()
     m_backbone->edit().setPlaceholderText(TrainingOptions().chosenBackbone());
     m_recipe = new QComboBox(page);
     m_recipe->setObjectName("trainRecipe");
+    m_recipe->setAccessibleName(tr("Recipe"));
     m_recipe->addItems({tr("The heads alone (minutes on a CPU)"),
                         tr("Fine-tune the backbone too (for a GPU)"),
                         tr("The published recipe (for a GPU)")});

@@ -5,6 +5,7 @@
 #include "ui/figures/number_text.h"
 #include "ui/figures/score_text.h"
 #include "ui/state/workspace.h"
+#include "ui/widgets/class_name.h"
 #include "ui/widgets/elided_label.h"
 
 #include <QEvent>
@@ -14,11 +15,6 @@ using namespace Qt::StringLiterals;
 
 namespace apn {
 namespace {
-
-QString className(const ClassTable& classes, std::size_t index)
-{
-    return QString::fromStdString(readableClass(classes.names[index]));
-}
 
 /// "91%", and for a class that had no training images "91%, unseen".
 QString probabilityText(const Explanation& explanation, const ClassTable& classes, std::size_t index)

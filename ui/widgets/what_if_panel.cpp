@@ -4,6 +4,7 @@
 #include "ui/figures/deletion_plot.h"
 #include "ui/figures/number_text.h"
 #include "ui/state/workspace.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/elided_label.h"
 #include "ui/widgets/exportable_panel.h"
 #include "ui/widgets/mask_view.h"

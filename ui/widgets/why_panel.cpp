@@ -6,6 +6,8 @@
 #include "ui/state/contribution_model.h"
 #include "ui/state/plain_text.h"
 #include "ui/state/workspace.h"
+#include "ui/widgets/class_name.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/plain_table.h"
 
 #include <QBoxLayout>
@@ -19,11 +21,6 @@ namespace apn {
 namespace {
 
 constexpr int pictureSide = 160;
-
-QString className(const ClassTable& classes, std::size_t index)
-{
-    return QString::fromStdString(readableClass(classes.names[index]));
-}
 
 QLabel* wrappingLabel(const char* objectName, QWidget* parent)
 {
@@ -64,6 +61,7 @@ WhyPanel::WhyPanel(Workspace& workspace, QWidget* parent)
 
     m_table->setObjectName("contributionTable");
     m_table->setAccessibleName(tr("Contributions to the class"));
+    m_table->setToolTip(tr("Select a row to see where it counts for or against the class"));
     m_table->setModel(m_model);
     makePlain(*m_table);
     m_table->setSelectionMode(QAbstractItemView::SingleSelection);

@@ -15,9 +15,9 @@ using namespace Qt::StringLiterals;
 namespace apn {
 namespace {
 
-constexpr qint64 maxTableBytes = qint64{8} << 20;
-constexpr std::size_t maxClasses = 25'000;
-constexpr std::size_t maxCells = 2'000'000;
+constexpr qint64 maxTableBytes = qint64{32} << 20;
+constexpr std::size_t maxClasses = 100'000;
+constexpr std::size_t maxCells = 4'000'000;
 constexpr qsizetype maxNameLength = 200;
 constexpr qsizetype quotedLength = 40;
 

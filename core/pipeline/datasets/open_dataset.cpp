@@ -1,8 +1,8 @@
 #include "core/pipeline/datasets/open_dataset.h"
 
-#include "core/domain/names.h"
 #include "core/pipeline/datasets/cub.h"
 #include "core/pipeline/datasets/layouts.h"
+#include "core/pipeline/datasets/name_matching.h"
 #include "core/pipeline/files/file_io.h"
 
 #include <QFileInfo>
@@ -56,17 +56,18 @@ ClassJoin joinClasses(const Dataset& dataset, const Model& model)
                                   .attributes = model.attributeNames,
                                   .traits = model.classes.traits}};
     std::map<std::string, std::int32_t> byName;
-    std::map<std::string, std::int32_t> byKey;
+    std::map<QString, std::int32_t> byKey;
+    const auto keyOf = [](const std::string& name) { return nameKey(QString::fromStdString(name)); };
     for (std::size_t index = 0; index < model.classes.names.size(); ++index) {
         join.vocabulary.familiarity.push_back(model.classes.seen[index] ? Familiarity::Seen
                                                                         : Familiarity::Unseen);
         byName.emplace(model.classes.names[index], index);
-        if (const auto [entry, isNew] = byKey.emplace(classKey(model.classes.names[index]), index); !isNew) {
+        if (const auto [entry, isNew] = byKey.emplace(keyOf(model.classes.names[index]), index); !isNew) {
             entry->second = noIndex;
         }
     }
     for (const std::string& name : dataset.classNames) {
-        const auto similar = byKey.find(classKey(name));
+        const auto similar = byKey.find(keyOf(name));
         if (byName.contains(name)) {
             join.indices.push_back(byName.at(name));
         } else if (similar != byKey.end() && similar->second != noIndex) {

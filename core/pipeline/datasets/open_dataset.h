@@ -23,7 +23,7 @@ struct ClassJoin
     }
 };
 
-/// An equal name joins first, and then one with the same classKey(), if no other class of the model has that
+/// An equal name joins first, and then one with the same nameKey(), if no other class of the model has that
 /// key.
 ClassJoin joinClasses(const Dataset& dataset, const Model& model);
 

@@ -19,11 +19,20 @@ Error fileError(const QString& path, const QString& cause, const QString& advice
     return {path.toStdString(), cause.toStdString(), advice.toStdString()};
 }
 
+Error absentError(const QString& path)
+{
+    if (path.contains(QChar::ReplacementCharacter)) {
+        return fileError(path, u"the name is not UTF-8"_s, u"Rename it, for example with convmv."_s);
+    }
+    return fileError(path,
+                     QFileInfo(path).isSymLink() ? u"the link leads nowhere"_s : u"there is no such file"_s);
+}
+
 QByteArray readFile(const QString& path, qint64 maxBytes)
 {
     const QFileInfo info(path);
     if (!info.exists()) {
-        throw fileError(path, u"there is no such file"_s);
+        throw absentError(path);
     }
     // Opening a named pipe would wait for ever.
     if (!info.isFile()) {

@@ -12,6 +12,9 @@ namespace apn {
 /// An Error about a file, from Qt's strings.
 Error fileError(const QString& path, const QString& cause, const QString& advice = {});
 
+/// For a path at which nothing was found.
+Error absentError(const QString& path);
+
 /// For a file that has just failed to open, to take bytes or to commit.
 Error writeError(const QFileDevice& file);
 

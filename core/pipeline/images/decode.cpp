@@ -89,13 +89,13 @@ cv::Mat toBytes(const cv::Mat& image)
     return bytes;
 }
 
-void compositeOnWhite(cv::Mat& image)
+void compositeOnWhite(cv::Mat& image, bool premultiplied)
 {
     for (cv::Vec4b& pixel : cv::Mat4b(image)) {
         const int alpha = pixel[3];
         for (int channel = 0; channel < 3; ++channel) {
-            pixel[channel] =
-                static_cast<uchar>(((pixel[channel] * alpha) + (255 * (255 - alpha)) + 127) / 255);
+            const int colour = pixel[channel] * (premultiplied ? 255 : alpha);
+            pixel[channel] = cv::saturate_cast<uchar>((colour + (255 * (255 - alpha)) + 127) / 255);
         }
     }
 }
@@ -133,12 +133,14 @@ RgbImage decode(const QByteArray& bytes)
     if (pixels.empty()) {
         throw undecodable(bytes);
     }
+    // libtiff multiplies the colours of an 8-bit TIFF by their alpha.
+    const bool premultiplied = pixels.depth() == CV_8U && (bytes.startsWith("II") || bytes.startsWith("MM"));
     pixels = toBytes(pixels);
     if (const auto exif = std::ranges::find(kinds, cv::IMAGE_METADATA_EXIF); exif != kinds.end()) {
         pixels = upright(pixels, exifOrientation(metadata.at(exif - kinds.begin())));
     }
     if (pixels.channels() == 4) {
-        compositeOnWhite(pixels);
+        compositeOnWhite(pixels, premultiplied);
     }
     RgbImage image = RgbImage::black({.width = pixels.cols, .height = pixels.rows});
     cv::cvtColor(pixels, asMat(image), pixels.channels() == 1 ? cv::COLOR_GRAY2RGB : cv::COLOR_BGR2RGB);
@@ -159,6 +161,12 @@ QByteArray readImageBytes(const QString& path)
 
 RgbImage decodeImage(const QByteArray& bytes, const QString& path)
 {
+    // These are TIFFs whose first picture is a small preview, which must not pass for the photograph.
+    static const QStringList rawSuffixes =
+        u"3fr arw cr2 cr3 dng iiq nef nrw orf pef raf rw2 srw"_s.split(u' ');
+    if (rawSuffixes.contains(path.section(u'.', -1), Qt::CaseInsensitive)) {
+        throw fileError(path, u"a camera's raw format cannot be read"_s, u"Save it as JPEG or PNG."_s);
+    }
     configureOpenCv();
     try {
         return decode(bytes);

@@ -5,29 +5,67 @@
 #include <QDir>
 #include <QSet>
 
+#include <filesystem>
+
 using namespace Qt::StringLiterals;
 
 namespace apn {
+namespace {
+
+struct FolderContent
+{
+    QStringList images;
+    QStringList folders;
+    bool readable = false;
+};
+
+/// Hidden, or where a system keeps thumbnails, resource forks or deleted files.
+bool isClutter(const QString& name)
+{
+    static const QStringList folders{
+        u"@eaDir"_s,    u"__MACOSX"_s, u"$RECYCLE.BIN"_s, u"#recycle"_s, u"System Volume Information"_s,
+        u"lost+found"_s};
+    return name.startsWith(u'.') || folders.contains(name, Qt::CaseInsensitive);
+}
+
+/// QDir would silently leave out broken links and names that are not UTF-8, which must be reported.
+FolderContent contentOf(const QString& folder)
+{
+    const QDir directory(folder);
+    std::error_code failure;
+    std::filesystem::directory_iterator entry(directory.filesystemPath(), failure);
+    FolderContent content;
+    for (; entry != std::filesystem::directory_iterator(); entry.increment(failure)) {
+        const QString name = QString::fromStdString(entry->path().filename());
+        const QString suffix = QFileInfo(name).suffix().toLower();
+        if (isClutter(name)) {
+            continue;
+        }
+        if (std::error_code ignored; entry->is_directory(ignored)) {
+            content.folders.append(directory.filePath(name));
+        } else if (decodableSuffixes().contains(suffix) || suffix == u"heic" || suffix == u"heif") {
+            content.images.append(directory.filePath(name));
+        }
+    }
+    content.readable = !failure;
+    content.images.sort();
+    content.images.removeDuplicates();
+    content.folders.sort();
+    return content;
+}
+
+} // namespace
 
 const QStringList& decodableSuffixes()
 {
     static const QStringList suffixes =
-        u"jpg jpeg jpe jfif png webp tif tiff bmp gif avif jxl ppm pgm pbm"_s.split(u' ');
+        u"jpg jpeg jpe jfif png webp tif tiff bmp gif avif jxl jp2 ppm pgm pbm"_s.split(u' ');
     return suffixes;
 }
 
 QStringList imagesIn(const QString& folder)
 {
-    const QDir directory(folder);
-    QStringList paths;
-    for (const QString& name : directory.entryList(QDir::Files, QDir::Unsorted)) {
-        const QString suffix = QFileInfo(name).suffix().toLower();
-        if (decodableSuffixes().contains(suffix) || suffix == u"heic" || suffix == u"heif") {
-            paths.append(directory.filePath(name));
-        }
-    }
-    paths.sort();
-    return paths;
+    return contentOf(folder).images;
 }
 
 QStringList imagesUnder(const QString& folder, const Job& job)
@@ -39,19 +77,21 @@ QStringList imagesUnder(const QString& folder, const Job& job)
     QSet<QString> visited;
     for (QStringList pending{folder}; !pending.isEmpty();) {
         job.throwIfStopped();
-        const QDir directory(pending.takeFirst());
-        const QString identity = directory.canonicalPath();
-        if (visited.contains(identity)) {
+        const QString directory = pending.takeFirst();
+        const QString identity = QDir(directory).canonicalPath();
+        if (!identity.isEmpty() && visited.contains(identity)) {
             continue;
         }
         visited.insert(identity);
-        if (!directory.isReadable()) {
-            job.onNotice(fileError(directory.path(), u"the folder cannot be read"_s).what());
+        const FolderContent content = contentOf(directory);
+        if (!content.readable) {
+            job.onNotice((identity.isEmpty() ? absentError(directory)
+                                             : fileError(directory, u"the folder cannot be read"_s,
+                                                         u"Check its permissions."_s))
+                             .what());
         }
-        paths += imagesIn(directory.path());
-        for (const QString& name : directory.entryList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Name)) {
-            pending.append(directory.filePath(name));
-        }
+        paths += content.images;
+        pending += content.folders;
     }
     if (paths.isEmpty()) {
         throw fileError(folder, u"the folder holds no images"_s);

@@ -9,9 +9,9 @@ namespace apn {
 /// The file name endings, in lower case, of the formats that readImage() decodes.
 const QStringList& decodableSuffixes();
 
-// Both listings go by the name's ending in any letter case, pass over hidden files and folders, and sort by
-// code point, so that the order is the same on every machine. They include photograph formats that cannot be
-// decoded, such as HEIC, so that those are reported and not silently left out.
+// Both listings go by the name's ending in any letter case, pass over hidden files and systems' own folders,
+// and sort by code point, so that the order is the same on every machine. They include photograph formats
+// that cannot be decoded, such as HEIC, so that those are reported and not silently left out.
 
 /// The images directly in a folder.
 QStringList imagesIn(const QString& folder);

@@ -238,7 +238,15 @@ void writeModel(const QString& path, const Model& model)
     for (const auto& [name, array] : model.embeddedBackbone) {
         content.tensors.emplace(std::string(backbonePrefix) + name, array);
     }
-    writeFile(path, serializeSafetensors(content));
+    const QByteArray bytes = serializeSafetensors(content);
+    try {
+        parseJson(safetensorsMetadata(bytes).at(metadataKey), maxHeaderMembers);
+    } catch (const Error& error) {
+        throw Error(path.toStdString(),
+                    "the model is not saved, since it could not be opened again (" + error.cause() + ")",
+                    "Make it with fewer held-out or OOD images.");
+    }
+    writeFile(path, bytes);
 }
 
 } // namespace apn

@@ -9,8 +9,9 @@ namespace apn {
 /// The largest model or backbone file that is read.
 inline constexpr qint64 maxWeightsBytes = qint64{2} << 30;
 
-/// For parseJson(), of a header and of the JSON in its metadata. A ResNet-101's header has 5,000.
-inline constexpr std::size_t maxHeaderMembers = 400'000;
+/// For parseJson(), of a header and of the JSON in its metadata. A ResNet-101's header has 5,000, and a model
+/// of the largest table of attributes up to 800,000.
+inline constexpr std::size_t maxHeaderMembers = 1'000'000;
 
 /// The content of a safetensors file, with every tensor as float32.
 struct Safetensors

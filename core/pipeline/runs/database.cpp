@@ -45,9 +45,9 @@ void Database::check(int result) const
     case SQLITE_OK:
         return;
     case SQLITE_NOTADB:
-        throw fileError(m_path, u"this is not a run"_s);
+        throw DamagedRun(m_path, false);
     case SQLITE_CORRUPT:
-        throw fileError(m_path, u"the run is damaged"_s, u"Delete it, and score the images again."_s);
+        throw DamagedRun(m_path);
     case SQLITE_FULL:
     case SQLITE_IOERR:
         throw fileError(m_path, u"the run cannot be read or written (%1)"_s.arg(said),

@@ -12,6 +12,17 @@ struct sqlite3_stmt;
 
 namespace apn {
 
+/// The file is not a run, or no longer a sound one.
+class DamagedRun : public Error
+{
+public:
+    explicit DamagedRun(const QString& path, bool isRun = true)
+        : Error(path.toStdString(), isRun ? "the run is damaged" : "this is not a run",
+                isRun ? "Delete it, and score the images again." : "")
+    {
+    }
+};
+
 /// An SQLite file, for one thread at a time. Every failure is an Error that names the file. SQLite's own
 /// interface is used because Qt SQL wraps each value in a QVariant, and a run of a million rows must open in
 /// two seconds.

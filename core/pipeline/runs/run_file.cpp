@@ -39,7 +39,7 @@ std::unique_ptr<QLockFile> lockFor(const QString& path, RunFile::Mode mode)
 {
     if (mode == RunFile::Mode::Read) {
         if (!QFileInfo(path).isFile()) {
-            throw fileError(path, u"there is no such file"_s);
+            throw absentError(path);
         }
         return nullptr;
     }
@@ -120,11 +120,6 @@ RunInfo infoFrom(const Json& json, const QString& run)
     return info;
 }
 
-Error damaged(const QString& path)
-{
-    return fileError(path, u"the run is damaged"_s, u"Delete it, and score the images again."_s);
-}
-
 } // namespace
 
 RunFile::RunFile(const QString& path, Mode mode)
@@ -136,11 +131,11 @@ RunFile::RunFile(const QString& path, Mode mode)
         return;
     }
     if (numberOf(m_database, "PRAGMA application_id") != applicationId) {
-        throw fileError(path, u"this is not a run"_s);
+        throw DamagedRun(path, false);
     }
     m_version = numberOf(m_database, "PRAGMA user_version");
     if (m_version < 1) {
-        throw damaged(path);
+        throw DamagedRun(path);
     }
     if (m_version > runFormatVersion) {
         throw fileError(path,
@@ -152,7 +147,7 @@ RunFile::RunFile(const QString& path, Mode mode)
     try {
         m_info = infoFrom(parseJson(text), path);
     } catch (const std::exception&) {
-        throw damaged(path);
+        throw DamagedRun(path);
     }
 }
 
@@ -166,12 +161,12 @@ std::string RunFile::imageColumns() const
 ScoredImage RunFile::imageAt(const Statement& row) const
 {
     if (!m_info) {
-        throw damaged(m_path);
+        throw DamagedRun(m_path);
     }
     const auto indexAt = [&](int column, std::size_t count) {
         const std::int64_t index = row.integer(column);
         if (index < noIndex || std::cmp_greater_equal(index, count)) {
-            throw damaged(m_path);
+            throw DamagedRun(m_path);
         }
         return static_cast<std::int32_t>(index);
     };
@@ -191,7 +186,7 @@ ScoredImage RunFile::imageAt(const Statement& row) const
         .split =
             static_cast<Split>(std::clamp<std::int64_t>(row.integer(3), 0, static_cast<int>(Split::Test)))};
     if (!isFraction(confidence) || !unpack(row.bytes(14), image.scores)) {
-        throw damaged(m_path);
+        throw DamagedRun(m_path);
     }
     if (const double probability = row.real(8); isFraction(probability)) {
         image.scores.set(Score::ClassProbability, probability);
@@ -234,11 +229,11 @@ void RunFile::forEachProbabilities(
     for (Statement query(m_database, "SELECT id, softmax FROM probabilities"); query.step();) {
         const std::string_view blob = query.bytes(1);
         if (blob.size() != values.size() * sizeof(float)) {
-            throw damaged(m_path);
+            throw DamagedRun(m_path);
         }
         std::memcpy(values.data(), blob.data(), blob.size());
         if (!std::ranges::all_of(values, isFraction)) {
-            throw damaged(m_path);
+            throw DamagedRun(m_path);
         }
         visit(static_cast<std::uint32_t>(query.integer(0)), values);
     }
@@ -252,7 +247,7 @@ void RunFile::forEachPeaks(const std::function<void(std::uint32_t, std::span<con
     std::vector<Peak> peaks(m_info->vocabulary.attributes.size());
     for (Statement query(m_database, "SELECT id, peaks FROM peaks"); query.step();) {
         if (!unpack(query.bytes(1), peaks)) {
-            throw damaged(m_path);
+            throw DamagedRun(m_path);
         }
         visit(static_cast<std::uint32_t>(query.integer(0)), peaks);
     }

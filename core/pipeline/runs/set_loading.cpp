@@ -40,11 +40,26 @@ LoadedSet prepareScoring(const LoadOptions& options, const QString& datasetPath,
         split = SplitChoice::Test; // as `apnscope score` made it
     }
     const std::optional<Shard> shard = runPath.isEmpty() ? std::nullopt : readRunInfo(runPath).shard;
-    if (runPath.isEmpty()) {
+    const bool cached = runPath.isEmpty();
+    if (cached) {
         runPath = cachedRunPath(options.cacheFolder, dataset, modelHash(*options.model));
     }
-    auto scoring =
-        std::make_shared<Scoring>(dataset, shard ? shard->split : split, runPath, options.model, job, shard);
+    const auto prepare = [&] {
+        return std::make_shared<Scoring>(dataset, shard ? shard->split : split, runPath, options.model, job,
+                                         shard);
+    };
+    std::shared_ptr<Scoring> scoring;
+    try {
+        scoring = prepare();
+    } catch (const DamagedRun&) {
+        // The cache holds nothing that cannot be made again. A user's own run is never deleted.
+        if (!cached || !QFile::remove(runPath)) {
+            throw;
+        }
+        job.onNotice(setNameFor(options.path) +
+                     ": the cached scores were damaged, so the images are scored again.");
+        scoring = prepare();
+    }
     LoadedSet loaded{.sources = {sourceOf(scoring->info(), runPath, scoring->takeKept())},
                      .scoring = scoring->pendingCount() > 0 ? scoring : nullptr,
                      .looksOod = summary.looksOod(),
@@ -54,6 +69,21 @@ LoadedSet prepareScoring(const LoadOptions& options, const QString& datasetPath,
 }
 
 } // namespace
+
+bool hasOnlyUnknownClasses(const ScoreSet& set)
+{
+    bool labelled = false;
+    for (const ScoreChunk& chunk : set.chunks) {
+        for (const ScoredImage& image : *chunk) {
+            if (image.trueClass != noIndex &&
+                set.vocabulary.familiarity[image.trueClass] != Familiarity::Unknown) {
+                return false;
+            }
+            labelled = labelled || image.trueClass != noIndex;
+        }
+    }
+    return labelled;
+}
 
 bool isSetPath(const QString& path)
 {
@@ -79,14 +109,7 @@ LoadedSet loadSet(const LoadOptions& options, const Job& job)
     }
     LoadedSet loaded{.sources = readScores(path)};
     const ScoreSet& set = loaded.sources.front().set;
-    const auto all = [&](const auto& holds) {
-        return std::ranges::all_of(
-            set.chunks, [&](const ScoreChunk& chunk) { return std::ranges::all_of(*chunk, holds); });
-    };
-    const auto ofUnknownClass = [](const ScoredImage& image) {
-        return image.trueClass != noIndex && image.correctness == Correctness::Unknown;
-    };
-    loaded.looksOod = isRunPath(path) && set.size() > 0 && all(ofUnknownClass);
+    loaded.looksOod = isRunPath(path) && hasOnlyUnknownClasses(set);
     loaded.hasSplits = hasBothSplits(set);
     return loaded;
 }

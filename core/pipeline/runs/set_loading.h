@@ -27,6 +27,9 @@ struct LoadOptions
     std::shared_ptr<const Model> model; ///< null if it could not be read
 };
 
+/// Whether it has labels, and the model knows none of them.
+bool hasOnlyUnknownClasses(const ScoreSet& set);
+
 /// Whether a path that the user opens is a set of images or scores, and not one image.
 bool isSetPath(const QString& path);
 

@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Remakes the manual's pictures, from the real window and the default model. It needs no display.
+# Every screen, light and dark and at twice the scale, is left in build/screens to be looked at.
+set -euo pipefail
+
+images=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
+cd "$images/../.."
+./dev build
+export QT_QPA_PLATFORM=offscreen
+mkdir -p build/screens/{light,dark}
+build/dev/tests/screenshots build/screens/light
+QT_SCALE_FACTOR=2 build/dev/tests/screenshots build/screens/dark dark
+cp build/screens/light/{window,why,what-if,browser,scores,prototypes,export,training,new-class,comparison}.png "$images"
+
+./dev run figure explanation resources/samples/horned-lark.jpg --width cvpr-page --dpi 200 -o "$images/explanation.png"
+for kind in reliability cdf; do
+    ./dev run figure "$kind" --stored --dpi 200 -o "$images/$kind.png"
+done

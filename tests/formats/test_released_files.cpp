@@ -1,0 +1,116 @@
+// Files that released versions saved, beside what those versions printed for them. See README.md here.
+
+#include "tests/app/program.h"
+#include "tests/ui/window_fixture.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QTest>
+
+#include <filesystem>
+
+using namespace apn;
+using namespace apn::test;
+using namespace Qt::StringLiterals;
+
+namespace {
+
+/// A copy, since opening may upgrade the files.
+struct Release : Scratch
+{
+    Release()
+    {
+        QFETCH_GLOBAL(const QString, release);
+        std::filesystem::copy("formats/" + release.toStdString(), path().toStdString(),
+                              std::filesystem::copy_options::recursive);
+        std::filesystem::copy("formats/images", path(u"images"_s).toStdString(),
+                              std::filesystem::copy_options::recursive);
+    }
+
+    QJsonObject printed(const QString& name) const
+    {
+        return QJsonDocument::fromJson(bytesOf(path(name))).object();
+    }
+};
+
+/// The places where `now` has lost or changed something of `then`. It may have more.
+QStringList differences(const QJsonValue& now, const QJsonValue& then)
+{
+    QStringList places;
+    for (QList<std::tuple<QString, QJsonValue, QJsonValue>> pending{{{}, now, then}}; !pending.isEmpty();) {
+        const auto [place, present, former] = pending.takeFirst();
+        for (const QString& key : former.toObject().keys()) {
+            pending.append({place + u'/' + key, present[key], former[key]});
+        }
+        for (qsizetype index = 0; index < former.toArray().size(); ++index) {
+            pending.append({place, present[index], former[index]});
+        }
+        const bool close = former.isDouble() && present.isDouble() &&
+                           std::abs(present.toDouble() - former.toDouble()) < 1e-5;
+        if (!former.isObject() && !former.isArray() && !former.isNull() && !close && present != former &&
+            place != u"/path") {
+            places.append(place);
+        }
+    }
+    return places;
+}
+
+} // namespace
+
+class TestReleasedFiles : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void initTestCase_data()
+    {
+        QTest::addColumn<QString>("release");
+        QTest::newRow("version 1") << "version-1";
+        QTest::newRow("version 2") << "version-2";
+    }
+
+    void theModelExplainsAsItDid()
+    {
+        const Release files;
+        const ProgramResult result = runProgram({u"explain"_s, files.path(u"images/red/0.png"_s), u"--json"_s,
+                                                 u"--model"_s, files.path(u"model.safetensors"_s)});
+        QCOMPARE(result.status, 0);
+        QCOMPARE(differences(result.objects().value(0), files.printed(u"explain.json"_s)), QStringList());
+    }
+
+    void theRunGivesTheSameMetricsAndGoesOn()
+    {
+        const Release files;
+        const QString run = files.path(u"images.apnrun"_s);
+        const auto changes = [&] {
+            return differences(
+                runProgram({u"evaluate"_s, run, u"--json"_s, u"--resamples=0"_s}).objects().value(0),
+                files.printed(u"evaluate.json"_s));
+        };
+        QCOMPARE(changes(), QStringList());
+        VERIFY_CONTAINS(runProgram({u"score"_s, files.path(u"images"_s), u"-o"_s, run, u"--model"_s,
+                                    files.path(u"model.safetensors"_s)})
+                            .output,
+                        u"0 scored, 6 kept from before");
+        QCOMPARE(changes(), QStringList());
+    }
+
+    void theWorkspaceOpensWhole()
+    {
+        const Release files;
+        WindowFixture app({}, &files, {files.path(u"workspace.apnspace"_s)});
+        app.settle();
+        QCOMPARE(app.workspace.tasks.message(), QString());
+        QVERIFY(!app.workspace.library.isForeign());
+        QCOMPARE(app.workspace.threshold.tau(), 0.6);
+        QCOMPARE(app.workspace.browse.filter().tag, "keep");
+        QCOMPARE(app.listed(), QStringList{u"red/1.png"_s});
+        QCOMPARE(app.workspace.exports.figures().size(), 1U);
+        app.workspace.exports.remakeAll();
+        app.settle();
+        QVERIFY2(QFile::exists(files.path(u"cdf.pdf"_s)), qPrintable(app.workspace.tasks.message()));
+    }
+};
+
+QTEST_MAIN(TestReleasedFiles)
+#include "test_released_files.moc"

@@ -1,0 +1,269 @@
+// What happens under an open window, and closing it in the middle of a job. test_first_start.cpp has the
+// backbone's download.
+
+#include "core/pipeline/checkpoints/checkpoint_import.h"
+#include "core/pipeline/files/file_io.h"
+#include "core/pipeline/models/model_file.h"
+#include "core/pipeline/models/safetensors.h"
+#include "core/pipeline/runs/run_file.h"
+#include "tests/support/fake_archive_server.h"
+#include "tests/support/toy_dataset.h"
+#include "tests/ui/window_fixture.h"
+#include "ui/widgets/comparison_dialog.h"
+#include "ui/widgets/training_wizard.h"
+
+#include <QAbstractButton>
+#include <QDir>
+#include <QLineEdit>
+#include <QMessageBox>
+#include <QTest>
+
+using namespace apn;
+using namespace apn::test;
+using namespace Qt::StringLiterals;
+
+namespace {
+
+constexpr int patience = 60'000;
+
+QString cachedRun(const WindowFixture& app)
+{
+    return app.workspace.library.sets().front().source.runPath;
+}
+
+/// Opens the wizard, and starts to train on the user's colours into own.safetensors.
+const TrainingSession& startTraining(WindowFixture& app, const Scratch& home)
+{
+    app.action(u"Train on Your Data…"_s)->trigger();
+    auto* wizard = app.find<TrainingWizard>();
+    for (const auto& [field, name] :
+         {std::pair{"trainDataset", u"own"_s}, {"trainBackbone", u"net.safetensors"_s}}) {
+        app.find<QLineEdit>(field)->setText(home.path(name));
+        if (QTest::qWaitFor([&] { return wizard->button(QWizard::NextButton)->isEnabled(); }, patience)) {
+            wizard->next();
+        }
+    }
+    return wizard->session();
+}
+
+} // namespace
+
+class TestMishaps : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void deletedImagesKeepTheirScoresAndAreNamed()
+    {
+        WindowFixture app;
+        const QString things = writeThings(app.scratch);
+        app.openPath(things);
+        const QStringList listed = app.listed();
+        QVERIFY(QDir(things).removeRecursively());
+        app.workspace.step(1);
+        app.settle();
+        VERIFY_CONTAINS(app.workspace.inspector.problem(), u"there is no such file");
+        QCOMPARE(app.listed(), listed);
+
+        app.workspace.library.resume(app.workspace.library.sets().front().id());
+        app.settle();
+        VERIFY_CONTAINS(app.text("setDetails"), u"there is no such");
+        QCOMPARE(RunFile(cachedRun(app), RunFile::Mode::Read).images().size(), 9U);
+    }
+
+    void imagesDeletedDuringScoringAreScoredOnceTheyAreBack()
+    {
+        WindowFixture app;
+        const QString own = writeOwnDataset(app.scratch);
+        const Library& library = app.workspace.library;
+        connect(&library, &Library::setOpened, this, [&] { QDir(own).rename(u"yellow"_s, u"../yellow"_s); });
+        app.openPath(own);
+        const auto unreadable = [&] {
+            return std::ranges::count_if(RunFile(cachedRun(app), RunFile::Mode::Read).images(),
+                                         [](const ScoredImage& image) { return !image.error.empty(); });
+        };
+        QCOMPARE(unreadable(), 25);
+        QVERIFY(QDir(own).rename(u"../yellow"_s, u"yellow"_s));
+        app.workspace.library.resume(library.sets().front().id());
+        app.settle();
+        QCOMPARE(unreadable(), 0);
+    }
+
+    void aDeletedModelWorksOnAndCanBeSavedAgain()
+    {
+        WindowFixture app;
+        app.settle();
+        const QString model = app.workspace.engine.modelPath();
+        QVERIFY(QFile::remove(model));
+        app.open(u"red.png"_s, plantedImage(red));
+        VERIFY_CONTAINS(app.text("headline"), u"Red thing");
+        app.openPath(writeThings(app.scratch));
+        QCOMPARE(app.workspace.browse.analysis()->all.size(), 8U);
+        app.workspace.exports.writeReport(app.scratch.path(u"report"_s));
+        app.settle();
+        QVERIFY2(QFile::exists(app.scratch.path(u"report/index.html"_s)),
+                 qPrintable(app.workspace.tasks.message()));
+        app.workspace.threshold.setTau(0.75);
+        app.workspace.threshold.saveToModel(model, [](const QString&) {});
+        QTRY_VERIFY(QFile::exists(model));
+        QCOMPARE(readModel(model).heads, toyModel().heads);
+    }
+
+    void aDamagedCacheIsMadeAgainAndAUsersRunIsNot_data()
+    {
+        QTest::addColumn<int>("from");
+        QTest::newRow("its header") << 0;
+        QTest::newRow("its rows") << 8192;
+    }
+
+    void aDamagedCacheIsMadeAgainAndAUsersRunIsNot()
+    {
+        QFETCH(const int, from);
+        WindowFixture app;
+        const QString things = writeThings(app.scratch);
+        app.openPath(things);
+        const QString run = cachedRun(app);
+        app.workspace.library.close(app.workspace.library.sets().front().id());
+        QByteArray bytes = bytesOf(run);
+        std::ranges::fill(std::span(bytes).subspan(from), 'x');
+        writeFile(run, bytes);
+        app.openPath(things);
+        VERIFY_CONTAINS(app.workspace.tasks.message(), u"the cached scores were damaged");
+        QCOMPARE(app.workspace.browse.analysis()->all.size(), 8U);
+
+        const QString own = app.scratch.write(u"own.apnrun"_s, bytes);
+        app.openPath(own);
+        QCOMPARE(app.workspace.library.sets().back().status, OpenSet::Status::Failed);
+        QVERIFY(bytesOf(own) == bytes);
+    }
+
+    void aSecondWindowOnADatasetSaysToWait()
+    {
+        WindowFixture app;
+        app.openPath(writeThings(app.scratch));
+        const std::uint32_t id = app.workspace.library.sets().front().id();
+        {
+            const RunFile other(cachedRun(app), RunFile::Mode::Write);
+            app.workspace.library.resume(id);
+            app.settle();
+            VERIFY_CONTAINS(app.text("setDetails"), u"another process is scoring into this run");
+        }
+        app.workspace.library.resume(id);
+        app.settle();
+        QCOMPARE(app.workspace.library.find(id)->status, OpenSet::Status::Idle);
+    }
+
+    void aWorkspaceThatCannotBeSavedHoldsTheWindowOpen()
+    {
+        WindowFixture app;
+        app.scratch.write(u"last.apnspace/in the way"_s, "x");
+        app.openPath(writeThings(app.scratch));
+        QVERIFY(!app.window.close());
+        app.find<QMessageBox>()->button(QMessageBox::Save)->click();
+        QCoreApplication::processEvents();
+        app.chooseInDialog(app.scratch.path(u"elsewhere.apnspace"_s));
+        QVERIFY(app.window.close());
+        QCOMPARE(readWorkspace(app.scratch.path(u"elsewhere.apnspace"_s)).sets.size(), 1U);
+    }
+
+    void closingDuringScoringKeepsWhatWasScored()
+    {
+        const Scratch home;
+        QString run;
+        {
+            WindowFixture app(toyModel(), &home);
+            app.workspace.open({writeToyDataset(home)});
+            while (app.workspace.library.sets().front().source.set.size() == 0) {
+                QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+            }
+            run = cachedRun(app);
+            QVERIFY(app.workspace.library.isBusy() && app.window.close());
+        }
+        const std::vector<ScoredImage> kept = RunFile(run, RunFile::Mode::Write).images();
+        QVERIFY(!kept.empty());
+        WindowFixture app(toyModel(), &home);
+        app.settle();
+        QCOMPARE(app.workspace.library.sets().front().source.set.size(), 180U);
+        QCOMPARE(RunFile(run, RunFile::Mode::Read).images().front().id, kept.front().id);
+    }
+
+    void closingDuringATrainingLetsItResume()
+    {
+        const Scratch home;
+        writeOwnDataset(home);
+        home.write(u"net.safetensors"_s, serializeSafetensors({.tensors = colourBackbone()}));
+        {
+            WindowFixture app(toyModel(), &home);
+            const TrainingSession& session = startTraining(app, home);
+            while (session.status() == TrainingSession::Status::Training && session.progress().done < 16) {
+                QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+            }
+            QVERIFY(app.window.close());
+        }
+        QVERIFY(!QFile::exists(home.path(u"own.safetensors"_s)));
+        WindowFixture app(toyModel(), &home);
+        const TrainingSession& session = startTraining(app, home);
+        QCOMPARE(session.preview().saved, SavedTraining::Resumable);
+        QTRY_COMPARE_WITH_TIMEOUT(session.status(), TrainingSession::Status::Done, patience);
+    }
+
+    void closingDuringAnyOtherJobEndsItAndLeavesWholeFiles_data()
+    {
+        QTest::addColumn<QString>("job");
+        for (const char* job : {"import", "download", "report", "comparison", "export", "new class",
+                                "model card", "review", "switch"}) {
+            QTest::newRow(job) << job;
+        }
+    }
+
+    void closingDuringAnyOtherJobEndsItAndLeavesWholeFiles()
+    {
+        QFETCH(const QString, job);
+        const Scratch home;
+        const FakeArchiveServer server;
+        const QString own = writeOwnDataset(home);
+        const QString other = home.path(u"other.safetensors"_s);
+        const QString imported = home.path(u"imported.safetensors"_s);
+        writeModel(other, toyModel());
+        home.write(u"theirs.safetensors"_s, serializeSafetensors({.tensors = toyCheckpoint()}));
+        {
+            Model model = recalibratedToyModel();
+            model.classes.gamma = 0.3;
+            WindowFixture app(model, &home);
+            app.openPath(writeThings(home));
+            Workspace& workspace = app.workspace;
+            const std::map<QString, std::function<void()>> jobs{
+                {u"import"_s,
+                 [&] {
+                     workspace.models.import({.checkpoint = home.path(u"theirs.safetensors"_s),
+                                              .dataset = own,
+                                              .pooling = Pooling::Maximum,
+                                              .gamma = 0},
+                                             imported);
+                 }},
+                {u"download"_s, [&] { workspace.download(server.archive, home.path()); }},
+                {u"report"_s, [&] { workspace.exports.writeReport(home.path(u"report"_s)); }},
+                {u"comparison"_s, [&] { (new ComparisonDialog(workspace, other, &app.window))->show(); }},
+                {u"export"_s, [&] { app.action(u"Gallery…"_s)->trigger(); }},
+                {u"new class"_s, [&] { app.action(u"Describe a New Class…"_s)->trigger(); }},
+                {u"model card"_s, [&] { app.action(u"Model Cards…"_s)->trigger(); }},
+                {u"review"_s,
+                 [&] {
+                     app.action(u"Prototypes"_s)->trigger();
+                     app.action(u"Prototypes"_s)->trigger();
+                 }},
+                {u"switch"_s, [&] { workspace.models.open(other); }}};
+            jobs.at(job)();
+            QCoreApplication::processEvents();
+            QVERIFY(app.window.close());
+        }
+        QVERIFY(!QFile::exists(imported) || readModel(imported).classes.names.size() == 6);
+        WindowFixture app(toyModel(), &home);
+        app.settle();
+        QCOMPARE(app.workspace.tasks.message(), QString());
+        QCOMPARE(app.workspace.browse.analysis()->all.size(), 8U);
+    }
+};
+
+QTEST_MAIN(TestMishaps)
+#include "test_mishaps.moc"

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <QMenu>
+
+class QMainWindow;
+
+namespace apn {
+
+/// The keys, and who made what.
+class HelpMenu : public QMenu
+{
+    Q_OBJECT
+
+public:
+    explicit HelpMenu(QMainWindow& window);
+
+private:
+    void showKeys();
+    void showAbout();
+
+    QMainWindow* m_window;
+};
+
+} // namespace apn
