@@ -31,10 +31,10 @@ OptionText textOf(const CLI::Option& option)
                      (option.get_items_expected_max() > 1 ? u"..."_s : QString());
     } else {
         text.names = QString::fromStdString(option.get_name(false, true)).split(u',');
-        const std::string value =
-            option.get_option_text().empty() ? option.get_type_name() : option.get_option_text();
-        text.value =
-            option.get_type_size() == 0 ? QString() : QString::fromStdString(value).section(u':', 0, 0);
+        const QString value = option.get_option_text().empty()
+                                  ? QString::fromStdString(option.get_type_name()).section(u':', 0, 0)
+                                  : QString::fromStdString(option.get_option_text());
+        text.value = option.get_type_size() == 0 ? QString() : value;
     }
     // CLI11 words a set of choices as {a,b}, and our own texts have a|b.
     static const QRegularExpression set(uR"(\{(.*)\})"_s);
@@ -61,10 +61,10 @@ QList<CommandText> commandsOf(const CLI::App& program)
     return commands;
 }
 
-QString roff(const QString& text)
+QString roff(QString text)
 {
     QString escaped = u"\\&"_s;
-    for (const QChar letter : QString(text).replace(u'\\', u"\\e"_s).replace(u'-', u"\\-"_s)) {
+    for (const QChar letter : text.replace(u'\\', u"\\e"_s).replace(u'-', u"\\-"_s)) {
         escaped +=
             letter.unicode() < 0x80
                 ? QString(letter)
@@ -182,31 +182,39 @@ case ${words[CURRENT > 2 ? 2 : 1]} in
 esac)sh"_s.arg(listed, cases, zshSpecs(commands.front()));
 }
 
+QString fishQuoted(QString text)
+{
+    return u"'%1'"_s.arg(text.replace(u'\\', u"\\\\"_s).replace(u'\'', u"\\'"_s));
+}
+
+/// Empty for a positional argument that takes any file.
+QString fishSpec(const OptionText& option)
+{
+    QString spec;
+    for (const QString& name : option.names) {
+        spec += name.startsWith(u"--") ? u" -l " + name.sliced(2) : u" -s " + name.sliced(1);
+    }
+    if (!spec.isEmpty() && !option.value.isEmpty()) {
+        spec += option.choices.isEmpty() ? u" -r" : u" -x";
+    }
+    if (!spec.isEmpty()) {
+        spec += u" -d " + fishQuoted(option.help);
+    }
+    return option.choices.isEmpty() ? spec : spec + u" -a " + fishQuoted(option.choices.join(u' '));
+}
+
 QString fishScript(const QList<CommandText>& commands)
 {
-    const auto quoted = [](QString text) {
-        return u"'%1'"_s.arg(text.replace(u'\\', u"\\\\"_s).replace(u'\'', u"\\'"_s));
-    };
     QStringList lines;
     for (const CommandText& command : commands) {
-        const QString start = u"complete -c apnscope -n '%1'"_s.arg(
-            command.name.isEmpty() ? u"__fish_use_subcommand"_s
-                                   : u"__fish_seen_subcommand_from " + command.name);
+        QString start = u"complete -c apnscope -n __fish_use_subcommand"_s;
         if (!command.name.isEmpty()) {
-            lines.append(u"complete -c apnscope -n __fish_use_subcommand -a %1 -d %2"_s.arg(
-                command.name, quoted(command.help)));
+            lines.append(u"%1 -a %2 -d %3"_s.arg(start, command.name, fishQuoted(command.help)));
+            start = u"complete -c apnscope -n '__fish_seen_subcommand_from %1'"_s.arg(command.name);
         }
         for (const OptionText& option : command.options) {
-            QString line = start;
-            for (const QString& name : option.names) {
-                line += name.startsWith(u"--") ? u" -l " + name.sliced(2) : u" -s " + name.sliced(1);
-            }
-            if (!option.names.isEmpty() && !option.value.isEmpty()) {
-                line += option.choices.isEmpty() ? u" -r" : u" -x";
-            }
-            line += option.choices.isEmpty() ? QString() : u" -a " + quoted(option.choices.join(u' '));
-            if (line != start) {
-                lines.append(option.names.isEmpty() ? line : line + u" -d " + quoted(option.help));
+            if (const QString spec = fishSpec(option); !spec.isEmpty()) {
+                lines.append(start + spec);
             }
         }
     }

@@ -175,7 +175,9 @@ private slots:
         QCOMPARE(completed(u"apnscope score --sh"_s), "--shard");
         QCOMPARE(completed(u"apnscope score --split t"_s), "test train");
         QCOMPARE(completed(u"apnscope figure rel"_s), "reliability");
-        VERIFY_CONTAINS(runProgram({u"describe"_s, u"man"_s}).output, uR"(\-\-false\-reject)");
+        const QString page = runProgram({u"describe"_s, u"man"_s}).output;
+        VERIFY_CONTAINS(page, uR"(\fB\&\-\-false\-reject\fR)");
+        QVERIFY(!page.contains(QChar::Null));
     }
 };
 

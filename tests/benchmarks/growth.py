@@ -1,4 +1,4 @@
-"""Times `apnscope score` on datasets of growing size, and gives its peak memory. docs/performance.md has the command."""
+"""Times `apnscope score` on datasets of growing size, and gives its peak memory. See docs/performance.md."""
 
 import argparse
 import os
@@ -24,7 +24,8 @@ def measure(photographs: list[Path], count: int, options: list[str]) -> str:
         seconds = time.perf_counter() - start
         if status != 0:
             sys.exit("the scoring failed")
-        return f"| {count:,} | {seconds:.0f} | {count / seconds:.1f} | {usage.ru_maxrss * 1024 / 1e9:.2f} | {run.stat().st_size / 1e6:.0f} |"
+        gigabytes, megabytes = usage.ru_maxrss * 1024 / 1e9, run.stat().st_size / 1e6
+        return f"| {count:,} | {seconds:.0f} | {count / seconds:.1f} | {gigabytes:.2f} | {megabytes:.0f} |"
 
 
 def main() -> None:

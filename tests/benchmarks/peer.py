@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +26,7 @@ def crop(path: Path) -> NDArray[np.float32]:
     return np.ascontiguousarray(((pixels / 255 - MEAN) / DEVIATION).transpose(2, 0, 1)[None])
 
 
-def in_turn(infer: Callable[[NDArray[np.float32]], Any], batch: int = 1) -> Scorer:
+def in_turn(infer: Callable[[NDArray[np.float32]], NDArray[np.float32]], batch: int = 1) -> Scorer:
     """All threads work on one batch, while another thread decodes."""
 
     def score(paths: list[Path]) -> list[float]:
@@ -41,7 +40,7 @@ def in_turn(infer: Callable[[NDArray[np.float32]], Any], batch: int = 1) -> Scor
     return score
 
 
-def side_by_side(infer: Callable[[NDArray[np.float32]], Any], threads: int) -> Scorer:
+def side_by_side(infer: Callable[[NDArray[np.float32]], NDArray[np.float32]], threads: int) -> Scorer:
     """An image to each thread."""
     pool = ThreadPoolExecutor(threads)
     return lambda paths: list(pool.map(lambda path: float(infer(crop(path))[0]), paths))
@@ -65,7 +64,7 @@ def published(folder: Path, threads: int) -> Scorer:
         ]
     )
 
-    def read(paths: list[Path]) -> Any:
+    def read(paths: list[Path]) -> torch.Tensor:
         return torch.stack([prepare(Image.open(path).convert("RGB")) for path in paths])
 
     def score(paths: list[Path]) -> list[float]:
@@ -84,9 +83,9 @@ def tuned_pytorch(folder: Path, threads: int, batch: int) -> Scorer:
     config.freezing = True
     network = torch.compile(load(folder).to(memory_format=torch.channels_last), dynamic=False)
 
-    def infer(images: NDArray[np.float32]) -> Any:
+    def infer(images: NDArray[np.float32]) -> NDArray[np.float32]:
         with torch.no_grad():
-            return network(torch.from_numpy(images).contiguous(memory_format=torch.channels_last))[0]
+            return np.asarray(network(torch.from_numpy(images).contiguous(memory_format=torch.channels_last))[0])
 
     return in_turn(infer, batch)
 
@@ -99,8 +98,8 @@ def onnx_runtime(folder: Path, threads: int, apart: bool) -> Scorer:
     options.add_session_config_entry("session.force_spinning_stop", "1")
     session = onnxruntime.InferenceSession(folder / "model.onnx", options)
 
-    def infer(images: NDArray[np.float32]) -> Any:
-        return session.run(None, {"images": images})[0]
+    def infer(images: NDArray[np.float32]) -> NDArray[np.float32]:
+        return np.asarray(session.run(None, {"images": images})[0])
 
     return side_by_side(infer, threads) if apart else in_turn(infer)
 
@@ -117,11 +116,11 @@ def openvino(folder: Path, threads: int, apart: bool) -> Scorer:
     compiled = Core().compile_model(folder / "model.onnx", "CPU", settings)
     idle = [compiled.create_infer_request() for _ in range(threads + 1 if apart else 1)]
 
-    def infer(images: NDArray[np.float32]) -> Any:
+    def infer(images: NDArray[np.float32]) -> NDArray[np.float32]:
         request = idle.pop()
         request.start_async(images)
         request.wait()
-        confidence = request.get_output_tensor(0).data.copy()
+        confidence = np.array(request.get_output_tensor(0).data)
         idle.append(request)
         return confidence
 

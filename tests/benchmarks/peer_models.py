@@ -51,7 +51,9 @@ class Network(torch.nn.Module):  # type: ignore[misc]
 
 
 def load(folder: Path) -> Network:
-    return Network(load_file(folder / "model.safetensors")).eval().requires_grad_(False)
+    network = Network(load_file(folder / "model.safetensors"))
+    network.eval().requires_grad_(False)
+    return network
 
 
 def write_resnet101(path: Path) -> None:

@@ -63,14 +63,12 @@ def report_confidence(lines: list[dict[str, Any]]) -> None:
             accuracy, mean = calibration_curve(correct, values, n_bins=10)
             counts = np.bincount(np.searchsorted(np.linspace(0, 1, 11)[1:-1], values))
             error = np.average(abs(accuracy - mean), weights=counts[counts > 0])
-            print(
-                f"{name}: ECE {error:.3f} in 10 bins; AUROC for right against wrong {roc_auc_score(correct, values):.3f}"
-            )
+            auroc = roc_auc_score(correct, values)
+            print(f"{name}: ECE {error:.3f} in 10 bins; AUROC for right against wrong {auroc:.3f}")
     if lines[0]["class_set"] is not None:
         coverage = np.mean([true_class(line) in line["class_set"] for line in lines])
-        print(
-            f"90% class sets: coverage {coverage:.1%}, mean size {np.mean([len(line['class_set']) for line in lines]):.1f}"
-        )
+        size = np.mean([len(line["class_set"]) for line in lines])
+        print(f"90% class sets: coverage {coverage:.1%}, mean size {size:.1f}")
 
 
 def report_truth(lines: list[dict[str, Any]], root: Path) -> None:
@@ -105,9 +103,8 @@ def report_ood(lines: list[dict[str, Any]], folder: Path, model: Path) -> None:
     files = sorted((path for path in folder.rglob("*") if path.is_file()), key=str)
     ood = list(explain(files[1::2], model))
     auroc = roc_auc_score([1] * len(lines) + [0] * len(ood), [line["confidence"] for line in lines + ood])
-    print(
-        f"{folder.name}: {len(ood)} images, AUROC {auroc:.4f}, rejected {np.mean([bool(line['ood']) for line in ood]):.1%}"
-    )
+    rejected = np.mean([bool(line["ood"]) for line in ood])
+    print(f"{folder.name}: {len(ood)} images, AUROC {auroc:.4f}, rejected {rejected:.1%}")
 
 
 def main() -> None:

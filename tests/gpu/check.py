@@ -103,9 +103,8 @@ def main() -> int:
         write_arrays(inputs, resnet.state_dict() | {"crops": crops})
         lines = subprocess.check_output([arguments.program, "time", inputs, arguments.device], text=True).splitlines()
     rate, latency = time_eager(resnet, crops, arguments.device)
-    print(
-        f"ResNet-101 with random weights, on {'the CPU' if arguments.device == 'cpu' else torch.cuda.get_device_name(arguments.device)}:"
-    )
+    place = "the CPU" if arguments.device == "cpu" else torch.cuda.get_device_name(arguments.device)
+    print(f"ResNet-101 with random weights, on {place}:")
     print(f"  PyTorch eager: {rate:.1f} images a second, {latency:.2f} ms for one")
     for line in lines:
         our_rate, our_latency, name = line.split(maxsplit=2)

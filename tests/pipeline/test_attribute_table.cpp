@@ -89,6 +89,25 @@ private slots:
         VERIFY_CONTAINS(errorOf([&] { readAttributeTable(scratch.write(u"t.csv"_s, text)); }), cause);
     }
 
+    void takesTablesUpToTheLimits()
+    {
+        const Scratch scratch;
+        const auto tableOf = [&](int classes, int attributes) {
+            QByteArray text = "class";
+            for (int attribute = 0; attribute < attributes; ++attribute) {
+                text += ",a" + QByteArray::number(attribute);
+            }
+            const QByteArray values = QByteArray(",1").repeated(attributes);
+            for (int index = 0; index < classes; ++index) {
+                text += "\nc" + QByteArray::number(index) + values;
+            }
+            return readAttributeTable(scratch.write(u"t.csv"_s, text));
+        };
+        QCOMPARE(tableOf(100'000, 2).classNames.size(), 100'000U);
+        QCOMPARE(tableOf(3, 10'000).attributeNames.size(), 10'000U);
+        VERIFY_CONTAINS(errorOf([&] { tableOf(100'001, 2); }), u"past the limit of 100000 classes");
+    }
+
     void joinsFoldersToRowsWhateverTheirSpelling()
     {
         const Scratch scratch;

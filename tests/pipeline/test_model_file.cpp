@@ -52,6 +52,22 @@ private slots:
         QCOMPARE(readModel(path), model);
     }
 
+    void aModelIsSavedOnlyIfItOpensAgain()
+    {
+        const Scratch scratch;
+        const QString path = scratch.path(u"toy.safetensors"_s);
+        constexpr std::size_t classes = 100'000;
+        Model model = toyModel();
+        model.classes = {.names = std::vector<std::string>(classes, "a class"),
+                         .attributes = Matrix::zeros(ToyAttributeCount, classes),
+                         .seen = std::vector<bool>(classes),
+                         .traits = Traits(classes, {Red, Green, Blue})};
+        writeModel(path, model);
+        model.name = std::string(std::size_t{32} << 20, 'x');
+        VERIFY_CONTAINS(errorOf([&] { writeModel(path, model); }), u"could not be opened again");
+        QVERIFY(readModel(path).classes == model.classes);
+    }
+
     void readsTheOtherNumberTypes()
     {
         const auto valuesOf = [](const QByteArray& bytes) {

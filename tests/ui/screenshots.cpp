@@ -155,7 +155,7 @@ struct Tour
         app.openPath(app.scratch.path(u"birds"_s));
         app.openPath(app.scratch.path(u"others"_s));
         app.workspace.tasks.tell({});
-        app.workspace.selection.pick(app.listed().indexOf(QRegularExpression(u".*mallard.*"_s)));
+        app.workspace.selection.pick(app.listed().indexOf(QRegularExpression(u".*lark.*"_s)));
         take(u"browser"_s);
         for (const char* dock : {"scores", "prototypes", "curves", "metrics", "classes"}) {
             takeDock(dock, QString::fromLatin1(dock));

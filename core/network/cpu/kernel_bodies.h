@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstring>
+#include <numbers>
 
 // For the files that are compiled with another instruction set. Everything here depends on their Set, so the
 // linker cannot mistake one file's code for the other's.
@@ -65,8 +66,9 @@ private:
         constexpr float rounder =
             12582912; // 1.5 · 2^23: adding it leaves the nearest whole number in the low bits
         const Floats bounded = larger(values, Floats{} - 60);
-        const Floats shifted = (bounded * 1.442695041F) + rounder;
+        const Floats shifted = (bounded * std::numbers::log2e_v<float>)+rounder;
         const Floats twos = shifted - rounder;
+        // NOLINTNEXTLINE(modernize-use-std-numbers): ln 2 in two parts, so that the first product is exact
         const Floats rest = bounded - (twos * 0.693359375F) + (twos * 2.12194440e-4F);
         Floats series = (rest * (1.0F / 720)) + (1.0F / 120);
         for (const float coefficient : {1.0F / 24, 1.0F / 6, 0.5F, 1.0F, 1.0F}) {
@@ -209,6 +211,7 @@ private:
     template <std::size_t From, std::size_t To>
     static void transformSquare(const auto& read, const auto& transform, const auto& write)
     {
+        // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): all of it is written below
         std::array<Vectors<From>, To> columns;
 #pragma GCC unroll 6
         for (std::size_t row = 0; row < From; ++row) {
