@@ -81,7 +81,8 @@ PartPoints readOwnPoints(const QString& path, const Dataset& dataset)
             continue;
         }
         const QString image = table.text(columns[0]).replace(u'\\', u'/');
-        const QString part = table.text(columns[1]).simplified().toLower();
+        const QString part =
+            table.text(columns[1]).normalized(QString::NormalizationForm_KC).simplified().toLower();
         const std::optional<double> x = table.number(columns[2]);
         const std::optional<double> y = table.number(columns[3]);
         if (image.isEmpty() || part.isEmpty() || !x || !y) {
