@@ -37,9 +37,7 @@ std::vector<DeletionCheck> checkDeletions(const ScoredInput& input, const Evalua
     std::vector<DeletionCheck> checks;
     for (job.advance(progress); progress.done < progress.total; ++progress.done, job.advance(progress)) {
         const Entry& entry = *inside[((2 * checks.size()) + 1) * inside.size() / (2 * count)];
-        const QDir folder(input.sources[entry.set].imageFolder);
-        checks.push_back(
-            explainer.checkDeletion(readImage(folder.filePath(QString::fromStdString(entry.image->name)))));
+        checks.push_back(explainer.checkDeletion(readImage(input.sources[entry.set].pathOf(*entry.image))));
     }
     return checks;
 }

@@ -11,9 +11,18 @@ namespace {
 bool agree(const HeadOutput& first, const HeadOutput& second)
 {
     constexpr float cosineTolerance = 1e-3F;
-    return std::ranges::equal(
-        first.similarities.values, second.similarities.values,
-        [](float one, float other) { return std::abs(one - other) <= cosineTolerance; });
+    const auto within = [](const std::vector<float>& some, const std::vector<float>& others,
+                           float tolerance) {
+        return std::ranges::equal(some, others,
+                                  [=](float one, float other) { return std::abs(one - other) <= tolerance; });
+    };
+    // The class head's scores decide the class, and have no fixed scale.
+    float largest = 0;
+    for (const float score : first.attributeScores) {
+        largest = std::max(largest, std::abs(score));
+    }
+    return within(first.similarities.values, second.similarities.values, cosineTolerance) &&
+           within(first.attributeScores, second.attributeScores, largest / 100);
 }
 
 bool isFinite(const HeadOutput& output)

@@ -47,6 +47,7 @@ add_library(apn_pipeline STATIC
     runs/prediction_table.cpp
     runs/run_blobs.cpp
     runs/run_cache.cpp
+    runs/run_details.cpp
     runs/run_file.cpp
     runs/score_export.cpp
     runs/score_source.cpp

@@ -152,8 +152,7 @@ Table disagreementTable(const ScoredInput& first, const ScoredInput& second)
     }
     for (const auto& [one, other] : found) {
         const Entry& entry = *one.entry;
-        const QString path =
-            QDir(first.sources[entry.set].imageFolder).filePath(QString::fromStdString(entry.image->name));
+        const QString path = first.sources[entry.set].pathOf(*entry.image);
         std::vector row{textCell(QFileInfo(path).fileName().toStdString(), path.toStdString()),
                         entry.trueClass == noIndex ? TableCell()
                                                    : textCell(readableClass(one.className(entry.trueClass)),

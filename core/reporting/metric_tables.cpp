@@ -184,14 +184,18 @@ Table metricsTable(std::span<const ScoredInput> inputs, std::size_t bins, const 
             defaultResampling(analysis.inDistribution.size() + analysis.pooledOod.size());
         table.note += std::format(" {}: {} resamples{}.", analysis.inName, resampling.count,
                                   input.tau ? std::format(", τ = {:.4f}", *input.tau) : "");
-        std::string previous;
+        std::pair<std::string, std::size_t> previous;
         for (const auto& [key, measurement] : measureAll(input, bins, resampling, job)) {
             const MetricInfo& info = infoOf(key.metric);
             const MetricSubject subject = subjectOf(analysis, key);
             const std::optional<ValueRange>& interval = measurement.interval;
+            // Images without a label count only towards the rejections.
+            const std::size_t count = key.group == Group::All && key.metric != Metric::FalseRejection
+                                          ? analysis.all.size()
+                                          : subject.count;
             std::vector row{textCell(analysis.inName),
                             textCell(subject.name),
-                            countCell(subject.count),
+                            countCell(count),
                             metricNameCell(key.metric),
                             metricCell(key.metric, measurement.value),
                             metricCell(key.metric, interval ? std::optional(interval->low) : std::nullopt),
@@ -199,7 +203,7 @@ Table metricsTable(std::span<const ScoredInput> inputs, std::size_t bins, const 
                             countCell(bins),
                             numberCell(input.tau),
                             textCell(std::string(info.definition))};
-            if (std::exchange(previous, subject.name) == subject.name) {
+            if (std::exchange(previous, {subject.name, count}) == std::pair(subject.name, count)) {
                 row[0].shown = row[1].shown = row[2].shown = "";
             }
             table.rows.push_back(std::move(row));

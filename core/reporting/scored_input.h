@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/domain/evaluation.h"
+#include "core/pipeline/runs/run_details.h"
 #include "core/pipeline/runs/score_source.h"
 
 namespace apn {
@@ -24,8 +25,6 @@ const Recalibration* recalibrationOf(const ScoredInput& input);
 /// Throws Error unless the catalogue is by that score.
 void requireScore(const Catalogue& catalogue, Score score);
 
-/// By set id.
-using RunPaths = std::map<std::uint32_t, QString>;
 RunPaths runPathsOf(const std::vector<ScoreSource>& sources);
 
 /// Every metric that the scores can give. Throws Error or Cancelled.

@@ -38,8 +38,8 @@ struct Toys
 
 QJsonObject prototype(const QJsonObject& evaluation, const QString& colour)
 {
-    for (const QJsonValue& attribute : evaluation[u"prototypes"][u"attributes"].toArray()) {
-        if (attribute[u"name"].toString().endsWith(colour)) {
+    for (const auto& attribute : evaluation[u"prototypes"][u"attributes"].toArray()) {
+        if (attribute.toObject()[u"name"].toString().endsWith(colour)) {
             return attribute.toObject();
         }
     }
@@ -97,13 +97,13 @@ private slots:
         QCOMPARE_GE(result[u"class_sets"][u"coverage"].toDouble(), 5.0 / 8);
 
         // One of the two green patches is a red thing's, and one of the three walls is green.
-        const QJsonObject green = prototype(result, u"green"_s);
-        QCOMPARE(green[u"supplies"], 2.0 / 8);
-        QCOMPARE(green[u"true_of_class"], 0.5);
-        QCOMPARE(green[u"lets_ood_through"], 1.0 / 3);
-        QCOMPARE(green[u"patches"][0][u"path"], u"Green Thing/green36.png"_s);
-        QCOMPARE(green[u"patches"][2][u"dataset"], u"walls"_s);
-        QVERIFY(green[u"on_part"].isNull());
+        const QJsonObject ofGreen = prototype(result, u"green"_s);
+        QCOMPARE(ofGreen[u"supplies"], 2.0 / 8);
+        QCOMPARE(ofGreen[u"true_of_class"], 0.5);
+        QCOMPARE(ofGreen[u"lets_ood_through"], 1.0 / 3);
+        QCOMPARE(ofGreen[u"patches"][0][u"path"], u"Green Thing/green36.png"_s);
+        QCOMPARE(ofGreen[u"patches"][2][u"dataset"], u"walls"_s);
+        QVERIFY(ofGreen[u"on_part"].isNull());
 
         const QJsonObject byEnergy = toys.evaluate({u"--ood"_s, walls, u"--score=energy"_s});
         QCOMPARE(byEnergy[u"ood"][0][u"auroc"], result[u"scores"][u"energy"][u"ood"][0][u"auroc"]);

@@ -126,6 +126,17 @@ private slots:
         VERIFY_CONTAINS(scored.messages, u"3 classes: 2 seen by the model, 1 unseen.");
     }
 
+    void aLooseImageLeavesSplitFoldersAsSplits()
+    {
+        const Things things;
+        writeThings(things.scratch, u"split/train"_s);
+        writeThings(things.scratch, u"split/test"_s);
+        things.scratch.write(u"split/preview.png"_s, RgbImage::black({.width = 9, .height = 9}));
+        VERIFY_CONTAINS(
+            things.run({u"score"_s, things.scratch.path(u"split"_s), u"-o"_s, things.output}).messages,
+            u"(9 training, 9 test). 3 classes: 2 seen");
+    }
+
     void aGermanLocaleChangesNoOutput()
     {
         const Things things(recalibratedToyModel());

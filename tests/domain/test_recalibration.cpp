@@ -158,7 +158,10 @@ private slots:
 
     void errorDetectionCountsTiesAsHalf()
     {
-        const RankedOutcomes outcomes = ranked({{0.25, false}, {0.5, false}, {0.5, true}, {1, true}});
+        const RankedOutcomes outcomes = ranked({{.confidence = 0.25},
+                                                {.confidence = 0.5},
+                                                {.confidence = 0.5, .correct = true},
+                                                {.confidence = 1, .correct = true}});
         QCOMPARE(outcomes.errorAuroc(), 3.5 / 4);
         QCOMPARE(outcomes.brier(), 0.5625 / 4);
         QVERIFY(!ranked({{0.5, true}}).errorAuroc());

@@ -72,8 +72,14 @@ private slots:
     {
         // Both kinds of Winograd tile with ragged edges, patches in several runs, and parts of a panel.
         const std::vector<ConvolutionShape> shapes{
-            {33, 16, 80, 3, 1, 1}, {13, 32, 16, 3, 1, 1}, {7, 16, 16, 3, 1, 1},   {61, 3, 21, 7, 2, 3},
-            {19, 5, 130, 1, 1, 0}, {9, 8, 3, 1, 2, 0},    {28, 3, 64, 14, 14, 0}, {1, 4, 4, 3, 2, 1}};
+            {.inputSide = 33, .inputs = 16, .outputs = 80, .kernelSide = 3, .stride = 1, .padding = 1},
+            {.inputSide = 13, .inputs = 32, .outputs = 16, .kernelSide = 3, .stride = 1, .padding = 1},
+            {.inputSide = 7, .inputs = 16, .outputs = 16, .kernelSide = 3, .stride = 1, .padding = 1},
+            {.inputSide = 61, .inputs = 3, .outputs = 21, .kernelSide = 7, .stride = 2, .padding = 3},
+            {.inputSide = 19, .inputs = 5, .outputs = 130, .kernelSide = 1, .stride = 1, .padding = 0},
+            {.inputSide = 9, .inputs = 8, .outputs = 3, .kernelSide = 1, .stride = 2, .padding = 0},
+            {.inputSide = 28, .inputs = 3, .outputs = 64, .kernelSide = 14, .stride = 14, .padding = 0},
+            {.inputSide = 1, .inputs = 4, .outputs = 4, .kernelSide = 3, .stride = 2, .padding = 1}};
         for (const ConvolutionShape& shape : shapes) {
             std::vector<float> input = randomValues(shape.inputSide * shape.inputSide * shape.inputs);
             const std::vector<float> weight =
@@ -115,7 +121,8 @@ private slots:
             const float zero = 0;
             std::vector<float> results(values.size());
             packedLayer(&one, &zero, 1, 1, *kernels, arena)
-                .multiply({.kernels = kernels}, {values.data(), 4000, 1}, {results.data(), 4000, 1},
+                .multiply({.kernels = kernels}, {.values = values.data(), .count = 4000, .stride = 1},
+                          {.values = results.data(), .count = 4000, .stride = 1},
                           {.activation = Activation::Gelu});
             QCOMPARE_LT(largestDifference(results, gelus), 1e-6);
 

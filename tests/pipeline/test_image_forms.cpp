@@ -42,11 +42,11 @@ QImage filled(QImage::Format format, const QColor& colour)
 
 enum TiffTag : std::uint16_t {
     Width = 256,
-    Height,
-    Bits,
+    Height = 257,
+    Bits = 258,
     Photometric = 262,
     Offset = 273,
-    Orientation,
+    Orientation = 274,
     Samples = 277,
     Length = 279,
     Extra = 338

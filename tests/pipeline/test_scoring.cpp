@@ -3,6 +3,7 @@
 #include "core/pipeline/images/decode.h"
 #include "core/pipeline/models/model_hash.h"
 #include "core/pipeline/runs/run_cache.h"
+#include "core/pipeline/runs/run_details.h"
 #include "core/pipeline/runs/score_source.h"
 #include "core/pipeline/runs/scoring.h"
 #include "tests/support/toy_dataset.h"

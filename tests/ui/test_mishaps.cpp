@@ -6,6 +6,7 @@
 #include "core/pipeline/models/model_file.h"
 #include "core/pipeline/models/safetensors.h"
 #include "core/pipeline/runs/run_file.h"
+#include "tests/app/program.h"
 #include "tests/support/fake_archive_server.h"
 #include "tests/support/toy_dataset.h"
 #include "tests/ui/window_fixture.h"
@@ -87,6 +88,30 @@ private slots:
         app.workspace.library.resume(library.sets().front().id());
         app.settle();
         QCOMPARE(unreadable(), 0);
+    }
+
+    void updatingARunAfterADeletionKeepsItToItsSplit()
+    {
+        WindowFixture app;
+        const QString run = app.scratch.path(u"test.apnrun"_s);
+        runProgram({u"score"_s, writeToyDataset(app.scratch), u"-o"_s, run, u"--model"_s,
+                    app.workspace.engine.modelPath()});
+        QVERIFY(QFile::remove(app.scratch.path(u"toy/CUB_200_2011/images/001.Red/29.png"_s)));
+        app.openPath(run);
+        app.workspace.library.resume(app.workspace.library.sets().front().id());
+        app.settle();
+        QCOMPARE(RunFile(run, RunFile::Mode::Read).images().size(), 54U);
+    }
+
+    void closingOnePartOfATableStopsTheOthersLoading()
+    {
+        WindowFixture app;
+        app.openPath(app.scratch.write(u"both.csv"_s, "confidence,is_ood\n0.9,0\n0.2,1\n"));
+        Library& library = app.workspace.library;
+        library.resume(library.sets().front().id());
+        library.close(library.sets().back().id());
+        app.openPath(writeThings(app.scratch));
+        QCOMPARE(library.sets().size(), 1U);
     }
 
     void aDeletedModelWorksOnAndCanBeSavedAgain()

@@ -138,7 +138,7 @@ private slots:
             VERIFY_CONTAINS(app.text("reason"), u"Confidence 0.9");
             QVERIFY(!app.workspace.threshold.canSaveToModel());
             QCOMPARE(app.workspace.exports.specFor(ExportKind::Cdf).score, Score::Chance);
-            QCOMPARE(app.workspace.exports.specFor(ExportKind::Explanation).tau, 0.75);
+            QCOMPARE(app.workspace.exports.specFor(ExportKind::Attributes).tau, 0.75);
         }
         WindowFixture again(recalibratedToyModel(), &home);
         again.settle();
@@ -147,6 +147,27 @@ private slots:
         again.action(u"Confidence p(x)"_s)->trigger();
         again.settle();
         QCOMPARE(again.workspace.threshold.tau(), 0.75);
+    }
+
+    void exportsFollowEachScoresTauAndTheReportEverySet()
+    {
+        WindowFixture app(recalibratedToyModel());
+        app.openPath(writeThings(app.scratch));
+        app.openPath(writeThings(app.scratch, u"more"_s));
+        Workspace& workspace = app.workspace;
+        workspace.browse.setScore(Score::Chance);
+        app.settle();
+        workspace.threshold.setTau(0.45);
+        const ExportSpec explanation = workspace.exports.specFor(ExportKind::Explanation);
+        QVERIFY(explanation.score == Score::Chance && explanation.tau == 0.45);
+
+        workspace.browse.setScore(Score::Confidence);
+        workspace.browse.narrow(&Filter::set, std::string("more"));
+        app.settle();
+        QCOMPARE(workspace.keeper.flush(), QString());
+        QCOMPARE(readWorkspace(workspace.keeper.path()).tauFor(Score::Chance), 0.45);
+        QCOMPARE(workspace.exports.specFor(ExportKind::Cdf).inputs.size(), 1);
+        QCOMPARE(workspace.exports.unfilteredSpecFor(ExportKind::Cdf).inputs.size(), 2);
     }
 
     void scoresWithoutTheChosenOneGoBackToTheConfidence()

@@ -62,13 +62,17 @@ void explainInputs(const ExportSpec& spec, ExportSources& sources, ExportContent
         throw Error({}, "there is no image to explain");
     }
     content.model = sources.model();
-    content.tau = spec.tau ? spec.tau : content.model->tau();
+    content.tau = spec.tau ? spec.tau : content.model->tau(spec.score);
     const std::size_t usual = isTable(spec.kind) ? 10 : topAttributeCount;
     const std::size_t top = std::min(spec.top > 0 ? spec.top : usual, content.model->attributeNames.size());
     requireAtMost(paths.size() * (isTable(spec.kind) ? 1 : 1 + top + spec.attributes.size()), "pictures");
     for (const QString& path : std::as_const(paths)) {
         job.throwIfStopped();
         ExplainedRow row{.image = sources.explained(path, keptSide(paths.size()), job)};
+        if (!row.image->explanation.score(spec.score)) {
+            throw Error({}, "the model cannot give the score " + std::string(infoOf(spec.score).key),
+                        "Leave out --score, or run apnscope calibrate.");
+        }
         std::ranges::copy(row.image->explanation.topAttributes(top), std::back_inserter(row.attributes));
         for (const QString& name : spec.attributes) {
             if (const std::size_t attribute = attributeCalled(name, *content.model);
@@ -84,9 +88,7 @@ std::vector<GalleryImage> chooseImages(const ExportSpec& spec, const Listing& li
                                        const ScoredInput& input)
 {
     const auto imageOf = [&](const Entry& entry) {
-        return GalleryImage{.entry = &entry,
-                            .path = QDir(input.sources[entry.set].imageFolder)
-                                        .filePath(QString::fromStdString(entry.image->name))};
+        return GalleryImage{.entry = &entry, .path = input.sources[entry.set].pathOf(*entry.image)};
     };
     const auto isShowable = [](const Entry& entry) { return entry.readable && !entry.image->name.empty(); };
     std::vector<GalleryImage> images;

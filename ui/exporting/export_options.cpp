@@ -97,7 +97,7 @@ void addInputs(OptionList& list)
              &Spec::stored);
     list.add("rescore", "", "Score the datasets of other models' runs with this one, into the cache",
              &Spec::rescore);
-    list.start("Inputs", ofOneModel);
+    list.start("Inputs", [](Kind kind) { return ofOneModel(kind) || ofHeatmaps(kind); });
     list.add("score", "NAME", "In place of the confidence, such as p_correct or energy", &Spec::score);
     list.start("Inputs", ofSeries);
     list.add("against", "PATH", "Another model, which scores the inputs' datasets too", &Spec::against);

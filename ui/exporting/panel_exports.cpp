@@ -19,16 +19,19 @@ QString classText(const std::string& name)
     return QString::fromStdString(readableClass(name));
 }
 
-/// A rejected image's class is not to be trusted, so it is not named.
-QStringList verdictCaption(const QString& predicted, double confidence, std::optional<double> tau,
-                           Score score = Score::Confidence)
+/// A rejected image's class is not to be trusted, so it is not named. `value` is the score on its unit scale.
+QStringList verdictCaption(const QString& predicted, double value, std::optional<double> tau, Score score,
+                           double confidence)
 {
     const QString name = (score == Score::Confidence ? u"p(x)"_s : scoreLabel(score)) + u" = ";
-    if (tau && isOod(confidence, *tau)) {
-        return {u"Out of distribution"_s,
-                name + confidenceText(confidence, decimalsToTellApart(confidence, *tau))};
+    QStringList lines = tau && isOod(value, *tau)
+                            ? QStringList{u"Out of distribution"_s,
+                                          name + confidenceText(value, decimalsToTellApart(value, *tau))}
+                            : QStringList{predicted, name + confidenceText(value)};
+    if (score != Score::Confidence) {
+        lines.append(u"p(x) = "_s + confidenceText(confidence));
     }
-    return {predicted, name + confidenceText(confidence)};
+    return lines;
 }
 
 PanelFigure explanationPanels(const ExportSpec& spec, const ExportContent& content)
@@ -47,9 +50,12 @@ PanelFigure explanationPanels(const ExportSpec& spec, const ExportContent& conte
     for (const auto& [image, attributes] : content.rows) {
         const Explanation& explanation = image->explanation;
         const QString predicted = classText(content.model->classes.names[explanation.predictedClass()]);
-        std::vector<Panel> row{{.photo = image->photo,
-                                .part = image->crop,
-                                .caption = verdictCaption(predicted, explanation.confidence(), content.tau)}};
+        std::vector<Panel> row{
+            {.photo = image->photo,
+             .part = image->crop,
+             .caption =
+                 verdictCaption(predicted, onUnitScale(spec.score, explanation.score(spec.score).value_or(0)),
+                                content.tau, spec.score, explanation.confidence())}};
         for (const std::size_t attribute : attributes) {
             row.push_back({.photo = image->photo,
                            .part = image->crop,
@@ -73,10 +79,7 @@ PanelFigure galleryPanels(const ExportSpec& spec, const ExportContent& content)
         const double side = std::min(size.width(), size.height());
         QStringList caption = verdictCaption(
             entry.predictedClass == noIndex ? QString() : classText(classes[entry.predictedClass]),
-            entry.confidence, content.tau, spec.score);
-        if (spec.score != Score::Confidence) {
-            caption.append(u"p(x) = "_s + confidenceText(entry.image->confidence));
-        }
+            entry.confidence, content.tau, spec.score, entry.image->confidence);
         if (entry.correctness == Correctness::Wrong) {
             caption.append(entry.trueClass == noIndex ? u"wrong"_s
                                                       : u"true: "_s + classText(classes[entry.trueClass]));
@@ -178,7 +181,7 @@ Table galleryTable(const ExportContent& content)
     for (const GalleryImage& image : content.gallery) {
         const Entry& entry = *image.entry;
         table.rows.push_back({textCell(image.path.toStdString()), name(entry.trueClass),
-                              name(entry.predictedClass), numberCell(entry.image->confidence),
+                              name(entry.predictedClass), numberCell(entry.confidence),
                               countCell(catalogue.sets[entry.set].ood ? 1 : 0), numberCell(content.tau)});
     }
     return table;

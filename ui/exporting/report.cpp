@@ -161,8 +161,7 @@ private:
             return {};
         }
         const Entry& median = *right[right.size() / 2];
-        return QDir(input.sources[median.set].imageFolder)
-            .filePath(QString::fromStdString(median.image->name));
+        return input.sources[median.set].pathOf(*median.image);
     }
 
     void addExample(const QString& chosen, const std::vector<ScoredInput>& inputs)

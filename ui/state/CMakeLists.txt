@@ -24,6 +24,7 @@ add_library(apn_state STATIC
     score_reviews.cpp
     selection.cpp
     selection_commands.cpp
+    starting_point.cpp
     tag_store.cpp
     task_runner.cpp
     threshold_state.cpp

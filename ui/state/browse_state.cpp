@@ -27,12 +27,7 @@ public:
     const std::set<std::string>* find(const ScoreSet& set, const ScoredImage& image) const
     {
         const auto tags = m_bySet.find(set.id);
-        if (tags == m_bySet.end() || tags->second == nullptr) {
-            return nullptr;
-        }
-        const auto found =
-            image.name.empty() ? tags->second->find(tagNameOf(image)) : tags->second->find(image.name);
-        return found == tags->second->end() ? nullptr : &found->second;
+        return tags == m_bySet.end() ? nullptr : tagsOf(tags->second, image);
     }
 
     FilterContext context(std::optional<double> tau) const

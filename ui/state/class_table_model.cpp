@@ -13,6 +13,7 @@ void ClassTableModel::setAnalysis(const std::shared_ptr<const Analysis>& analysi
     // While scores stream in, a reset would scroll the table back at each batch.
     if (analysis->classes.size() == m_analysis->classes.size()) {
         m_analysis = analysis;
+        emit headerDataChanged(Qt::Horizontal, 0, ColumnCount - 1);
         announceAll();
         return;
     }
@@ -96,13 +97,16 @@ QVariant ClassTableModel::data(const QModelIndex& index, int role) const
 
 QVariant ClassTableModel::headerData(int section, Qt::Orientation orientation, int role) const
 {
+    const bool ofConfidence = !m_analysis->catalogue || m_analysis->catalogue->score == Score::Confidence;
     if (orientation == Qt::Horizontal && role == Qt::DisplayRole) {
-        return QStringList{tr("True class"), tr("n"), tr("Right"), tr("p(x)"), tr("Mistaken for")}.value(
-            section);
+        return QStringList{tr("True class"), tr("n"), tr("Right"), ofConfidence ? tr("p(x)") : tr("Score"),
+                           tr("Mistaken for")}
+            .value(section);
     }
     if (orientation == Qt::Horizontal && role == Qt::ToolTipRole) {
         return QStringList{tr("Click a row to see its images"), tr("Its images"),
-                           tr("The share whose predicted class is right"), tr("Their mean confidence"),
+                           tr("The share whose predicted class is right"),
+                           ofConfidence ? tr("Their mean confidence") : tr("Their mean of the chosen score"),
                            tr("Their most frequent wrong prediction")}
             .value(section);
     }

@@ -72,10 +72,10 @@ QStringList Exports::selectedImages(bool wholePaths) const
     return images;
 }
 
-void Exports::describeScores(ExportSpec& spec) const
+void Exports::listSets(ExportSpec& spec) const
 {
-    const BrowseState& browse = m_workspace->browse;
-    const Catalogue& catalogue = *browse.analysis()->catalogue;
+    spec.inputs.clear();
+    spec.ood.clear();
     for (const OpenSet& set : m_workspace->library.sets()) {
         // A table's two parts are one input.
         if (set.hasLoaded() && !spec.inputs.contains(set.request.path)) {
@@ -86,6 +86,13 @@ void Exports::describeScores(ExportSpec& spec) const
             spec.imageFolder = set.request.imageFolder;
         }
     }
+}
+
+void Exports::describeScores(ExportSpec& spec) const
+{
+    const BrowseState& browse = m_workspace->browse;
+    const Catalogue& catalogue = *browse.analysis()->catalogue;
+    listSets(spec);
     const bool showsOod = spec.kind != ExportKind::Reliability && spec.kind != ExportKind::RiskCoverage;
     spec.stored =
         spec.kind != ExportKind::Gallery && std::ranges::any_of(catalogue.sets, [&](const ScoreSet& set) {
@@ -133,11 +140,23 @@ ExportSpec Exports::specFor(ExportKind kind) const
     }
     spec.inputs =
         live.selection.count() > 1 ? selectedImages(true) : QStringList{live.inspector.current().path};
-    spec.tau = live.threshold.modelTau();
+    const bool judges = kind == ExportKind::Explanation;
+    spec.score = judges ? live.threshold.verdictScore() : Score::Confidence;
+    spec.tau = judges ? live.threshold.verdictTau() : live.threshold.modelTau();
     if (const std::optional<std::size_t> attribute = live.heatmaps.selectedAttribute();
         attribute && kind != ExportKind::Contributions) {
         spec.attributes = {QString::fromStdString(live.engine.model()->attributeNames[*attribute])};
     }
+    return spec;
+}
+
+ExportSpec Exports::unfilteredSpecFor(ExportKind kind) const
+{
+    ExportSpec spec = specFor(kind);
+    listSets(spec);
+    spec.filter = {.split = spec.filter.split};
+    spec.tagsFrom.clear();
+    spec.series = spec.inputs.size() > 1 ? SeriesChoice::Pooled : SeriesChoice::Inputs;
     return spec;
 }
 
@@ -229,6 +248,15 @@ void Exports::forget(const QString& output)
     emit figuresChanged();
 }
 
+void Exports::moveSet(const QString& from, const QString& to)
+{
+    for (SavedFigure& figure : m_figures) {
+        std::ranges::replace(figure.spec.inputs, from, to);
+        std::ranges::replace(figure.spec.ood, from, to);
+    }
+    emit figuresChanged();
+}
+
 void Exports::remakeAll()
 {
     const auto figures = std::make_shared<std::vector<RemadeFigure>>();
@@ -267,8 +295,7 @@ void Exports::writeReport(const QString& folder)
         return;
     }
     // A report is of the whole split, whatever else the browser is narrowed to.
-    ExportSpec spec = specFor(ExportKind::Cdf);
-    spec.filter = {.split = spec.filter.split};
+    ExportSpec spec = unfilteredSpecFor(ExportKind::Cdf);
     spec.score = Score::Confidence;
     spec.tau = m_workspace->threshold.tauFor(spec.score);
     spec.binning.equalCount = false;

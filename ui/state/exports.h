@@ -19,6 +19,8 @@ public:
 
     /// That kind of export of what is on the screen, on the page that was used last.
     ExportSpec specFor(ExportKind kind) const;
+    /// The same for all the open sets, filtered by nothing but the split.
+    ExportSpec unfilteredSpecFor(ExportKind kind) const;
     /// The open sets, the tags and the network as they are now. They may be used on another thread.
     std::shared_ptr<ExportSources> sources() const;
 
@@ -34,6 +36,8 @@ public:
     /// After the file was written. False for a pasted image, which cannot be had again.
     bool remember(const ExportSpec& spec, const QString& output);
     void forget(const QString& output);
+    /// The figures of a set follow it to its new place.
+    void moveSet(const QString& from, const QString& to);
 
     // Both run as tasks.
     void remakeAll();
@@ -44,6 +48,7 @@ signals:
     void figuresChanged();
 
 private:
+    void listSets(ExportSpec& spec) const;
     void describeScores(ExportSpec& spec) const;
     /// Whether its scores are those that the loaded model gives to the open sets.
     bool isOfModel(const ExportSpec& spec) const;

@@ -4,7 +4,7 @@
 #include "core/pipeline/runs/scoring.h"
 #include "ui/state/engine.h"
 
-#include <QDir>
+#include <QFileInfo>
 
 #include <algorithm>
 #include <ranges>
@@ -15,8 +15,7 @@ using Status = OpenSet::Status;
 
 QString OpenSet::pathOf(const ScoredImage& image) const
 {
-    return image.name.empty() ? QString()
-                              : QDir(source.imageFolder).filePath(QString::fromStdString(image.name));
+    return source.pathOf(image);
 }
 
 Library::Library(Engine& engine, QString cacheFolder, QObject* parent)
@@ -307,10 +306,14 @@ void Library::resume(std::uint32_t id)
 
 void Library::close(std::uint32_t id)
 {
-    cancel(id);
     // Both parts of a table go together.
-    std::erase_if(m_sets,
-                  [path = find(id)->request.path](const OpenSet& set) { return set.request.path == path; });
+    const auto isClosed = [path = find(id)->request.path](const OpenSet& set) {
+        return set.request.path == path;
+    };
+    for (const OpenSet& set : m_sets | std::views::filter(isClosed)) {
+        cancel(set.id());
+    }
+    std::erase_if(m_sets, isClosed);
     emit setsChanged();
     emit scoresChanged();
 }

@@ -1,5 +1,6 @@
 #include "ui/state/metrics_state.h"
 
+#include "core/pipeline/runs/run_details.h"
 #include "core/reporting/scored_input.h"
 #include "ui/state/browse_state.h"
 #include "ui/state/library.h"

@@ -42,11 +42,8 @@ tagLookup(std::shared_ptr<const Tags> tags)
 {
     return [tags = std::move(tags)](const QString& path, const ScoredImage& image, const std::string& tag) {
         const auto set = tags->find(path);
-        if (set == tags->end()) {
-            return false;
-        }
-        const auto found = set->second.find(tagNameOf(image));
-        return found != set->second.end() && found->second.contains(tag);
+        const std::set<std::string>* own = set == tags->end() ? nullptr : tagsOf(&set->second, image);
+        return own != nullptr && own->contains(tag);
     };
 }
 

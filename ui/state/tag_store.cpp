@@ -11,14 +11,21 @@ std::string tagNameOf(const ScoredImage& image)
     return image.name.empty() ? "row " + std::to_string(image.id + 1) : image.name;
 }
 
+const std::set<std::string>* tagsOf(const SetTags* tags, const ScoredImage& image)
+{
+    if (tags == nullptr) {
+        return nullptr;
+    }
+    // A filter asks for every image, so its name is not copied.
+    const auto found = image.name.empty() ? tags->find(tagNameOf(image)) : tags->find(image.name);
+    return found == tags->end() ? nullptr : &found->second;
+}
+
 std::string tagText(const SetTags* tags, const ScoredImage& image)
 {
     std::string text;
-    if (tags == nullptr) {
-        return text;
-    }
-    if (const auto found = tags->find(tagNameOf(image)); found != tags->end()) {
-        for (const std::string& tag : found->second) {
+    if (const std::set<std::string>* own = tagsOf(tags, image)) {
+        for (const std::string& tag : *own) {
             text += (text.empty() ? "" : "; ") + tag;
         }
     }

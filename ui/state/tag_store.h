@@ -21,6 +21,9 @@ using Tags = std::map<QString, SetTags>;
 /// The image's name or, for a table without paths, its row.
 std::string tagNameOf(const ScoredImage& image);
 
+/// Null if the image has none. `tags` may be null too.
+const std::set<std::string>* tagsOf(const SetTags* tags, const ScoredImage& image);
+
 /// An image's tags with "; " between them.
 std::string tagText(const SetTags* tags, const ScoredImage& image);
 

@@ -57,7 +57,6 @@ public:
     /// `rule` says in words how it was chosen; it is empty for a τ that was set by hand.
     void setTau(double tau, const QString& rule = {});
     void resetTau();
-    const QString& rule() const { return m_rule; }
 
     /// The presets, fitted on the images that the plots show. Each gives the reason if it cannot be.
     [[nodiscard]] QString fitFalseRejection(double rate);

@@ -63,6 +63,12 @@ Workspace::Workspace(const WorkspaceOptions& options, QSettings& userSettings)
     engine.load();
 }
 
+Workspace::~Workspace()
+{
+    // The other workers end first, and may be waiting for a batch that is queued behind the download.
+    engine.cancelDownload();
+}
+
 void Workspace::connectInspector()
 {
     QObject::connect(&inspector, &Inspector::opened, &inspector,
@@ -96,6 +102,7 @@ void Workspace::connectLibrary()
 {
     QObject::connect(&library, &Library::notice, &tasks, [this](const QString& text) { tasks.tell(text); });
     QObject::connect(&library, &Library::setMoved, &tags, &TagStore::moveSet);
+    QObject::connect(&library, &Library::setMoved, &exports, &Exports::moveSet);
     QObject::connect(&library, &Library::setOpened, &browse, [this](const OpenSet& set, bool chosenByUser) {
         if (!chosenByUser) {
             return;

@@ -34,6 +34,8 @@ struct Workspace
 {
     /// Starts to load the model and the saved sets. `userSettings` must outlive it.
     Workspace(const WorkspaceOptions& options, QSettings& userSettings);
+    ~Workspace();
+    Q_DISABLE_COPY_MOVE(Workspace)
 
     /// Images go to the inspector; folders, runs and tables to the library; a model or a checkpoint to the
     /// shelf; and a workspace to another window.

@@ -156,8 +156,10 @@ SavedWorkspace workspaceFrom(const Json& json, const QString& path)
         .tableView = json.at("table_view"),
         .layout = QByteArray::fromBase64(QByteArray::fromStdString(json.at("layout")))};
     if (json.contains("score")) {
-        workspace.score = valueFrom<Score>(json.at("score").at("name"));
-        workspace.scoreThreshold = choiceFrom(json.at("score"));
+        workspace.score = valueFrom<Score>(json.at("score"));
+    }
+    for (const Json& choice : json.value("score_taus", Json::array())) {
+        workspace.scoreThresholds[valueFrom<Score>(choice.at("name"))] = choiceFrom(choice);
     }
     for (const Json& set : json.at("sets")) {
         workspace.sets.push_back(
@@ -212,8 +214,10 @@ void writeWorkspace(const QString& path, const SavedWorkspace& workspace)
         {"layout", workspace.layout.toBase64().toStdString()}};
     json.update(toJson(workspace.threshold));
     if (workspace.score != Score::Confidence) {
-        json["score"] = toJson(workspace.scoreThreshold);
-        json["score"]["name"] = wordOf(workspace.score);
+        json["score"] = wordOf(workspace.score);
+    }
+    for (const auto& [score, choice] : workspace.scoreThresholds) {
+        json["score_taus"].emplace_back(toJson(choice))["name"] = wordOf(score);
     }
     for (const SetRequest& set : workspace.sets) {
         json["sets"].push_back({{"path", storePath(set.path, path)},

@@ -22,8 +22,8 @@ struct SavedWorkspace
     Sorting sorting;
     Binning binning;
     Score score = Score::Confidence;
-    TauChoice threshold;      ///< of p(x)
-    TauChoice scoreThreshold; ///< of `score`, if that is another
+    TauChoice threshold;                        ///< of p(x)
+    std::map<Score, TauChoice> scoreThresholds; ///< of the others that the user has set
     bool tableView = false;
     QByteArray layout; ///< of the window's docks
 
@@ -32,7 +32,7 @@ struct SavedWorkspace
         if (wanted == Score::Confidence) {
             return threshold.tau;
         }
-        return wanted == score ? scoreThreshold.tau : std::nullopt;
+        return scoreThresholds.contains(wanted) ? scoreThresholds.at(wanted).tau : std::nullopt;
     }
 };
 

@@ -14,34 +14,6 @@ using namespace std::chrono_literals;
 namespace apn {
 namespace {
 
-constexpr const char* lastWorkspaceKey = "lastWorkspace";
-
-StartingPoint unnamedStart(const QString& path)
-{
-    StartingPoint start{.path = path};
-    try {
-        if (QFileInfo::exists(path)) {
-            start.saved = readWorkspace(path);
-        }
-    } catch (const Error& error) {
-        // It may hold tags, so it is not written over.
-        const QString aside = path + QDateTime::currentDateTime().toString(u".yyyyMMdd-hhmmss");
-        const bool moved = QFile::rename(path, aside);
-        start.path = moved ? path : QString();
-        start.problem = QString::fromUtf8(error.what()) +
-                        (moved ? u' ' + WorkspaceKeeper::tr("It is kept as %1.").arg(aside) : QString());
-    }
-    return start;
-}
-
-/// What a new workspace on this model takes over from the last unnamed one.
-SavedWorkspace keptOf(const SavedWorkspace& last, const QString& model)
-{
-    const std::optional<double> tau = last.modelHash.empty() ? std::nullopt : last.threshold.tau;
-    const bool same = !tau && last.model == (model.isEmpty() ? model : QFileInfo(model).absoluteFilePath());
-    return {.tags = last.tags, .figures = same ? last.figures : withOwnModel(last.figures, last.model, tau)};
-}
-
 /// Calls `visit(set, image, tag)` for each tag that `tags` has and `others` lacks.
 void forEachBeyond(const Tags& tags, const Tags& others, const auto& visit)
 {
@@ -101,39 +73,6 @@ SavedWorkspace merged(const QString& path, const SavedWorkspace& before, SavedWo
 
 } // namespace
 
-QString lastWorkspacePath(const QSettings& settings, const QString& unnamedPath)
-{
-    return settings.value(lastWorkspaceKey, unnamedPath).toString();
-}
-
-StartingPoint startingPoint(const QStringList& paths, const QString& model, const QSettings& settings,
-                            const QString& unnamedPath)
-{
-    StartingPoint start;
-    const QString last = lastWorkspacePath(settings, unnamedPath);
-    if (const auto named = std::ranges::find_if(paths, isWorkspacePath); named != paths.end()) {
-        start = {.path = QFileInfo(*named).absoluteFilePath(), .saved = readWorkspace(*named)};
-    } else if (!paths.isEmpty() || !model.isEmpty()) {
-        start = unnamedStart(unnamedPath);
-        start.saved = keptOf(start.saved, model);
-    } else if (last == unnamedPath) {
-        start = unnamedStart(unnamedPath);
-    } else {
-        try {
-            start = {.path = last, .saved = readWorkspace(last)};
-        } catch (const Error& error) {
-            start = unnamedStart(unnamedPath);
-            start.saved = keptOf(start.saved, model);
-            start.problem = WorkspaceKeeper::tr("The last workspace did not open. %1")
-                                .arg(QString::fromUtf8(error.what()));
-        }
-    }
-    if (!model.isEmpty()) {
-        start.saved.model = QFileInfo(model).absoluteFilePath();
-    }
-    return start;
-}
-
 WorkspaceKeeper::WorkspaceKeeper(Workspace& workspace, StartingPoint start, QObject* parent)
     : QObject(parent)
     , m_workspace(&workspace)
@@ -189,13 +128,17 @@ void WorkspaceKeeper::restoreTau()
     }
     m_restoring = false;
     const SavedWorkspace& saved = m_start.saved;
-    const std::optional<double> tau = saved.threshold.tau ? saved.threshold.tau : saved.scoreThreshold.tau;
+    const std::optional<double> tau = saved.threshold.tau || saved.scoreThresholds.empty()
+                                          ? saved.threshold.tau
+                                          : saved.scoreThresholds.begin()->second.tau;
     if (!tau) {
         return;
     }
     if (saved.modelHash == (library.isForeign() ? std::string() : m_workspace->engine.modelHash())) {
         m_workspace->threshold.restore(Score::Confidence, saved.threshold);
-        m_workspace->threshold.restore(saved.score, saved.scoreThreshold);
+        for (const auto& [score, choice] : saved.scoreThresholds) {
+            m_workspace->threshold.restore(score, choice);
+        }
     } else {
         m_workspace->tasks.tell(
             tr("The workspace's τ of %1 belongs to other scores than these, and is not used.").arg(*tau),
@@ -246,8 +189,12 @@ SavedWorkspace WorkspaceKeeper::snapshot() const
     if (!m_restoring) {
         saved.modelHash = live.library.isForeign() ? std::string() : live.engine.modelHash();
         saved.threshold = live.threshold.choice(Score::Confidence);
-        saved.scoreThreshold =
-            saved.score == Score::Confidence ? TauChoice() : live.threshold.choice(saved.score);
+        saved.scoreThresholds.clear();
+        for (const Score score : allScores().subspan(1)) {
+            if (const TauChoice choice = live.threshold.choice(score); choice.tau) {
+                saved.scoreThresholds[score] = choice;
+            }
+        }
         const std::shared_ptr<const Model>& model = live.engine.model();
         const std::optional<double> tau = live.threshold.modelTau();
         if (live.library.isForeign() && tau && tau != model->tau()) {
@@ -272,7 +219,7 @@ void WorkspaceKeeper::save(const QString& doneMessage)
     if (m_start.path.isEmpty()) {
         return;
     }
-    m_workspace->settings->setValue(lastWorkspaceKey, m_start.path);
+    setLastWorkspacePath(*m_workspace->settings, m_start.path);
     m_writer.run([this, doneMessage, path = m_start.path, saved = snapshot()] {
         try {
             QDir().mkpath(QFileInfo(path).path());

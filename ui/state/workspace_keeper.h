@@ -1,31 +1,12 @@
 #pragma once
 
-#include "ui/state/workspace_file.h"
+#include "ui/state/starting_point.h"
 
 #include <QTimer>
-
-class QSettings;
 
 namespace apn {
 
 struct Workspace;
-
-/// What a window starts from.
-struct StartingPoint
-{
-    QString path; ///< the workspace file that is kept up to date; empty for none
-    SavedWorkspace saved;
-    QString problem; ///< why the last workspace did not come back
-};
-
-/// The file of the workspace that a window had last.
-QString lastWorkspacePath(const QSettings& settings, const QString& unnamedPath);
-
-/// With nothing asked for, the last workspace. Otherwise a new one, which takes over the tags and figures in
-/// `unnamedPath`, the file of workspaces that have no name. Throws Error if `paths` names a workspace that
-/// cannot be read.
-StartingPoint startingPoint(const QStringList& paths, const QString& model, const QSettings& settings,
-                            const QString& unnamedPath);
 
 /// Restores a workspace, and then saves it soon after each change and when it ends. One that never had a set
 /// open or a figure made is not saved, so that a look at one photograph does not replace the last.

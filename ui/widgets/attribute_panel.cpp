@@ -3,6 +3,7 @@
 #include "ui/state/attribute_table_model.h"
 #include "ui/state/workspace.h"
 #include "ui/widgets/attribute_delegate.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/plain_table.h"
 
 #include <QAction>
@@ -43,8 +44,7 @@ AttributePanel::AttributePanel(Workspace& workspace, QWidget* parent)
     layout->addWidget(m_table);
 
     addAction(tr("&Find Attribute"), QKeySequence::Find, this, [this] {
-        parentWidget()->show(); // its dock
-        parentWidget()->raise();
+        raisePanel(this);
         m_search->setFocus();
         m_search->selectAll();
     });

@@ -3,6 +3,7 @@
 #include "ui/state/workspace.h"
 #include "ui/widgets/browse_menu.h"
 #include "ui/widgets/browser_view.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/elided_label.h"
 #include "ui/widgets/filter_editor.h"
 #include "ui/widgets/filter_label.h"
@@ -124,8 +125,7 @@ QBoxLayout* BrowserPanel::makeFooter(const BrowseMenu& menu)
 
 void BrowserPanel::reveal(QWidget* widget)
 {
-    parentWidget()->show();
-    parentWidget()->raise();
+    raisePanel(this);
     widget->setFocus();
 }
 

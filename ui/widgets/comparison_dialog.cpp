@@ -26,10 +26,9 @@ enum Tab : std::uint8_t { MetricsTab, CurvesTab, DisagreementsTab };
 
 ExportSpec comparisonOf(const Workspace& workspace, const QString& otherModel)
 {
-    ExportSpec spec = workspace.exports.specFor(ExportKind::Comparison);
+    // A filter would pick different images for each model.
+    ExportSpec spec = workspace.exports.unfilteredSpecFor(ExportKind::Comparison);
     spec.against = otherModel;
-    // Other criteria would pick different images for each model.
-    spec.filter = {.split = spec.filter.split};
     spec.stored = false;
     spec.tau = workspace.threshold.modelTau();
     return spec;

@@ -1,7 +1,7 @@
 #include "ui/widgets/controls.h"
 
 #include <QAccessible>
-#include <QWidget>
+#include <QDockWidget>
 
 #include <algorithm>
 
@@ -52,6 +52,15 @@ QString accessibleNameOf(QWidget& control)
     return control.accessibleName().isEmpty()
                ? QAccessible::queryAccessibleInterface(&control)->text(QAccessible::Name)
                : control.accessibleName();
+}
+
+void raisePanel(const QWidget* panel)
+{
+    if (auto* dock = qobject_cast<QDockWidget*>(panel->parentWidget())) {
+        dock->show();
+        dock->raise();
+        dock->activateWindow();
+    }
 }
 
 } // namespace apn

@@ -17,4 +17,7 @@ QList<QWidget*> controlsIn(const QWidget& parent);
 /// What a screen reader calls it: its own accessible name, or else its text or its label's.
 QString accessibleNameOf(QWidget& control);
 
+/// Brings a panel's dock to the front, if it has one.
+void raisePanel(const QWidget* panel);
+
 } // namespace apn

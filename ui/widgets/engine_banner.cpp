@@ -1,8 +1,8 @@
 #include "ui/widgets/engine_banner.h"
 
 #include "ui/state/engine.h"
+#include "ui/widgets/file_dialogs.h"
 
-#include <QFileDialog>
 #include <QProgressBar>
 #include <QPushButton>
 
@@ -58,12 +58,8 @@ void EngineBanner::showDownload(qint64 receivedBytes, qint64 totalBytes)
 
 void EngineBanner::locateBackbone()
 {
-    auto* dialog =
-        new QFileDialog(this, tr("Locate the Backbone"), {}, tr("Weights (*.safetensors);;All files (*)"));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(QFileDialog::ExistingFile);
-    connect(dialog, &QFileDialog::fileSelected, m_engine, &Engine::load);
-    dialog->open();
+    chooseFiles(this, tr("Locate the Backbone"), tr("Weights (*.safetensors)"),
+                [this](const QStringList& paths) { m_engine->load(paths.front()); });
 }
 
 } // namespace apn

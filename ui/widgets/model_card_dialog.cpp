@@ -20,9 +20,11 @@ QString cardAsHtml(const QString& path)
     try {
         Table card = modelCard(readModel(path));
         card.rows.push_back(
-            {textCell("File"),
-             textCell(path == defaultModelPath() ? "built in; for non-commercial research and education"
-                                                 : path.toStdString())});
+            {textCell(ModelCardDialog::tr("File").toStdString()),
+             textCell(path == defaultModelPath()
+                          ? ModelCardDialog::tr("built in; for non-commercial research and education")
+                                .toStdString()
+                          : path.toStdString())});
         QString html = u"<table cellpadding='4'>"_s;
         for (const std::vector<TableCell>& row : card.rows) {
             html += u"<tr><td><b>%1</b></td><td>%2</td></tr>"_s.arg(

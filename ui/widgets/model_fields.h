@@ -32,8 +32,8 @@ public:
         setRange(-singleStep(), 1);
         setSpecialValueText(whenUnset);
         setValue(minimum());
-        setToolTip(
-            tr("What is taken off each seen class's probability. A larger γ favours the unseen classes"));
+        setToolTip(QDoubleSpinBox::tr(
+            "What is taken off each seen class's probability. A larger γ favours the unseen classes"));
     }
 
     std::optional<double> gamma() const { return value() < 0 ? std::nullopt : std::optional(value()); }

@@ -25,21 +25,11 @@ QMenu* menuOf(QWidget* control)
     return tool->defaultAction() != nullptr ? tool->defaultAction()->menu() : tool->menu();
 }
 
-/// Brings the panel to the front first, so that the user sees what happens.
-void reveal(QWidget* panel)
-{
-    if (auto* dock = qobject_cast<QDockWidget*>(panel->parentWidget())) {
-        dock->show();
-        dock->raise();
-        dock->activateWindow();
-    }
-}
-
 void addChoices(QMenu& menu, QComboBox* box, QWidget* panel)
 {
     for (int index = 0; index < box->count(); ++index) {
         QAction* action = menu.addAction(plainMenuText(box->itemText(index)), box, [box, index, panel] {
-            reveal(panel);
+            raisePanel(panel);
             box->setCurrentIndex(index);
             emit box->activated(index);
         });
@@ -70,7 +60,7 @@ QAction* addEntry(QMenu& menu, QWidget* control, QWidget* panel)
     }
     if (auto* button = qobject_cast<QAbstractButton*>(control)) {
         QAction* action = menu.addAction(name, button, [button, panel] {
-            reveal(panel);
+            raisePanel(panel);
             button->click();
         });
         action->setCheckable(button->isCheckable());
@@ -78,7 +68,7 @@ QAction* addEntry(QMenu& menu, QWidget* control, QWidget* panel)
         return action;
     }
     return menu.addAction(PanelMenu::tr("Go to: %1").arg(name), control, [control, panel] {
-        reveal(panel);
+        raisePanel(panel);
         control->setFocus(Qt::ShortcutFocusReason);
     });
 }

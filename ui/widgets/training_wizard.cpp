@@ -106,6 +106,7 @@ TrainingWizard::TrainingWizard(Workspace& workspace, QWidget* parent)
     connect(m_restart, &QCheckBox::toggled, this, [this] { emit page(RecipePage)->completeChanged(); });
     connect(this, &QWizard::currentIdChanged, this, [this](int id) {
         if (id == RunPage) {
+            m_checkSoon.stop();
             m_session.start(chosenOptions(), m_output->path());
             m_restart->setChecked(false); // a second start goes on from this one
         } else if (id >= 0) {
@@ -131,7 +132,8 @@ void TrainingWizard::reject()
 
 void TrainingWizard::scheduleCheck()
 {
-    if (!m_dataset->path().isEmpty() || m_session.status() != Status::Idle) {
+    // A check would stop the training.
+    if (currentId() != RunPage && (!m_dataset->path().isEmpty() || m_session.status() != Status::Idle)) {
         m_checkSoon.start();
         emit currentPage() -> completeChanged();
     }

@@ -107,8 +107,7 @@ QPushButton* WhatIfPanel::addButton(const QString& text, const QString& toolTip,
                                     const std::function<void()>& act)
 {
     QAction* action = addAction(text, this, [this, act] {
-        parentWidget()->show(); // its dock
-        parentWidget()->raise();
+        raisePanel(this);
         act();
     });
     action->setToolTip(toolTip);

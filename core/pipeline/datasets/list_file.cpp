@@ -50,7 +50,12 @@ std::vector<float> ListLine::toNumbers() const
 std::vector<ListLine> readLines(const QString& path)
 {
     std::vector<ListLine> lines;
-    QTextStream stream(readFile(path, maxListBytes));
+    constexpr qsizetype mostLines = 5'000'000;
+    const QByteArray bytes = readFile(path, maxListBytes);
+    if (std::max(bytes.count('\n'), bytes.count('\r')) > mostLines) {
+        throw fileError(path, u"the file has more lines than the limit of %1"_s.arg(mostLines));
+    }
+    QTextStream stream(bytes);
     for (int number = 1; !stream.atEnd(); ++number) {
         if (const QString text = stream.readLine().trimmed(); !text.isEmpty()) {
             lines.push_back({.path = path, .number = number, .text = text});

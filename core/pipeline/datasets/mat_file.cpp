@@ -7,6 +7,7 @@
 #include <matio.h>
 
 #include <memory>
+#include <numeric>
 #include <span>
 
 namespace apn {
@@ -22,6 +23,15 @@ MatVariable readVariable(const QString& path, const char* name)
         throw fileError(path, QFile::exists(path) ? QStringLiteral("this is not a MATLAB file")
                                                   : QStringLiteral("there is no such file"));
     }
+    constexpr double mostValues = 50e6;
+    if (const MatVariable header(Mat_VarReadInfo(file.get(), name), Mat_VarFree);
+        header && header->dims != nullptr &&
+        std::accumulate(header->dims, header->dims + header->rank, 1.0, [](double product, std::size_t size) {
+            return product * static_cast<double>(size);
+        }) > mostValues) {
+        throw fileError(path, QStringLiteral("%1 is larger than the limit of 50 million values").arg(name));
+    }
+    Mat_Rewind(file.get());
     return {Mat_VarRead(file.get(), name), Mat_VarFree};
 }
 

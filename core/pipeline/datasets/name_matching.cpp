@@ -51,35 +51,43 @@ QString nameKey(const QString& name)
     return QString::fromStdString(classKey(plain.simplified().toStdString()));
 }
 
-std::vector<std::size_t> matchNames(std::span<const std::string> names, std::span<const std::string> known,
-                                    const QString& file, const QString& fault, const QString& advice)
+std::vector<std::size_t> placesOf(std::span<const std::string> names, std::span<const std::string> known)
 {
-    constexpr std::size_t none = SIZE_MAX;
-    QStringList keys;
     QHash<QString, std::size_t> byName;
     QHash<QString, std::size_t> byKey;
     for (std::size_t index = 0; index < known.size(); ++index) {
         const QString name = QString::fromStdString(known[index]);
-        const QString& key = keys.emplace_back(nameKey(name));
-        byName.insert(name, index);
-        byKey.insert(key, byKey.contains(key) ? none : index);
+        const QString key = nameKey(name);
+        byName.insert(name, byName.value(name, index));
+        byKey.insert(key, byKey.contains(key) ? noPlace : index);
     }
     std::vector<std::size_t> places;
-    std::vector<std::string> unmatched;
-    std::vector<bool> taken(known.size());
     for (const std::string& text : names) {
         const QString name = QString::fromStdString(text);
-        places.push_back(byName.value(name, byKey.value(nameKey(name), none)));
-        if (places.back() == none) {
-            unmatched.push_back(text);
+        places.push_back(byName.value(name, byKey.value(nameKey(name), noPlace)));
+    }
+    return places;
+}
+
+std::vector<std::size_t> matchNames(std::span<const std::string> names, std::span<const std::string> known,
+                                    const QString& file, const QString& fault, const QString& advice)
+{
+    std::vector<std::size_t> places = placesOf(names, known);
+    std::vector<std::string> unmatched;
+    std::vector<bool> taken(known.size());
+    for (std::size_t index = 0; index < names.size(); ++index) {
+        if (places[index] == noPlace) {
+            unmatched.push_back(names[index]);
         } else {
-            taken[places.back()] = true;
+            taken[places[index]] = true;
         }
     }
     if (unmatched.empty()) {
         return places;
     }
 
+    QStringList keys;
+    std::ranges::transform(known, std::back_inserter(keys), nameKey, QString::fromStdString);
     // A misspelt name's partner is one that nothing else has claimed, if there is any.
     const bool allTaken = std::ranges::count(taken, false) == 0;
     std::vector<std::size_t> candidates;

@@ -11,8 +11,14 @@ namespace apn {
 /// What two spellings of a name have in common: classKey(), for letters and spaces of any script.
 QString nameKey(const QString& name);
 
-/// For each name, its place among the `known` ones: an equal one, or else the only one with the same key.
-/// Otherwise throws an Error about `file` that reads "`fault` NAME (nearest: KNOWN), …".
+inline constexpr std::size_t noPlace = SIZE_MAX;
+
+/// For each name, its place among the `known` ones: an equal one, or else the only one with the same key, or
+/// else noPlace.
+std::vector<std::size_t> placesOf(std::span<const std::string> names, std::span<const std::string> known);
+
+/// The same where each must have one. Otherwise throws an Error about `file` that reads "`fault` NAME
+/// (nearest: KNOWN), …".
 std::vector<std::size_t> matchNames(std::span<const std::string> names, std::span<const std::string> known,
                                     const QString& file, const QString& fault, const QString& advice = {});
 

@@ -55,23 +55,13 @@ ClassJoin joinClasses(const Dataset& dataset, const Model& model)
     ClassJoin join{.vocabulary = {.classes = model.classes.names,
                                   .attributes = model.attributeNames,
                                   .traits = model.classes.traits}};
-    std::map<std::string, std::int32_t> byName;
-    std::map<QString, std::int32_t> byKey;
-    const auto keyOf = [](const std::string& name) { return nameKey(QString::fromStdString(name)); };
-    for (std::size_t index = 0; index < model.classes.names.size(); ++index) {
-        join.vocabulary.familiarity.push_back(model.classes.seen[index] ? Familiarity::Seen
-                                                                        : Familiarity::Unseen);
-        byName.emplace(model.classes.names[index], index);
-        if (const auto [entry, isNew] = byKey.emplace(keyOf(model.classes.names[index]), index); !isNew) {
-            entry->second = noIndex;
-        }
+    for (const bool seen : model.classes.seen) {
+        join.vocabulary.familiarity.push_back(seen ? Familiarity::Seen : Familiarity::Unseen);
     }
+    const std::vector<std::size_t> places = placesOf(dataset.classNames, model.classes.names);
     for (const std::string& name : dataset.classNames) {
-        const auto similar = byKey.find(keyOf(name));
-        if (byName.contains(name)) {
-            join.indices.push_back(byName.at(name));
-        } else if (similar != byKey.end() && similar->second != noIndex) {
-            join.indices.push_back(similar->second);
+        if (const std::size_t place = places[join.indices.size()]; place != noPlace) {
+            join.indices.push_back(static_cast<std::int32_t>(place));
         } else {
             join.indices.push_back(static_cast<std::int32_t>(join.vocabulary.classes.size()));
             join.vocabulary.classes.push_back(name);

@@ -61,8 +61,11 @@ Dataset listFolder(const QString& folder, const Job& job)
     for (const QString& path : imagesUnder(folder, job)) {
         images.push_back({.name = path.sliced(prefix)});
     }
-    const bool hasSplits = std::ranges::all_of(
-        images, [](const ListedImage& image) { return splitCalled(folderAt(image.name, 0)).has_value(); });
+    // A loose image beside the split folders must not turn them into classes.
+    const bool hasSplits = std::ranges::all_of(images, [](const ListedImage& image) {
+        const QString top = folderAt(image.name, 0);
+        return top.isEmpty() || splitCalled(top).has_value();
+    });
     for (ListedImage& image : images) {
         image.className = folderAt(image.name, hasSplits ? 1 : 0);
         image.split = hasSplits ? splitCalled(folderAt(image.name, 0)).value_or(Split::None) : Split::None;

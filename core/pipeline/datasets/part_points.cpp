@@ -64,6 +64,11 @@ PartPoints readCubPoints(const QDir& root)
     return points;
 }
 
+QString folded(const QString& name)
+{
+    return name.normalized(QString::NormalizationForm_KC).simplified().toLower();
+}
+
 PartPoints readOwnPoints(const QString& path, const Dataset& dataset)
 {
     constexpr std::size_t mostParts = 1000;
@@ -81,8 +86,7 @@ PartPoints readOwnPoints(const QString& path, const Dataset& dataset)
             continue;
         }
         const QString image = table.text(columns[0]).replace(u'\\', u'/');
-        const QString part =
-            table.text(columns[1]).normalized(QString::NormalizationForm_KC).simplified().toLower();
+        const QString part = folded(table.text(columns[1]));
         const std::optional<double> x = table.number(columns[2]);
         const std::optional<double> y = table.number(columns[3]);
         if (image.isEmpty() || part.isEmpty() || !x || !y) {
@@ -115,6 +119,15 @@ PartPoints readPartPoints(const Dataset& dataset)
         QDir(dataset.imageFolder)
             .entryInfoList({u"part_points.csv"_s, u"part_points.tsv"_s}, QDir::Files, QDir::Name);
     return tables.isEmpty() ? PartPoints() : readOwnPoints(tables.front().filePath(), dataset);
+}
+
+AttributeParts matchParts(std::span<const std::string> attributes, std::span<const std::string> parts)
+{
+    std::vector<std::string> names;
+    std::ranges::transform(attributes, std::back_inserter(names), [](const std::string& name) {
+        return folded(QString::fromStdString(name)).toStdString();
+    });
+    return partsOfAttributes(names, parts);
 }
 
 } // namespace apn

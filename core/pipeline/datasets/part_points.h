@@ -18,4 +18,7 @@ struct PartPoints
 /// neither. Throws Error with the file and the line.
 PartPoints readPartPoints(const Dataset& dataset);
 
+/// partsOfAttributes(), whatever the letter case and Unicode form of the attributes' names.
+AttributeParts matchParts(std::span<const std::string> attributes, std::span<const std::string> parts);
+
 } // namespace apn

@@ -7,9 +7,13 @@
 #include <QDir>
 
 #include <format>
-#include <unordered_map>
 
 namespace apn {
+
+QString ScoreSource::pathOf(const ScoredImage& image) const
+{
+    return image.name.empty() ? QString() : QDir(imageFolder).filePath(QString::fromStdString(image.name));
+}
 
 std::string ScoreSource::unfinishedNotice() const
 {
@@ -62,76 +66,6 @@ std::vector<ScoreSource> readScores(const QString& path)
     }
     const RunFile run(path, RunFile::Mode::Read);
     return {sourceOf(run.info().value_or(RunInfo()), path, run.images())};
-}
-
-std::optional<ClassProbabilities> readClassProbabilities(const Analysis& analysis,
-                                                         const std::map<std::uint32_t, QString>& runPaths,
-                                                         const Job& job)
-{
-    const Catalogue& catalogue = *analysis.catalogue;
-    const std::size_t count = analysis.labelled.size();
-    ClassProbabilities result;
-    std::size_t found = 0;
-    for (std::size_t set = 0; set < catalogue.sets.size(); ++set) {
-        const auto belongs = [set](const Entry* entry) { return entry->set == set; };
-        const auto path = runPaths.find(catalogue.sets[set].id);
-        if (path == runPaths.end() || std::ranges::none_of(analysis.labelled, belongs)) {
-            continue;
-        }
-        const RunFile run(path->second, RunFile::Mode::Read);
-        const std::size_t classes = run.info().value_or(RunInfo()).knownClasses;
-        if (count * classes > maxClassProbabilities || (found > 0 && classes != result.values.columns)) {
-            return std::nullopt;
-        }
-        if (found == 0) {
-            result = {.values = Matrix::zeros(count, classes),
-                      .trueColumns = std::vector<std::int32_t>(count)};
-        }
-        std::unordered_map<std::uint32_t, std::size_t> rowOfId;
-        for (std::size_t row = 0; row < count; ++row) {
-            if (belongs(analysis.labelled[row])) {
-                rowOfId.emplace(analysis.labelled[row]->image->id, row);
-                result.trueColumns[row] = analysis.labelled[row]->image->trueClass;
-            }
-        }
-        run.forEachProbabilities([&](std::uint32_t id, std::span<const float> softmax) {
-            job.throwIfStopped();
-            if (const auto row = rowOfId.find(id); row != rowOfId.end()) {
-                std::ranges::copy(softmax, &result.values.at(row->second, 0));
-                ++found;
-            }
-        });
-    }
-    return found == count && count > 0 ? std::optional(std::move(result)) : std::nullopt;
-}
-
-Audit auditPrototypes(const std::shared_ptr<const Analysis>& analysis, std::optional<double> tau,
-                      const std::map<std::uint32_t, QString>& runPaths, const Job& job)
-{
-    Auditor auditor(analysis, tau);
-    const std::vector<ScoreSet>& sets = analysis->catalogue->sets;
-    for (std::size_t set = 0; set < sets.size(); ++set) {
-        const auto path = runPaths.find(sets[set].id);
-        if (path == runPaths.end()) {
-            continue;
-        }
-        std::unordered_map<std::uint32_t, const Entry*> entries;
-        for (const Entry* entry : analysis->counted) {
-            if (entry->set == set) {
-                entries.emplace(entry->image->id, entry);
-            }
-        }
-        RunFile(path->second, RunFile::Mode::Read)
-            .forEachPeaks([&](std::uint32_t id, std::span<const Peak> peaks) {
-                job.throwIfStopped();
-                // The file may have been replaced by another model's run since it was read.
-                if (const auto entry = entries.find(id);
-                    entry != entries.end() && peaks.size() == sets[set].vocabulary.attributes.size()) {
-                    auditor.addPeaks(*entry->second, peaks);
-                }
-            });
-    }
-    return auditor.take();
 }
 
 } // namespace apn

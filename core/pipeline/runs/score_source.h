@@ -24,6 +24,8 @@ struct ScoreSource
     std::optional<Recalibration> recalibration;
     std::string shard; ///< such as "2/8"; empty for a run of the whole split
 
+    /// Empty for a row of a table that names no file.
+    QString pathOf(const ScoredImage& image) const;
     bool isUnfinished() const { return set.size() < expectedImages; }
     std::string unfinishedNotice() const;
 };
@@ -42,16 +44,5 @@ bool isPredictionTable(const QString& path);
 /// A run gives one source. A table gives one, or two if its `is_ood` column has both values, the OOD one
 /// last. Throws Error.
 std::vector<ScoreSource> readScores(const QString& path);
-
-/// The softmax of the analysis's labelled images, from the runs in `runPaths`, which is by set id. Nothing if
-/// one of the images has none, or they are past maxClassProbabilities. Throws Error or Cancelled.
-std::optional<ClassProbabilities> readClassProbabilities(const Analysis& analysis,
-                                                         const std::map<std::uint32_t, QString>& runPaths,
-                                                         const Job& job = {});
-
-/// Of the images that the analysis counts, with the peaks that the runs in `runPaths` have. `tau` is for
-/// p(x). Throws Error or Cancelled.
-Audit auditPrototypes(const std::shared_ptr<const Analysis>& analysis, std::optional<double> tau,
-                      const std::map<std::uint32_t, QString>& runPaths, const Job& job = {});
 
 } // namespace apn

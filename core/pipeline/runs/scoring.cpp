@@ -86,7 +86,7 @@ Scoring::Scoring(const Dataset& dataset, SplitChoice split, const QString& runPa
               .recalibration = m_model->recalibration,
               .shard = shard};
     const PartPoints parts = readPartPoints(dataset);
-    m_attributeParts = partsOfAttributes(m_model->attributeNames, parts.names);
+    m_attributeParts = matchParts(m_model->attributeNames, parts.names);
     std::vector<RunRow> rows = m_run.info() ? m_run.rows() : std::vector<RunRow>();
     requireSameRun(dataset, rows);
 

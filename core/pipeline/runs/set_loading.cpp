@@ -25,6 +25,23 @@ bool hasBothSplits(const ScoreSet& set)
     return training && test;
 }
 
+/// The one split that `apnscope score` made it for, if that can be told.
+std::optional<SplitChoice> splitOfRun(const QString& path, const DatasetSummary& dataset)
+{
+    const RunFile run(path, RunFile::Mode::Read);
+    const std::size_t expected = run.info().value_or(RunInfo()).expectedImages;
+    const std::vector<ScoredImage> images = run.images();
+    // An unfinished run of all images has only test images so far.
+    if (dataset.test > 0 && (expected == images.size() || expected <= dataset.test) &&
+        std::ranges::none_of(images, isTrainable, &ScoredImage::split)) {
+        return SplitChoice::Test;
+    }
+    if (!images.empty() && std::ranges::all_of(images, isTrainable, &ScoredImage::split)) {
+        return SplitChoice::Train;
+    }
+    return std::nullopt;
+}
+
 /// With no `runPath`, the run is the cached one.
 LoadedSet prepareScoring(const LoadOptions& options, const QString& datasetPath, QString runPath,
                          const Job& job)
@@ -34,11 +51,8 @@ LoadedSet prepareScoring(const LoadOptions& options, const QString& datasetPath,
     }
     const Dataset dataset = openDataset(datasetPath, job);
     const DatasetSummary summary = summarise(dataset, *options.model);
-    SplitChoice split = options.split;
-    if (isRunPath(options.path) && summary.test > 0 &&
-        readRunInfo(options.path).expectedImages <= summary.test) {
-        split = SplitChoice::Test; // as `apnscope score` made it
-    }
+    const SplitChoice split =
+        isRunPath(options.path) ? splitOfRun(options.path, summary).value_or(options.split) : options.split;
     const std::optional<Shard> shard = runPath.isEmpty() ? std::nullopt : readRunInfo(runPath).shard;
     const bool cached = runPath.isEmpty();
     if (cached) {

@@ -1,6 +1,7 @@
 #include "core/pipeline/training/examples.h"
 
 #include "core/domain/error.h"
+#include "core/pipeline/datasets/part_points.h"
 #include "core/pipeline/images/decode.h"
 #include "core/pipeline/images/on_threads.h"
 
@@ -77,7 +78,7 @@ TrainingSet trainingSet(const TrainingPlan& plan, const ClassTable& classes,
                     .validation = labelled(examples, validationRole(examples), classes.seen),
                     .classes = {.attributeValues = seenColumns(plan.attributeValues, classes.seen),
                                 .classAttributes = seenColumns(classes.attributes, classes.seen)},
-                    .attributeParts = partsOfAttributes(plan.attributeNames, plan.partNames)};
+                    .attributeParts = matchParts(plan.attributeNames, plan.partNames)};
     if (std::ranges::all_of(set.attributeParts, std::ranges::empty)) {
         return set;
     }

@@ -1,6 +1,7 @@
 #include "core/pipeline/training/training_plan.h"
 
 #include "core/pipeline/datasets/described_dataset.h"
+#include "core/pipeline/datasets/name_matching.h"
 #include "core/pipeline/files/file_io.h"
 
 #include <QSet>
@@ -22,9 +23,11 @@ std::size_t indexOf(const std::vector<std::string>& names, const std::string& na
     return static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
 }
 
-/// A class that several datasets have keeps the first one's values.
-void joinClasses(std::span<const Dataset> datasets, TrainingPlan& plan)
+/// A class that several datasets have keeps the first one's values. Returns the places of each dataset's
+/// classes.
+std::vector<std::vector<std::size_t>> joinClasses(std::span<const Dataset> datasets, TrainingPlan& plan)
 {
+    std::vector<std::vector<std::size_t>> places;
     plan.attributeNames = datasets.front().attributeNames;
     std::vector<std::vector<float>> columns;
     for (const Dataset& dataset : datasets) {
@@ -32,15 +35,17 @@ void joinClasses(std::span<const Dataset> datasets, TrainingPlan& plan)
             throw fileError(dataset.source,
                             u"its attributes are not those of %1"_s.arg(datasets.front().source));
         }
+        std::vector<std::size_t>& own = places.emplace_back(placesOf(dataset.classNames, plan.classNames));
+        const std::vector<std::size_t> rows = placesOf(plan.attributeNames, dataset.attributeNames);
         for (std::size_t index = 0; index < dataset.classNames.size(); ++index) {
-            if (indexOf(plan.classNames, dataset.classNames[index]) < plan.classNames.size()) {
+            if (own[index] != noPlace) {
                 continue;
             }
+            own[index] = plan.classNames.size();
             plan.classNames.push_back(dataset.classNames[index]);
             std::vector<float>& column = columns.emplace_back();
-            for (const std::string& attribute : plan.attributeNames) {
-                column.push_back(
-                    dataset.attributeValues.at(indexOf(dataset.attributeNames, attribute), index));
+            for (const std::size_t row : rows) {
+                column.push_back(dataset.attributeValues.at(row, index));
             }
         }
     }
@@ -50,6 +55,7 @@ void joinClasses(std::span<const Dataset> datasets, TrainingPlan& plan)
             plan.attributeValues.at(attribute, index) = columns[index][attribute];
         }
     }
+    return places;
 }
 
 /// The images of a dataset that are not to be trained on, by name.
@@ -115,7 +121,7 @@ std::vector<PartPoint> pointsOf(const DatasetImage& image, const PartPoints& par
 TrainingPlan planTraining(std::span<const Dataset> datasets, std::uint64_t seed, bool ownData)
 {
     TrainingPlan plan;
-    joinClasses(datasets, plan);
+    const std::vector<std::vector<std::size_t>> places = joinClasses(datasets, plan);
     // The first dataset's classes come first in the plan, so its class numbers hold there.
     plan.standIns = chooseStandIns(datasets.front());
 
@@ -136,11 +142,10 @@ TrainingPlan planTraining(std::span<const Dataset> datasets, std::uint64_t seed,
             const Role role = heldOut.value(image.name, Role::Training);
             if (isTrainable(image.split) && !tests.contains(image.name) &&
                 (first || role == Role::Training)) {
-                plan.images.push_back(
-                    {.path = image.path,
-                     .classIndex = indexOf(plan.classNames, dataset.classNames[image.classIndex]),
-                     .role = role,
-                     .points = pointsOf(image, parts, plan)});
+                plan.images.push_back({.path = image.path,
+                                       .classIndex = places[&dataset - datasets.data()][image.classIndex],
+                                       .role = role,
+                                       .points = pointsOf(image, parts, plan)});
             }
         }
     }

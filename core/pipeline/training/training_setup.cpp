@@ -3,6 +3,7 @@
 #include "core/domain/threshold.h"
 #include "core/pipeline/datasets/described_dataset.h"
 #include "core/pipeline/datasets/name_matching.h"
+#include "core/pipeline/datasets/part_points.h"
 #include "core/pipeline/images/image_files.h"
 #include "core/pipeline/training/attribute_groups.h"
 #include "core/pipeline/training/calibrating.h"
@@ -108,7 +109,7 @@ void countPartPoints(TrainingSetup& setup, const Job& job)
 {
     const TrainingPlan& plan = setup.plan;
     std::vector<bool> described(plan.partNames.size());
-    for (const std::size_t part : partsOfAttributes(plan.attributeNames, plan.partNames) | std::views::join) {
+    for (const std::size_t part : matchParts(plan.attributeNames, plan.partNames) | std::views::join) {
         described[part] = true;
     }
     setup.preview.imagesWithParts = std::ranges::count_if(plan.images, [&](const PlannedImage& image) {
@@ -180,6 +181,9 @@ std::string fingerprintOf(const TrainingOptions& options, const TrainingSetup& s
                                  file.lastModified(QTimeZone::UTC).toMSecsSinceEpoch()));
     };
     hash.addData(std::format("{} {}\n", options.seed, setup.plan.attributeNames.size()));
+    for (const std::string& name : setup.plan.attributeNames) {
+        hash.addData(name + '\n'); // they say which part each attribute describes
+    }
     hash.addData(std::as_bytes(std::span(setup.plan.attributeValues.values)));
     if (QFileInfo::exists(options.backbone)) {
         addFile(options.backbone);
