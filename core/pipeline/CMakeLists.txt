@@ -32,8 +32,8 @@ add_library(apn_pipeline STATIC
     files/http.cpp
     files/mapped_file.cpp
     images/decode.cpp
-    images/exif.cpp
     images/image_files.cpp
+    images/tiff_tags.cpp
     models/backbone_source.cpp
     models/calibration_json.cpp
     models/hub_cache.cpp

@@ -164,6 +164,8 @@ private slots:
             << tiff({0, 51, 0, 51}, {{Samples, 4}, {Extra, 1}}) << faintOnWhite;
         QTest::newRow("faint 16-bit TIFF")
             << tiff({0, 0, 255, 255, 0, 0, 51, 51}, {{Bits, 16}, {Samples, 4}, {Extra, 2}}) << faintOnWhite;
+        QTest::newRow("faint premultiplied 16-bit TIFF")
+            << tiff({0, 0, 51, 51, 0, 0, 51, 51}, {{Bits, 16}, {Samples, 4}, {Extra, 1}}) << faintOnWhite;
     }
 
     void pixelsBecomeEightBitRgbOnWhite()

@@ -1,7 +1,7 @@
 #include "core/pipeline/datasets/list_file.h"
 #include "core/pipeline/images/decode.h"
-#include "core/pipeline/images/exif.h"
 #include "core/pipeline/images/image_files.h"
+#include "core/pipeline/images/tiff_tags.h"
 #include "tests/support/test_files.h"
 #include "tests/support/toy_model.h"
 

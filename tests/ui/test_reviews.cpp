@@ -3,6 +3,7 @@
 #include "ui/figures/cdf_plot.h"
 #include "ui/figures/curve_plot.h"
 #include "ui/figures/reliability_plot.h"
+#include "ui/widgets/filter_label.h"
 #include "ui/widgets/mask_view.h"
 #include "ui/widgets/scores_panel.h"
 
@@ -177,6 +178,9 @@ private slots:
         app.action(u"Energy"_s)->trigger();
         app.settle();
         QCOMPARE(app.workspace.browse.score(), Score::Energy);
+        app.workspace.browse.narrow(&Filter::confidence, ValueRange{.low = 0.1, .high = 0.9});
+        app.settle();
+        VERIFY_CONTAINS(app.find<FilterLabel>()->text(), u"Energy, scaled 0.1");
         app.openPath(app.scratch.write(u"other.csv"_s, "confidence,correct\n0.9,1\n0.6,0"));
         QCOMPARE(app.workspace.browse.chosenScore(), Score::Confidence);
         QVERIFY(!app.action(u"Energy"_s)->isEnabled());

@@ -89,112 +89,161 @@ void limit(ExportOption& option, double low, double high)
 void addInputs(OptionList& list)
 {
     list.start("Inputs", always);
-    list.add("model", "PATH", "A model file, in place of the built-in bird model", &Spec::model);
-    limit(list.add("tau", "T", "The OOD threshold, in place of the run's or the model's", &Spec::tau), 0, 1);
+    list.add("model", "PATH",
+             QT_TRANSLATE_NOOP("Export", "A model file, in place of the built-in bird model"), &Spec::model);
+    limit(list.add("tau", "T",
+                   QT_TRANSLATE_NOOP("Export", "The OOD threshold, in place of the run's or the model's"),
+                   &Spec::tau),
+          0, 1);
     list.start("Inputs", ofScores);
-    list.add("ood", "PATH", "Scores or images that are out of distribution; may be repeated", &Spec::ood);
-    list.add("stored", "", "The model's stored scores stand in where there is no input or no OOD set",
+    list.add("ood", "PATH",
+             QT_TRANSLATE_NOOP("Export", "Scores or images that are out of distribution; may be repeated"),
+             &Spec::ood);
+    list.add("stored", "",
+             QT_TRANSLATE_NOOP("Export",
+                               "The model's stored scores stand in where there is no input or no OOD set"),
              &Spec::stored);
-    list.add("rescore", "", "Score the datasets of other models' runs with this one, into the cache",
-             &Spec::rescore);
+    list.add(
+        "rescore", "",
+        QT_TRANSLATE_NOOP("Export", "Score the datasets of other models' runs with this one, into the cache"),
+        &Spec::rescore);
     list.start("Inputs", [](Kind kind) { return ofOneModel(kind) || ofHeatmaps(kind); });
-    list.add("score", "NAME", "In place of the confidence, such as p_correct or energy", &Spec::score);
+    list.add("score", "NAME",
+             QT_TRANSLATE_NOOP("Export", "In place of the confidence, such as p_correct or energy"),
+             &Spec::score);
     list.start("Inputs", ofSeries);
-    list.add("against", "PATH", "Another model, which scores the inputs' datasets too", &Spec::against);
-    list.add("series", nullptr, "A series for each input, one for all, or seen and unseen apart",
+    list.add("against", "PATH",
+             QT_TRANSLATE_NOOP("Export", "Another model, which scores the inputs' datasets too"),
+             &Spec::against);
+    list.add("series", nullptr,
+             QT_TRANSLATE_NOOP("Export", "A series for each input, one for all, or seen and unseen apart"),
              &Spec::series);
     list.start("Inputs", ofBins);
-    limit(list.add("bins", "M", "10 by default", &Spec::binning, &Binning::count), 1, 10'000);
+    limit(
+        list.add("bins", "M", QT_TRANSLATE_NOOP("Export", "10 by default"), &Spec::binning, &Binning::count),
+        1, 10'000);
     list.start("Inputs", ofDiagram);
-    list.add("equal-count", "", "Bins of equal count, not of equal width", &Spec::binning,
-             &Binning::equalCount);
-    list.add("accepted-only", "", "Only the images that τ accepts", &Spec::acceptedOnly);
-    list.add("recalibrated", "", "p(x) beside the chance of being right", &Spec::recalibrated);
+    list.add("equal-count", "", QT_TRANSLATE_NOOP("Export", "Bins of equal count, not of equal width"),
+             &Spec::binning, &Binning::equalCount);
+    list.add("accepted-only", "", QT_TRANSLATE_NOOP("Export", "Only the images that τ accepts"),
+             &Spec::acceptedOnly);
+    list.add("recalibrated", "", QT_TRANSLATE_NOOP("Export", "p(x) beside the chance of being right"),
+             &Spec::recalibrated);
     list.start("Inputs", ofCurves);
-    list.add("all-scores", "", "A curve for each score, with the OOD sets pooled", &Spec::allScores);
+    list.add("all-scores", "",
+             QT_TRANSLATE_NOOP("Export", "A curve for each score, with the OOD sets pooled"),
+             &Spec::allScores);
 }
 
 void addFilter(OptionList& list)
 {
     const auto filter = &Spec::filter;
     list.start("Filter", ofScores);
-    list.add("split", "test|train|all", "test by default; images without a split always count", filter,
+    list.add("split", "test|train|all",
+             QT_TRANSLATE_NOOP("Export", "test by default; images without a split always count"), filter,
              &Filter::split);
     list.start("Filter", ofOneModel);
-    list.add("confidence", "LOW:HIGH", "Above LOW, and up to HIGH", filter, &Filter::confidence);
-    list.add("verdict", nullptr, "At τ", filter, &Filter::verdict);
-    list.add("outcome", nullptr, "Of the predicted class", filter, &Filter::outcome);
-    list.add("classes", nullptr, "Whether the true class was trained on", filter, &Filter::familiarity);
-    list.add("role", nullptr, "Of the image's set", filter, &Filter::role);
-    list.add("set", "NAME", "One input's or OOD set's name", filter, &Filter::set);
-    list.add("true-class", "NAME", "As the dataset spells it", filter, &Filter::trueClass);
-    list.add("predicted-class", "NAME", "Likewise", filter, &Filter::predictedClass);
-    list.add("top-attribute", "NAME", "Likewise", filter, &Filter::topAttribute);
-    list.add("name", "TEXT", "Part of the image's path", filter, &Filter::name);
-    list.add("tag", "TEXT", "A tag from --tags", filter, &Filter::tag);
-    list.add("tags", "PATH", "The workspace that has the tags", &Spec::tagsFrom);
+    list.add("confidence", "LOW:HIGH", QT_TRANSLATE_NOOP("Export", "Above LOW, and up to HIGH"), filter,
+             &Filter::confidence);
+    list.add("verdict", nullptr, QT_TRANSLATE_NOOP("Export", "At τ"), filter, &Filter::verdict);
+    list.add("outcome", nullptr, QT_TRANSLATE_NOOP("Export", "Of the predicted class"), filter,
+             &Filter::outcome);
+    list.add("classes", nullptr, QT_TRANSLATE_NOOP("Export", "Whether the true class was trained on"), filter,
+             &Filter::familiarity);
+    list.add("role", nullptr, QT_TRANSLATE_NOOP("Export", "Of the image's set"), filter, &Filter::role);
+    list.add("set", "NAME", QT_TRANSLATE_NOOP("Export", "One input's or OOD set's name"), filter,
+             &Filter::set);
+    list.add("true-class", "NAME", QT_TRANSLATE_NOOP("Export", "As the dataset spells it"), filter,
+             &Filter::trueClass);
+    list.add("predicted-class", "NAME", QT_TRANSLATE_NOOP("Export", "Likewise"), filter,
+             &Filter::predictedClass);
+    list.add("top-attribute", "NAME", QT_TRANSLATE_NOOP("Export", "Likewise"), filter, &Filter::topAttribute);
+    list.add("name", "TEXT", QT_TRANSLATE_NOOP("Export", "Part of the image's path"), filter, &Filter::name);
+    list.add("tag", "TEXT", QT_TRANSLATE_NOOP("Export", "A tag from --tags"), filter, &Filter::tag);
+    list.add("tags", "PATH", QT_TRANSLATE_NOOP("Export", "The workspace that has the tags"), &Spec::tagsFrom);
 }
 
 void addPanels(OptionList& list)
 {
     list.start("Explanations", explainsImages);
-    limit(list.add("top", "K", "How many attributes; 3 in a figure and 10 in a table", &Spec::top), 1,
-          100'000);
-    list.add("attribute", "NAME", "Show this one too; may be repeated", &Spec::attributes);
+    limit(list.add("top", "K",
+                   QT_TRANSLATE_NOOP("Export", "How many attributes; 3 in a figure and 10 in a table"),
+                   &Spec::top),
+          1, 100'000);
+    list.add("attribute", "NAME", QT_TRANSLATE_NOOP("Export", "Show this one too; may be repeated"),
+             &Spec::attributes);
     list.start("Explanations", ofContributions);
-    list.add("rival", "CLASS", "What the predicted class is set against; the runner-up by default",
+    list.add("rival", "CLASS",
+             QT_TRANSLATE_NOOP("Export", "What the predicted class is set against; the runner-up by default"),
              &Spec::rival);
     list.start("Explanations", ofHeatmaps);
-    list.add("colour-map", nullptr, "viridis by default", &Spec::overlay, &OverlayStyle::colours);
-    limit(list.add("opacity", "SHARE", "Of the heatmaps; 0.55 by default", &Spec::overlay,
-                   &OverlayStyle::opacity),
+    list.add("colour-map", nullptr, QT_TRANSLATE_NOOP("Export", "viridis by default"), &Spec::overlay,
+             &OverlayStyle::colours);
+    limit(list.add("opacity", "SHARE", QT_TRANSLATE_NOOP("Export", "Of the heatmaps; 0.55 by default"),
+                   &Spec::overlay, &OverlayStyle::opacity),
           0, 1);
-    list.add("cells", nullptr, "Blend the cells, or show each one's value", &Spec::overlay,
-             &OverlayStyle::interpolation);
-    list.add("scale", nullptr, "One scale for all maps, or each its own", &Spec::overlay,
-             &OverlayStyle::scale);
+    list.add("cells", nullptr, QT_TRANSLATE_NOOP("Export", "Blend the cells, or show each one's value"),
+             &Spec::overlay, &OverlayStyle::interpolation);
+    list.add("scale", nullptr, QT_TRANSLATE_NOOP("Export", "One scale for all maps, or each its own"),
+             &Spec::overlay, &OverlayStyle::scale);
     list.start("Galleries", ofGallery);
-    list.add("image", "NAME", "Its name in the run, or its whole path; may be repeated", &Spec::images);
-    limit(list.add("count", "N", "Without --image, the first N; 12 by default", &Spec::count), 1,
-          mostExportedPanels);
-    list.add("sort", "KEY", "confidence, name, outcome, true_class and so on", &Spec::sorting, &Sorting::key);
-    ExportOption& ascending =
-        list.add("ascending", "", "The lowest first", &Spec::sorting, &Sorting::descending);
+    list.add("image", "NAME",
+             QT_TRANSLATE_NOOP("Export", "Its name in the run, or its whole path; may be repeated"),
+             &Spec::images);
+    limit(list.add("count", "N", QT_TRANSLATE_NOOP("Export", "Without --image, the first N; 12 by default"),
+                   &Spec::count),
+          1, mostExportedPanels);
+    list.add("sort", "KEY", QT_TRANSLATE_NOOP("Export", "confidence, name, outcome, true_class and so on"),
+             &Spec::sorting, &Sorting::key);
+    ExportOption& ascending = list.add("ascending", "", QT_TRANSLATE_NOOP("Export", "The lowest first"),
+                                       &Spec::sorting, &Sorting::descending);
     ascending.get = [](const Spec& spec) { return written(!spec.sorting.descending); };
     ascending.set = [](Spec& spec, const QString&) { spec.sorting.descending = false; };
-    list.add("image-folder", "PATH", "Where the images are, if they have moved", &Spec::imageFolder);
+    list.add("image-folder", "PATH", QT_TRANSLATE_NOOP("Export", "Where the images are, if they have moved"),
+             &Spec::imageFolder);
     list.start("Galleries", ofPanels);
-    limit(list.add("columns", "N", "Pictures in a row, also of an explanation", &Spec::columns), 1, 100);
+    limit(list.add("columns", "N", QT_TRANSLATE_NOOP("Export", "Pictures in a row, also of an explanation"),
+                   &Spec::columns),
+          1, 100);
 }
 
 void addLook(OptionList& list)
 {
     list.start("Page", ofFigures);
-    require(
-        list.add(
-            "width", "LENGTH",
-            "cvpr-column (the default), cvpr-page, neurips, ieee-column, ieee-page, lncs, or such as 8.5cm",
-            &Spec::page, &PageStyle::width),
-        lengthInPoints);
-    require(list.add("height", "LENGTH", "By default it follows from the content", &Spec::page,
+    require(list.add("width", "LENGTH",
+                     QT_TRANSLATE_NOOP("Export", "cvpr-column (the default), cvpr-page, neurips, "
+                                                 "ieee-column, ieee-page, lncs, or such as 8.5cm"),
+                     &Spec::page, &PageStyle::width),
+            lengthInPoints);
+    require(list.add("height", "LENGTH",
+                     QT_TRANSLATE_NOOP("Export", "By default it follows from the content"), &Spec::page,
                      &PageStyle::height),
             lengthInPoints);
-    list.add("font", "FAMILY", "DejaVu Sans by default", &Spec::page, &PageStyle::font);
-    limit(list.add("font-size", "POINTS", "8 by default", &Spec::page, &PageStyle::fontSize), 4, 72);
-    limit(list.add("dpi", "N", "Of PNG, TIFF and photographs; 300 by default", &Spec::page, &PageStyle::dpi),
+    list.add("font", "FAMILY", QT_TRANSLATE_NOOP("Export", "DejaVu Sans by default"), &Spec::page,
+             &PageStyle::font);
+    limit(list.add("font-size", "POINTS", QT_TRANSLATE_NOOP("Export", "8 by default"), &Spec::page,
+                   &PageStyle::fontSize),
+          4, 72);
+    limit(list.add("dpi", "N", QT_TRANSLATE_NOOP("Export", "Of PNG, TIFF and photographs; 300 by default"),
+                   &Spec::page, &PageStyle::dpi),
           36, 2400);
-    list.add("title", "TEXT", "Above the figure", &Spec::page, &PageStyle::title);
+    list.add("title", "TEXT", QT_TRANSLATE_NOOP("Export", "Above the figure"), &Spec::page,
+             &PageStyle::title);
     list.start("Plots", isPlot);
-    list.add("x-label", "TEXT", "An empty one leaves it out", &Spec::plot, &PlotStyle::xLabel);
-    list.add("x-range", "LOW:HIGH", "Such as 0.5:0.8", &Spec::plot, &PlotStyle::xRange);
-    list.add("series-name", "TEXT", "In the legend's order; may be repeated", &Spec::plot,
-             &PlotStyle::seriesNames);
-    list.add("legend", nullptr, "auto finds a place where it covers nothing", &Spec::plot,
-             &PlotStyle::legend);
-    list.add("plain-legend", "", "Names without counts and metrics", &Spec::plot, &PlotStyle::plainLegend);
+    list.add("x-label", "TEXT", QT_TRANSLATE_NOOP("Export", "An empty one leaves it out"), &Spec::plot,
+             &PlotStyle::xLabel);
+    list.add("x-range", "LOW:HIGH", QT_TRANSLATE_NOOP("Export", "Such as 0.5:0.8"), &Spec::plot,
+             &PlotStyle::xRange);
+    list.add("series-name", "TEXT", QT_TRANSLATE_NOOP("Export", "In the legend's order; may be repeated"),
+             &Spec::plot, &PlotStyle::seriesNames);
+    list.add("legend", nullptr, QT_TRANSLATE_NOOP("Export", "auto finds a place where it covers nothing"),
+             &Spec::plot, &PlotStyle::legend);
+    list.add("plain-legend", "", QT_TRANSLATE_NOOP("Export", "Names without counts and metrics"), &Spec::plot,
+             &PlotStyle::plainLegend);
     list.start("Plots", ofScales);
-    list.add("y-label", "TEXT", "Also of an explanation's colour bar", &Spec::plot, &PlotStyle::yLabel);
-    list.add("y-range", "LOW:HIGH", "Likewise", &Spec::plot, &PlotStyle::yRange);
+    list.add("y-label", "TEXT", QT_TRANSLATE_NOOP("Export", "Also of an explanation's colour bar"),
+             &Spec::plot, &PlotStyle::yLabel);
+    list.add("y-range", "LOW:HIGH", QT_TRANSLATE_NOOP("Export", "Likewise"), &Spec::plot, &PlotStyle::yRange);
 }
 
 QString shellWord(QString word)

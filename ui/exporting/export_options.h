@@ -11,7 +11,7 @@ struct ExportOption
 
     QString name; ///< without dashes
     QString valueName;
-    std::string help;
+    std::string help; ///< in English, which the window translates
     std::string group;
     bool (*appliesTo)(ExportKind) = nullptr;
     Form form = Form::Value;

@@ -2,6 +2,7 @@
 
 #include "core/domain/names.h"
 #include "ui/figures/number_text.h"
+#include "ui/figures/score_text.h"
 
 #include <QCoreApplication>
 
@@ -41,8 +42,9 @@ QStringList choiceNames(RoleChoice /*kind*/)
     return {Words::tr("any"), Words::tr("in-distribution sets"), Words::tr("OOD sets")};
 }
 
-QStringList describe(const Filter& filter)
+QStringList describeFilter(const Analysis& analysis)
 {
+    const Filter& filter = analysis.filter;
     QStringList words;
     const auto choice = [&](auto value) {
         if (static_cast<int>(value) != 0) {
@@ -56,8 +58,10 @@ QStringList describe(const Filter& filter)
     };
     choice(filter.split);
     if (filter.confidence != ValueRange()) {
-        words.append(Words::tr("confidence %1–%2")
-                         .arg(confidenceText(filter.confidence.low), confidenceText(filter.confidence.high)));
+        const Score score = analysis.catalogue->score;
+        words.append(Words::tr("%1 %2–%3")
+                         .arg(score == Score::Confidence ? Words::tr("confidence") : scoreLabel(score),
+                              confidenceText(filter.confidence.low), confidenceText(filter.confidence.high)));
     }
     choice(filter.outcome);
     choice(filter.verdict);

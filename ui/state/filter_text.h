@@ -1,13 +1,13 @@
 #pragma once
 
-#include "core/domain/filter.h"
+#include "core/domain/analysis.h"
 
 #include <QStringList>
 
 namespace apn {
 
-/// Each active criterion in a few words of plain text.
-QStringList describe(const Filter& filter);
+/// Each active criterion of its filter, in a few words of plain text.
+QStringList describeFilter(const Analysis& analysis);
 
 // The choices' names, in the order of their enumerations. The first stands for no criterion.
 QStringList choiceNames(OutcomeChoice kind);

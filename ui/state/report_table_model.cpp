@@ -50,7 +50,7 @@ QVariant ReportTableModel::data(const QModelIndex& index, int role) const
         return image != nullptr ? QIcon(QPixmap::fromImage(*image)) : QIcon();
     }
     if (role == sortRole) {
-        const QString text = QString::fromStdString(cell.isNumber ? cell.exact : cell.shown);
+        QString text = QString::fromStdString(cell.isNumber ? cell.exact : cell.shown);
         if (cell.isNumber || text.isEmpty()) {
             return cell.isNumber ? text.toDouble() : -1;
         }

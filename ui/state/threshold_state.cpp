@@ -159,7 +159,7 @@ void ThresholdState::apply(std::optional<double> tau, const QString& rule)
 QString ThresholdState::fitted(double tau, const QString& rule)
 {
     const Analysis& analysis = *m_sources.browse->analysis();
-    const QString criteria = describe(analysis.filter).join(u", ");
+    const QString criteria = describeFilter(analysis).join(u", ");
     const QString images =
         QString::fromStdString(analysis.inName) + (criteria.isEmpty() ? QString() : u" (" + criteria + u')');
     m_sources.browse->markFitted();

@@ -7,6 +7,7 @@
 
 #include <QCheckBox>
 #include <QComboBox>
+#include <QCoreApplication>
 #include <QFontDatabase>
 #include <QFormLayout>
 #include <QLineEdit>
@@ -77,7 +78,7 @@ void ExportForm::addRow(const char* option, const QString& label, QWidget* contr
     control->setObjectName(about.name);
     control->setAccessibleName(label);
     control->setToolTip(u"<p>%1</p><p><tt>--%2</tt></p>"_s.arg(
-        QString::fromStdString(about.help).toHtmlEscaped(), about.name));
+        QCoreApplication::translate("Export", about.help.c_str()).toHtmlEscaped(), about.name));
     m_rows->addRow(about.form == ExportOption::Form::Flag ? QString() : label, control);
 }
 

@@ -37,7 +37,7 @@ FilterLabel::FilterLabel(BrowseState& browse, QWidget* parent)
 
     connect(m_clear, &QToolButton::clicked, this, [&browse] { clearFilter(browse); });
     connect(&browse, &BrowseState::analysisChanged, this, [this, &browse] {
-        const QStringList criteria = describe(browse.analysis()->filter);
+        const QStringList criteria = describeFilter(*browse.analysis());
         m_text->setText(tr("Filter: %1").arg(criteria.join(u", ")));
         setVisible(!criteria.isEmpty());
     });

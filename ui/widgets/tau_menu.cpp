@@ -18,16 +18,16 @@ QMenu* makeScoreMenu(BrowseState& browse, QWidget* parent)
     menu->setToolTipsVisible(true);
     auto* group = new QActionGroup(menu);
     for (const Score score : comparedScores()) {
-        QAction* action =
-            menu->addAction(scoreName(score), &browse, [&browse, score] { browse.setScore(score); });
+        QAction* action = group->addAction(scoreName(score));
         action->setToolTip(scoreToolTip(score));
         action->setCheckable(true);
-        action->setActionGroup(group);
+        QObject::connect(action, &QAction::triggered, &browse, [&browse, score] { browse.setScore(score); });
         QObject::connect(&browse, &BrowseState::listingChanged, action, [&browse, action, score] {
             action->setEnabled(browse.listing().catalogue->has(score));
             action->setChecked(browse.score() == score);
         });
     }
+    menu->addActions(group->actions());
     return menu;
 }
 

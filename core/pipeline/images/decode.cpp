@@ -1,8 +1,8 @@
 #include "core/pipeline/images/decode.h"
 
 #include "core/pipeline/files/file_io.h"
-#include "core/pipeline/images/exif.h"
 #include "core/pipeline/images/image_files.h"
+#include "core/pipeline/images/tiff_tags.h"
 
 #include <QMimeDatabase>
 
@@ -133,8 +133,9 @@ RgbImage decode(const QByteArray& bytes)
     if (pixels.empty()) {
         throw undecodable(bytes);
     }
-    // libtiff multiplies the colours of an 8-bit TIFF by their alpha.
-    const bool premultiplied = pixels.depth() == CV_8U && (bytes.startsWith("II") || bytes.startsWith("MM"));
+    // libtiff multiplies the colours of an 8-bit TIFF by their alpha, and leaves others as they are stored.
+    const bool premultiplied = (bytes.startsWith("II") || bytes.startsWith("MM")) &&
+                               (pixels.depth() == CV_8U || isPremultipliedTiff(bytes));
     pixels = toBytes(pixels);
     if (const auto exif = std::ranges::find(kinds, cv::IMAGE_METADATA_EXIF); exif != kinds.end()) {
         pixels = upright(pixels, exifOrientation(metadata.at(exif - kinds.begin())));
