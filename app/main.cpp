@@ -2,6 +2,7 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "core/pipeline/models/backbone_source.h"
+#include "core/pipeline/process.h"
 
 #include <QApplication>
 
@@ -56,7 +57,7 @@ int runInApplication(const Invocation& invocation, char** argv)
 int main(int argc, char** argv)
 {
     try {
-        apn::tuneProcess();
+        apn::prepareProcess();
         return apn::runInApplication(apn::parseCommandLine(argc, argv), argv);
     } catch (const apn::BackboneUnavailable& error) {
         apn::printError(error.what());

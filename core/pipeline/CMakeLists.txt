@@ -43,6 +43,7 @@ add_library(apn_pipeline STATIC
     models/presets.cpp
     models/safetensors.cpp
     models/stored_tensor.cpp
+    process.cpp
     runs/database.cpp
     runs/prediction_table.cpp
     runs/run_blobs.cpp

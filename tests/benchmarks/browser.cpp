@@ -1,9 +1,9 @@
 // Times the real window on a generated run. docs/performance.md has the command and the figures.
 
-#include "core/network/device.h"
 #include "core/pipeline/datasets/open_dataset.h"
 #include "core/pipeline/models/model_file.h"
 #include "core/pipeline/models/model_hash.h"
+#include "core/pipeline/process.h"
 #include "core/pipeline/runs/run_file.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/state/samples.h"
@@ -144,7 +144,7 @@ void measure()
 
 int main(int argc, char** argv)
 {
-    tuneProcess();
+    prepareProcess();
     const QApplication application(argc, argv);
     try {
         measure();

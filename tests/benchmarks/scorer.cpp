@@ -6,6 +6,7 @@
 #include "core/pipeline/explaining/explainer.h"
 #include "core/pipeline/images/decode.h"
 #include "core/pipeline/models/model_file.h"
+#include "core/pipeline/process.h"
 #include "core/pipeline/runs/scoring.h"
 
 #include <QCoreApplication>
@@ -88,7 +89,7 @@ void serve(const QStringList& arguments)
 
 int main(int argc, char** argv)
 {
-    tuneProcess();
+    prepareProcess();
     const QCoreApplication application(argc, argv);
     try {
         serve(QCoreApplication::arguments());

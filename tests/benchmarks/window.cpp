@@ -3,7 +3,7 @@
 //
 //   benchmark_window DATASET
 
-#include "core/network/device.h"
+#include "core/pipeline/process.h"
 #include "tests/support/test_files.h"
 #include "ui/state/workspace.h"
 #include "ui/widgets/main_window.h"
@@ -175,7 +175,7 @@ void measure(const QString& dataset)
 
 int main(int argc, char** argv)
 {
-    tuneProcess();
+    prepareProcess();
     const QApplication application(argc, argv);
     try {
         measure(QApplication::arguments().value(1));

@@ -2,9 +2,9 @@
 //
 //   random_actions [SECONDS [SEED]]
 
-#include "core/network/device.h"
 #include "core/pipeline/models/model_file.h"
 #include "core/pipeline/models/safetensors.h"
+#include "core/pipeline/process.h"
 #include "tests/support/toy_dataset.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/widgets/controls.h"
@@ -201,7 +201,7 @@ bool runFor(std::chrono::milliseconds duration, std::uint64_t seed)
 
 int main(int argc, char** argv)
 {
-    tuneProcess();
+    prepareProcess();
     QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     const QApplication application(argc, argv);
     const QStringList arguments = QApplication::arguments();

@@ -2,8 +2,8 @@
 //
 //   screenshots FOLDER [dark]
 
-#include "core/network/device.h"
 #include "core/pipeline/models/model_file.h"
+#include "core/pipeline/process.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/widgets/class_dialog.h"
 #include "ui/widgets/comparison_dialog.h"
@@ -201,7 +201,7 @@ struct Tour
 
 int main(int argc, char** argv)
 {
-    tuneProcess();
+    prepareProcess();
     const QApplication application(argc, argv);
     QApplication::setApplicationVersion(QStringLiteral(APN_VERSION));
     if (QApplication::arguments().contains(u"dark")) {

@@ -1,6 +1,7 @@
 #include "ui/state/engine.h"
 
 #include "core/pipeline/explaining/explainer.h"
+#include "core/pipeline/explaining/overlay.h"
 #include "core/pipeline/models/backbone_source.h"
 #include "core/pipeline/models/model_file.h"
 #include "core/pipeline/models/model_hash.h"
@@ -94,6 +95,8 @@ void Engine::loadOnWorker(const QString& path, const QString& backboneFile, cons
             }
         }
         m_explainer = std::make_unique<Explainer>(m_workerModel, device, job);
+        // The first colour makes OpenCV probe the processor, which would hold the window's thread for 30 ms.
+        colourAt(ColourMap::Viridis, 0);
         postTo(this, [this, pace = ScoringPace::interruptible(device)] { m_pace = pace; });
         postStatus(Status::Ready, tr("%1 on %2")
                                       .arg(QString::fromStdString(m_explainer->architecture()),
