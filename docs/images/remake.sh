@@ -13,6 +13,5 @@ QT_SCALE_FACTOR=2 build/dev/tests/screenshots build/screens/dark dark
 cp build/screens/light/{window,why,what-if,browser,scores,prototypes,export,training,new-class,comparison}.png "$images"
 
 ./dev run figure explanation resources/samples/horned-lark.jpg --width cvpr-page --dpi 200 -o "$images/explanation.png"
-for kind in reliability cdf; do
-    ./dev run figure "$kind" --stored --dpi 200 -o "$images/$kind.png"
-done
+./dev run figure reliability --stored --recalibrated --dpi 200 -o "$images/reliability.png"
+./dev run figure cdf --stored --dpi 200 -o "$images/cdf.png"

@@ -160,6 +160,8 @@ private slots:
                         u",003.Blue_thing,001.Red_thing,has_patch_color::blue,");
         VERIFY_CONTAINS(written(u"figure risk-coverage --all-scores"_s, toys.run), u"\nDUQ-style centroid,");
         VERIFY_CONTAINS(written(u"figure reliability --recalibrated"_s, toys.run), u"\nrecalibrated,");
+        VERIFY_CONTAINS(written(u"figure reliability --recalibrated"_s, u"--stored"_s),
+                        u"recalibrated, as fitted");
         // Its τ is the lowest of the 20 stored chances.
         VERIFY_CONTAINS(written(u"figure cdf --score p_correct"_s, toys.run), u",1,0.20499");
         const QString table = toys.scratch.write(u"plain.csv"_s, "confidence,correct\n0.5,1");

@@ -100,8 +100,9 @@ private:
                 continue;
             }
             const std::string prefix = several || apart ? name + ": " : "";
-            for (const auto& [score, when] :
-                 {std::pair{Score::Confidence, "p(x)"}, {Score::Chance, "recalibrated"}}) {
+            // Stored scores are those that the recalibration was fitted on.
+            const char* after = analysis.inStored ? "recalibrated, as fitted" : "recalibrated";
+            for (const auto& [score, when] : {std::pair{Score::Confidence, "p(x)"}, {Score::Chance, after}}) {
                 addDiagram(prefix + when,
                            rankedBy(analysis, score, tau).outcomesOf(group).reliability(m_spec->binning));
             }
