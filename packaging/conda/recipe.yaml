@@ -39,6 +39,7 @@ requirements:
     - libopencv 4.13.* headless*
     - libsqlite
     - libtorch 2.10.* ${{ torch }}_mkl*
+    - llvm-openmp
     - nlohmann_json
     - qt6-main 6.12.*
     - if: torch != "cpu"
