@@ -1,4 +1,4 @@
-find_package(Qt6 REQUIRED COMPONENTS Test)
+find_package(Qt6 6.12 REQUIRED COMPONENTS Test)
 set(CMAKE_AUTOMOC ON)
 
 add_library(apn_test_support STATIC

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <limits>
 #include <map>
 #include <numbers>
@@ -169,8 +168,8 @@ std::optional<Recalibration> fitRecalibration(std::span<const Trial> trials, dou
     }
     std::ranges::sort(seen);
     std::ranges::sort(unseen);
-    recalibration.origin = std::format("{} images of seen classes and {} of unseen ones or their stand-ins",
-                                       seen.size(), unseen.size());
+    recalibration.origin = std::to_string(seen.size()) + " images of seen classes and " +
+                           std::to_string(unseen.size()) + " of unseen ones or their stand-ins";
     return recalibration;
 }
 

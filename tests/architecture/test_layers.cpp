@@ -78,6 +78,7 @@ private slots:
         QTest::newRow("LibTorch") << "^<(ATen|c10|torch)/" << R"(^core/network/(detail/|.*\.cpp$))";
         QTest::newRow("tensor types") << "^\"core/network/detail/" << R"(^core/network/(detail/|.*\.cpp$))";
         QTest::newRow("Qt") << "^<Q" << "^(?!core/(domain|network)/)";
+        QTest::newRow("std::format, which GCC 12 lacks") << "^<format$" << "^(?!core/(domain|network)/)";
         QTest::newRow("Qt's drawing") << "^<Q(Image|Painter|Color|Font|Gui|Pixmap)" << "^(ui|app)/";
         QTest::newRow("widgets") << "^<Q(Widget|Dialog|Menu|Label|Application|MainWindow)$"
                                  << "^(ui/(widgets|figures)|app)/";

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds core/network alone against the PyTorch that python3 imports, checks CUDA against the CPU, and times both
-# beside PyTorch. It fails where there is no GPU. The arguments go to check.py; see docs/development.md.
+# beside PyTorch. It fails where there is no GPU. The arguments go to check.py; see docs/performance.md.
 set -euo pipefail
 
 here=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")

@@ -16,6 +16,9 @@ using namespace std::chrono_literals;
 namespace apn::test {
 namespace {
 
+/// Waits only tell a hang, also in a build with sanitizers. They measure no speed.
+constexpr auto patience = 60s;
+
 WorkspaceOptions optionsFor(const Model& model, const Scratch& home, const QStringList& paths,
                             const QSettings& settings)
 {
@@ -44,6 +47,7 @@ WindowFixture::WindowFixture(const Model& model, const Scratch* home, const QStr
     , workspace(optionsFor(model, home != nullptr ? *home : scratch, paths, settings), settings)
     , window(workspace)
 {
+    QTest::defaultTryTimeout = patience;
     window.resize(1366, 768);
     window.show();
     activate(&window);
@@ -56,7 +60,7 @@ void WindowFixture::settle()
                !workspace.library.isBusy() && workspace.browse.isSettled() && !workspace.tasks.isRunning() &&
                !workspace.reviews.isBusy() && !workspace.whatIf.isBusy();
     };
-    const QDeadlineTimer deadline(60s);
+    const QDeadlineTimer deadline(patience);
     // Work ends with an event on this thread, which may start more work.
     do {
         if (deadline.hasExpired()) {

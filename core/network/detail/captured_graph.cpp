@@ -2,7 +2,8 @@
 
 #ifdef APN_CUDA_GRAPHS
 #include <ATen/cuda/CUDAGraph.h>
-#include <c10/cuda/CUDAGuard.h>
+#include <c10/core/StreamGuard.h>
+#include <c10/cuda/CUDAStream.h>
 #endif
 
 namespace apn {
@@ -11,10 +12,11 @@ std::function<void()> captureGraph([[maybe_unused]] c10::Device device,
                                    [[maybe_unused]] const std::function<void()>& step)
 {
 #ifdef APN_CUDA_GRAPHS
+    // As plain streams, since CUDAStream's inline functions would need CUDA's runtime library to link.
+    c10::cuda::getCurrentCUDAStream(device.index()).unwrap().synchronize();
     // The default stream cannot be recorded.
-    c10::cuda::getCurrentCUDAStream(device.index()).synchronize();
-    const c10::cuda::CUDAStream stream = c10::cuda::getStreamFromPool(false, device.index());
-    const c10::cuda::CUDAStreamGuard guard(stream);
+    const c10::Stream stream = c10::cuda::getStreamFromPool(false, device.index()).unwrap();
+    const c10::StreamGuard guard(stream);
     const auto graph = std::make_shared<at::cuda::CUDAGraph>();
     try {
         step(); // cuDNN and cuBLAS choose their algorithms and take their memory here
