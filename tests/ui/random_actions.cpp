@@ -10,6 +10,7 @@
 #include "ui/widgets/controls.h"
 
 #include <QApplication>
+#include <QDrag>
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMenuBar>
@@ -173,8 +174,9 @@ bool runFor(std::chrono::milliseconds duration, std::uint64_t seed)
     qputenv("HF_HOME", app.scratch.path().toUtf8());
     qputenv("HF_HUB_OFFLINE", "1");
     RandomUser user(app, seed);
-    QTimer closer; // a button's menu holds up its click
+    QTimer closer; // a button's menu holds up its click, and a drag of selected text holds up its move
     QObject::connect(&closer, &QTimer::timeout, [] {
+        QDrag::cancel();
         if (QWidget* popup = QApplication::activePopupWidget()) {
             popup->close();
         }
