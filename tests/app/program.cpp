@@ -5,6 +5,7 @@
 #include <QProcess>
 #include <QSignalSpy>
 
+#include <algorithm>
 #include <csignal>
 #include <linux/capability.h>
 #include <sys/prctl.h>
@@ -41,7 +42,10 @@ ProgramResult runProgram(const QStringList& arguments, const Hardship& hardship)
     QProcess process;
     process.setChildProcessModifier([&hardship] {
         if (hardship.fileBytes) {
-            const auto bytes = static_cast<rlim_t>(*hardship.fileBytes);
+            // OpenMP starts by making a file of this size in /dev/shm. A lower limit would strike there, and
+            // leave an empty file that crashes a later process with the same id.
+            constexpr qint64 least = 1024;
+            const auto bytes = static_cast<rlim_t>(std::max(*hardship.fileBytes, least));
             const rlimit files{.rlim_cur = bytes, .rlim_max = bytes};
             const rlimit cores{};
             setrlimit(RLIMIT_FSIZE, &files);

@@ -22,7 +22,8 @@ QString programPath();
 /// What a run of the program must cope with.
 struct Hardship
 {
-    /// No file can grow past this. Without `killedThere` the write fails, as on a full disk.
+    /// No file can grow past this, or past 1 KiB if that is more. Without `killedThere` the write fails, as
+    /// on a full disk.
     std::optional<qint64> fileBytes;
     bool killedThere = false;      ///< in the middle of that write
     bool obeysPermissions = false; ///< even if the tests run as root

@@ -55,7 +55,7 @@ private slots:
         QTest::addColumn<QString>("command");
         QTest::addColumn<QString>("output");
         QTest::newRow("export") << "export own.apnrun" << "old.csv";
-        QTest::newRow("table") << "table metrics own.apnrun" << "old.tex";
+        QTest::newRow("table") << "table attributes own --model m.safetensors" << "old.tex";
         QTest::newRow("PDF") << "figure cdf own.apnrun" << "old.pdf";
         QTest::newRow("PNG") << "figure explanation own/red/00.png --model m.safetensors" << "old.png";
         QTest::newRow("model") << "import theirs.safetensors --dataset own --pooling max --gamma 0"
@@ -105,7 +105,7 @@ private slots:
         QCOMPARE(Desk::run(train + u"whole.safetensors").status, 0);
 
         const QString broken = train + u"broken.safetensors";
-        VERIFY_CONTAINS(Desk::run(broken, {.fileBytes = 1000}).messages, u"has room");
+        VERIFY_CONTAINS(Desk::run(broken, {.fileBytes = 1024}).messages, u"has room");
         QProcess process;
         process.setReadChannel(QProcess::StandardError);
         process.start(programPath(), broken.split(u' '));
@@ -143,8 +143,8 @@ private slots:
         process.kill();
         process.waitForFinished();
         hub.setBehaviour(FakeHub::Behaviour::Serve);
-        VERIFY_CONTAINS(runProgram(fetch, {.fileBytes = 1000}).messages, u"has room");
-        QCOMPARE(runProgram(fetch, {.fileBytes = 1000, .killedThere = true}).status, -1);
+        VERIFY_CONTAINS(runProgram(fetch, {.fileBytes = 1024}).messages, u"has room");
+        QCOMPARE(runProgram(fetch, {.fileBytes = 1024, .killedThere = true}).status, -1);
         QVERIFY(!QFile::exists(cachePath(hub.file())));
         QCOMPARE(runProgram(fetch).status, 0);
         QVERIFY(bytesOf(cachePath(hub.file())) == hub.bytes());
