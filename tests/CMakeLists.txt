@@ -5,6 +5,7 @@ add_library(apn_test_support STATIC
     app/program.cpp
     support/fake_archive_server.cpp
     support/fake_hub.cpp
+    support/held_file.cpp
     support/test_files.cpp
     support/toy_dataset.cpp
     support/toy_model.cpp

@@ -7,6 +7,7 @@
 #include "core/pipeline/runs/run_file.h"
 #include "tests/app/program.h"
 #include "tests/support/fake_hub.h"
+#include "tests/support/held_file.h"
 #include "tests/support/toy_dataset.h"
 #include "tests/support/toy_model.h"
 
@@ -85,7 +86,7 @@ private slots:
     void scoringGoesOnAfterAFullDiskOrAKillInAWrite()
     {
         const Desk desk;
-        const QString score = u"score own -o second.apnrun --model m.safetensors"_s;
+        const QString score = u"score own -o second.apnrun --model m.safetensors --device cpu --threads 2"_s;
         const qint64 tooSmall = QFileInfo(u"own.apnrun"_s).size() - 12'000;
         VERIFY_CONTAINS(Desk::run(score, {.fileBytes = tooSmall}).messages, u"make room and score again");
         QCOMPARE(Desk::run(score, {.fileBytes = tooSmall + 4096, .killedThere = true}).status, -1);
@@ -106,14 +107,14 @@ private slots:
 
         const QString broken = train + u"broken.safetensors";
         VERIFY_CONTAINS(Desk::run(broken, {.fileBytes = 1024}).messages, u"has room");
-        QProcess process;
-        process.setReadChannel(QProcess::StandardError);
-        process.start(programPath(), broken.split(u' '));
-        while (!process.peek(1 << 16).contains("Fitting the prototypes")) {
-            QVERIFY(process.waitForReadyRead(60'000));
+        {
+            const HeldFile held(u"own/yellow/24.png"_s);
+            QProcess process;
+            process.start(programPath(), broken.split(u' '));
+            held.awaitReader();
+            process.kill();
+            process.waitForFinished();
         }
-        process.kill();
-        process.waitForFinished();
         // The model is the largest file that it writes.
         QCOMPARE(Desk::run(broken,
                            {.fileBytes = QFileInfo(u"whole.safetensors"_s).size() - 1, .killedThere = true})

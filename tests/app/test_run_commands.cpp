@@ -3,14 +3,13 @@
 #include "core/pipeline/models/model_file.h"
 #include "core/pipeline/runs/run_file.h"
 #include "tests/app/program.h"
+#include "tests/support/held_file.h"
 #include "tests/support/toy_dataset.h"
 #include "tests/support/toy_model.h"
 
-#include <QFileSystemWatcher>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QProcess>
-#include <QSignalSpy>
 #include <QTest>
 
 #include <format>
@@ -28,7 +27,7 @@ QStringList scoreArguments(const Scratch& scratch, const QString& dataset, const
     writeModel(scratch.path(u"m.safetensors"_s), model);
     return {u"score"_s,        dataset,      u"-o"_s,
             scratch.path(run), u"--model"_s, scratch.path(u"m.safetensors"_s),
-            u"--device=cpu"_s};
+            u"--device=cpu"_s, u"--threads=2"_s};
 }
 
 QJsonObject evaluate(const QStringList& arguments)
@@ -38,8 +37,7 @@ QJsonObject evaluate(const QStringList& arguments)
 
 std::size_t rowCount(const QString& run)
 {
-    return errorOf([&] { readRunInfo(run); }).isEmpty() ? RunFile(run, RunFile::Mode::Read).images().size()
-                                                        : 0;
+    return RunFile(run, RunFile::Mode::Read).images().size();
 }
 
 } // namespace
@@ -181,20 +179,19 @@ private slots:
         QCOMPARE(runProgram(arguments).status, 0);
         QCOMPARE(rowCount(run), 55U);
 
-        // Each kill comes as the run's file is being written.
+        // test_faults.cpp has the kill in the middle of a write.
         const QStringList all = arguments + QStringList{u"--split=all"_s};
-        for (int kills = 0; kills < 3; ++kills) {
-            const QFileSystemWatcher watcher({run});
-            QSignalSpy written(&watcher, &QFileSystemWatcher::fileChanged);
+        for (const QString& image : {u"003.Blue/10.png"_s, u"005.Magenta/24.png"_s}) {
+            const std::size_t before = rowCount(run);
+            const HeldFile held(toyImage(scratch, image));
             QProcess process;
             process.start(programPath(), all);
-            for (const std::size_t before = rowCount(run); rowCount(run) == before;) {
-                QVERIFY(written.wait(60'000));
-            }
+            held.awaitReader();
+            QTRY_COMPARE_GT_WITH_TIMEOUT(rowCount(run), before, 30'000);
             process.kill();
             process.waitForFinished();
+            QCOMPARE_LT(rowCount(run), 180U);
         }
-        QCOMPARE_LT(rowCount(run), 180U);
         VERIFY_CONTAINS(evaluate({run})[u"notes"][0].toString(), u"the run is unfinished");
         QCOMPARE(runProgram(all).status, 0);
 

@@ -97,6 +97,11 @@ QString writeWalls(const Scratch& scratch)
     return scratch.path(u"walls"_s);
 }
 
+QString toyImage(const Scratch& scratch, const QString& name)
+{
+    return scratch.path(u"toy/CUB_200_2011/images/" + name);
+}
+
 QString writeOwnDataset(const Scratch& scratch, const QString& name)
 {
     QString table = u"class,primary::red,primary::green,primary::blue\n"_s;

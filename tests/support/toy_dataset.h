@@ -10,6 +10,9 @@ namespace apn::test {
 /// to 29.png, of which the last five are test images. images.txt is in the reverse of the split's order.
 QString writeToyDataset(const Scratch& scratch, const QString& name = QStringLiteral("toy"));
 
+/// The path of an image of that dataset, such as "001.Red/00.png".
+QString toyImage(const Scratch& scratch, const QString& name);
+
 /// Writes the same colours as a user's own data, and returns the folder: red, green, blue, yellow and magenta
 /// have a folder with 25 images, 00.png to 24.png, and attributes.csv has a row for cyan too. A training has
 /// 90 images of them, validation 10 and calibration 25.

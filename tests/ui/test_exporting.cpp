@@ -1,6 +1,7 @@
 #include "core/pipeline/files/file_io.h"
 #include "core/pipeline/models/model_file.h"
 #include "tests/app/program.h"
+#include "tests/support/held_file.h"
 #include "tests/support/toy_dataset.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/exporting/export_options.h"
@@ -37,7 +38,7 @@ struct OpenExport
         settle();
     }
 
-    void settle() const { QTRY_VERIFY_WITH_TIMEOUT(!dialog->draft().isBusy(), 30'000); }
+    void settle() const { QTRY_VERIFY(!dialog->draft().isBusy()); }
     void click(const char* button) const { app->find<QPushButton>(button)->click(); }
     QString message() const { return app->find<Banner>("exportMessage")->message(); }
 
@@ -268,9 +269,12 @@ private slots:
     {
         WindowFixture app;
         app.settle();
-        app.workspace.open({writeToyDataset(app.scratch)});
-        QTRY_VERIFY(app.workspace.library.sets().front().source.set.size() > 0);
+        const QString dataset = writeToyDataset(app.scratch);
+        HeldFile held(toyImage(app.scratch, u"002.Green/10.png"_s));
+        app.workspace.open({dataset});
+        held.awaitReader();
         app.workspace.library.pause(app.workspace.library.sets().front().id());
+        held.release();
         app.settle();
         const QString figure = app.scratch.write(u"f.svg"_s, "old");
         app.workspace.exports.remember(app.workspace.exports.specFor(ExportKind::Cdf), figure);

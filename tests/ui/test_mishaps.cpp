@@ -8,6 +8,7 @@
 #include "core/pipeline/runs/run_file.h"
 #include "tests/app/program.h"
 #include "tests/support/fake_archive_server.h"
+#include "tests/support/held_file.h"
 #include "tests/support/toy_dataset.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/widgets/comparison_dialog.h"
@@ -18,6 +19,8 @@
 #include <QLineEdit>
 #include <QMessageBox>
 #include <QTest>
+
+#include <thread>
 
 using namespace apn;
 using namespace apn::test;
@@ -197,10 +200,10 @@ private slots:
         QString run;
         {
             WindowFixture app(toyModel(), &home);
-            app.workspace.open({writeToyDataset(home)});
-            while (app.workspace.library.sets().front().source.set.size() == 0) {
-                QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
-            }
+            const QString dataset = writeToyDataset(home);
+            const HeldFile held(toyImage(home, u"002.Green/10.png"_s));
+            app.workspace.open({dataset});
+            held.awaitReader();
             run = cachedRun(app);
             QVERIFY(app.workspace.library.isBusy() && app.window.close());
         }
@@ -217,14 +220,20 @@ private slots:
         const Scratch home;
         writeOwnDataset(home);
         home.write(u"net.safetensors"_s, serializeSafetensors({.tensors = colourBackbone()}));
+        HeldFile held(home.path(u"own/magenta/10.png"_s));
+        std::jthread releasing;
         {
             WindowFixture app(toyModel(), &home);
-            const TrainingSession& session = startTraining(app, home);
-            while (session.status() == TrainingSession::Status::Training && session.progress().done < 16) {
-                QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
-            }
+            startTraining(app, home);
+            held.awaitReader();
             QVERIFY(app.window.close());
+            // The window's end stops the training, and then waits for the images in progress.
+            releasing = std::jthread([&held] {
+                std::this_thread::sleep_for(std::chrono::seconds(1));
+                held.release();
+            });
         }
+        releasing.join();
         QVERIFY(!QFile::exists(home.path(u"own.safetensors"_s)));
         WindowFixture app(toyModel(), &home);
         const TrainingSession& session = startTraining(app, home);

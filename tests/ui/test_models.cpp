@@ -2,6 +2,7 @@
 #include "core/pipeline/models/model_file.h"
 #include "core/pipeline/models/safetensors.h"
 #include "tests/app/program.h"
+#include "tests/support/held_file.h"
 #include "tests/support/toy_dataset.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/widgets/banner.h"
@@ -104,8 +105,11 @@ private slots:
         WindowFixture app;
         app.settle();
         const QString first = app.workspace.engine.modelPath();
-        app.workspace.open({writeToyDataset(app.scratch)});
-        QTRY_VERIFY_WITH_TIMEOUT(app.workspace.library.sets().front().source.set.size() > 0, patience);
+        const QString dataset = writeToyDataset(app.scratch);
+        HeldFile held(toyImage(app.scratch, u"001.Red/20.png"_s));
+        app.workspace.open({dataset});
+        held.awaitReader();
+        connect(&app.workspace.engine, &Engine::modelRead, this, [&held] { held.release(); });
         for (const QString& model : {writeOtherModel(app.scratch), first}) {
             use(app, model);
             const Catalogue& catalogue = *app.workspace.browse.listing().catalogue;
@@ -311,15 +315,12 @@ private slots:
         QTRY_VERIFY(next->isEnabled());
 
         const QString output = app.scratch.path(u"own.safetensors"_s);
-        const QMetaObject::Connection stopping = connect(&session, &TrainingSession::changed, wizard, [&] {
-            if (session.status() == Status::Training && session.progress().stage == stages::features &&
-                session.progress().done > 16) {
-                wizard->reject();
-            }
-        });
+        HeldFile held(app.scratch.path(u"own/magenta/10.png"_s));
         wizard->next();
-        QTRY_COMPARE_WITH_TIMEOUT(session.status(), Status::Stopped, patience);
-        disconnect(stopping);
+        held.awaitReader();
+        wizard->reject();
+        held.release();
+        QTRY_COMPARE(session.status(), Status::Stopped);
         QVERIFY(wizard->isVisible() && !QFileInfo::exists(output));
 
         wizard->back();

@@ -24,6 +24,7 @@ WorkspaceOptions optionsFor(const Model& model, const Scratch& home, const QStri
 {
     WorkspaceOptions options{.start = startingPoint(paths, {}, settings, home.path(u"last.apnspace"_s)),
                              .device = "cpu",
+                             .threads = 2, // so that batches are as long on any machine
                              .runCache = home.path(u"runs"_s)};
     if (options.start.saved.model.isEmpty()) {
         options.start.saved.model = home.path(u"model.safetensors"_s);
