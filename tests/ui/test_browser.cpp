@@ -1,5 +1,6 @@
 #include "core/pipeline/files/file_io.h"
 #include "tests/support/fake_archive_server.h"
+#include "tests/support/held_file.h"
 #include "tests/support/toy_dataset.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/state/browser_model.h"
@@ -13,7 +14,6 @@
 #include <QHeaderView>
 #include <QInputDialog>
 #include <QProgressBar>
-#include <QSignalSpy>
 #include <QTest>
 #include <QToolButton>
 
@@ -48,6 +48,14 @@ void clickButtonOf(const WindowFixture& app, const QString& text)
     const QList<QToolButton*> buttons = app.window.findChildren<QToolButton*>();
     QTest::mouseClick(*std::ranges::find(buttons, app.action(text), &QToolButton::defaultAction),
                       Qt::LeftButton);
+}
+
+/// Clicks a button of the set's card while its scoring waits for `held`, and lets it go on.
+void clickOnCard(WindowFixture& app, const char* button, HeldFile& held)
+{
+    QTest::mouseClick(app.find<QToolButton>(button), Qt::LeftButton);
+    held.release();
+    app.settle();
 }
 
 } // namespace
@@ -184,15 +192,13 @@ private slots:
         WindowFixture app;
         app.settle();
         const auto scored = [&] { return app.workspace.library.sets().at(0).source.set.size(); };
-        const auto clickAfterABatch = [&](const char* button) {
-            QSignalSpy changed(&app.workspace.library, &Library::scoresChanged);
-            for (const std::size_t before = scored(); scored() == before && changed.wait(60'000);) {
-            }
-            QTest::mouseClick(app.find<QToolButton>(button), Qt::LeftButton);
-            app.settle();
-        };
-        app.workspace.open({writeToyDataset(app.scratch)});
-        clickAfterABatch("setPause");
+        const QString dataset = writeToyDataset(app.scratch);
+        HeldFile first(toyImage(app.scratch, u"002.Green/10.png"_s));
+        HeldFile second(toyImage(app.scratch, u"004.Yellow/10.png"_s));
+        app.workspace.open({dataset});
+        first.awaitReader();
+        QTRY_COMPARE_GT(app.workspace.browse.listing().size(), 0U);
+        clickOnCard(app, "setPause", first);
         VERIFY_CONTAINS(app.window.findChild<QWidget*>("browser")->findChild<QProgressBar*>()->format(),
                         u"of 180 · paused");
         QVERIFY(scored() > 0 && scored() < 180);
@@ -201,13 +207,27 @@ private slots:
                 app.workspace.inspector.current().explanation);
 
         QTest::mouseClick(app.find<QToolButton>("setPause"), Qt::LeftButton);
-        clickAfterABatch("setCancel");
+        second.awaitReader();
+        clickOnCard(app, "setCancel", second);
         QCOMPARE_LT(scored(), 180U);
         QTest::mouseClick(app.find<QToolButton>("setPause"), Qt::LeftButton);
         app.settle();
         QStringList names = app.listed();
         QCOMPARE(names.removeDuplicates(), 0);
         QCOMPARE(names.size(), 180);
+    }
+
+    void aPauseInTheLastBatchLeavesNothingToResume()
+    {
+        WindowFixture app;
+        const QString walls = writeWalls(app.scratch);
+        HeldFile last(walls + u"/plain/grey2.png");
+        app.workspace.open({walls});
+        last.awaitReader();
+        clickOnCard(app, "setPause", last);
+        // The last batch is read ahead, so now and then the pause still comes before it is scored.
+        const OpenSet& set = app.workspace.library.sets().front();
+        QCOMPARE(set.status, set.source.set.size() == 3 ? OpenSet::Status::Idle : OpenSet::Status::Paused);
     }
 
     void aDownloadedDatasetOpensOnItsTestSplit()

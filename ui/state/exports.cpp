@@ -66,7 +66,8 @@ QStringList Exports::selectedImages(bool wholePaths) const
         const Entry& entry = m_workspace->browse.listing().at(position);
         if (const OpenSet* set = m_workspace->setOf(entry);
             set != nullptr && entry.readable && !entry.image->name.empty()) {
-            images.append(wholePaths ? set->pathOf(*entry.image) : QString::fromStdString(entry.image->name));
+            images.append(wholePaths ? set->source.pathOf(*entry.image)
+                                     : QString::fromStdString(entry.image->name));
         }
     }
     return images;

@@ -13,11 +13,6 @@ namespace apn {
 
 using Status = OpenSet::Status;
 
-QString OpenSet::pathOf(const ScoredImage& image) const
-{
-    return source.pathOf(image);
-}
-
 Library::Library(Engine& engine, QString cacheFolder, QObject* parent)
     : QObject(parent)
     , m_engine(&engine)
@@ -237,7 +232,10 @@ void Library::startNext()
         scoring.reset();
         postTo(this, [this, id, problem, stop = job.stop] {
             m_scoring = false;
-            if (!stop.stop_requested() && problem.isEmpty()) {
+            const OpenSet* set = find(id);
+            const bool pausedTooLate =
+                set != nullptr && set->status == Status::Paused && !set->source.isUnfinished();
+            if (pausedTooLate || (!stop.stop_requested() && problem.isEmpty())) {
                 cancel(id); // there is nothing left, and the run's lock can go
             } else if (!stop.stop_requested()) {
                 fail(id, problem);

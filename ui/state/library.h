@@ -32,8 +32,6 @@ struct OpenSet
     std::uint32_t id() const { return source.set.id; }
     /// It has been read at least once, though perhaps with no scores yet.
     bool hasLoaded() const { return !source.set.chunks.empty(); }
-    /// Empty if the row names no image.
-    QString pathOf(const ScoredImage& image) const;
 };
 
 /// The open sets of scores, all from one classifier. It reads them in the background, and scores datasets one

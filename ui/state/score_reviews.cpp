@@ -94,7 +94,7 @@ void ScoreReviews::loadPatches(const std::shared_ptr<const Audit>& audit, std::s
     for (const Patch& patch : audit->prototypes[prototype].patches) {
         if (const OpenSet* set =
                 m_workspace->library.find(audit->analysis->catalogue->sets[patch.entry->set].id)) {
-            wanted.push_back({.patch = patch, .path = set->pathOf(*patch.entry->image)});
+            wanted.push_back({.patch = patch, .path = set->source.pathOf(*patch.entry->image)});
         }
     }
     m_loading.start([this, audit, wanted](const Job& job) {

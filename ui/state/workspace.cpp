@@ -78,7 +78,7 @@ void Workspace::connectInspector()
         const Entry& entry = browse.listing().at(selection.currentPosition().value_or(0));
         if (const OpenSet* set = setOf(entry); set != nullptr && !entry.image->name.empty()) {
             const std::vector<std::string>& classes = browse.listing().catalogue->classes;
-            inspector.openAlone(set->pathOf(*entry.image),
+            inspector.openAlone(set->source.pathOf(*entry.image),
                                 entry.trueClass == noIndex ? std::string() : classes[entry.trueClass]);
         }
     });
@@ -200,7 +200,7 @@ void Workspace::inspect(const Catalogue& catalogue, const Entry& entry)
         selection.pick(*position);
     } else if (const OpenSet* set = library.find(catalogue.sets[entry.set].id)) {
         selection.clear();
-        inspector.openAlone(set->pathOf(*entry.image),
+        inspector.openAlone(set->source.pathOf(*entry.image),
                             entry.trueClass == noIndex ? std::string() : catalogue.classes[entry.trueClass]);
     }
 }

@@ -113,7 +113,7 @@ void BrowserDelegate::paintPicture(QPainter& painter, const QStyleOptionViewItem
     painter.fillRect(area, mixed(option.palette.color(QPalette::Base), Qt::gray, 0.15F));
     const OpenSet* set = m_workspace->setOf(entry);
     const bool hasFile = set != nullptr && entry.readable && !entry.image->name.empty();
-    const QImage* image = hasFile ? m_workspace->thumbnails.find(set->pathOf(*entry.image)) : nullptr;
+    const QImage* image = hasFile ? m_workspace->thumbnails.find(set->source.pathOf(*entry.image)) : nullptr;
     if (image != nullptr && !image->isNull()) {
         painter.setRenderHint(QPainter::SmoothPixmapTransform);
         painter.drawImage(QStyle::alignedRect(Qt::LeftToRight, Qt::AlignCenter,
