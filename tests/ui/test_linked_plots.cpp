@@ -171,6 +171,16 @@ private slots:
         QVERIFY(!app.workspace.metrics.measurements().contains({.metric = Metric::Accuracy}));
     }
 
+    void theMetricsSayHowManyImagesHaveLabels()
+    {
+        WindowFixture app;
+        app.openPath(
+            app.scratch.write(u"some.csv"_s, "confidence,true_label,pred_label\n0.9,a,a\n0.8,a,b\n0.7,,b\n"));
+        raise(app, "metrics");
+        QTRY_VERIFY(app.workspace.metrics.isComplete());
+        QCOMPARE(app.find<MetricsTableModel>()->index(0, 0).data().toString(), u"some, n = 3 (2 labelled)");
+    }
+
     void presetsSayWhatTheyWereFittedOnAndCanBeSaved()
     {
         Browsing app;

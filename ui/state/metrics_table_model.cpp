@@ -14,8 +14,11 @@ namespace {
 QString headingOf(const Analysis& analysis, const MetricKey& key)
 {
     const MetricSubject subject = subjectOf(analysis, key);
-    return MetricsTableModel::tr("%1, n = %2")
-        .arg(QString::fromStdString(subject.name), QString::number(subject.count));
+    const QString heading = MetricsTableModel::tr("%1, n = %2")
+                                .arg(QString::fromStdString(subject.name), QString::number(subject.count));
+    return key.group == Group::All && analysis.all.size() < subject.count
+               ? MetricsTableModel::tr("%1 (%2 labelled)").arg(heading, QString::number(analysis.all.size()))
+               : heading;
 }
 
 QString valueText(Metric metric, double value)
