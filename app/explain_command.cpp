@@ -1,8 +1,8 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "app/explanation_output.h"
-#include "core/domain/class_evidence.h"
 #include "core/domain/error.h"
+#include "core/pipeline/datasets/name_matching.h"
 #include "core/pipeline/explaining/explainer.h"
 #include "core/pipeline/images/decode.h"
 #include "core/pipeline/images/image_files.h"
@@ -21,14 +21,14 @@ int run(const ExplainArguments& arguments)
     Explainer explainer(model, device, job);
     job.onNotice("Running " + explainer.architecture() + " on " + describe(device) + ".");
 
-    const OutputOptions options{.top = static_cast<std::size_t>(arguments.top),
-                                .tau = arguments.tau ? arguments.tau : model->tau(),
-                                .maps = arguments.maps,
-                                .coverage = arguments.coverage,
-                                .why = arguments.why,
-                                .rival = arguments.rival.empty()
-                                             ? std::nullopt
-                                             : std::optional(classCalled(arguments.rival, model->classes))};
+    const OutputOptions options{
+        .top = static_cast<std::size_t>(arguments.top),
+        .tau = arguments.tau ? arguments.tau : model->tau(),
+        .maps = arguments.maps,
+        .coverage = arguments.coverage,
+        .why = arguments.why,
+        .rival = arguments.rival.empty() ? std::nullopt
+                                         : std::optional(classCalled(arguments.rival, model->classes.names))};
     int status = exitSuccess;
     const auto refuse = [&](const QString& path, const Error& error) {
         status = exitFailure;

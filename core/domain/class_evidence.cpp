@@ -1,8 +1,5 @@
 #include "core/domain/class_evidence.h"
 
-#include "core/domain/error.h"
-#include "core/domain/names.h"
-
 #include <algorithm>
 #include <cmath>
 
@@ -40,18 +37,6 @@ std::optional<std::size_t> usualRival(const Explanation& explanation, std::optio
     }
     const std::vector<std::size_t> others = explanation.runnersUp(1);
     return others.empty() ? std::nullopt : std::optional(others.front());
-}
-
-std::size_t classCalled(const std::string& name, const ClassTable& classes)
-{
-    auto found = std::ranges::find(classes.names, name);
-    if (found == classes.names.end()) {
-        found = std::ranges::find(classes.names, classKey(name), classKey);
-    }
-    if (found == classes.names.end()) {
-        throw Error({}, "the model has no class called \"" + name + '"');
-    }
-    return found - classes.names.begin();
 }
 
 } // namespace apn

@@ -28,7 +28,4 @@ Heatmap contributionMap(const Explanation& explanation, const Contribution& cont
 /// The true class if the prediction is wrong, and otherwise the runner-up. Nothing with only one class.
 std::optional<std::size_t> usualRival(const Explanation& explanation, std::optional<std::size_t> trueClass);
 
-/// In any spelling that classKey() allows. Throws Error if there is none.
-std::size_t classCalled(const std::string& name, const ClassTable& classes);
-
 } // namespace apn

@@ -77,7 +77,19 @@ private slots:
                  3);
         VERIFY_CONTAINS(runProgram(command).output, u"Chance that this class is right: 0.");
         VERIFY_CONTAINS(runProgram(command + QStringList{u"--rival=cat"_s}).messages,
-                        u"no class called \"cat\"");
+                        u"no class called \"cat\" (nearest: ");
+    }
+
+    void aRivalIsFoundWhateverItsScriptAndCase()
+    {
+        const Toys toys;
+        Model model = toyModel();
+        model.classes.names[2] = "Éider";
+        writeModel(toys.model, model);
+        const ProgramResult result =
+            runProgram({u"explain"_s, toys.things + u"/red_thing/red40.png", u"--model"_s, toys.model,
+                        u"--why"_s, u"--json"_s, u"--rival=éIDER"_s});
+        QCOMPARE(result.objects().value(0)[u"why"][u"rival"], u"Éider"_s);
     }
 
     void evaluateComparesTheScoresAndAuditsThePrototypes()

@@ -3,6 +3,7 @@
 #include "core/domain/class_evidence.h"
 #include "core/domain/error.h"
 #include "core/domain/names.h"
+#include "core/pipeline/datasets/name_matching.h"
 #include "ui/figures/number_text.h"
 #include "ui/figures/panel_page.h"
 #include "ui/figures/score_text.h"
@@ -135,7 +136,8 @@ Table contributionTable(const ExportSpec& spec, const ExportContent& content)
 {
     const ClassTable& classes = content.model->classes;
     const std::optional<std::size_t> named =
-        spec.rival.isEmpty() ? std::nullopt : std::optional(classCalled(spec.rival.toStdString(), classes));
+        spec.rival.isEmpty() ? std::nullopt
+                             : std::optional(classCalled(spec.rival.toStdString(), classes.names));
     Table table{
         .columns = {{.key = "path", .heading = content.rows.size() > 1 ? "Image" : ""},
                     {.key = "class", .heading = "Class"},

@@ -100,6 +100,11 @@ std::vector<std::size_t> matchNames(std::span<const std::string> names, std::spa
     throw fileError(file, fault + u' ' + QString::fromStdString(listed(unmatched, maxListed)), advice);
 }
 
+std::size_t classCalled(const std::string& name, std::span<const std::string> classNames)
+{
+    return matchNames({&name, 1}, classNames, {}, QStringLiteral("the model has no class called")).front();
+}
+
 std::string listed(std::span<const std::string> names, std::size_t most)
 {
     std::string text;

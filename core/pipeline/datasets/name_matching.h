@@ -22,6 +22,9 @@ std::vector<std::size_t> placesOf(std::span<const std::string> names, std::span<
 std::vector<std::size_t> matchNames(std::span<const std::string> names, std::span<const std::string> known,
                                     const QString& file, const QString& fault, const QString& advice = {});
 
+/// The place of a class that the user has named, as placesOf() finds it. Throws Error if it has none.
+std::size_t classCalled(const std::string& name, std::span<const std::string> classNames);
+
 /// "a, b, c", with no more than the first few.
 std::string listed(std::span<const std::string> names, std::size_t most = 8);
 
