@@ -11,8 +11,6 @@
 #include "core/pipeline/models/model_hash.h"
 #include "core/reporting/score_tables.h"
 
-#include <QDir>
-
 namespace apn {
 namespace {
 

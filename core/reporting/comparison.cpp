@@ -3,7 +3,7 @@
 #include "core/domain/names.h"
 #include "core/reporting/metric_tables.h"
 
-#include <QDir>
+#include <QFileInfo>
 
 #include <algorithm>
 #include <format>

@@ -5,7 +5,6 @@
 #include "tests/support/toy_dataset.h"
 #include "tests/support/toy_model.h"
 
-#include <QDir>
 #include <QImage>
 #include <QProcess>
 #include <QRawFont>

@@ -25,8 +25,8 @@ QStringList scoreArguments(const Scratch& scratch, const QString& dataset, const
                            const Model& model = toyModel())
 {
     writeModel(scratch.path(u"m.safetensors"_s), model);
-    return {u"score"_s,        dataset,      u"-o"_s,
-            scratch.path(run), u"--model"_s, scratch.path(u"m.safetensors"_s),
+    return {u"score"_s,        dataset,         u"-o"_s,
+            scratch.path(run), u"--model"_s,    scratch.path(u"m.safetensors"_s),
             u"--device=cpu"_s, u"--threads=2"_s};
 }
 

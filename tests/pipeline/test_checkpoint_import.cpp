@@ -5,7 +5,7 @@
 #include "tests/support/toy_dataset.h"
 #include "tests/support/toy_model.h"
 
-#include <QDir>
+#include <QFileInfo>
 #include <QTest>
 
 using namespace apn;

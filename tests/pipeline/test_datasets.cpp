@@ -4,7 +4,7 @@
 #include "tests/support/toy_dataset.h"
 #include "tests/support/toy_model.h"
 
-#include <QDir>
+#include <QFile>
 #include <QTest>
 
 #include <set>
