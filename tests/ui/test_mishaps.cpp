@@ -28,8 +28,6 @@ using namespace Qt::StringLiterals;
 
 namespace {
 
-constexpr int patience = 60'000;
-
 QString cachedRun(const WindowFixture& app)
 {
     return app.workspace.library.sets().front().source.runPath;
@@ -43,7 +41,7 @@ const TrainingSession& startTraining(WindowFixture& app, const Scratch& home)
     for (const auto& [field, name] :
          {std::pair{"trainDataset", u"own"_s}, {"trainBackbone", u"net.safetensors"_s}}) {
         app.find<QLineEdit>(field)->setText(home.path(name));
-        if (QTest::qWaitFor([&] { return wizard->button(QWizard::NextButton)->isEnabled(); }, patience)) {
+        if (QTest::qWaitFor([&] { return wizard->button(QWizard::NextButton)->isEnabled(); })) {
             wizard->next();
         }
     }
@@ -99,7 +97,7 @@ private slots:
         const QString run = app.scratch.path(u"test.apnrun"_s);
         runProgram({u"score"_s, writeToyDataset(app.scratch), u"-o"_s, run, u"--model"_s,
                     app.workspace.engine.modelPath()});
-        QVERIFY(QFile::remove(app.scratch.path(u"toy/CUB_200_2011/images/001.Red/29.png"_s)));
+        QVERIFY(QFile::remove(toyImage(app.scratch, u"001.Red/29.png"_s)));
         app.openPath(run);
         app.workspace.library.resume(app.workspace.library.sets().front().id());
         app.settle();
@@ -238,7 +236,7 @@ private slots:
         WindowFixture app(toyModel(), &home);
         const TrainingSession& session = startTraining(app, home);
         QCOMPARE(session.preview().saved, SavedTraining::Resumable);
-        QTRY_COMPARE_WITH_TIMEOUT(session.status(), TrainingSession::Status::Done, patience);
+        QTRY_COMPARE(session.status(), TrainingSession::Status::Done);
     }
 
     void closingDuringAnyOtherJobEndsItAndLeavesWholeFiles_data()

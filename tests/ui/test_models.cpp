@@ -32,8 +32,6 @@ using namespace Qt::StringLiterals;
 
 namespace {
 
-constexpr int patience = 60'000;
-
 /// With fewer attributes, in another order, and a γ with which every image is taken for the unseen class.
 QString writeOtherModel(const Scratch& scratch)
 {
@@ -51,7 +49,7 @@ QString writeOtherModel(const Scratch& scratch)
 
 void awaitModel(WindowFixture& app, const QString& path)
 {
-    QTRY_COMPARE_WITH_TIMEOUT(app.workspace.engine.modelPath(), path, patience);
+    QTRY_COMPARE(app.workspace.engine.modelPath(), path);
     app.settle();
 }
 
@@ -190,7 +188,7 @@ private slots:
         ComparisonDialog dialog(app.workspace, writeOtherModel(app.scratch), &app.window);
         dialog.show();
         const QAbstractItemModelTester tester(app.find<QTableView>("disagreements")->model());
-        QTRY_VERIFY_WITH_TIMEOUT(!dialog.draft().isBusy(), patience);
+        QTRY_VERIFY(!dialog.draft().isBusy());
         QCOMPARE(dialog.draft().problem(), QString());
         QCOMPARE(rowText(*app.find<QTableView>("comparedMetrics")->model(), 2),
                  u"|Accuracy (%)|62.50|12.50|-50.00");
@@ -335,7 +333,7 @@ private slots:
         app.find<QSpinBox>("trainSeed")->setValue(0);
         QTRY_VERIFY(next->isEnabled());
         wizard->next();
-        QTRY_COMPARE_WITH_TIMEOUT(session.status(), Status::Done, patience);
+        QTRY_COMPARE(session.status(), Status::Done);
         QVERIFY(std::ranges::any_of(
             session.points(), [](const CurvePoint& point) { return point.validationLoss.has_value(); }));
         wizard->button(QWizard::FinishButton)->click();
