@@ -16,6 +16,7 @@ add_executable(apnscope
     merge_command.cpp
     review_output.cpp
     score_command.cpp
+    stop_signals.cpp
     window_command.cpp
 )
 set_target_properties(apnscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

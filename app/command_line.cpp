@@ -84,13 +84,15 @@ void addEvaluate(CLI::App& parent, Invocation& chosen)
 {
     CLI::App& app = *parent.add_subcommand("evaluate", "Give accuracy, calibration and OOD metrics");
     auto& arguments = argumentsOf<EvaluateArguments>(app, chosen);
-    addPath(app, "INPUT", arguments.input, "A run, or a CSV of any classifier's predictions")
+    addPath(app, "INPUT", arguments.input,
+            "A run, a CSV of any classifier's predictions, or a dataset's folder")
         ->required()
         ->type_name("");
     addPaths(app, "--ood", arguments.ood, "Scores of out-of-distribution images; may be repeated")
         ->allow_extra_args(false)
         ->option_text("RUN|CSV");
-    addSplit(app, arguments.split, "Which images count; all by default");
+    addSplit(app, arguments.split,
+             "test, the default, leaves out the images that trained or calibrated the model");
     app.add_option("--bins", arguments.bins, "Bins of the calibration metrics; 10 by default")
         ->check(CLI::Range(1, 10'000))
         ->option_text("M");
@@ -122,6 +124,7 @@ void addEvaluate(CLI::App& parent, Invocation& chosen)
         ->check(CLI::Range(1, 1'000'000))
         ->option_text("N");
     addModel(app, arguments.model);
+    arguments.model.clear();
     addDevice(app, arguments.device);
     app.add_flag("--json", arguments.json, "Print one JSON object");
 }

@@ -16,6 +16,7 @@ namespace apn {
 inline constexpr int exitSuccess = 0;
 inline constexpr int exitFailure = 1; ///< also when some images were refused and the rest done
 inline constexpr int exitUsage = 2;
+inline constexpr int exitSignalled = 128; ///< plus the signal's number
 
 struct DeviceArguments
 {
@@ -75,7 +76,7 @@ struct EvaluateArguments
 {
     QString input;
     QStringList ood;
-    std::string split = "all";
+    std::string split = "test";
     std::size_t bins = 10;
     std::optional<double> tau;
     std::optional<double> falseRejection;
@@ -85,7 +86,7 @@ struct EvaluateArguments
     Score score = Score::Confidence;
     double coverage = usualCoverage;
     std::size_t deletionImages = 0;
-    QString model; ///< for the deletion check
+    QString model; ///< empty for the built-in one
     DeviceArguments device;
 };
 

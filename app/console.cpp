@@ -1,5 +1,6 @@
 #include "app/console.h"
 
+#include "app/stop_signals.h"
 #include "core/domain/error.h"
 
 #include <indicators/progress_bar.hpp>
@@ -44,7 +45,8 @@ Console::~Console()
 
 Job Console::job()
 {
-    return {.onProgress = [this](const Progress& progress) { show(progress); },
+    return {.stop = stopOnSignals(),
+            .onProgress = [this](const Progress& progress) { show(progress); },
             .onNotice =
                 [this](const std::string& notice) {
                     breakLine();

@@ -33,7 +33,7 @@ public:
     Console(Console&&) = delete;
     Console& operator=(Console&&) = delete;
 
-    /// The console must outlive the job.
+    /// The console must outlive the job, which a signal stops.
     Job job();
 
 private:

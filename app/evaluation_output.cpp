@@ -33,8 +33,9 @@ void addMetrics(Json& object, const EvaluationReport& report, MetricKey first, M
 
 Json labelGroup(const EvaluationReport& report, Group group)
 {
-    const RankedOutcomes& outcomes = report.analysis->outcomesOf(group);
-    Json object = {{"n", group == Group::All ? report.analysis->inDistribution.size() : outcomes.size()}};
+    const RankedOutcomes& outcomes = report.input.analysis->outcomesOf(group);
+    Json object = {
+        {"n", group == Group::All ? report.input.analysis->inDistribution.size() : outcomes.size()}};
     addMetrics(object, report, {.group = group}, group == Group::All ? Metric::FalseRejection : Metric::Aurc);
     object["mce_count"] =
         outcomes.size() == 0 ? Json() : Json(outcomes.reliability({.count = report.bins}).mceCount);
@@ -49,13 +50,14 @@ Json labelGroup(const EvaluationReport& report, Group group)
 
 Json oodSet(const EvaluationReport& report, std::size_t index)
 {
-    const OodDistribution& set = report.analysis->ood[index];
-    Json object = {{"name", set.name}, {"n", set.scores.size()}};
+    const OodDistribution& set = report.input.analysis->ood[index];
+    Json object = {{"name", set.name}, {"n", set.scores.size()}, {"n_left_out", set.leftOut.flattering()}};
     addMetrics(object, report, {.group = Group::Ood, .oodSet = index, .metric = Metric::Auroc},
                Metric::BalancedDetectionAccuracy);
     object["counts"] = nullptr;
-    if (report.tau) {
-        const VerdictCounts counts = verdictCounts(report.analysis->inDistribution, set.scores, *report.tau);
+    if (report.input.tau) {
+        const VerdictCounts counts =
+            verdictCounts(report.input.analysis->inDistribution, set.scores, *report.input.tau);
         object["counts"] = {{"in_accepted", counts.inAccepted},
                             {"in_rejected", counts.inRejected},
                             {"ood_accepted", counts.oodAccepted},
@@ -76,22 +78,26 @@ std::string headingOf(const Analysis& analysis, const MetricKey& key)
 std::string asJson(const EvaluationReport& report)
 {
     Json object = labelGroup(report, Group::All);
-    object["n_labelled"] = report.analysis->all.size();
-    object["seen"] = report.analysis->seen.size() == 0 ? Json() : labelGroup(report, Group::Seen);
-    object["unseen"] = report.analysis->unseen.size() == 0 ? Json() : labelGroup(report, Group::Unseen);
-    object["tau"] = report.tau ? Json(*report.tau) : Json();
-    object["tau_source"] = report.tau ? Json(report.tauSource) : Json();
-    object["tau_fitted_on_input"] = report.tauFittedHere;
+    object["n_labelled"] = report.input.analysis->all.size();
+    object["n_left_out"] = report.input.analysis->leftOut.flattering();
+    object["seen"] = report.input.analysis->seen.size() == 0 ? Json() : labelGroup(report, Group::Seen);
+    object["unseen"] = report.input.analysis->unseen.size() == 0 ? Json() : labelGroup(report, Group::Unseen);
+    object["tau"] = report.input.tau ? Json(*report.input.tau) : Json();
+    object["tau_source"] = report.input.tau ? Json(report.input.tauOrigin) : Json();
+    object["tau_fitted_on_input"] = report.input.tauFittedOn > 0;
     object["ood"] = Json::array();
-    for (std::size_t index = 0; index < report.analysis->ood.size(); ++index) {
+    for (std::size_t index = 0; index < report.input.analysis->ood.size(); ++index) {
         object["ood"].push_back(oodSet(report, index));
     }
-    object["score"] = infoOf(report.analysis->catalogue->score).key;
+    object["score"] = infoOf(report.input.analysis->catalogue->score).key;
     addReview(object, report.review);
     object["bins"] = report.bins;
     object["resamples"] = report.resampling.count;
     object["seed"] = report.resampling.seed;
-    object["model_hash"] = report.modelHash.empty() ? Json() : Json(report.modelHash);
+    const ScoreSource& first = report.input.sources.front();
+    object["model_hash"] = first.modelHash.empty() ? Json() : Json(first.modelHash);
+    object["knows_training"] = first.set.knowsTraining;
+    object["precision"] = first.precisions.empty() ? Json() : Json(first.precisions);
     object["notes"] = report.notes;
     object["conventions"] = Json::object();
     for (const auto& [key, measurement] : report.measurements) {
@@ -105,15 +111,19 @@ std::string asText(const EvaluationReport& report)
     std::string text = std::format(
         "{} bins (lo, hi]. In-distribution is positive unless the name says otherwise.", report.bins);
     if (report.resampling.count > 0) {
-        text += std::format("\nBrackets: 95% bootstrap intervals, from {} resamples with seed {}.",
+        text += std::format("\nBrackets: 95% intervals, from {} resamples with seed {}.",
                             report.resampling.count, report.resampling.seed);
     }
-    if (report.tau) {
-        text += std::format("\nτ = {:.4f}, {}.", *report.tau, report.tauSource);
+    if (report.input.tau) {
+        text += std::format("\nτ = {:.4f}, {}.", *report.input.tau, report.input.tauOrigin);
+    }
+    for (const std::string& note : report.notes) {
+        text += '\n' + printable(note);
     }
     std::string heading;
     for (const auto& [key, measurement] : report.measurements) {
-        if (const std::string next = headingOf(*report.analysis, key); next != std::exchange(heading, next)) {
+        if (const std::string next = headingOf(*report.input.analysis, key);
+            next != std::exchange(heading, next)) {
             text += "\n\n" + printable(heading);
         }
         text += std::format("\n  {:<32}{:.4f}", infoOf(key.metric).name, measurement.value);
@@ -123,7 +133,7 @@ std::string asText(const EvaluationReport& report)
         if (key.metric == Metric::Mce) {
             text += std::format(
                 "  in a bin of {}",
-                report.analysis->outcomesOf(key.group).reliability({.count = report.bins}).mceCount);
+                report.input.analysis->outcomesOf(key.group).reliability({.count = report.bins}).mceCount);
         }
     }
     return text + asText(report.review);

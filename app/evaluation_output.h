@@ -6,14 +6,11 @@ namespace apn {
 
 struct EvaluationReport
 {
-    std::shared_ptr<const Analysis> analysis;
+    ScoredInput input;
     Measurements measurements;
     std::size_t bins = 0;
     Resampling resampling;
-    std::optional<double> tau;
-    std::string tauSource; ///< in words
-    bool tauFittedHere = false;
-    std::string modelHash; ///< empty for a table
+
     std::vector<std::string> notes;
     Review review;
 };

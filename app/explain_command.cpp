@@ -5,6 +5,7 @@
 #include "core/pipeline/datasets/name_matching.h"
 #include "core/pipeline/explaining/explainer.h"
 #include "core/pipeline/images/decode.h"
+#include "core/pipeline/images/fingerprints.h"
 #include "core/pipeline/images/image_files.h"
 #include "core/pipeline/models/model_file.h"
 
@@ -43,7 +44,9 @@ int run(const ExplainArguments& arguments)
             .path = path.toStdString(),
             .explanation = explainer.explain(photo),
             .features = arguments.features ? explainer.features(photo) : Array(),
-            .deletion = arguments.deletion ? std::optional(explainer.checkDeletion(photo)) : std::nullopt};
+            .deletion = arguments.deletion ? std::optional(explainer.checkDeletion(photo)) : std::nullopt,
+            .exposure = model->record.exposureOf(
+                {.content = contentPrint(contentHash(path)), .name = namePrint(path, false)})};
         return arguments.json ? asJson(image, *model, options) : asText(image, *model, options);
     };
     Job listing = job;
@@ -60,6 +63,7 @@ int run(const ExplainArguments& arguments)
             refuse(argument, error);
         }
         for (const QString& path : paths) {
+            job.throwIfStopped();
             std::string result;
             try {
                 result = describeImage(path);

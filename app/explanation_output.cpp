@@ -150,6 +150,7 @@ std::string asJson(const ExplainedImage& image, const Model& model, const Output
                  {"p_correct", jsonOf(explanation.scores[Score::Chance])},
                  {"tau", jsonOf(options.tau)},
                  {"ood", options.tau ? Json(isOod(explanation.confidence(), *options.tau)) : Json()},
+                 {"model_saw", image.exposure == Exposure::None ? Json() : Json(nameOf(image.exposure))},
                  {"attributes", attributes}};
     const std::optional<std::vector<std::string>> names = classSetOf(explanation, model, options.coverage);
     line["class_set"] = names ? Json(*names) : Json();
@@ -179,12 +180,18 @@ std::string asText(const ExplainedImage& image, const Model& model, const Output
     const std::size_t predicted = explanation.predictedClass();
     const bool rejected = options.tau && isOod(explanation.confidence(), *options.tau);
     std::string text = printable(image.path);
+    if (image.exposure != Exposure::None) {
+        text += std::format("\n  This image {} the model.", nameOf(image.exposure));
+    }
     text += std::format("\n  Confidence {:.4f}: {}", explanation.confidence(),
                         verdict(explanation.confidence(), options.tau));
     text += std::format(
         "\n  {}: {} (softmax {:.3f})", rejected ? "Nearest class, not to be trusted" : "Class",
         printable(readableClass(model.classes.names[predicted])), explanation.classProbabilities[predicted]);
-    text += rejected ? "" : chanceAsText(explanation, model, options.coverage);
+    // The chance was fitted on images like those that the model's own τ accepts.
+    text += rejected || isOod(explanation.confidence(), model.tau().value_or(0))
+                ? ""
+                : chanceAsText(explanation, model, options.coverage);
     for (const std::size_t attribute : explanation.topAttributes(options.top)) {
         const AttributeMatch& match = explanation.attributes[attribute];
         const Point point = explanation.peakPoint(attribute);

@@ -11,6 +11,7 @@ struct ExplainedImage
     Explanation explanation;
     Array features; ///< empty unless they were asked for
     std::optional<DeletionCheck> deletion;
+    Exposure exposure = Exposure::None;
 };
 
 struct OutputOptions

@@ -1,8 +1,11 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "core/pipeline/files/file_io.h"
+#include "core/pipeline/models/model_file.h"
+#include "core/pipeline/runs/run_exposure.h"
 #include "core/pipeline/runs/score_export.h"
 #include "core/pipeline/runs/score_source.h"
+#include "core/reporting/caveats.h"
 
 #include <format>
 
@@ -13,10 +16,10 @@ int run(const ExportArguments& arguments)
     if (!isRunPath(arguments.run)) {
         throw fileError(arguments.run, QStringLiteral("this is not a run, whose name would end in .apnrun"));
     }
-    const ScoreSource source = readScores(arguments.run).front();
-    if (source.isUnfinished()) {
-        printError(source.unfinishedNotice());
-    }
+    ScoreSource source = readScores(arguments.run).front();
+    markSeenImages(source, readModel(defaultModelPath()));
+    requireNotPartOf(arguments.output, source);
+    std::ranges::for_each(textsOf(caveatsOn(source)), printError);
     std::vector<ExportedImage> images;
     for (const ScoreChunk& chunk : source.set.chunks) {
         for (const ScoredImage& image : *chunk) {
@@ -26,6 +29,14 @@ int run(const ExportArguments& arguments)
     std::ranges::sort(images, {},
                       [](const ExportedImage& item) -> const std::string& { return item.image->name; });
     writePredictionTable(arguments.output, images);
+    if (const auto seen = std::ranges::count_if(
+            images, [](const ExportedImage& item) { return item.image->exposure != Exposure::None; });
+        seen > 0) {
+        printError(std::format(
+            "{} of the images trained or calibrated the model. The column model_saw marks them.", seen));
+    } else if (!source.set.knowsTraining) {
+        printError("The model cannot tell which images trained it, so model_saw does not mark those.");
+    }
     printResult(std::format("{}: {} rows.", printable(arguments.output.toStdString()), images.size()));
     return exitSuccess;
 }

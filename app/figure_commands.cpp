@@ -54,7 +54,7 @@ int run(const FigureArguments& arguments)
     ExportSources sources(setupFor(spec.model, arguments.device,
                                    spec.tagsFrom.isEmpty() ? Tags() : readWorkspace(spec.tagsFrom).tags));
     const ExportContent content = gatherContent(spec, sources, job);
-    std::ranges::for_each(content.notes, job.onNotice);
+    std::ranges::for_each(textsOf(content.caveats), job.onNotice);
     for (const QString& output : arguments.outputs) {
         writeExport(output, spec, content, job);
         printResult(printable(output.toStdString()));
@@ -94,7 +94,7 @@ int run(const RemakeArguments& arguments)
     writeFigures(figures, job);
     int status = exitSuccess;
     for (const RemadeFigure& remade : figures) {
-        std::ranges::for_each(remade.content.notes, job.onNotice);
+        std::ranges::for_each(textsOf(remade.content.caveats), job.onNotice);
         if (remade.problem.empty()) {
             printResult(printable(remade.figure.output.toStdString()));
         } else {

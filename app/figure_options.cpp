@@ -87,6 +87,9 @@ void addKinds(CLI::App& parent, Invocation& chosen, bool tables)
         if (comparesModels(spec.kind) && spec.against.isEmpty()) {
             throw CLI::RequiredError("--against");
         }
+        if (spec.tau && spec.falseRejection) {
+            throw CLI::ExcludesError("--tau", "--false-reject");
+        }
         if (!spec.filter.tag.empty() && spec.tagsFrom.isEmpty()) {
             throw CLI::RequiresError("--tag", "--tags");
         }
@@ -109,8 +112,9 @@ void addReport(CLI::App& parent, Invocation& chosen)
             "The image to explain; by default the right answer of median confidence")
         ->type_name("IMAGE");
     addDevice(app, arguments.device);
-    addNamedOptions(app, arguments.spec,
-                    u"model tau ood bins split top colour-map width font font-size dpi"_s);
+    addNamedOptions(
+        app, arguments.spec,
+        u"model tau false-reject ood bins split no-footnote top colour-map width font font-size dpi"_s);
 }
 
 void addRemake(CLI::App& parent, Invocation& chosen)

@@ -1,12 +1,14 @@
 #include "app/command_line.h"
 #include "app/commands.h"
 #include "app/console.h"
+#include "app/stop_signals.h"
 #include "core/pipeline/models/backbone_source.h"
 #include "core/pipeline/process.h"
 
 #include <QApplication>
 
 #include <clocale>
+#include <csignal>
 
 namespace apn {
 namespace {
@@ -59,6 +61,13 @@ int main(int argc, char** argv)
     try {
         apn::prepareProcess();
         return apn::runInApplication(apn::parseCommandLine(argc, argv), argv);
+    } catch (const apn::Cancelled&) {
+        apn::printError("stopped. A scoring or a training goes on from here when it is run again.");
+        // A shell stops its own loop only if Ctrl+C has killed the command.
+        if (apn::stoppingSignal() == SIGINT) {
+            static_cast<void>(std::raise(SIGINT));
+        }
+        return apn::exitSignalled + apn::stoppingSignal();
     } catch (const apn::BackboneUnavailable& error) {
         apn::printError(error.what());
         apn::printError("Then run: apnscope fetch --from FILE, with the same --model if you gave one.");

@@ -8,7 +8,8 @@ namespace apn {
 
 int run(const MergeArguments& arguments)
 {
-    const std::size_t images = mergeShards(arguments.runs, arguments.output);
+    Console console;
+    const std::size_t images = mergeShards(arguments.runs, arguments.output, console.job());
     printResult(std::format("{}: {} images from {} shards.", printable(arguments.output.toStdString()),
                             images, arguments.runs.size()));
     return exitSuccess;

@@ -17,9 +17,11 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 /// On images at even steps of confidence.
-std::vector<DeletionCheck> checkDeletions(const ScoredInput& input, const EvaluateArguments& arguments)
+std::vector<DeletionCheck> checkDeletions(const ScoredInput& input, const EvaluateArguments& arguments,
+                                          const Job& job)
 {
-    const auto model = std::make_shared<const Model>(readModel(arguments.model));
+    const auto model = std::make_shared<const Model>(
+        readModel(arguments.model.isEmpty() ? defaultModelPath() : arguments.model));
     if (modelHash(*model) != input.sources.front().modelHash) {
         throw Error(arguments.input.toStdString(),
                     "the deletion check needs a run, and the model that made it",
@@ -27,8 +29,7 @@ std::vector<DeletionCheck> checkDeletions(const ScoredInput& input, const Evalua
     }
     std::vector<const Entry*> inside = input.analysis->counted;
     std::erase_if(inside, [&](const Entry* entry) { return input.sources[entry->set].set.ood; });
-    Console console;
-    const Job job = console.job();
+
     Explainer explainer(model, arguments.device.select(), job);
     const std::size_t count = std::min(arguments.deletionImages, inside.size());
     Progress progress{.stage = "Masking cells", .total = static_cast<std::int64_t>(count)};
@@ -110,10 +111,10 @@ std::string inColumns(const std::string& title, const Table& table)
 
 } // namespace
 
-Review reviewOf(const ScoredInput& input, const EvaluateArguments& arguments)
+Review reviewOf(const ScoredInput& input, const EvaluateArguments& arguments, const Job& job)
 {
     Review review{
-        .input = input, .bins = arguments.bins, .audit = auditOf(input, {}), .coverage = arguments.coverage};
+        .input = input, .bins = arguments.bins, .audit = auditOf(input, job), .coverage = arguments.coverage};
     const Recalibration* recalibration = recalibrationOf(input);
     if (const std::optional<ClassProbabilities> softmax =
             recalibration != nullptr ? readClassProbabilities(*input.analysis, runPathsOf(input.sources))
@@ -126,7 +127,7 @@ Review reviewOf(const ScoredInput& input, const EvaluateArguments& arguments)
             measureClassSets(*softmax, cutsFor(recalibration->classSets, review.coverage), seen);
     }
     if (arguments.deletionImages > 0) {
-        const std::vector<DeletionCheck> checks = checkDeletions(input, arguments);
+        const std::vector<DeletionCheck> checks = checkDeletions(input, arguments, job);
         review.deletion = meanOf(checks);
         review.deletionImages = checks.size();
     }

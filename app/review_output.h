@@ -21,7 +21,7 @@ struct Review
 };
 
 /// Throws Error.
-Review reviewOf(const ScoredInput& input, const EvaluateArguments& arguments);
+Review reviewOf(const ScoredInput& input, const EvaluateArguments& arguments, const Job& job);
 
 /// Adds "scores", "p_correct", "class_sets", "prototypes" and "deletion".
 void addReview(nlohmann::ordered_json& object, const Review& review);

@@ -36,7 +36,12 @@ int run(const ScoreArguments& arguments)
         arguments.shard == 0
             ? std::nullopt
             : std::optional(Shard{.number = arguments.shard, .count = arguments.shardCount, .split = split}));
-    const std::size_t kept = scoring.takeKept().size();
+    std::size_t seen = 0;
+    const auto countSeen = [&](const std::vector<ScoredImage>& images) {
+        seen += images.size() - std::ranges::count(images, Exposure::None, &ScoredImage::exposure);
+        return images.size();
+    };
+    const std::size_t kept = countSeen(scoring.takeKept());
     const std::size_t pending = scoring.pendingCount();
     std::size_t unreadable = 0;
     std::string speed;
@@ -46,6 +51,7 @@ int run(const ScoreArguments& arguments)
         const auto start = std::chrono::steady_clock::now();
         scoring.run(explainer.runner(), ScoringPace::fastest(device), job,
                     [&](const std::vector<ScoredImage>& images) {
+                        countSeen(images);
                         for (const ScoredImage& image : images) {
                             if (!image.error.empty()) {
                                 ++unreadable;
@@ -56,10 +62,16 @@ int run(const ScoreArguments& arguments)
         const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
         speed = std::format(" at {:.1f} a second", static_cast<double>(pending) / seconds.count());
     }
+    if (seen > 0) {
+        job.onNotice(std::format(
+            "{} of the images trained or calibrated the model, and are left out of its figures.", seen));
+    }
     printResult(std::format("{}: {} scored{}, {} kept from before, {} unreadable.",
                             printable(arguments.output.toStdString()), pending - unreadable, speed, kept,
                             unreadable));
-    return unreadable == 0 ? exitSuccess : exitFailure;
+    return unreadable == 0 && scoring.unreachableCount() == 0 && dataset.unreadableFolders.isEmpty()
+               ? exitSuccess
+               : exitFailure;
 }
 
 } // namespace apn

@@ -1,4 +1,5 @@
 #include "app/commands.h"
+#include "app/stop_signals.h"
 #include "app/user_paths.h"
 #include "ui/state/workspace.h"
 #include "ui/widgets/main_window.h"
@@ -54,6 +55,15 @@ QString showWorkspace(const QStringList& paths, const QString& model, const Devi
         },
         Qt::QueuedConnection);
     window.show();
+    const std::stop_callback closing(stopOnSignals(), [&window] {
+        QMetaObject::invokeMethod(
+            &window,
+            [&window] {
+                window.close();
+                QApplication::exit(); // also past a dialog
+            },
+            Qt::QueuedConnection);
+    });
     QApplication::exec();
     return next;
 }

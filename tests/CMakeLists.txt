@@ -2,6 +2,7 @@ find_package(Qt6 6.12 REQUIRED COMPONENTS Test)
 set(CMAKE_AUTOMOC ON)
 
 add_library(apn_test_support STATIC
+    app/desk.cpp
     app/program.cpp
     support/fake_archive_server.cpp
     support/fake_hub.cpp
@@ -17,17 +18,18 @@ set(APN_SHARED_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "Research 
 
 # Listed one by one: with a glob, ninja always has work to do, and ./dev run is never silent.
 foreach(test IN ITEMS
-    app/commands app/default_model app/faults app/figures app/review_commands app/run_commands app/surroundings
+    app/commands app/default_model app/faults app/figures app/kept_work app/review_commands app/run_commands
+    app/seen_images app/surroundings
     architecture/layers
-    domain/browsing domain/crop domain/explanation domain/metrics domain/new_class domain/recalibration
+    domain/browsing domain/crop domain/explanation domain/intervals domain/metrics domain/new_class domain/recalibration
     formats/released_files
     network/dinov2 network/kernels network/network
     pipeline/archive_download pipeline/attribute_table pipeline/backbone_source pipeline/checkpoint_import pipeline/cub
     pipeline/datasets pipeline/image_forms pipeline/images pipeline/model_file pipeline/overlay pipeline/own_training
-    pipeline/reasons pipeline/scoring pipeline/tables pipeline/training pipeline/weights_file
+    pipeline/reasons pipeline/scoring pipeline/table_labels pipeline/tables pipeline/training pipeline/weights_file
     reporting/documents
-    ui/access ui/attributes ui/browser ui/exporting ui/first_start ui/heatmaps ui/linked_plots ui/mishaps ui/models
-    ui/opening ui/reviews ui/threshold ui/workspace
+    ui/access ui/attributes ui/browser ui/exporting ui/first_start ui/heatmaps ui/honest_figures ui/kept_workspace
+    ui/linked_plots ui/mishaps ui/models ui/opening ui/reviews ui/threshold ui/workspace
 )
     cmake_path(GET test PARENT_PATH folder)
     cmake_path(GET test FILENAME name)

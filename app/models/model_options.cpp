@@ -124,7 +124,8 @@ void addImport(CLI::App& parent, Invocation& chosen)
         ->check(CLI::IsMember({"max", "average"}))
         ->option_text("max|average");
     app.add_flag_callback(
-        "--no-calibrate", [&options] { options.calibrate = false; }, "Set no τ, and read no image");
+        "--no-calibrate", [&options] { options.calibrate = false; },
+        "Set no τ, and leave every test image to report on");
 }
 
 void addCalibrate(CLI::App& parent, Invocation& chosen)

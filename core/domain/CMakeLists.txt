@@ -15,6 +15,8 @@ add_library(apn_domain STATIC
     explanation.cpp
     filter.cpp
     heatmap.cpp
+    image_record.cpp
+    intervals.cpp
     listing.cpp
     metrics.cpp
     model.cpp

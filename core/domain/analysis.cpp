@@ -45,6 +45,14 @@ std::vector<ClassSummary> summariseClasses(const std::vector<const Entry*>& labe
 
 } // namespace
 
+void UseCounts::add(Use use, bool knowsTraining)
+{
+    trained += use == Use::Trained ? 1 : 0;
+    calibrated += use == Use::Calibrated ? 1 : 0;
+    copies += use == Use::CopyOfTraining ? 1 : 0;
+    (knowsTraining ? unusedSplit : trainingSplit) += use == Use::TrainingSplit ? 1 : 0;
+}
+
 Analysis analyse(const std::shared_ptr<const Catalogue>& catalogue, const Filter& filter,
                  const FilterContext& context)
 {
@@ -65,20 +73,26 @@ Analysis analyse(const std::shared_ptr<const Catalogue>& catalogue, const Filter
     }
     std::vector<double> outside;
     std::vector<std::vector<double>> byOodSet(catalogue->sets.size());
+    std::vector<UseCounts> leftOutOfOodSet(catalogue->sets.size());
     std::vector<bool> contributes(catalogue->sets.size());
     for (const Entry& entry : catalogue->entries) {
+        const ScoreSet& set = catalogue->sets[entry.set];
         if (!matcher.counts(entry)) {
+            analysis.unreadable += static_cast<std::size_t>(!entry.readable);
+            if (matcher.leavesOut(entry)) {
+                (set.ood ? leftOutOfOodSet[entry.set] : analysis.leftOut).add(entry.use, set.knowsTraining);
+            }
             continue;
         }
         analysis.counted.push_back(&entry);
-        if (catalogue->sets[entry.set].ood) {
+        if (set.ood) {
             outside.push_back(entry.confidence);
             byOodSet[entry.set].push_back(entry.confidence);
             continue;
         }
         contributes[entry.set] = true;
         inside.push_back(entry.confidence);
-        analysis.trainingImages += isTrainable(entry.split) ? 1 : 0;
+        analysis.included.add(entry.use, set.knowsTraining);
         if (entry.correctness != Correctness::Unknown) {
             analysis.labelled.push_back(&entry);
             analysis.addOutcome(
@@ -91,7 +105,8 @@ Analysis analyse(const std::shared_ptr<const Catalogue>& catalogue, const Filter
         if (set.ood) {
             analysis.ood.push_back({.name = set.name,
                                     .stored = set.stored,
-                                    .scores = ScoreDistribution(std::move(byOodSet[index]))});
+                                    .scores = ScoreDistribution(std::move(byOodSet[index])),
+                                    .leftOut = leftOutOfOodSet[index]});
         } else if (contributes[index] || inside.empty()) {
             analysis.inName += (analysis.inName.empty() ? "" : " + ") + set.name;
             analysis.inStored = set.stored;

@@ -6,11 +6,27 @@
 
 namespace apn {
 
+/// Images that cannot be reported on, by the reason.
+struct UseCounts
+{
+    std::size_t trained = 0;
+    std::size_t calibrated = 0;
+    std::size_t copies = 0;        ///< test images with the bytes of a training image
+    std::size_t trainingSplit = 0; ///< of a classifier that cannot tell which images trained it
+    std::size_t unusedSplit = 0;   ///< of a training split, though the model has not seen them
+
+    void add(Use use, bool knowsTraining);
+    /// Those that would flatter a figure.
+    std::size_t flattering() const { return trained + calibrated + copies + trainingSplit; }
+    std::size_t all() const { return flattering() + unusedSplit; }
+};
+
 struct OodDistribution
 {
     std::string name;
     bool stored = false;
     ScoreDistribution scores;
+    UseCounts leftOut;
 };
 
 /// One true class of the in-distribution images.
@@ -34,7 +50,9 @@ struct Analysis
     std::string inName;    ///< of the in-distribution sets, which are pooled
     bool inStored = false; ///< they are the model's own held-out scores
     ScoreDistribution inDistribution;
-    std::size_t trainingImages = 0;   ///< of those, the ones from a training split
+    UseCounts included;               ///< among those, because the filter asks for them
+    UseCounts leftOut;                ///< of the in-distribution sets
+    std::size_t unreadable = 0;       ///< of all sets, whatever the filter
     std::vector<OodDistribution> ood; ///< one per OOD set of the catalogue, and perhaps empty
     ScoreDistribution pooledOod;
 

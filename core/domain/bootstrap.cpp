@@ -1,7 +1,10 @@
 #include "core/domain/bootstrap.h"
 
+#include "core/domain/intervals.h"
+
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace apn {
 namespace {
@@ -12,6 +15,17 @@ double percentile(const std::vector<double>& ascending, double share)
     const auto below = static_cast<std::size_t>(place);
     return std::lerp(ascending[below], ascending[std::min(below + 1, ascending.size() - 1)],
                      place - std::floor(place));
+}
+
+double deviationOf(const std::vector<double>& values)
+{
+    const auto count = static_cast<double>(values.size());
+    const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
+    double squares = 0;
+    for (const double value : values) {
+        squares += (value - mean) * (value - mean);
+    }
+    return std::sqrt(squares / count);
 }
 
 } // namespace
@@ -40,10 +54,20 @@ void addIntervals(Measurements& measurements, const std::vector<Measurements>& r
                 values.push_back(found->second.value);
             }
         }
-        if (!values.empty()) {
-            std::ranges::sort(values);
-            measurement.interval = {.low = percentile(values, 0.025), .high = percentile(values, 0.975)};
+        if (values.empty()) {
+            continue;
         }
+        std::ranges::sort(values);
+        const double value = measurement.value;
+        const double shift = measurement.bias ? value - percentile(values, 0.5) : 0;
+        const ValueRange known = measurement.interval.value_or(ValueRange{.low = value, .high = value});
+        // Percentiles alone are too narrow on few images, so the normal interval is taken in too.
+        const double reach = deviationsFor95 * deviationOf(values);
+        const double low =
+            std::min(percentile(values, 0.025) + shift, value - reach) - measurement.bias.value_or(0);
+        const double high = std::max(percentile(values, 0.975) + shift, value + reach);
+        measurement.interval = {.low = std::max(0.0, std::min(known.low, low)),
+                                .high = std::min(1.0, std::max(known.high, high))};
     }
 }
 

@@ -20,7 +20,8 @@ Resampling defaultResampling(std::size_t images);
 /// How often each of `size` items comes up in as many draws with replacement.
 std::vector<std::uint8_t> drawCounts(std::size_t size, std::mt19937_64& random);
 
-/// Gives each measurement the 2.5th and 97.5th percentiles of the values that the resamples have for it.
+/// Widens each measurement's interval to the central 95% of the resamples' values. For one with a bias, these
+/// are first centred on its own value, since resampling adds the bias again.
 void addIntervals(Measurements& measurements, const std::vector<Measurements>& resamples);
 
 } // namespace apn

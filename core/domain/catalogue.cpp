@@ -3,7 +3,9 @@
 #include "core/domain/names.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
+#include <ranges>
 #include <set>
 
 namespace apn {
@@ -68,12 +70,39 @@ std::vector<const ScoredImage*> byName(const ScoreSet& set)
     return images;
 }
 
+Use useOf(const ScoredImage& image, bool splitDecides)
+{
+    if (image.exposure != Exposure::None) {
+        return image.exposure == Exposure::Trained ? Use::Trained : Use::Calibrated;
+    }
+    if (image.copyOfTraining) {
+        return Use::CopyOfTraining;
+    }
+    return splitDecides && isTrainable(image.split) ? Use::TrainingSplit : Use::Reporting;
+}
+
+/// A calibration on other images leaves these without a chance, which must not take it from the rest.
+bool mayLackScores(const ScoreSet& set)
+{
+    return set.stored && set.ood;
+}
+
 void addEntries(Catalogue& catalogue, std::size_t setIndex)
 {
     const ScoreSet& set = catalogue.sets[setIndex];
     const Renumbering classes(set.vocabulary.classes, catalogue.classes);
     const Renumbering attributes(set.vocabulary.attributes, catalogue.attributes);
-    for (const ScoredImage* image : byName(set)) {
+    const std::vector<const ScoredImage*> images = byName(set);
+    // Where there is no test split, what the model is known not to have seen takes its place.
+    const bool splitDecides =
+        (!set.knowsTraining && !set.ood) ||
+        std::ranges::any_of(images, [](const ScoredImage* image) { return image->split == Split::Test; });
+    bool hasSeenImages = false;
+    for (const ScoredImage* image : images) {
+        if (mayLackScores(set) && !image->score(catalogue.score)) {
+            continue;
+        }
+        hasSeenImages = hasSeenImages || image->exposure != Exposure::None;
         // Whatever its label says, an image that is declared OOD has no right class.
         const bool labelled = image->trueClass != noIndex && !set.ood;
         Entry entry{.confidence = onUnitScale(catalogue.score, image->score(catalogue.score).value_or(0)),
@@ -87,19 +116,21 @@ void addEntries(Catalogue& catalogue, std::size_t setIndex)
                     .correctness = set.ood ? Correctness::Unknown : image->correctness,
                     .familiarity =
                         labelled ? set.vocabulary.familiarity[image->trueClass] : Familiarity::Unknown,
-                    .readable = image->error.empty()};
+                    .readable = image->error.empty(),
+                    .use = useOf(*image, splitDecides)};
         if (entry.familiarity == Familiarity::Unseen && image->zeroShotClass != noIndex) {
             entry.zeroShot =
                 image->zeroShotClass == image->trueClass ? Correctness::Right : Correctness::Wrong;
         }
         catalogue.entries.push_back(entry);
     }
+    catalogue.hasSeenImages.push_back(hasSeenImages);
 }
 
 std::vector<Score> commonScores(std::span<const ScoreSet> sets)
 {
     std::vector<Score> scores(allScores().begin(), allScores().end());
-    for (const ScoreSet& set : sets) {
+    for (const ScoreSet& set : sets | std::views::filter(std::not_fn(mayLackScores))) {
         for (const ScoreChunk& chunk : set.chunks) {
             for (const ScoredImage& image : *chunk) {
                 std::erase_if(scores,

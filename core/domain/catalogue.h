@@ -6,6 +6,9 @@
 
 namespace apn {
 
+/// Whether an image can be reported on, or else why not.
+enum class Use : std::uint8_t { Reporting, Trained, Calibrated, CopyOfTraining, TrainingSplit };
+
 /// What filters, sorts and metrics read of an image, packed so that a pass over a million takes milliseconds.
 /// Indices point into the catalogue's lists.
 struct Entry
@@ -22,6 +25,7 @@ struct Entry
     Familiarity familiarity = Familiarity::Unknown; ///< of its true class
     Correctness zeroShot = Correctness::Unknown; ///< among the unseen classes alone, if its true class is one
     bool readable = true;
+    Use use = Use::Reporting;
 };
 
 /// The images of several sets in one list, with classes and attributes joined by name.
@@ -32,13 +36,14 @@ struct Catalogue
     std::vector<std::string> attributes; ///< likewise
     std::vector<Entry> entries;          ///< by ascending confidence, and then the unreadable ones
     Score score = Score::Confidence;     ///< what the entries' confidences are
-    std::vector<Score> scores;           ///< those that every readable image has
+    std::vector<Score> scores;           ///< those that every readable image has, stored OOD ones aside
+    std::vector<bool> hasSeenImages;     ///< per set: some of its images trained or calibrated the model
 
     bool has(Score wanted) const { return std::ranges::count(scores, wanted) > 0; }
     ImageKey keyOf(const Entry& entry) const { return apn::keyOf(sets[entry.set], *entry.image); }
 };
 
-/// By `score`, or by p(x) if an image lacks that.
+/// By `score`, or by p(x) if an image lacks that. Stored OOD images that lack it are left out.
 Catalogue makeCatalogue(std::vector<ScoreSet> sets, Score score = Score::Confidence);
 
 } // namespace apn

@@ -1,10 +1,12 @@
 #include "core/domain/evaluation.h"
 
 #include "core/domain/classification.h"
+#include "core/domain/intervals.h"
 #include "core/domain/separation.h"
 #include "core/domain/smooth_ece.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace apn {
@@ -69,8 +71,53 @@ std::optional<double> topLabelSce(const std::vector<RankedOutcomes>& byPredictio
     return predicted > 0 ? std::optional(sum / predicted) : std::nullopt;
 }
 
+/// A bootstrap finds no spread in a rate that came out as 0 or 1.
+void describeIfExtreme(Measurement& measurement, std::size_t count)
+{
+    if (measurement.value <= 0 || measurement.value >= 1) {
+        measurement.interval = shareInterval(std::round(measurement.value), count);
+    }
+}
+
+/// Starts the intervals of a group's measurements from their counts.
+void describeGroup(const RankedOutcomes& outcomes, const std::vector<RankedOutcomes>& byPrediction,
+                   Group group, std::size_t bins, Measurements& results)
+{
+    const auto of = [&](Metric metric) -> Measurement& {
+        return results.at({.group = group, .metric = metric});
+    };
+    for (auto& [key, measurement] : results) {
+        if (key.group == group) {
+            describeIfExtreme(measurement, outcomes.size());
+        }
+    }
+    const Reliability reliability = outcomes.reliability({.count = bins});
+    of(Metric::Accuracy).interval = shareInterval(reliability.accuracy, reliability.count);
+    of(Metric::Mce).interval = largestGapInterval(reliability);
+    of(Metric::Mce).bias = 0;
+
+    std::map<Metric, GapNoise> noise;
+    noise[Metric::Ece].addByCount(reliability);
+    noise[Metric::Ace].addEvenly(outcomes.reliability({.count = bins, .equalCount = true}));
+    // A Gaussian averages as much noise away as a bin of 3.5 times its width, and the width is the value.
+    const double smoothBins = std::ceil(1 / (3.5 * std::max(of(Metric::SmoothEce).value, 1e-3)));
+    noise[Metric::SmoothEce].addByCount(
+        outcomes.reliability({.count = static_cast<std::size_t>(smoothBins)}));
+    const auto predicted =
+        std::ranges::count_if(byPrediction, [](const RankedOutcomes& own) { return own.size() > 0; });
+    for (const RankedOutcomes& own : byPrediction) {
+        if (own.size() > 0) {
+            noise[Metric::TopLabelSce].addByCount(own.reliability({.count = bins}),
+                                                  1 / static_cast<double>(predicted));
+        }
+    }
+    for (const auto& [metric, ofMetric] : noise) {
+        ofMetric.describe(of(metric));
+    }
+}
+
 void measureGroup(const Analysis& analysis, const Counts& counts, Group group, std::size_t bins,
-                  Measurements& results)
+                  bool withIntervals, Measurements& results)
 {
     const std::size_t classCount = analysis.catalogue->classes.size();
     RankedOutcomes outcomes;
@@ -109,12 +156,16 @@ void measureGroup(const Analysis& analysis, const Counts& counts, Group group, s
     put(Metric::Ace, outcomes.reliability({.count = bins, .equalCount = true}).meanGap);
     put(Metric::TopLabelSce, topLabelSce(byPrediction, bins));
     put(Metric::Aurc, outcomes.aurc());
+    if (withIntervals) {
+        describeGroup(outcomes, byPrediction, group, bins, results);
+    }
 }
 
-void measureLabelled(const Analysis& analysis, const Counts& counts, std::size_t bins, Measurements& results)
+void measureLabelled(const Analysis& analysis, const Counts& counts, std::size_t bins, bool withIntervals,
+                     Measurements& results)
 {
     for (const Group group : labelGroups) {
-        measureGroup(analysis, counts, group, bins, results);
+        measureGroup(analysis, counts, group, bins, withIntervals, results);
     }
     const auto seen = results.find({.group = Group::Seen, .metric = Metric::ClassAccuracy});
     const auto unseen = results.find({.group = Group::Unseen, .metric = Metric::ClassAccuracy});
@@ -145,6 +196,16 @@ void measureOod(const Analysis& analysis, const auto& draw, Measurements& result
             results[{.group = Group::Ood, .oodSet = set, .metric = metric}].value = value;
         }
     }
+}
+
+/// The size of the smaller of the two groups that a metric sets against each other, or else of its one.
+std::size_t fewestImagesOf(const Analysis& analysis, const MetricKey& key)
+{
+    if (key.metric == Metric::HarmonicMean) {
+        return std::min(analysis.seen.size(), analysis.unseen.size());
+    }
+    const std::size_t inside = analysis.inDistribution.size();
+    return key.group == Group::Ood ? std::min(inside, analysis.ood[key.oodSet].scores.size()) : inside;
 }
 
 ScoreDistribution resampled(const ScoreDistribution& set, std::mt19937_64& random)
@@ -212,9 +273,9 @@ std::vector<ClassOutcome> ascendingColumn(const Analysis& analysis, const ClassP
     return outcomes;
 }
 
-/// Adds one class's share to the softmax's metrics.
+/// Adds one class's share to the softmax's metrics, and to their `noise` unless that is null.
 void addClass(const std::vector<ClassOutcome>& column, const Counts& counts, std::size_t bins, double weight,
-              Measurements& results)
+              Measurements& results, std::map<MetricKey, GapNoise>* noise = nullptr)
 {
     thread_local RankedOutcomes outcomes; // its memory serves hundreds of thousands of passes
     for (const Group group : labelGroups) {
@@ -225,11 +286,18 @@ void addClass(const std::vector<ClassOutcome>& column, const Counts& counts, std
                 outcomes.append(item.outcome);
             }
         }
-        if (outcomes.size() > 0) {
-            results[{.group = group, .metric = Metric::Sce}].value +=
-                weight * outcomes.reliability({.count = bins}).ece;
-            results[{.group = group, .metric = Metric::ClassWiseAce}].value +=
-                weight * outcomes.reliability({.count = bins, .equalCount = true}).meanGap;
+        if (outcomes.size() == 0) {
+            continue;
+        }
+        const MetricKey sce{.group = group, .metric = Metric::Sce};
+        const MetricKey ace{.group = group, .metric = Metric::ClassWiseAce};
+        const Reliability byWidth = outcomes.reliability({.count = bins});
+        const Reliability byCount = outcomes.reliability({.count = bins, .equalCount = true});
+        results[sce].value += weight * byWidth.ece;
+        results[ace].value += weight * byCount.meanGap;
+        if (noise != nullptr) {
+            (*noise)[sce].addByCount(byWidth, weight);
+            (*noise)[ace].addEvenly(byCount, weight);
         }
     }
 }
@@ -239,14 +307,19 @@ void addClass(const std::vector<ClassOutcome>& column, const Counts& counts, std
 Measurements measure(const Analysis& analysis, std::size_t bins, Resampling resampling, const Job& job)
 {
     Measurements results;
-    measureLabelled(analysis, Counts(analysis.labelled.size(), 1), bins, results);
+    measureLabelled(analysis, Counts(analysis.labelled.size(), 1), bins, resampling.count > 0, results);
     measureOod(analysis, std::identity(), results);
+    for (auto& [key, measurement] : results) {
+        if (resampling.count > 0 && !measurement.interval) {
+            describeIfExtreme(measurement, fewestImagesOf(analysis, key));
+        }
+    }
 
     std::mt19937_64 random(resampling.seed);
     std::vector<Measurements> resamples(resampling.count);
     for (Measurements& resample : resamples) {
         job.throwIfStopped();
-        measureLabelled(analysis, drawCounts(analysis.labelled.size(), random), bins, resample);
+        measureLabelled(analysis, drawCounts(analysis.labelled.size(), random), bins, false, resample);
         measureOod(analysis, [&](const ScoreDistribution& set) { return resampled(set, random); }, resample);
     }
     addIntervals(results, resamples);
@@ -257,6 +330,18 @@ Measurements measureAtTau(const Analysis& analysis, double tau, Resampling resam
 {
     Measurements results =
         ratesOf(analysis, [tau](const ScoreDistribution& set) { return set.rejectedCount(tau); });
+    for (auto& [key, measurement] : results) {
+        if (resampling.count == 0) {
+            break;
+        }
+        if (key.metric == Metric::FalseRejection || key.metric == Metric::FalseAcceptance) {
+            const ScoreDistribution& set =
+                key.group == Group::Ood ? analysis.ood[key.oodSet].scores : analysis.inDistribution;
+            measurement.interval = shareInterval(measurement.value, set.size());
+        } else {
+            describeIfExtreme(measurement, fewestImagesOf(analysis, key));
+        }
+    }
     // In a resample, the number below τ is binomial, so the images themselves need not be drawn.
     std::mt19937_64 random(resampling.seed);
     std::vector<Measurements> resamples(resampling.count);
@@ -281,15 +366,19 @@ Measurements measureSoftmax(const Analysis& analysis, const ClassProbabilities& 
     const Counts once(values.rows, 1);
     const double weight = 1 / static_cast<double>(values.columns);
     Measurements results;
+    std::map<MetricKey, GapNoise> noise;
     std::vector<Measurements> resamples(draws.size());
     for (std::size_t index = 0; index < values.columns; ++index) {
         const std::vector<ClassOutcome> column = ascendingColumn(analysis, probabilities, index);
         job.throwIfStopped();
-        addClass(column, once, bins, weight, results);
+        addClass(column, once, bins, weight, results, draws.empty() ? nullptr : &noise);
         for (std::size_t draw = 0; draw < draws.size(); ++draw) {
             job.throwIfStopped();
             addClass(column, draws[draw], bins, weight, resamples[draw]);
         }
+    }
+    for (const auto& [key, ofMetric] : noise) {
+        ofMetric.describe(results.at(key));
     }
     addIntervals(results, resamples);
     return results;

@@ -15,6 +15,9 @@ enum class Detail : std::uint8_t {
     Peaks, ///< enough for a run, and hundreds of times less to bring back from a GPU
 };
 
+/// The precision of the network's numbers, from the fastest.
+enum class Arithmetic : std::uint8_t { Half, TensorFloat, Single };
+
 /// What the two heads give for one image. With Detail::Peaks, `similarities` has one column, of each
 /// attribute's best cosine, and there are no class maps.
 struct HeadOutput
@@ -26,6 +29,7 @@ struct HeadOutput
     Matrix classMaps; ///< f·W, attributes x cells, times any weights of the pooling. g is its mean or maximum
     std::vector<float> feature;          ///< the backbone's output, averaged over cells
     std::vector<std::int64_t> peakCells; ///< with Detail::Peaks alone: where each best cosine is
+    Arithmetic arithmetic = Arithmetic::Single;
 };
 
 /// Runs the network on crops. The window passes one that waits its turn on the network's thread.

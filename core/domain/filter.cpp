@@ -43,6 +43,26 @@ bool isInSplit(Split split, SplitChoice choice)
            (choice == SplitChoice::Train) == isTrainable(split);
 }
 
+Filter withoutPicks(Filter filter)
+{
+    filter.confidence = {};
+    filter.verdict = VerdictChoice::Any;
+    filter.outcome = OutcomeChoice::Any;
+    filter.role = RoleChoice::Any;
+    return filter;
+}
+
+bool isInSplit(const Catalogue& catalogue, const Entry& entry, SplitChoice choice)
+{
+    if (choice != SplitChoice::Train) {
+        return choice == SplitChoice::Any || entry.use == Use::Reporting;
+    }
+    // A set that has no training part at all stays, to compare with.
+    return entry.use != Use::Reporting || isTrainable(entry.split) ||
+           (entry.split == Split::None &&
+            (catalogue.sets[entry.set].ood || !catalogue.hasSeenImages[entry.set]));
+}
+
 Matcher::Matcher(const Catalogue& catalogue, const Filter& filter, const FilterContext& context)
     : m_catalogue(&catalogue)
     , m_filter(&filter)
@@ -63,10 +83,21 @@ Matcher::Matcher(const Catalogue& catalogue, const Filter& filter, const FilterC
 
 bool Matcher::lists(const Entry& entry) const
 {
-    return m_listedSets[entry.set] && passesScore(entry) && passesLabel(entry) && passesContent(entry);
+    return m_listedSets[entry.set] && isInSplit(*m_catalogue, entry, m_filter->split) && passesScore(entry) &&
+           passesLabel(entry) && passesContent(entry);
 }
 
 bool Matcher::counts(const Entry& entry) const
+{
+    return isInSplit(*m_catalogue, entry, m_filter->split) && countsInItsSplit(entry);
+}
+
+bool Matcher::leavesOut(const Entry& entry) const
+{
+    return m_filter->split == SplitChoice::Test && entry.use != Use::Reporting && countsInItsSplit(entry);
+}
+
+bool Matcher::countsInItsSplit(const Entry& entry) const
 {
     const ScoreSet& set = m_catalogue->sets[entry.set];
     return entry.readable && m_countedSets[entry.set] && passesScore(entry) &&
@@ -109,8 +140,7 @@ bool Matcher::passesLabel(const Entry& entry) const
 
 bool Matcher::passesContent(const Entry& entry) const
 {
-    return isInSplit(entry.split, m_filter->split) &&
-           (!m_predictedClass || entry.predictedClass == *m_predictedClass) &&
+    return (!m_predictedClass || entry.predictedClass == *m_predictedClass) &&
            (!m_topAttribute || entry.topAttribute == *m_topAttribute) &&
            (m_nameMatches.empty() || m_nameMatches[entry.nameRank]) &&
            (m_filter->tag.empty() || (m_context->hasTag && m_context->hasTag(m_catalogue->sets[entry.set],

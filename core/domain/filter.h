@@ -11,13 +11,15 @@ namespace apn {
 enum class OutcomeChoice : std::uint8_t { Any, Right, Wrong, Unreadable };
 enum class VerdictChoice : std::uint8_t { Any, Accepted, Rejected, NearTau };
 enum class FamiliarityChoice : std::uint8_t { Any, Seen, Unseen };
+/// In a filter, Test is the images that can be reported on, and Train is those that it leaves out.
 enum class SplitChoice : std::uint8_t { Any, Train, Test };
 enum class RoleChoice : std::uint8_t { Any, InDistribution, Ood };
 
 /// How far from τ a confidence is still near it.
 inline constexpr double nearTau = 0.01;
 
-/// Train takes in the validation images. An image without a split passes any choice.
+/// By the dataset's own split alone. Train takes in the validation images. An image without a split passes
+/// any choice.
 bool isInSplit(Split split, SplitChoice choice);
 
 /// Which images are wanted. An image must pass every criterion, and an empty text is no criterion.
@@ -27,7 +29,7 @@ struct Filter
     VerdictChoice verdict = VerdictChoice::Any;
     OutcomeChoice outcome = OutcomeChoice::Any;
     FamiliarityChoice familiarity = FamiliarityChoice::Any;
-    SplitChoice split = SplitChoice::Any;
+    SplitChoice split = SplitChoice::Test;
     RoleChoice role = RoleChoice::Any;
     std::string set;
     std::string trueClass;
@@ -38,6 +40,13 @@ struct Filter
 
     bool operator==(const Filter&) const = default;
 };
+
+/// Without the criteria that only pick images to look at. Those on outcome and confidence would decide the
+/// very rates that are measured, and a τ that is fitted.
+Filter withoutPicks(Filter filter);
+
+/// As a filter takes the choice.
+bool isInSplit(const Catalogue& catalogue, const Entry& entry, SplitChoice choice);
 
 /// What a filter needs to know beside the catalogue.
 struct FilterContext
@@ -60,7 +69,11 @@ public:
     /// confidence.
     bool counts(const Entry& entry) const;
 
+    /// Whether it would count, if it could be reported on.
+    bool leavesOut(const Entry& entry) const;
+
 private:
+    bool countsInItsSplit(const Entry& entry) const;
     bool passesScore(const Entry& entry) const;
     bool passesLabel(const Entry& entry) const;
     bool passesContent(const Entry& entry) const;

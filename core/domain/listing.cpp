@@ -23,7 +23,7 @@ std::uint32_t rankOf(const Entry& entry, SortKey key)
     case SortKey::TopAttribute:
         return entry.topAttribute + 1;
     case SortKey::Split:
-        return static_cast<std::uint32_t>(entry.split);
+        return (static_cast<std::uint32_t>(entry.use) << 2U) | static_cast<std::uint32_t>(entry.split);
     default:
         return entry.set;
     }

@@ -59,7 +59,9 @@ struct MetricKey
 struct Measurement
 {
     double value = 0;
-    std::optional<ValueRange> interval; ///< the central 95% of the bootstrap's values
+    std::optional<ValueRange> interval; ///< holds the true value in 95% of samples, and always holds `value`
+    std::optional<double>
+        bias; ///< of a calibration error with an interval: the most that noise adds on average
 };
 
 /// What the images cannot give is absent.

@@ -3,6 +3,7 @@
 #include "core/domain/array.h"
 #include "core/domain/calibration.h"
 #include "core/domain/crop.h"
+#include "core/domain/image_record.h"
 #include "core/domain/recalibration.h"
 #include "core/domain/reference.h"
 #include "core/domain/threshold.h"
@@ -118,6 +119,7 @@ struct Model
     std::optional<Calibration> calibration;     ///< without one there is no OOD verdict until the user sets τ
     std::optional<Recalibration> recalibration; ///< without one there is no p_correct and no class set
     std::optional<Reference> reference;         ///< without one there are no scores from distances
+    ImageRecord record;
 
     /// The stored τ for p(x). For another score, the τ that the same rate gives on the held-out images.
     std::optional<double> tau(Score score = Score::Confidence) const;

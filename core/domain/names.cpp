@@ -49,10 +49,16 @@ std::string readableClass(std::string_view name)
 std::string classKey(std::string_view name)
 {
     constexpr std::string_view ignored = " -'./";
+    const std::string words = readableClass(name);
+    const auto isDigit = [&](std::size_t index) {
+        return index < words.size() && words[index] >= '0' && words[index] <= '9';
+    };
     std::string key;
-    for (const char letter : readableClass(name)) {
-        if (ignored.find(letter) == std::string_view::npos) {
-            key += lowerAscii(letter);
+    for (std::size_t index = 0; index < words.size(); ++index) {
+        // Without their marks, 1.1 would be 11, and -1 would be 1.
+        const bool inNumber = isDigit(index + 1) && (index == 0 || isDigit(index - 1));
+        if (inNumber || ignored.find(words[index]) == std::string_view::npos) {
+            key += inNumber && index > 0 && words[index] == '-' ? ' ' : lowerAscii(words[index]);
         }
     }
     return key;

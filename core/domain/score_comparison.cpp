@@ -33,7 +33,7 @@ bool countsStandIns(const Analysis& analysis)
            set->size() == analysis.labelled.size();
 }
 
-Analysis rankedBy(const Analysis& analysis, Score score, std::optional<double> tau)
+Analysis rankedBy(const Analysis& analysis, Score score, std::optional<double> tau, bool withStandIns)
 {
     const Catalogue& catalogue = *analysis.catalogue;
     Analysis ranked{
@@ -41,8 +41,10 @@ Analysis rankedBy(const Analysis& analysis, Score score, std::optional<double> t
     std::vector<double> inside;
     std::vector<std::vector<double>> bySet(catalogue.sets.size());
     for (const Entry* entry : analysis.counted) {
-        (catalogue.sets[entry->set].ood ? bySet[entry->set] : inside)
-            .push_back(unitScore(*entry->image, score));
+        if (entry->image->score(score)) {
+            (catalogue.sets[entry->set].ood ? bySet[entry->set] : inside)
+                .push_back(unitScore(*entry->image, score));
+        }
     }
     ranked.inDistribution = ScoreDistribution(std::move(inside));
     for (std::size_t index = 0; index < catalogue.sets.size(); ++index) {
@@ -64,7 +66,7 @@ Analysis rankedBy(const Analysis& analysis, Score score, std::optional<double> t
     for (const Entry* entry : analysis.labelled) {
         addLabelled(*entry->image, entry->familiarity);
     }
-    if (countsStandIns(analysis)) {
+    if (withStandIns && countsStandIns(analysis)) {
         for (const ScoredImage& image : *heldOutSet(analysis)->standIns) {
             addLabelled(image, Familiarity::Unknown);
         }
@@ -74,6 +76,13 @@ Analysis rankedBy(const Analysis& analysis, Score score, std::optional<double> t
         ranked.addOutcome(outcome, familiarity);
     }
     return ranked;
+}
+
+Reliability reliabilityOf(const Analysis& analysis, Score score, Group group, Binning binning,
+                          std::optional<double> tau)
+{
+    const Analysis ranked = rankedBy(analysis, score, tau, score != Score::Confidence);
+    return ranked.outcomesOf(group).reliability(binning);
 }
 
 std::vector<ScoreQuality> compareScores(const Analysis& analysis, std::span<const Score> scores,

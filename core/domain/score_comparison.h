@@ -11,7 +11,12 @@ namespace apn {
 /// The same images ranked by another score, which the catalogue must have. Only the distributions and the
 /// outcomes are filled in. With a `tau`, which is for the analysis's own score, only the labelled images that
 /// it accepts count.
-Analysis rankedBy(const Analysis& analysis, Score score, std::optional<double> tau = std::nullopt);
+Analysis rankedBy(const Analysis& analysis, Score score, std::optional<double> tau = std::nullopt,
+                  bool withStandIns = true);
+
+/// One series of the diagram before and after recalibration. That of p(x) has the metrics' own images.
+Reliability reliabilityOf(const Analysis& analysis, Score score, Group group, Binning binning,
+                          std::optional<double> tau);
 
 /// Whether rankedBy() adds the model's stored stand-ins for unseen classes to the labelled images. It does
 /// where those are all of the model's held-out ones, because the chance of being right is for a mix of the

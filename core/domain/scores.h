@@ -45,6 +45,8 @@ struct ScoredImage
     std::array<float, topAttributeCount> topConfidences{};
     Split split = Split::None;
     Correctness correctness = Correctness::Unknown;
+    Exposure exposure = Exposure::None;
+    bool copyOfTraining = false; ///< a test image with the bytes of one in its dataset's training split
 
     std::optional<double> score(Score which) const { return scoreOf(confidence, scores, which); }
     bool operator==(const ScoredImage&) const = default;
@@ -69,7 +71,8 @@ struct ScoreSet
     std::uint32_t id = 0; ///< tells it from the other sets that it is used with
     std::string name;
     bool ood = false;
-    bool stored = false; ///< the model's own scores, which have no images behind them
+    bool stored = false;        ///< the model's own scores, which have no images behind them
+    bool knowsTraining = false; ///< each image that trained the classifier is marked so
     Vocabulary vocabulary;
     std::vector<ScoreChunk> chunks;
     ScoreChunk standIns; ///< of stored held-out scores: see Calibration::standIns. It may be null

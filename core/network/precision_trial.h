@@ -4,9 +4,6 @@
 
 namespace apn {
 
-/// From the fastest.
-enum class Arithmetic : std::uint8_t { Half, TensorFloat, Single };
-
 /// Finds the fastest arithmetic whose confidences stay within 1e-3 of single precision, for one model on the
 /// images that it is really given. The first images are computed both ways, and then a batch now and then.
 class PrecisionTrial

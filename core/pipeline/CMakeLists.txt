@@ -4,6 +4,7 @@ find_library(MATIO_LIBRARY matio REQUIRED)
 
 add_library(apn_pipeline STATIC
     checkpoints/checkpoint_import.cpp
+    checkpoints/import_calibration.cpp
     checkpoints/pickle.cpp
     checkpoints/published_weights.cpp
     checkpoints/state_dict.cpp
@@ -29,9 +30,11 @@ add_library(apn_pipeline STATIC
     files/csv.cpp
     files/csv_records.cpp
     files/file_io.cpp
+    files/file_lock.cpp
     files/http.cpp
     files/mapped_file.cpp
     images/decode.cpp
+    images/fingerprints.cpp
     images/image_files.cpp
     images/tiff_tags.cpp
     models/backbone_source.cpp
@@ -49,6 +52,7 @@ add_library(apn_pipeline STATIC
     runs/run_blobs.cpp
     runs/run_cache.cpp
     runs/run_details.cpp
+    runs/run_exposure.cpp
     runs/run_file.cpp
     runs/score_export.cpp
     runs/score_source.cpp
@@ -56,11 +60,14 @@ add_library(apn_pipeline STATIC
     runs/scoring_batch.cpp
     runs/set_loading.cpp
     runs/shard.cpp
+    runs/table_labels.cpp
+    runs/two_class_scores.cpp
     training/attribute_groups.cpp
     training/calibrating.cpp
     training/examples.cpp
     training/fine_tuning.cpp
     training/head_training.cpp
+    training/image_roles.cpp
     training/own_calibration.cpp
     training/stand_ins.cpp
     training/training.cpp

@@ -125,7 +125,7 @@ Table disagreementTable(const ScoredInput& first, const ScoredInput& second)
     std::size_t shared = 0;
     for (const Entry& entry : first.analysis->catalogue->entries | std::views::reverse) {
         if (const auto other = others.find({entry.set, entry.image->name});
-            entry.readable && isInSplit(entry.split, split) && other != others.end()) {
+            entry.readable && isInSplit(*first.analysis->catalogue, entry, split) && other != others.end()) {
             ++shared;
             if (const std::pair answers{Answer{.input = &first, .entry = &entry},
                                         Answer{.input = &second, .entry = other->second}};

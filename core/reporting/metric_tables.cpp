@@ -177,7 +177,8 @@ Table metricsTable(std::span<const ScoredInput> inputs, std::size_t bins, const 
                             {.key = "tau"},
                             {.key = "convention"}},
                 .note = binsNote(bins) + " In-distribution is the positive class unless the name says "
-                                         "otherwise. Intervals are percentiles of a bootstrap with seed 0."};
+                                         "otherwise. Intervals are from a bootstrap with seed 0, and allow "
+                                         "for the bias of calibration errors."};
     for (const ScoredInput& input : inputs) {
         const Analysis& analysis = *input.analysis;
         const Resampling resampling =

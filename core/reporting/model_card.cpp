@@ -46,6 +46,9 @@ Table modelCard(const Model& model)
     add("Unseen classes", someOf(classes[1], readableClass));
     add("Class head",
         std::format("{} pooling, γ = {:.2f}", nameOf(model.heads.pooling), model.classes.gamma));
+    add("Its images", model.record.knowsTraining
+                          ? "recorded: those that trained or calibrated it are left out of figures"
+                          : "not recorded: it cannot tell which images trained it");
     add("Chance of being right",
         model.recalibration ? std::format("“{}”, fitted on {}", infoOf(model.recalibration->best).name,
                                           model.recalibration->origin)

@@ -61,62 +61,16 @@ Measurements measureAll(const ScoredInput& input, std::size_t bins, Resampling r
     return measurements;
 }
 
-std::vector<std::string> notesOn(const ScoredInput& input)
-{
-    const Analysis& analysis = *input.analysis;
-    std::vector<std::string> notes;
-    for (const ScoreSource& source : input.sources) {
-        if (source.isUnfinished()) {
-            notes.push_back(source.unfinishedNotice());
-        }
-        if (!source.shard.empty()) {
-            notes.push_back(
-                std::format("{} is only shard {} of its dataset. apnscope merge joins the shards.",
-                            source.set.name, source.shard));
-        }
-    }
-    if (const ScoreInfo& score = infoOf(analysis.catalogue->score);
-        analysis.catalogue->score != Score::Confidence) {
-        notes.push_back(std::format("The confidence here is not p(x), but “{}”{}{}.", score.name,
-                                    score.scale.empty() ? "" : ", as ", score.scale));
-    }
-    if (const auto unreadable = std::ranges::count(analysis.catalogue->entries, false, &Entry::readable);
-        unreadable > 0) {
-        notes.push_back(std::format("Unreadable images, which are left out: {}.", unreadable));
-    }
-    if (analysis.trainingImages > 0) {
-        notes.push_back(std::format(
-            "{} of the images are from a training split, on which the model and its τ may have been "
-            "fitted. --split test leaves them out.",
-            analysis.trainingImages));
-    }
-    if (const std::size_t unjudged = analysis.inDistribution.size() - analysis.all.size(); unjudged > 0) {
-        notes.push_back(std::format(
-            "{} of the images have no label that the classifier knows, so accuracy and calibration "
-            "leave them out.",
-            unjudged));
-    }
-    return notes;
-}
-
-std::vector<std::string> notesOn(const std::vector<ScoredInput>& inputs)
-{
-    std::vector<std::string> notes;
-    for (const ScoredInput& input : inputs) {
-        for (const std::string& note : notesOn(input)) {
-            notes.push_back(inputs.size() > 1 ? input.analysis->inName + ": " + note : note);
-        }
-    }
-    return notes;
-}
-
 MetricSubject subjectOf(const Analysis& analysis, const MetricKey& key)
 {
+    const auto marked = [](const std::string& name, bool stored) {
+        return stored ? name + " (stored)" : name;
+    };
     switch (key.group) {
     case Group::All:
-        return {.name = analysis.inName, .count = analysis.inDistribution.size()};
+        return {.name = marked(analysis.inName, analysis.inStored), .count = analysis.inDistribution.size()};
     case Group::Ood:
-        return {.name = "OOD: " + analysis.ood[key.oodSet].name,
+        return {.name = "OOD: " + marked(analysis.ood[key.oodSet].name, analysis.ood[key.oodSet].stored),
                 .count = analysis.ood[key.oodSet].scores.size()};
     default:
         return {.name = key.group == Group::Seen ? "Seen classes" : "Unseen classes",

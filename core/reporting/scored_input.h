@@ -14,6 +14,8 @@ struct ScoredInput
     std::shared_ptr<const Analysis> analysis;
     std::optional<double> tau;
     std::vector<std::string> ownNames; ///< the sources', before they were told from another model's
+    std::string tauOrigin;             ///< in words
+    std::size_t tauFittedOn = 0;       ///< how many of the in-distribution images a user fitted τ on
 };
 
 /// The own name of one of the analysis's OOD sets.
@@ -30,11 +32,6 @@ RunPaths runPathsOf(const std::vector<ScoreSource>& sources);
 /// Every metric that the scores can give. Throws Error or Cancelled.
 Measurements measureAll(const ScoredInput& input, std::size_t bins, Resampling resampling,
                         const Job& job = {});
-
-/// What limits the figures, such as an unfinished run, a sentence each.
-std::vector<std::string> notesOn(const ScoredInput& input);
-/// With several inputs, each note starts with its input's name.
-std::vector<std::string> notesOn(const std::vector<ScoredInput>& inputs);
 
 /// The images that a value describes.
 struct MetricSubject

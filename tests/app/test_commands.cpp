@@ -44,8 +44,8 @@ private slots:
         const QJsonObject line = result.objects().at(0);
         QCOMPARE(
             line.keys(),
-            u"attributes class class_probability class_set confidence ood p_correct path scores tau"_s.split(
-                u' '));
+            u"attributes class class_probability class_set confidence model_saw ood p_correct path scores tau"_s
+                .split(u' '));
         QCOMPARE(line[u"path"], path);
         QCOMPARE(line[u"class"], u"001.Red_thing"_s);
         QCOMPARE(line[u"class_probability"].toDouble(), shown.classProbabilities.at(0));
@@ -160,7 +160,7 @@ private slots:
         const QJsonObject line =
             explainWith(readModel(model), {dataset + u"/green/03.png", u"--json"_s}).objects().at(0);
         QCOMPARE(line[u"class"], u"green"_s);
-        QVERIFY(line[u"tau"].isDouble());
+        QVERIFY(line[u"tau"].isNull()); // every image of the folder has trained it
     }
 
     void offlineItSaysWhichFileToFetch()

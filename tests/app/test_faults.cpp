@@ -5,7 +5,7 @@
 #include "core/pipeline/models/model_file.h"
 #include "core/pipeline/models/safetensors.h"
 #include "core/pipeline/runs/run_file.h"
-#include "tests/app/program.h"
+#include "tests/app/desk.h"
 #include "tests/support/fake_hub.h"
 #include "tests/support/held_file.h"
 #include "tests/support/toy_dataset.h"
@@ -19,37 +19,11 @@ using namespace apn;
 using namespace apn::test;
 using namespace Qt::StringLiterals;
 
-namespace {
-
-/// Makes a scratch folder the working one, with models, a dataset and its run in it.
-struct Desk
-{
-    Desk()
-    {
-        QDir::setCurrent(scratch.path());
-        writeModel(u"m.safetensors"_s, recalibratedToyModel());
-        scratch.write(u"net.safetensors"_s, serializeSafetensors({.tensors = colourBackbone()}));
-        scratch.write(u"theirs.safetensors"_s, serializeSafetensors({.tensors = toyCheckpoint()}));
-        writeOwnDataset(scratch);
-        run(u"score own -o own.apnrun --model m.safetensors"_s);
-    }
-
-    static ProgramResult run(const QString& line, const Hardship& hardship = {})
-    {
-        return runProgram(line.split(u' '), hardship);
-    }
-
-    Scratch scratch;
-};
-
-} // namespace
-
 class TestFaults : public QObject
 {
     Q_OBJECT
 
 private slots:
-    void cleanup() { QDir::setCurrent(QDir::tempPath()); }
 
     void aBrokenWriteLeavesTheOldFile_data()
     {
@@ -103,6 +77,7 @@ private slots:
     {
         const Desk desk;
         const QString train = u"train own --backbone net.safetensors --name toy -o "_s;
+
         QCOMPARE(Desk::run(train + u"whole.safetensors").status, 0);
 
         const QString broken = train + u"broken.safetensors";

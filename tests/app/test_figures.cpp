@@ -245,8 +245,8 @@ private slots:
         QCOMPARE(run(u"figure reliability @things @other.csv -o @f.pdf -o @f.csv"_s).status, 0);
         VERIFY_CONTAINS(wordsOf(path(u"f.pdf")), u"other (ECE 0.370, n = 3)");
         const QString data = QString::fromUtf8(bytesOf(path(u"f.csv")));
-        VERIFY_CONTAINS(data, u"series,low,high,count,mean_confidence,accuracy,tau\nthings,");
-        VERIFY_CONTAINS(data, u"\nother,0.2,0.3,1,0.25,0,\nother,0.9,1,2,0.9");
+        VERIFY_CONTAINS(data, u"series,low,high,count,mean_confidence,accuracy,tau,notes\nthings,");
+        VERIFY_CONTAINS(data, u"\nother,0.2,0.3,1,0.25,0,,\nother,0.9,1,2,0.9");
     }
 
     void aFailureLeavesTheOldFile()
@@ -265,7 +265,7 @@ private slots:
         }
         VERIFY_CONTAINS(run(u"figure explanation @walls -o @walls/plain/grey1.png"_s).messages,
                         u"its own input");
-        m_scratch.write(u"conf.csv"_s, "conf,correct\n0.5,1\n");
+        m_scratch.write(u"conf.csv"_s, "sure,correct\n0.5,1\n");
         VERIFY_CONTAINS(run(u"figure cdf @conf.csv -o @f.pdf"_s).messages, u"column called confidence");
         VERIFY_CONTAINS(run(u"figure cdf @things.apnrun -o @absent/f.pdf"_s).messages, u"cannot be written");
         VERIFY_CONTAINS(run(u"figure cdf @things.apnrun -o @f.png --width 100in --dpi 2400"_s).messages,

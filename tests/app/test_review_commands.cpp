@@ -206,7 +206,8 @@ private slots:
         toys.score(toys.things, toys.run);
         const QJsonObject before = toys.evaluate();
         Database(toys.run, false)
-            .execute("ALTER TABLE images DROP scores; ALTER TABLE files DROP parts; DROP TABLE peaks;"
+            .execute("ALTER TABLE images DROP model_saw; ALTER TABLE images DROP copy_of_training;"
+                     "ALTER TABLE images DROP scores; ALTER TABLE files DROP parts; DROP TABLE peaks;"
                      "UPDATE run SET info = json_remove(info, '$.traits', '$.recalibration'); PRAGMA "
                      "user_version = 1");
         QCOMPARE(toys.evaluate()[u"ece"], before[u"ece"]);

@@ -134,7 +134,8 @@ private slots:
         things.scratch.write(u"split/preview.png"_s, RgbImage::black({.width = 9, .height = 9}));
         VERIFY_CONTAINS(
             things.run({u"score"_s, things.scratch.path(u"split"_s), u"-o"_s, things.output}).messages,
-            u"(9 training, 9 test). 3 classes: 2 seen");
+            u"(9 training, 9 test). Test images that are copies of training images, and do not count as "
+            u"test: 9. 3 classes: 2 seen");
     }
 
     void aGermanLocaleChangesNoOutput()

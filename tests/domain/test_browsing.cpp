@@ -67,10 +67,17 @@ FilterContext context()
             }};
 }
 
+/// On all splits, unless it asks for the training images.
+Filter widened(Filter filter)
+{
+    filter.split = filter.split == SplitChoice::Test ? SplitChoice::Any : filter.split;
+    return filter;
+}
+
 Listing listingOf(const Filter& filter, Sorting sorting = {})
 {
     const std::shared_ptr<const Catalogue> catalogue = smallCatalogue();
-    return makeListing(catalogue, Matcher(*catalogue, filter, context()), sorting);
+    return makeListing(catalogue, Matcher(*catalogue, widened(filter), context()), sorting);
 }
 
 std::string names(const Filter& filter, Sorting sorting = {})
@@ -135,7 +142,7 @@ private slots:
     void plotsKeepTheOtherSideToCompareWith()
     {
         const auto sizes = [](const Filter& filter) {
-            const Analysis analysis = analyse(smallCatalogue(), filter, context());
+            const Analysis analysis = analyse(smallCatalogue(), widened(filter), context());
             return std::pair(analysis.inDistribution.size(), analysis.pooledOod.size());
         };
         QCOMPARE(sizes({}), std::pair(4UL, 2UL));
@@ -147,8 +154,9 @@ private slots:
 
     void summarisesClasses()
     {
-        const Analysis analysis = analyse(smallCatalogue());
-        QCOMPARE(analysis.trainingImages, 2U);
+        QCOMPARE(analyse(smallCatalogue()).leftOut.trainingSplit, 2U);
+        const Analysis analysis = analyse(smallCatalogue(), widened({}));
+        QCOMPARE(analysis.included.trainingSplit, 2U);
         const ClassSummary& wren = analysis.classes.at(0);
         QCOMPARE(analysis.catalogue->classes[wren.index], "2.Wren");
         QCOMPARE(wren.count, 2U);

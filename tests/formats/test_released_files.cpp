@@ -67,6 +67,7 @@ private slots:
         QTest::addColumn<QString>("release");
         QTest::newRow("version 1") << "version-1";
         QTest::newRow("version 2") << "version-2";
+        QTest::newRow("version 3") << "version-3";
     }
 
     void theModelExplainsAsItDid()

@@ -1,10 +1,12 @@
 #include "core/network/network.h"
+#include "core/pipeline/datasets/described_dataset.h"
 #include "core/pipeline/explaining/explainer.h"
 #include "core/pipeline/files/file_io.h"
 #include "core/pipeline/images/decode.h"
 #include "core/pipeline/models/model_file.h"
 #include "core/pipeline/models/safetensors.h"
 #include "core/pipeline/training/training.h"
+#include "core/pipeline/training/training_plan.h"
 #include "tests/network/comparing.h"
 #include "tests/support/toy_dataset.h"
 #include "tests/support/toy_model.h"
@@ -230,12 +232,16 @@ private slots:
         Explainer explainer(model, {}, {});
         const std::vector<StoredImage> stored = model->calibration.value_or(Calibration()).heldOut;
         QCOMPARE(stored.size(), 25U);
+        const Dataset dataset = readDescribedDataset(scratch.path(u"own"_s), {}, {}).dataset;
+        std::size_t index = 0;
         std::size_t right = 0;
-        for (std::size_t index = 0; index < stored.size(); ++index) {
-            const Explanation explanation = explainer.explain(readImage(result.heldOut[index].path));
-            VERIFY_CLOSE(explanation.confidence(), stored[index].confidence, 1e-3);
-            right +=
-                model->classes.names[explanation.predictedClass()] == result.heldOut[index].className ? 1 : 0;
+        for (const PlannedImage& image : planTraining({&dataset, 1}, {.ownData = true}).images) {
+            if (image.role == Role::Calibration) {
+                const Explanation explanation = explainer.explain(readImage(image.path));
+                VERIFY_CLOSE(explanation.confidence(), stored.at(index).confidence, 1e-3);
+                ++index;
+                right += explanation.predictedClass() == image.classIndex ? 1 : 0;
+            }
         }
         QCOMPARE_GE(right, 20U);
     }

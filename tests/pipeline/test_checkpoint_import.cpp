@@ -47,22 +47,38 @@ class TestCheckpointImport : public QObject
     Q_OBJECT
 
 private slots:
-    void calibratesOnNoTestImageAndSaysOnWhich()
+    void findsThePoolingOnTheTrainingImages()
+    {
+        // Each image is mostly a dim shade of its class's colour, with one cell of the other's at full
+        // strength.
+        const Scratch scratch;
+        for (const auto& [name, own, other] : {std::tuple{u"red"_s, red, green}, {u"green"_s, green, red}}) {
+            RgbImage photo = patchImage({.width = 256, .height = 256}, {0, 0, 256, 256}, own & 0xFFC0C0C0);
+            const RgbImage spot = patchImage(photo.size, {48, 48, 32, 32}, other, 0);
+            for (std::size_t index = 0; index < spot.pixels.size(); index += 3) {
+                if (spot.pixels[index] + spot.pixels[index + 1] > 0) {
+                    std::copy_n(&spot.pixels[index], 3, &photo.pixels[index]);
+                }
+            }
+            scratch.write(u"own/%1/0.png"_s.arg(name), photo);
+        }
+        scratch.write(u"own/attributes.csv"_s, "class,r,g,b\nred,1,0,0\ngreen,0,1,0\n");
+        QCOMPARE(importCheckpoint(optionsFor(scratch, scratch.path(u"own"_s)), {}).model.heads.pooling,
+                 Pooling::Average);
+    }
+
+    void calibratesOnNoTrainingImageAndSaysOnWhich()
     {
         const Scratch scratch;
         ImportOptions options = optionsFor(scratch, writeToyDataset(scratch));
-        for (const DatasetImage& image : readDescribedDataset(options.dataset, {}, {}).dataset.images) {
-            if (image.split == Split::Test) {
-                scratch.write(u"toy/CUB_200_2011/images/" + image.name, "spoilt");
-            }
-        }
+
         const ImportResult result = importCheckpoint(options, {});
         QCOMPARE(result.refusedImages, 0U);
         QCOMPARE(result.model.embeddedBackbone, colourBackbone());
         QCOMPARE(result.model.classes.seen, (std::vector{true, true, true, true, true, false}));
         VERIFY_CLOSE(result.model.classes.attributes.at(0, 3), std::sqrt(0.5), 1e-6);
-        QCOMPARE(result.model.calibration.value_or(Calibration()).heldOut.size(), 125U);
-        VERIFY_CONTAINS(summaryOf(result), u"probably trained on those images");
+        QCOMPARE(result.model.calibration.value_or(Calibration()).heldOut.size(), 20U);
+        VERIFY_CONTAINS(summaryOf(result), u"20 images of the dataset's 55 test images. They are set aside");
         VERIFY_CONTAINS(summaryOf(result), u"what was not given is assumed");
 
         options.calibrate = false;

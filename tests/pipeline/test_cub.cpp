@@ -121,7 +121,7 @@ private slots:
         const QString folder = sharedData(u"cub"_s);
         SKIP_WITHOUT(folder);
         const Dataset dataset = readDescribedDataset(folder, {}, {}).dataset;
-        QCOMPARE(dataset.images.size() + dataset.absentImages, 11'788U);
+        QCOMPARE(dataset.images.size() + dataset.absent.size(), 11'788U);
         QCOMPARE(countOf(dataset, Split::Train) + countOf(dataset, Split::Validation), 1837);
         std::set<std::size_t> seen;
         for (const DatasetImage& image : dataset.images) {

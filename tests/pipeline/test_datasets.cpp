@@ -96,14 +96,14 @@ private slots:
                           "File Name;Label;Split\n./in/b.png;owl;TEST\nin\\a.png;;\nin/gone.png;owl;train\n");
         const Dataset dataset = openDataset(path);
         QCOMPARE(contentsOf(dataset), u"in/a.png=:- in/b.png=owl:test"_s.split(u' '));
-        QCOMPARE(dataset.absentImages, 1U);
+        QCOMPARE(dataset.absent.size(), 1U);
         const QString pasted = scratch.write(u"pasted.csv"_s, "path,label\nin/a.png,Red\u00A0thing");
         QCOMPARE(joinClasses(openDataset(pasted), toyModel()).indices, std::vector{0});
         const auto errorFor = [&](const QByteArray& text) {
             return errorOf([&] { openDataset(scratch.write(u"bad.csv"_s, text)); });
         };
         VERIFY_CONTAINS(errorFor("path\nin/a.png\nin/./a.png"), u"line 3: in/a.png was listed before");
-        VERIFY_CONTAINS(errorFor("path,split\nin/a.png,dev"), u"line 2: the split \"dev\"");
+        VERIFY_CONTAINS(errorFor("path,split\nin/a.png,fold1"), u"line 2: the split \"fold1\"");
         VERIFY_CONTAINS(errorFor("path\na.png"), u"none of the images that it lists is present");
     }
 

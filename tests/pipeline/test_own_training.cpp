@@ -79,15 +79,15 @@ private slots:
         const TrainingOptions options = optionsFor(scratch);
         const TrainingPreview preview = previewTraining(options);
         QCOMPARE(preview.text(),
-                 "Class folders: 5 seen classes and 1 unseen, with 3 attributes. 90 images for "
-                 "training, 10 for validation and 25 for calibration.");
+                 "Class folders: 5 seen classes and 1 unseen, with 3 attributes. 75 images for "
+                 "training, 10 for validation and 25 for calibration; 15 are kept for testing.");
         QCOMPARE(preview.unseenClasses, std::vector<std::string>{"cyan"});
         QVERIFY(preview.warnings.empty() && !QFile::exists(options.statePath));
 
         const auto [result, curve, stages] = watch(options);
         QCOMPARE(stages, preview.stages);
-        QCOMPARE(result.trainingImages, 90U);
-        QCOMPARE(result.heldOut.size(), 25U);
+        QCOMPARE(result.trainingImages, 75U);
+        QCOMPARE(result.heldOut.size(), 15U);
         for (const HeldOutImage& image : result.heldOut) {
             QCOMPARE(QFileInfo(image.path).dir().dirName().toStdString(), image.className);
         }
@@ -126,7 +126,8 @@ private slots:
                 points += u"%1,spot,%2,%2\n"_s.arg(name).arg(place);
             }
             scratch.write(u"two/part_points.csv"_s, points.toUtf8());
-            QCOMPARE(previewTraining(options).imagesWithParts, 8U);
+            QCOMPARE(previewTraining(options).imagesWithParts,
+                     10U); // copies are never held out from each other
             Explainer explainer(std::make_shared<const Model>(train(options, {}).model), {}, {});
             const Cell peak = explainer.explain(photoOf(true)).attributes[0].peak;
             QCOMPARE((std::array{peak.row, peak.column}), (std::array<std::size_t, 2>{cell, cell}));
@@ -148,7 +149,7 @@ private slots:
         const Scratch scratch;
         for (const QString& name :
              u"train/a/1 train/a/2 train/b/1 val/a/1 val/b/1 val/b/2 test/c/1"_s.split(u' ')) {
-            scratch.write(name + u".png", "x");
+            scratch.write(name + u".png", name.toUtf8());
         }
         scratch.write(u"t.csv"_s, "class,x,y\na,1,0\nb,0,1\nc,1,0");
         QString notices;

@@ -33,7 +33,7 @@ private slots:
         const Scratch scratch;
         const std::vector datasets{readDescribedDataset(writeToyDataset(scratch, u"one"_s), {}, {}).dataset,
                                    readDescribedDataset(writeToyDataset(scratch, u"two"_s), {}, {}).dataset};
-        const TrainingPlan plan = planTraining(datasets, 0);
+        const TrainingPlan plan = planTraining(datasets, {});
         QCOMPARE(plan.classNames, datasets[0].classNames);
         QCOMPARE(plan.standIns, (std::vector<std::vector<std::size_t>>{{0, 4}, {1}, {2}, {3}}));
         QCOMPARE(std::ranges::count(plan.images, Role::Calibration, &PlannedImage::role), 25);
@@ -54,14 +54,14 @@ private slots:
                         {.name = u"2"_s, .classIndex = 1, .split = Split::Train}},
              .attributeNames = {"y", "x"},
              .attributeValues = values}};
-        const TrainingPlan plan = planTraining(datasets, 0);
+        const TrainingPlan plan = planTraining(datasets, {});
         QCOMPARE(plan.classNames, (std::vector<std::string>{"a", "b", "c"}));
         QCOMPARE(plan.attributeValues.values, (std::vector{0.1F, 0.2F, 0.3F, 0.3F, 0.4F, 0.1F}));
         QCOMPARE(plan.images[0].classIndex, 2U);
         QCOMPARE(plan.images[1].classIndex, 0U);
 
         datasets[1].attributeNames[0] = "z";
-        VERIFY_CONTAINS(errorOf([&] { planTraining(datasets, 0); }), u"its attributes are not those of");
+        VERIFY_CONTAINS(errorOf([&] { planTraining(datasets, {}); }), u"its attributes are not those of");
     }
 
     void learnsSeenAndUnseenClasses()
@@ -104,7 +104,7 @@ private slots:
             }
         }
         // The stored scores are those that the finished model gives.
-        const TrainingPlan plan = planTraining({&dataset, 1}, options.seed);
+        const TrainingPlan plan = planTraining({&dataset, 1}, {.seed = options.seed});
         const QString firstHeldOut =
             std::ranges::find(plan.images, Role::Calibration, &PlannedImage::role)->path;
         VERIFY_CLOSE(explainer.explain(readImage(firstHeldOut)).confidence(),

@@ -58,6 +58,13 @@ RgbImage colourImage(QRgb colour, int index)
     return patchImage({.width = 36, .height = 32}, patch, colour, 0);
 }
 
+/// Files of one size are compared before a job starts, so a HeldFile would stop it there. These all differ.
+void writeColourImage(const Scratch& scratch, const QString& name, QRgb colour, int index)
+{
+    const int shade = (qRed(colour) & 1) + (qGreen(colour) & 2) + (qBlue(colour) & 4);
+    QFile::resize(scratch.write(name, colourImage(colour, index)), 600 + (shade * imagesPerClass) + index);
+}
+
 } // namespace
 
 void writeMatStrings(const QString& path, const char* name, const QStringList& strings)
@@ -112,8 +119,8 @@ QString writeOwnDataset(const Scratch& scratch, const QString& name)
                      .arg(qGreen(colour) / 255)
                      .arg(qBlue(colour) / 255);
         for (int index = 0; index < trainablePerClass && className != u"cyan"; ++index) {
-            scratch.write(u"%1/%2/%3.png"_s.arg(name, className).arg(index, 2, 10, u'0'),
-                          colourImage(colour, index));
+            writeColourImage(scratch, u"%1/%2/%3.png"_s.arg(name, className).arg(index, 2, 10, u'0'), colour,
+                             index);
         }
     }
     scratch.write(name + u"/attributes.csv", table.toUtf8());
@@ -137,7 +144,7 @@ QString writeToyDataset(const Scratch& scratch, const QString& name)
                 .arg(qBlue(colour) * 100 / 255);
         for (int index = 0; index < imagesPerClass; ++index) {
             const QString image = u"%1/%2.png"_s.arg(className).arg(index, 2, 10, u'0');
-            scratch.write(root + u"images/" + image, colourImage(colour, index));
+            writeColourImage(scratch, root + u"images/" + image, colour, index);
             const int id = total - location++;
             const bool trainable = index < trainablePerClass;
             lists[u"images.txt"_s].prepend(u"%1 %2\n"_s.arg(id).arg(image));

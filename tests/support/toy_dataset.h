@@ -15,7 +15,7 @@ QString toyImage(const Scratch& scratch, const QString& name);
 
 /// Writes the same colours as a user's own data, and returns the folder: red, green, blue, yellow and magenta
 /// have a folder with 25 images, 00.png to 24.png, and attributes.csv has a row for cyan too. A training has
-/// 90 images of them, validation 10 and calibration 25.
+/// 75 images of them, validation 10, calibration 25 and testing 15.
 QString writeOwnDataset(const Scratch& scratch, const QString& name = QStringLiteral("own"));
 
 /// For toyModel(), writes class folders under `name` and returns their parent. The file's name tells what it

@@ -1,4 +1,5 @@
-// Uses the real window at random, on toy data in a temporary folder, and fails if its memory keeps growing.
+// Uses the real window at random, on toy data in a temporary folder, with restarts, and fails if its memory
+// keeps growing.
 //
 //   random_actions [SECONDS [SEED]]
 
@@ -16,6 +17,7 @@
 #include <QMenuBar>
 #include <QTest>
 #include <QTimer>
+#include <QToolButton>
 
 #include <format>
 #include <iostream>
@@ -32,23 +34,28 @@ namespace {
 class RandomUser
 {
 public:
-    RandomUser(WindowFixture& app, std::uint64_t seed)
-        : m_app(&app)
-        , m_random(seed)
+    explicit RandomUser(std::uint64_t seed)
+        : m_random(seed)
     {
-        const Scratch& scratch = app.scratch;
+        const Scratch& scratch = m_home;
+        QDir::setCurrent(scratch.path());
+        qputenv("HF_HOME", scratch.path().toUtf8());
+        qputenv("HF_HUB_OFFLINE", "1");
+        m_app = std::make_unique<WindowFixture>(recalibratedToyModel(), &m_home);
         writeModel(scratch.path(u"other.safetensors"_s), toyModel());
-        m_paths = {writeThings(scratch),
-                   writeWalls(scratch),
-                   writeOwnDataset(scratch),
-                   scratch.path(u"other.safetensors"_s),
-                   app.workspace.engine.modelPath(),
-                   scratch.write(u"red.png"_s, plantedImage(red)),
-                   scratch.write(u"bad.jpg"_s, "no image"),
-                   scratch.path(u"absent.png"_s),
-                   scratch.write(u"net.safetensors"_s, serializeSafetensors({.tensors = colourBackbone()})),
-                   scratch.write(u"theirs.safetensors"_s, serializeSafetensors({.tensors = toyCheckpoint()})),
-                   scratch.write(u"theirs.csv"_s, "path,confidence,correct\nred.png,0.9,1\nbad.jpg,0.4,0\n")};
+        m_paths = {
+            writeThings(scratch),
+            writeWalls(scratch),
+            writeOwnDataset(scratch),
+            scratch.path(u"other.safetensors"_s),
+            m_app->workspace.engine.modelPath(),
+            scratch.write(u"both.csv"_s, "path,confidence,correct,is_ood\nred.png,0.9,1,0\nbad.jpg,0.4,,1\n"),
+            scratch.write(u"red.png"_s, plantedImage(red)),
+            scratch.write(u"bad.jpg"_s, "no image"),
+            scratch.path(u"absent.png"_s),
+            scratch.write(u"net.safetensors"_s, serializeSafetensors({.tensors = colourBackbone()})),
+            scratch.write(u"theirs.safetensors"_s, serializeSafetensors({.tensors = toyCheckpoint()})),
+            scratch.write(u"theirs.csv"_s, "path,confidence,correct\nred.png,0.9,1\nbad.jpg,0.4,0\n")};
     }
 
     void act()
@@ -63,11 +70,15 @@ public:
             dialog->close();
         } else if (dialog != nullptr && (modal != nullptr || below(4) > 0)) {
             operate(*dialog);
-        } else if (const int choice = below(100); choice < 4) {
+        } else if (const int choice = below(200); choice < 8) {
             m_app->workspace.open({anyOf(m_paths)});
-        } else if (choice < 5) {
-            m_app->window.resize(1000 + below(900), 600 + below(500));
-        } else if (choice < 45) {
+        } else if (choice < 11) {
+            resize();
+        } else if (choice < 12) {
+            restart();
+        } else if (choice < 22) {
+            chooseFromCard();
+        } else if (choice < 95) {
             chooseFromMenu();
         } else {
             operate(m_app->window);
@@ -90,7 +101,7 @@ private:
     void answer(QFileDialog& dialog)
     {
         const bool saves = dialog.acceptMode() == QFileDialog::AcceptSave;
-        const QString output = m_app->scratch.path(u"out%1"_s.arg(below(3)));
+        const QString output = m_home.path(u"out%1"_s.arg(below(3)));
         const QString path = saves ? QString(output + u'.' + dialog.defaultSuffix()) : anyOf(m_paths);
         if (below(4) > 0 && dialog.fileMode() == QFileDialog::ExistingFiles) {
             emit dialog.filesSelected({path});
@@ -98,6 +109,36 @@ private:
             emit dialog.fileSelected(saves || below(3) == 0 ? path : output);
         }
         dialog.reject();
+    }
+
+    void resize()
+    {
+        m_app->window.setWindowState(
+            anyOf(QList{Qt::WindowNoState, Qt::WindowNoState, Qt::WindowMaximized, Qt::WindowFullScreen}));
+        if (m_app->window.windowState() == Qt::WindowNoState) {
+            m_app->window.resize(600 + below(2400), 400 + below(1200));
+        }
+    }
+
+    /// With the last workspace, or on a path.
+    void restart()
+    {
+        m_app->window.close();
+        m_app.reset();
+        m_app = std::make_unique<WindowFixture>(recalibratedToyModel(), &m_home,
+                                                below(2) == 0 ? QStringList() : QStringList{anyOf(m_paths)},
+                                                WindowFixture::Start::AsTheProgram);
+    }
+
+    /// Several entries in a row, so that the second meets the first one's work.
+    void chooseFromCard()
+    {
+        for (int count = 1 + below(3); count > 0; --count) {
+            if (const QToolButton* button = anyOf(m_app->window.findChildren<QToolButton*>("setMenu"))) {
+                emit button->menu()->aboutToShow();
+                anyOf(button->menu()->actions())->trigger();
+            }
+        }
     }
 
     void chooseFromMenu()
@@ -154,7 +195,8 @@ private:
         }
     }
 
-    WindowFixture* m_app;
+    Scratch m_home;
+    std::unique_ptr<WindowFixture> m_app;
     std::mt19937_64 m_random;
     QStringList m_paths;
 };
@@ -169,11 +211,7 @@ bool runFor(std::chrono::milliseconds duration, std::uint64_t seed)
 {
     constexpr std::size_t periods = 10;
     constexpr double allowedGrowth = 20; // megabytes
-    WindowFixture app(recalibratedToyModel());
-    QDir::setCurrent(app.scratch.path());
-    qputenv("HF_HOME", app.scratch.path().toUtf8());
-    qputenv("HF_HUB_OFFLINE", "1");
-    RandomUser user(app, seed);
+    RandomUser user(seed);
     QTimer closer; // a button's menu holds up its click, and a drag of selected text holds up its move
     QObject::connect(&closer, &QTimer::timeout, [] {
         QDrag::cancel();

@@ -95,9 +95,8 @@ private slots:
         clickButtonOf(app, u"Confident and wrong"_s);
         QCOMPARE(stems(app), u"green34 red24");
         QCOMPARE(app.text("imageTitle"), u"green34.png");
-        for (const FilterLabel* label : app.window.findChildren<FilterLabel*>()) {
-            QCOMPARE(label->text(), u"Filter: wrong, accepted at τ");
-        }
+        VERIFY_CONTAINS(app.find<QWidget>("browser")->findChild<FilterLabel*>()->text(),
+                        u"Filter: wrong, accepted at τ");
         clickButtonOf(app, u"OOD that got through"_s);
         QCOMPARE(stems(app), u"green30");
         app.press(Qt::Key_3, Qt::AltModifier);
@@ -192,6 +191,7 @@ private slots:
         WindowFixture app;
         app.settle();
         const auto scored = [&] { return app.workspace.library.sets().at(0).source.set.size(); };
+        app.action(u"Include Training Images"_s)->trigger();
         const QString dataset = writeToyDataset(app.scratch);
         HeldFile first(toyImage(app.scratch, u"002.Green/10.png"_s));
         HeldFile second(toyImage(app.scratch, u"004.Yellow/10.png"_s));
@@ -244,7 +244,7 @@ private slots:
         WindowFixture knowing(model);
         knowing.openPath(app.scratch.path(u"CUB"_s));
         QCOMPARE(knowing.listed().size(), 30);
-        QCOMPARE(knowing.find<FilterLabel>()->text(), u"Filter: test split");
+        VERIFY_CONTAINS(knowing.find<FilterLabel>()->text(), u"150 training or calibration images left out");
     }
 };
 

@@ -156,7 +156,7 @@ private slots:
         const QString path = exporting.save(u"f.csv"_s);
         const QByteArray ofWindow = bytesOf(path);
         QCOMPARE(ofWindow.count("\nthings,"), 3);
-        QCOMPARE(ofWindow.count("\nOOD: walls,"), 10);
+        QCOMPARE(ofWindow.count("\nOOD: walls (stored),"), 10);
         QFile::remove(path);
         exporting.click("exportCommand");
         QCOMPARE(runClipboard(), 0);
@@ -261,7 +261,7 @@ private slots:
         QVERIFY(start.saved.model.isEmpty());
         writeWorkspace(start.path, start.saved);
         QCOMPARE(runProgram({u"remake"_s, start.path}).status, 0);
-        QVERIFY(bytesOf(figure).contains("τ = 0.800") && bytesOf(figure).contains("held-out (n"));
+        QVERIFY(bytesOf(figure).contains("τ = 0.800") && bytesOf(figure).contains("held-out (stored) (n"));
         QVERIFY(bytesOf(figure).contains("OOD: walls"));
     }
 

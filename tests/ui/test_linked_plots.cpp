@@ -57,12 +57,12 @@ private slots:
     {
         Browsing app;
         auto* plot = app.find<ReliabilityPlot>();
-        const ReliabilityBin bin = plot->series().at(0).reliability.bins.at(1);
+        const ReliabilityBin bin = plot->series().at(0).reliability.bins.at(2);
         QCOMPARE(std::tuple(bin.high, bin.count, bin.accuracy), std::tuple(0.9, 4UL, 0.75));
         QTest::mouseClick(plot, Qt::LeftButton, {}, at(plot, bin.meanConfidence, bin.accuracy));
         app.settle();
-        QCOMPARE(app.listed().size(), 4); // and not the wall that has such a confidence
-        QCOMPARE(plot->series().at(0).reliability.count, 4U);
+        QCOMPARE(app.listed().size(), 4);                     // and not the wall that has such a confidence
+        QCOMPARE(plot->series().at(0).reliability.count, 8U); // the diagram stays whole
 
         app.workspace.selection.pick(2);
         app.settle();
@@ -77,7 +77,6 @@ private slots:
     {
         const Browsing app;
         auto* plot = app.find<ReliabilityPlot>();
-        app.find<QAction>("acceptedOnly")->trigger();
         app.find<QSpinBox>("binCount")->setValue(4);
         QTest::keyClick(app.find<QComboBox>("binSpacing"), Qt::Key_Down);
         QCOMPARE(std::ranges::count(plot->series().at(0).reliability.bins, 2U, &ReliabilityBin::count), 4);
@@ -100,8 +99,7 @@ private slots:
         QCOMPARE(app.listed(),
                  (QStringList{u"plain/green30.png"_s, u"red_thing/red28.png"_s, u"Green Thing/red24.png"_s}));
         QCOMPARE(app.workspace.threshold.tau(), 0.7);
-        QCOMPARE(app.find<ErrorRates>()->rows().at(1),
-                 (QStringList{u"walls"_s, u"1"_s, u"0"_s, u"100.0%"_s}));
+        QCOMPARE(app.find<ErrorRates>()->rows().at(1), (QStringList{u"walls"_s, u"1"_s, u"2"_s, u"33.3%"_s}));
     }
 
     void theCurvesFollowTheirDefinitions()

@@ -276,7 +276,7 @@ private slots:
         QPushButton* start =
             app.find<ImportDialog>()->findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Ok);
         QVERIFY(!start->isEnabled());
-        app.find<QLineEdit>("importDataset")->setText(writeOwnDataset(app.scratch));
+        app.find<QLineEdit>("importDataset")->setText(writeToyDataset(app.scratch));
         app.find<QComboBox>("importPooling")->setCurrentIndex(2);
         app.find<QDoubleSpinBox>("importGamma")->setValue(0);
         start->click();
@@ -284,7 +284,7 @@ private slots:
         QCOMPARE(app.workspace.engine.model()->classes.names.size(), 6U);
         VERIFY_CONTAINS(app.text("headline"), u"Red");
         QVERIFY(app.workspace.threshold.tau().has_value());
-        QCOMPARE(app.workspace.browse.analysis()->inName, "calibration"); // it may have been trained on them
+        QCOMPARE(app.workspace.browse.analysis()->inName, "held-out");
     }
 
     void theWizardTrainsResumesAndOpensTheHeldOutImages()
@@ -339,7 +339,8 @@ private slots:
         wizard->button(QWizard::FinishButton)->click();
         awaitModel(app, output);
         QCOMPARE(app.workspace.library.sets().size(), 1U);
-        QCOMPARE(app.workspace.browse.analysis()->all.size(), 25U);
+        QCOMPARE(app.workspace.browse.analysis()->all.size(), 15U);
+        QCOMPARE(app.workspace.browse.analysis()->leftOut.all(), 0U);
         VERIFY_CONTAINS(app.workspace.inspector.current().path, u"own/");
     }
 };

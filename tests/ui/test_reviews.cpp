@@ -166,7 +166,7 @@ private slots:
         workspace.browse.narrow(&Filter::set, std::string("more"));
         app.settle();
         QCOMPARE(workspace.keeper.flush(), QString());
-        QCOMPARE(readWorkspace(workspace.keeper.path()).tauFor(Score::Chance), 0.45);
+        QCOMPARE(readWorkspace(workspace.keeper.path()).choiceFor(Score::Chance).tau, 0.45);
         QCOMPARE(workspace.exports.specFor(ExportKind::Cdf).inputs.size(), 1);
         QCOMPARE(workspace.exports.unfilteredSpecFor(ExportKind::Cdf).inputs.size(), 2);
     }
@@ -180,7 +180,8 @@ private slots:
         QCOMPARE(app.workspace.browse.score(), Score::Energy);
         app.workspace.browse.narrow(&Filter::confidence, ValueRange{.low = 0.1, .high = 0.9});
         app.settle();
-        VERIFY_CONTAINS(app.find<FilterLabel>()->text(), u"Energy, scaled 0.1");
+        VERIFY_CONTAINS(app.find<QWidget>("browser")->findChild<FilterLabel*>()->text(),
+                        u"Energy, scaled 0.1");
         app.openPath(app.scratch.write(u"other.csv"_s, "confidence,correct\n0.9,1\n0.6,0"));
         QCOMPARE(app.workspace.browse.chosenScore(), Score::Confidence);
         QVERIFY(!app.action(u"Energy"_s)->isEnabled());

@@ -62,6 +62,7 @@ private slots:
     {
         WindowFixture app;
         app.open(u"red.png"_s, plantedImage(red));
+        app.find<QAction>("acceptedOnly")->trigger();
         typeTau(app, u"0,7501"_s);
         QCOMPARE(shownTaus(app), QList<double>(3, 0.7501));
         QCOMPARE(rates(app), u"25.0% wrongly rejected, 0.0% wrongly accepted");
@@ -108,6 +109,7 @@ private slots:
         WindowFixture app;
         app.open(u"red.png"_s, plantedImage(red));
         auto* cdf = app.find<CdfPlot>();
+        app.find<QAction>("acceptedOnly")->trigger();
         const auto at = [&](double tau) {
             return QPoint(qRound(cdf->xAxis->coordToPixel(tau)) + 3, cdf->height() / 2);
         };

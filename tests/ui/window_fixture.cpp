@@ -43,13 +43,17 @@ void activate(QWidget* window)
 
 } // namespace
 
-WindowFixture::WindowFixture(const Model& model, const Scratch* home, const QStringList& paths)
+WindowFixture::WindowFixture(const Model& model, const Scratch* home, const QStringList& paths, Start start)
     : settings((home != nullptr ? *home : scratch).path(u"settings.ini"_s), QSettings::IniFormat)
     , workspace(optionsFor(model, home != nullptr ? *home : scratch, paths, settings), settings)
     , window(workspace)
 {
     QTest::defaultTryTimeout = patience;
-    window.resize(1366, 768);
+    if (start == Start::ForTests) {
+        window.resize(1366, 768);
+    } else {
+        workspace.open(paths);
+    }
     window.show();
     activate(&window);
 }

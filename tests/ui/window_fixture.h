@@ -12,10 +12,15 @@ namespace apn::test {
 /// The real window, shown and active at 1366x768, on a model file and settings of its own.
 struct WindowFixture
 {
+    enum class Start : std::uint8_t {
+        ForTests,     ///< at that size, and the test opens the paths itself
+        AsTheProgram, ///< at its saved size, with the paths opened before it shows
+    };
+
     /// Two fixtures with the same `home`, one after the other, are a restart. `paths` are the program's
     /// arguments.
     explicit WindowFixture(const Model& model = toyModel(), const Scratch* home = nullptr,
-                           const QStringList& paths = {});
+                           const QStringList& paths = {}, Start start = Start::ForTests);
 
     /// Waits until the model has loaded or failed to, and all background work is done.
     void settle();

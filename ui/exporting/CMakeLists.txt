@@ -8,5 +8,6 @@ add_library(apn_exporting STATIC
     plot_exports.cpp
     report.cpp
     report_documents.cpp
+    report_folder.cpp
 )
 target_link_libraries(apn_exporting PUBLIC apn_figures apn_reporting)

@@ -173,15 +173,11 @@ Error nothingToShow(const ExportSpec& spec, const ExportContent& content)
     if (spec.kind == ExportKind::Prototypes) {
         return {{}, "these scores name no attributes", "Give a run or a dataset."};
     }
-    if (spec.kind == ExportKind::Gallery) {
+    if (spec.kind == ExportKind::Gallery && content.inputs.front().analysis->leftOut.flattering() == 0) {
         return {{}, "no image with a file passes the filter"};
     }
     if (!any([](const Analysis& analysis) { return analysis.inDistribution.size() > 0; })) {
-        return {{},
-                "no in-distribution image passes the filter",
-                spec.filter.split == SplitChoice::Test
-                    ? "Only test images count, unless --split says otherwise."
-                    : ""};
+        return noImagesError(content.inputs.front());
     }
     if (needsOod) {
         return {
@@ -197,18 +193,18 @@ void addScores(const ExportSpec& spec, ExportSources& sources, ExportContent& co
 {
     GatheredScores scores = gatherScores(spec, sources, job);
     content.inputs = std::move(scores.inputs);
-    content.notes = notesOn(content.inputs);
+    content.caveats = caveatsOn(content.inputs);
     for (const ScoredInput& input : content.inputs) {
         if (content.inputs.size() > 1 && input.analysis->inDistribution.size() == 0) {
-            content.notes.push_back(input.analysis->inName +
-                                    ": no image passes the filter, so it is left out.");
+            content.caveats.push_back(
+                {.text = input.analysis->inName + ": no image passes the filter, so it is left out."});
         }
     }
     const std::optional<double> first = content.inputs.front().tau;
     if (std::ranges::all_of(content.inputs, [&](const ScoredInput& input) { return input.tau == first; })) {
         content.tau = first;
     } else if (isPlot(spec.kind) && !spec.allScores && spec.kind != ExportKind::Reliability) {
-        content.notes.emplace_back("The inputs' τ differ, so none is drawn.");
+        content.caveats.push_back({.text = "The inputs' τ differ, so none is drawn."});
     }
     if (spec.kind == ExportKind::Gallery) {
         content.gallery = chooseImages(spec, scores.listing, content.inputs.front());
@@ -231,6 +227,7 @@ ExportContent gatherContent(const ExportSpec& spec, ExportSources& sources, cons
     }
     if (isTable(spec.kind)) {
         content.table = tableOf(spec, content, job);
+        addCaveats(content.table, content.caveats);
     }
     if (content.rows.empty() && content.gallery.empty() && content.table.rows.empty() &&
         (!isPlot(spec.kind) || seriesNames(spec, content).isEmpty())) {
@@ -239,12 +236,24 @@ ExportContent gatherContent(const ExportSpec& spec, ExportSources& sources, cons
     return content;
 }
 
+QString footnoteOf(const ExportSpec& spec, const ExportContent& content)
+{
+    // A reliability diagram has no τ, unless it is of the accepted images.
+    std::vector<ScoredInput> inputs = content.inputs;
+    for (ScoredInput& input : inputs) {
+        input.tauFittedOn =
+            spec.kind == ExportKind::Reliability && !spec.acceptedOnly ? 0 : input.tauFittedOn;
+    }
+    return spec.noFootnote ? QString() : QString::fromStdString(briefOf(caveatsOn(inputs)));
+}
+
 bool haveSameContent(ExportSpec first, const ExportSpec& second)
 {
     first.columns = second.columns;
     first.overlay = second.overlay;
     first.page = second.page;
     first.plot = second.plot;
+    first.noFootnote = second.noFootnote;
     return first == second;
 }
 

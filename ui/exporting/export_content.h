@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/reporting/caveats.h"
 #include "core/reporting/scored_input.h"
 #include "core/reporting/table.h"
 #include "ui/exporting/export_sources.h"
@@ -28,13 +29,16 @@ struct ExportContent
     std::vector<ExplainedRow> rows;
     std::vector<ScoredInput> inputs;
     std::vector<GalleryImage> gallery;
-    Table table;                    ///< of a kind that is a table
-    std::vector<std::string> notes; ///< what limits it
+    Table table; ///< of a kind that is a table
+    std::vector<Caveat> caveats;
 };
 
 /// Reads, scores and measures. It blocks, on any thread. Throws Error, also if there is nothing to show, or
 /// Cancelled.
 ExportContent gatherContent(const ExportSpec& spec, ExportSources& sources, const Job& job);
+
+/// What goes below a figure of scores.
+QString footnoteOf(const ExportSpec& spec, const ExportContent& content);
 
 /// Whether the two differ in look alone.
 bool haveSameContent(ExportSpec first, const ExportSpec& second);

@@ -20,10 +20,12 @@ Table dataOf(const ExportSpec& spec, const ExportContent& content)
     if (isTable(spec.kind)) {
         return content.table;
     }
-    if (isPlot(spec.kind)) {
-        return seriesTable(spec, content);
+    if (spec.kind == ExportKind::Explanation) {
+        return attributeTable(content);
     }
-    return spec.kind == ExportKind::Gallery ? galleryTable(content) : attributeTable(content);
+    Table table = isPlot(spec.kind) ? seriesTable(spec, content) : galleryTable(content);
+    addCaveats(table, content.caveats);
+    return table;
 }
 
 } // namespace
@@ -86,15 +88,16 @@ QByteArray encodeExport(const ExportSpec& spec, const ExportContent& content, co
 
 void requireNoInput(const QString& path, const ExportSpec& spec, const ExportContent& content)
 {
-    QStringList inputs = spec.inputs + spec.ood;
+    QStringList inputs = spec.inputs + spec.ood + QStringList{spec.model, spec.against, spec.tagsFrom};
     for (const ExplainedRow& row : content.rows) {
         inputs.append(row.image->path);
     }
     std::ranges::transform(content.gallery, std::back_inserter(inputs), &GalleryImage::path);
-    const QFileInfo target(path);
-    if (target.exists() &&
-        std::ranges::any_of(inputs, [&](const QString& input) { return QFileInfo(input) == target; })) {
-        throw fileError(path, u"the export would replace its own input"_s, u"Give it another name."_s);
+    requireNotAmong(path, inputs);
+    for (const ScoredInput& input : content.inputs) {
+        for (const ScoreSource& source : input.sources) {
+            requireNotPartOf(path, source);
+        }
     }
 }
 

@@ -26,6 +26,9 @@ bool ofBins(Kind kind) { return ofDiagram(kind) || kind == Kind::Metrics || kind
 bool ofCurves(Kind kind) { return isPlot(kind) && kind >= Kind::Roc; }
 bool ofContributions(Kind kind) { return kind == Kind::Contributions; }
 bool ofScales(Kind kind) { return isPlot(kind) || ofHeatmaps(kind); }
+// Images that are picked by what is measured give figures that mean nothing, such as an accuracy of 0.
+bool takesOutcome(Kind kind) { return ofGallery(kind) || kind == Kind::Cdf || kind == Kind::Histogram || kind == Kind::Prototypes; }
+bool takesConfidence(Kind kind) { return ofGallery(kind) || ofDiagram(kind) || kind == Kind::Accuracy || kind == Kind::Calibration || kind == Kind::Classes; }
 // clang-format on
 
 /// Collects options under the group and for the kinds that were named last.
@@ -111,6 +114,16 @@ void addInputs(OptionList& list)
     list.add("score", "NAME",
              QT_TRANSLATE_NOOP("Export", "In place of the confidence, such as p_correct or energy"),
              &Spec::score);
+    list.start("Inputs", ofOneModel);
+    limit(list.add("false-reject", "RATE",
+                   QT_TRANSLATE_NOOP("Export", "Set τ to reject this share of the inputs"),
+                   &Spec::falseRejection),
+          0, 1);
+    list.start("Inputs", ofScores);
+    limit(list.add("tau-fitted-on", "N",
+                   QT_TRANSLATE_NOOP("Export", "For the notes: --tau was fitted on this many of the images"),
+                   &Spec::tauFittedOn),
+          0, 2e9);
     list.start("Inputs", ofSeries);
     list.add("against", "PATH",
              QT_TRANSLATE_NOOP("Export", "Another model, which scores the inputs' datasets too"),
@@ -140,14 +153,17 @@ void addFilter(OptionList& list)
     const auto filter = &Spec::filter;
     list.start("Filter", ofScores);
     list.add("split", "test|train|all",
-             QT_TRANSLATE_NOOP("Export", "test by default; images without a split always count"), filter,
-             &Filter::split);
-    list.start("Filter", ofOneModel);
+             QT_TRANSLATE_NOOP(
+                 "Export", "test, the default, leaves out the images that trained or calibrated the model"),
+             filter, &Filter::split);
+    list.start("Filter", takesConfidence);
     list.add("confidence", "LOW:HIGH", QT_TRANSLATE_NOOP("Export", "Above LOW, and up to HIGH"), filter,
              &Filter::confidence);
     list.add("verdict", nullptr, QT_TRANSLATE_NOOP("Export", "At τ"), filter, &Filter::verdict);
+    list.start("Filter", takesOutcome);
     list.add("outcome", nullptr, QT_TRANSLATE_NOOP("Export", "Of the predicted class"), filter,
              &Filter::outcome);
+    list.start("Filter", ofOneModel);
     list.add("classes", nullptr, QT_TRANSLATE_NOOP("Export", "Whether the true class was trained on"), filter,
              &Filter::familiarity);
     list.add("role", nullptr, QT_TRANSLATE_NOOP("Export", "Of the image's set"), filter, &Filter::role);
@@ -229,6 +245,10 @@ void addLook(OptionList& list)
           36, 2400);
     list.add("title", "TEXT", QT_TRANSLATE_NOOP("Export", "Above the figure"), &Spec::page,
              &PageStyle::title);
+    list.start("Page", [](Kind kind) { return isPlot(kind) || ofGallery(kind); });
+    list.add("no-footnote", "",
+             QT_TRANSLATE_NOOP("Export", "Leave what limits the figure to your own caption"),
+             &Spec::noFootnote);
     list.start("Plots", isPlot);
     list.add("x-label", "TEXT", QT_TRANSLATE_NOOP("Export", "An empty one leaves it out"), &Spec::plot,
              &PlotStyle::xLabel);
@@ -273,6 +293,16 @@ const ExportOption& exportOption(QAnyStringView name)
         throw fileError({}, u"a figure has no option called %1"_s.arg(name.toString()));
     }
     return *found;
+}
+
+ExportSpec withMeaningfulFilter(ExportSpec spec)
+{
+    for (const char* name : {"confidence", "verdict", "outcome"}) {
+        if (const ExportOption& option = exportOption(name); !option.appliesTo(spec.kind)) {
+            option.reset(spec);
+        }
+    }
+    return spec;
 }
 
 QStringList commandArguments(const ExportSpec& spec, const QString& output)

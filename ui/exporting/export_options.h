@@ -37,4 +37,7 @@ QStringList commandArguments(const ExportSpec& spec, const QString& output);
 /// The same as one line for a POSIX shell.
 QString commandLine(const ExportSpec& spec, const QString& output);
 
+/// Without the criteria on outcome and confidence that would make its kind's figures meaningless.
+ExportSpec withMeaningfulFilter(ExportSpec spec);
+
 } // namespace apn

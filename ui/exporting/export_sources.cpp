@@ -1,8 +1,6 @@
 #include "ui/exporting/export_sources.h"
 
-#include "core/pipeline/datasets/layouts.h"
 #include "core/pipeline/explaining/explainer.h"
-#include "core/pipeline/files/csv.h"
 #include "core/pipeline/files/file_io.h"
 #include "core/pipeline/images/decode.h"
 #include "core/pipeline/models/model_file.h"
@@ -92,14 +90,11 @@ std::vector<ScoreSource> ExportSources::scores(const QString& path, SplitChoice 
         if (!QFileInfo::exists(path)) {
             throw fileError(path, u"there is no such file or folder"_s);
         }
-        if (QFileInfo(path).isFile() && !isRunPath(path)) {
-            // A table that is no list of images either was meant to have scores, so that is what it is told
-            // it lacks.
-            const CsvReader table(path, QStringList{u"confidence"_s} + pathColumns());
-        }
+
         LoadedSet loaded = loadSet({.path = whole,
                                     .rescore = rescore,
                                     .split = split,
+                                    .tableHasScores = m_setup.tablesHaveScores,
                                     .cacheFolder = m_setup.runCache,
                                     .model = model()},
                                    job);

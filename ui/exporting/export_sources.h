@@ -33,7 +33,8 @@ public:
         QString modelPath; ///< empty for the built-in model
         std::string device = "auto";
         int threads = 0;
-        QString runCache; ///< where datasets are scored into
+        QString runCache;              ///< where datasets are scored into
+        bool tablesHaveScores = false; ///< none is taken for a list of images
         std::function<bool(const QString& setPath, const ScoredImage&, const std::string& tag)> hasTag;
 
         // What a window has already.

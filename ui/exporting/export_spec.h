@@ -2,6 +2,7 @@
 
 #include "core/domain/calibration.h"
 #include "core/domain/listing.h"
+#include "core/reporting/set_assembly.h"
 #include "ui/figures/overlay_style.h"
 #include "ui/figures/plot_page.h"
 
@@ -74,9 +75,12 @@ struct ExportSpec
     QString tagsFrom;
     QString imageFolder;
 
-    Filter filter{.split = SplitChoice::Test};
+    Filter filter;
     Score score = Score::Confidence; ///< what τ and the filter's confidence are of
     std::optional<double> tau;
+    std::optional<double> falseRejection; ///< fits τ on the inputs, in its place
+    std::optional<TauFit> tauFit;         ///< what a workspace fitted `tau` on. It is no option
+    int tauFittedOn = 0;                  ///< what a command is told in place of that
     Binning binning;
     bool acceptedOnly = false;
     bool recalibrated = false;
@@ -96,6 +100,7 @@ struct ExportSpec
     OverlayStyle overlay;
     PageStyle page;
     PlotStyle plot;
+    bool noFootnote = false;
 
     bool operator==(const ExportSpec&) const = default;
 };

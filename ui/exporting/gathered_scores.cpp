@@ -1,75 +1,34 @@
 #include "ui/exporting/gathered_scores.h"
 
-#include "core/domain/unused_name.h"
 #include "core/pipeline/files/file_io.h"
+#include "ui/exporting/export_options.h"
 
 #include <QDir>
 
 #include <algorithm>
+#include <format>
+#include <functional>
 #include <ranges>
+#include <unordered_map>
 
 using namespace Qt::StringLiterals;
 
 namespace apn {
 namespace {
 
-struct Part
+using Sources = std::vector<ScoreSource>;
+
+bool isOodSet(const ScoreSource& source)
 {
-    QString path; ///< empty for the model's stored scores
-    ScoreSource source;
-    bool ofOwnTable = false; ///< the is_ood rows of a table that has both kinds
-
-    std::string ownName = source.set.name;
-    std::optional<double> tau;
-
-    bool isOod() const { return source.set.ood; }
-};
-
-void addStored(std::vector<Part>& parts, ExportSources& sources)
-{
-    const std::optional<Calibration>& calibration = sources.model()->calibration;
-    const std::array given{std::ranges::count(parts, false, &Part::isOod),
-                           std::ranges::count(parts, true, &Part::isOod)};
-    for (const ScoreSet& set : calibration ? storedSets(*calibration, 0) : std::vector<ScoreSet>()) {
-        if (given.at(set.ood ? 1 : 0) == 0 && set.size() > 0) {
-            parts.push_back({.source = {.set = set,
-                                        .modelHash = sources.modelHash(),
-                                        .modelName = sources.model()->name,
-                                        .tau = sources.model()->tau(),
-                                        .recalibration = sources.model()->recalibration}});
-        }
-    }
+    return source.set.ood;
 }
 
-/// Legends and filters go by name. Sets of one name get their model's too, or else a number.
-void nameApart(std::vector<Part>& parts)
+Sources readSources(const ExportSpec& spec, ExportSources& from, const Job& job)
 {
-    const std::vector<Part> before = parts;
-    std::uint32_t id = 0;
-    for (Part& part : parts) {
-        ScoreSource& source = part.source;
-        source.set.id = id++;
-        if (std::ranges::any_of(before,
-                                [&](const Part& other) {
-                                    return other.source.set.name == source.set.name &&
-                                           other.source.modelHash != source.modelHash;
-                                }) &&
-            !source.modelName.empty()) {
-            source.set.name += " by " + source.modelName;
-        }
-        source.set.name = unusedName(source.set.name, [&](const std::string& name) {
-            return std::ranges::any_of(std::span(parts).first(source.set.id),
-                                       [&](const Part& other) { return other.source.set.name == name; });
-        });
-    }
-}
-
-std::vector<Part> readParts(const ExportSpec& spec, ExportSources& sources, const Job& job)
-{
-    std::vector<Part> parts;
+    Sources sources;
     for (qsizetype index = 0; const QString& path : spec.inputs + spec.ood) {
         const bool ood = index++ >= spec.inputs.size();
-        std::vector<ScoreSource> found = sources.scores(path, spec.filter.split, spec.rescore, job);
+        Sources found = from.scores(path, spec.filter.split, spec.rescore, job);
         if (ood && found.size() > 1) {
             throw fileError(path, u"its is_ood column marks some rows as in distribution"_s,
                             u"Give it as an input, not with --ood."_s);
@@ -77,177 +36,235 @@ std::vector<Part> readParts(const ExportSpec& spec, ExportSources& sources, cons
         for (ScoreSource& source : found) {
             source.set.ood = source.set.ood || ood;
             source.imageFolder = spec.imageFolder.isEmpty() ? source.imageFolder : spec.imageFolder;
-            const bool ofOwnTable = found.size() > 1 && source.set.ood;
-            parts.push_back({.path = QDir::cleanPath(QFileInfo(path).absoluteFilePath()),
-                             .source = std::move(source),
-                             .ofOwnTable = ofOwnTable});
+            if (source.labelFault && !source.set.ood) {
+                throw source.labelFault->inFile(path.toStdString());
+            }
+            sources.push_back(std::move(source));
         }
     }
-    if (spec.stored) {
-        addStored(parts, sources);
-    }
-    for (Part& part : parts) {
-        // A model that was named may have been given another τ since the run was scored.
-        const bool ofModel = (!spec.model.isEmpty() || spec.rescore || spec.score != Score::Confidence) &&
-                             part.source.modelHash == sources.modelHash();
-        part.tau = spec.tau;
-        if (!part.tau && (ofModel || spec.score == Score::Confidence)) {
-            part.tau = ofModel ? sources.model()->tau(spec.score) : part.source.tau;
-        }
-    }
-    return parts;
+    return sources;
 }
 
-/// The parts as each of the two models scores them.
-std::vector<Part> readForBoth(ExportSpec spec, ExportSources& sources, const Job& job)
+/// Marks each image of `set` that the other model has seen, as if its own had.
+ScoreSet withMarksOf(ScoreSet set, const ScoreSet& other)
+{
+    std::unordered_map<std::string_view, Exposure> marks;
+    for (const ScoreChunk& chunk : other.chunks) {
+        for (const ScoredImage& image : *chunk) {
+            marks.emplace(image.name, image.exposure);
+        }
+    }
+    for (const ScoreChunk& chunk : std::exchange(set.chunks, {})) {
+        std::vector<ScoredImage> images = *chunk;
+        for (ScoredImage& image : images) {
+            image.exposure = std::max(image.exposure, marks[image.name]);
+        }
+        set.append(std::move(images));
+    }
+    return set;
+}
+
+/// The sources as each of the two models scores them. Both are judged on the images that neither has seen.
+Sources readForBoth(ExportSpec spec, ExportSources& from, const Job& job)
 {
     if (spec.stored) {
         throw Error({}, "two models' stored scores are of different images",
                     "Compare them on a dataset or a run.");
     }
-    ExportSources& other = sources.of(spec.against);
-    if (other.modelHash() == sources.modelHash()) {
+    ExportSources& other = from.of(spec.against);
+    if (other.modelHash() == from.modelHash()) {
         throw fileError(spec.against,
                         u"this model gives the same scores as the one that it would be compared with"_s);
     }
     spec.rescore = true;
-    std::vector<Part> parts = readParts(spec, sources, job);
-    if (const auto table =
-            std::ranges::find_if(parts, [](const Part& part) { return part.source.modelHash.empty(); });
-        table != parts.end()) {
+    Sources sources = readSources(spec, from, job);
+    if (const auto table = std::ranges::find(sources, "", &ScoreSource::modelHash); table != sources.end()) {
         throw fileError(table->path, u"a table of predictions cannot be scored by another model"_s,
                         u"Compare on a dataset or a run."_s);
     }
-    if (const auto part = std::ranges::find_if(parts, &ScoreSource::isUnfinished, &Part::source);
-        part != parts.end()) {
-        throw fileError(part->path, u"its scoring has not finished"_s, u"Compare the models once it has."_s);
+    if (const auto source = std::ranges::find_if(sources, &ScoreSource::isUnfinished);
+        source != sources.end()) {
+        throw fileError(source->path, u"its scoring has not finished"_s,
+                        u"Compare the models once it has."_s);
     }
-    spec.tau.reset();
-    std::ranges::move(readParts(spec, other, job), std::back_inserter(parts));
-    return parts;
+    for (std::size_t index = 0; ScoreSource& second : readSources(spec, other, job)) {
+        ScoreSet& first = sources[index++].set;
+        first = withMarksOf(first, second.set);
+        second.set = withMarksOf(second.set, first);
+        sources.push_back(std::move(second));
+    }
+    return sources;
 }
 
 /// A table does not say whose scores it has.
-bool mayBeOneClassifier(const Part& first, const Part& second)
+bool mayBeOneClassifier(const ScoreSource& first, const ScoreSource& second)
 {
-    return first.source.modelHash.empty() || second.source.modelHash.empty() ||
-           first.source.modelHash == second.source.modelHash;
+    return first.modelHash.empty() || second.modelHash.empty() || first.modelHash == second.modelHash;
 }
 
-Error otherModel(const Part& part)
+Error otherModel(const ScoreSource& source)
 {
-    return fileError(part.path.isEmpty() ? u"--stored"_s : part.path,
-                     u"these scores are of another model than those that they would go with"_s,
+    return fileError(source.path.isEmpty() ? u"--stored"_s : source.path,
+                     u"these scores were made by another model than those that they would go with"_s,
                      u"Two models' confidences cannot share a series or a τ."_s);
 }
 
-std::vector<std::vector<Part>> pooled(const std::vector<Part>& parts)
+std::vector<Sources> pooled(const Sources& sources)
 {
-    for (const Part& part : parts) {
-        if (!std::ranges::all_of(parts, [&](const Part& other) {
-                return &other >= &part || mayBeOneClassifier(part, other);
+    for (const ScoreSource& source : sources) {
+        if (!std::ranges::all_of(sources, [&](const ScoreSource& other) {
+                return &other >= &source || mayBeOneClassifier(source, other);
             })) {
-            throw otherModel(part);
+            throw otherModel(source);
         }
     }
-    return {parts};
+    return {sources};
 }
 
-std::vector<std::vector<Part>> byInput(const std::vector<Part>& parts)
+std::vector<Sources> byInput(const Sources& sources)
 {
-    std::vector<std::vector<Part>> groups;
-    for (const Part& part : parts) {
-        if (!part.isOod()) {
-            groups.push_back({part});
-        }
+    std::vector<Sources> groups;
+    for (const ScoreSource& source : sources | std::views::filter(std::not_fn(isOodSet))) {
+        groups.push_back({source});
     }
-    for (const Part& part : parts | std::views::filter(&Part::isOod)) {
-        const auto isOwn = [&](const std::vector<Part>& group) {
-            return part.ofOwnTable ? part.path == group.front().path
-                                   : part.source.modelHash == group.front().source.modelHash;
+    for (const ScoreSource& source : sources | std::views::filter(isOodSet)) {
+        const auto isItsTable = [&](const Sources& group) {
+            return source.modelHash.empty() && source.path == group.front().path;
+        };
+        const bool ofOwnTable = std::ranges::any_of(groups, isItsTable);
+        const auto isOwn = [&](const Sources& group) {
+            return ofOwnTable ? isItsTable(group) : source.modelHash == group.front().modelHash;
         };
         // Where no input is known to be of its classifier, it goes with those that may be.
         const bool known = std::ranges::any_of(groups, isOwn);
         bool placed = false;
-        for (std::vector<Part>& group : groups) {
-            if (known ? isOwn(group) : mayBeOneClassifier(part, group.front())) {
-                group.push_back(part);
+        for (Sources& group : groups) {
+            if (known ? isOwn(group) : mayBeOneClassifier(source, group.front())) {
+                group.push_back(source);
                 placed = true;
             }
         }
         if (!placed) {
-            throw otherModel(part);
+            throw otherModel(source);
         }
     }
     return groups;
 }
 
-std::vector<std::vector<Part>> groupsOf(const std::vector<Part>& parts, const ExportSpec& spec)
+std::vector<Sources> groupsOf(const Sources& sources, const ExportSpec& spec)
 {
     if (!spec.against.isEmpty()) {
-        const auto second = std::ranges::partition_point(
-            parts, [&](const Part& part) { return part.source.modelHash == parts.front().source.modelHash; });
-        return {{parts.begin(), second}, {second, parts.end()}};
+        const auto second = sources.begin() + (std::ssize(sources) / 2);
+        return {{sources.begin(), second}, {second, sources.end()}};
     }
     const bool apart = spec.series == SeriesChoice::Inputs && spec.kind != ExportKind::Gallery &&
-                       !std::ranges::all_of(parts, &Part::isOod);
-    return apart ? byInput(parts) : pooled(parts);
+                       !std::ranges::all_of(sources, isOodSet);
+    return apart ? byInput(sources) : pooled(sources);
 }
 
-} // namespace
-
-GatheredScores gatherScores(const ExportSpec& spec, ExportSources& sources, const Job& job)
+void requireUsable(const Sources& sources, const ExportSpec& spec)
 {
-    const bool comparing = !spec.against.isEmpty();
-    std::vector<Part> parts = comparing ? readForBoth(spec, sources, job) : readParts(spec, sources, job);
-    nameApart(parts);
-    if (parts.empty()) {
+    if (sources.empty()) {
         throw Error({}, "there are no scores to show",
                     "Open or name a run, a table of predictions or a dataset.");
     }
-
-    if (!spec.filter.set.empty() && std::ranges::none_of(parts, [&](const Part& part) {
-            return part.source.set.name == spec.filter.set;
+    if (!spec.filter.set.empty() && std::ranges::none_of(sources, [&](const ScoreSource& source) {
+            return source.set.name == spec.filter.set;
         })) {
         throw Error({}, "no set is called " + spec.filter.set,
-                    "The first is called " + parts.front().source.set.name + ".");
+                    "The first is called " + sources.front().set.name + ".");
     }
     if (spec.kind == ExportKind::Gallery && spec.sorting.key == SortKey::Tags) {
         throw Error({}, "a gallery cannot be sorted by tags", "Pick its images with --tag or --image.");
     }
-    const auto& hasTag = sources.setup().hasTag;
+}
+
+void fitTau(ScoredInput& input, const Analysis& analysis, double falseRejection)
+{
+    const ScoreDistribution inside = confidencesToFit(analysis);
+    input.tau = inside.thresholdFor(falseRejection);
+    if (!input.tau) {
+        throw Error(
+            input.sources.front().path.toStdString(),
+            std::format("{} images cannot set τ for a false-rejection rate of {}", inside.size(),
+                        falseRejection),
+            "A rate α, above 0 and below 1, needs at least 1/α − 1 images that did not train the model.");
+    }
+    input.tauOrigin = std::format("fitted on these same {} images for a false-rejection rate of {}",
+                                  inside.size(), falseRejection);
+    input.tauFittedOn = inside.size();
+}
+
+/// Gives the input, which has its sources, its τ and its analysis. Returns the listing of a gallery.
+Listing analyseInput(ScoredInput& input, const ExportSpec& spec, ExportSources& from)
+{
+    const Sources& sources = input.sources;
+    const auto catalogue = std::make_shared<const Catalogue>(catalogueOf(sources, spec.score));
+    requireScore(*catalogue, spec.score);
+    if (spec.recalibrated && spec.kind == ExportKind::Reliability && !catalogue->has(Score::Chance)) {
+        throw fileError(sources.front().path, u"these scores have no p_correct"_s,
+                        u"apnscope calibrate gives a model one."_s);
+    }
+    FilterContext context{
+        .hasTag = [&](const ScoreSet& set, const ScoredImage& image, const std::string& tag) {
+            return from.setup().hasTag &&
+                   from.setup().hasTag(sources[&set - catalogue->sets.data()].path, image, tag);
+        }};
+
+    const auto inside = std::ranges::find_if_not(sources, isOodSet);
+    const ResolvedTau tau = resolveTau(spec.tau, inside == sources.end() ? &sources.front() : &*inside,
+                                       {.model = from.model().get(),
+                                        .hash = from.modelHash(),
+                                        .chosen = !spec.model.isEmpty() || spec.rescore},
+                                       spec.score);
+    input.tau = tau.value;
+    input.tauOrigin = tau.origin;
+    if (spec.falseRejection) {
+        fitTau(input, analyse(catalogue, withoutPicks(spec.filter), context), *spec.falseRejection);
+    }
+    if (!input.tau && (spec.acceptedOnly || spec.filter.verdict != VerdictChoice::Any)) {
+        throw fileError(sources.front().path, u"these scores have no τ to accept or reject them by"_s,
+                        u"Set one, or give --tau."_s);
+    }
+
+    context.tau = input.tau;
+    const Matcher matcher(*catalogue, spec.filter, context);
+    input.analysis = std::make_shared<const Analysis>(analyse(catalogue, spec.filter, matcher));
+    if (spec.tau && !spec.falseRejection) {
+        input.tauFittedOn =
+            spec.tauFit ? countFitted(*catalogue, matcher, *spec.tauFit, context) : spec.tauFittedOn;
+    }
+    input.tauFittedOn = std::min(input.tauFittedOn, input.analysis->inDistribution.size());
+    return spec.kind == ExportKind::Gallery ? makeListing(catalogue, matcher, spec.sorting) : Listing();
+}
+
+} // namespace
+
+GatheredScores gatherScores(const ExportSpec& given, ExportSources& from, const Job& job)
+{
+    ExportSpec spec = withMeaningfulFilter(given);
+    const bool comparing = !spec.against.isEmpty();
+    Sources read = comparing ? readForBoth(spec, from, job) : readSources(spec, from, job);
+    std::vector<std::string> ownNames;
+    for (ScoreSource& source : read) {
+        source.set.id = static_cast<std::uint32_t>(ownNames.size());
+        ownNames.push_back(source.set.name);
+    }
+    const Sources sources =
+        assembleSets(std::move(read), {.model = from.model().get(), .hash = from.modelHash()}, spec.stored);
+    requireUsable(sources, spec);
+
     GatheredScores gathered;
-    for (const std::vector<Part>& group : groupsOf(parts, spec)) {
+    for (Sources& group : groupsOf(sources, spec)) {
         job.throwIfStopped();
-        const auto inside = std::ranges::find(group, false, &Part::isOod);
-        ScoredInput input{.tau = (inside == group.end() ? group.front() : *inside).tau};
-        if (!input.tau && (spec.acceptedOnly || spec.filter.verdict != VerdictChoice::Any)) {
-            throw fileError(group.front().path, u"these scores have no τ to accept or reject them by"_s,
-                            u"Set one, or give --tau."_s);
+        const bool ofSecondModel = comparing && !gathered.inputs.empty();
+        spec.tau = ofSecondModel ? std::nullopt : spec.tau;
+        spec.rescore = spec.rescore || comparing;
+        ScoredInput& input = gathered.inputs.emplace_back(ScoredInput{.sources = std::move(group)});
+        for (const ScoreSource& source : input.sources) {
+            input.ownNames.push_back(source.set.stored ? source.set.name : ownNames[source.set.id]);
         }
-        std::vector<ScoreSet> sets;
-        for (const Part& part : group) {
-            input.sources.push_back(part.source);
-            input.ownNames.push_back(part.ownName);
-            sets.push_back(part.source.set);
-        }
-        const auto catalogue = std::make_shared<const Catalogue>(makeCatalogue(sets, spec.score));
-        requireScore(*catalogue, spec.score);
-        if (spec.recalibrated && spec.kind == ExportKind::Reliability && !catalogue->has(Score::Chance)) {
-            throw fileError(group.front().path, u"these scores have no p_correct"_s,
-                            u"apnscope calibrate gives a model one."_s);
-        }
-        const FilterContext context{
-            .tau = input.tau,
-            .hasTag = [&](const ScoreSet& set, const ScoredImage& image, const std::string& tag) {
-                return hasTag && hasTag(parts[set.id].path, image, tag);
-            }};
-        const Matcher matcher(*catalogue, spec.filter, context);
-        input.analysis = std::make_shared<const Analysis>(analyse(catalogue, spec.filter, matcher));
-        if (spec.kind == ExportKind::Gallery) {
-            gathered.listing = makeListing(catalogue, matcher, spec.sorting);
-        }
-        gathered.inputs.push_back(std::move(input));
+        gathered.listing = analyseInput(input, spec, ofSecondModel ? from.of(spec.against) : from);
     }
     return gathered;
 }

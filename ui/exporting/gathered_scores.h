@@ -15,6 +15,6 @@ struct GatheredScores
 
 /// The spec's inputs under its filter, each with the OOD sets of its own classifier. Throws Error or
 /// Cancelled.
-GatheredScores gatherScores(const ExportSpec& spec, ExportSources& sources, const Job& job);
+GatheredScores gatherScores(const ExportSpec& given, ExportSources& from, const Job& job);
 
 } // namespace apn

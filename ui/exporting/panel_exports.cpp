@@ -85,6 +85,9 @@ PanelFigure galleryPanels(const ExportSpec& spec, const ExportContent& content)
             caption.append(entry.trueClass == noIndex ? u"wrong"_s
                                                       : u"true: "_s + classText(classes[entry.trueClass]));
         }
+        if (entry.image->exposure != Exposure::None) {
+            caption.append(entry.image->exposure == Exposure::Trained ? u"trained on"_s : u"calibrated on"_s);
+        }
         figure.groups.front().push_back(
             {.photo = image.photo,
              .part = {(size.width() - side) / 2, (size.height() - side) / 2, side, side},
@@ -99,7 +102,7 @@ Drawing drawPictures(const ExportSpec& spec, const ExportContent& content)
 {
     return drawPanels(spec.kind == ExportKind::Gallery ? galleryPanels(spec, content)
                                                        : explanationPanels(spec, content),
-                      Page(spec.page), spec.page.dpi);
+                      Page(spec.page, footnoteOf(spec, content)), spec.page.dpi);
 }
 
 Table attributeTable(const ExportContent& content)

@@ -84,7 +84,9 @@ private:
     void addDiagram(const std::string& name, const Reliability& bins)
     {
         m_series.diagrams.push_back(
-            {.name = bins.count > 0 ? label(name, figuresOf(bins, m_spec->binning)) : QString(),
+            {.name = bins.count > 0 ? label(name, figuresOf(bins, m_spec->binning) +
+                                                      (m_spec->acceptedOnly ? u" accepted" : u""))
+                                    : QString(),
              .reliability = bins});
     }
 
@@ -103,8 +105,7 @@ private:
             // Stored scores are those that the recalibration was fitted on.
             const char* after = analysis.inStored ? "recalibrated, as fitted" : "recalibrated";
             for (const auto& [score, when] : {std::pair{Score::Confidence, "p(x)"}, {Score::Chance, after}}) {
-                addDiagram(prefix + when,
-                           rankedBy(analysis, score, tau).outcomesOf(group).reliability(m_spec->binning));
+                addDiagram(prefix + when, reliabilityOf(analysis, score, group, m_spec->binning, tau));
             }
         }
     }
@@ -176,7 +177,7 @@ QStringList seriesNames(const ExportSpec& spec, const ExportContent& content)
 
 Drawing drawSeries(const ExportSpec& spec, const ExportContent& content)
 {
-    const Page page(spec.page);
+    const Page page(spec.page, footnoteOf(spec, content));
     const Series series = SeriesBuilder(spec, !spec.plot.plainLegend).build(content.inputs);
     if (!series.diagrams.empty()) {
         const auto plot = onPaper<ReliabilityPlot>(page);

@@ -3,6 +3,7 @@
 #include "core/pipeline/files/file_io.h"
 #include "ui/exporting/export_file.h"
 #include "ui/exporting/report_documents.h"
+#include "ui/exporting/report_folder.h"
 
 #include <QDir>
 
@@ -20,13 +21,14 @@ Table provenanceOf(const std::vector<ScoredInput>& inputs, SplitChoice split)
     Table table{.columns = {{.heading = "Set"},
                             {.heading = "Split"},
                             {.heading = "Images"},
+                            {.heading = "Left out"},
                             {.heading = "Seen"},
                             {.heading = "Unseen"},
                             {.heading = "τ"},
                             {.heading = "Model"},
                             {.heading = "Hash"}},
-                .note =
-                    "The images that this report counts, and the first 16 digits of their model's SHA-256."};
+                .note = "The images that this report counts, those that it leaves out as training or "
+                        "calibration images, and the first 16 digits of their model's SHA-256."};
     std::set<std::string> listed;
     for (const ScoredInput& input : inputs) {
         const Analysis& analysis = *input.analysis;
@@ -42,13 +44,15 @@ Table provenanceOf(const std::vector<ScoredInput>& inputs, SplitChoice split)
                 return ood || outcomes.size() == 0 ? TableCell() : countCell(outcomes.size());
             };
             if (listed.insert(subject.name).second) {
-                table.rows.push_back({textCell(subject.name),
-                                      textCell(hasSplit ? std::array{"all", "train", "test"}.at(
-                                                              static_cast<std::size_t>(split))
-                                                        : "none"),
-                                      countCell(subject.count), count(analysis.seen), count(analysis.unseen),
-                                      numberCell(input.tau), textCell(source.modelName),
-                                      textCell(source.modelHash.substr(0, 16))});
+                table.rows.push_back(
+                    {textCell(subject.name),
+                     textCell(hasSplit
+                                  ? std::array{"all", "train", "test"}.at(static_cast<std::size_t>(split))
+                                  : "none"),
+                     countCell(subject.count),
+                     countCell((ood ? analysis.ood[oodSet - 1].leftOut : analysis.leftOut).all()),
+                     count(analysis.seen), count(analysis.unseen), numberCell(input.tau),
+                     textCell(source.modelName), textCell(source.modelHash.substr(0, 16))});
             }
         }
     }
@@ -76,7 +80,7 @@ public:
                                        [&](const ScoredInput& input) { return holds(*input.analysis); });
         };
         m_report.provenance = provenanceOf(inputs, m_base.filter.split);
-        m_report.notes = notesOn(inputs);
+        m_report.notes = textsOf(caveatsOn(inputs));
 
         if (any([](const Analysis& analysis) { return analysis.all.size() > 0; })) {
             add(u"accuracy"_s, ExportKind::Accuracy, m_base, {});
@@ -145,7 +149,7 @@ private:
                          input.analysis->ood.empty() ? "" : " and out of distribution",
                          input.tau ? " A curve's height at τ is the share of its set that is rejected." : ""),
                      .spec = spec,
-                     .content = {.tau = input.tau, .inputs = {input}}});
+                     .content = {.tau = input.tau, .inputs = {input}, .caveats = caveatsOn(input)}});
             }
         }
     }
@@ -213,37 +217,21 @@ Report gatherReport(const ExportSpec& base, const QString& example, ExportSource
 
 std::size_t writeReport(const QString& folder, const Report& report, const Job& job)
 {
-    constexpr qint64 mostPageBytes = qint64{256} << 20;
-    const QDir directory(folder);
-    std::vector<std::pair<QString, QByteArray>> files;
+    std::map<QString, QByteArray> files{{u"report.tex"_s, QByteArray::fromStdString(reportAsLatex(report))},
+                                        {u"index.html"_s, QByteArray::fromStdString(reportAsHtml(report))}};
     for (const ReportItem& item : report.items) {
         for (const QString& format : reportFormatsOf(item.spec.kind)) {
-            files.emplace_back(directory.filePath(item.name + u'.' + format),
-                               encodeExport(item.spec, item.content, format, format == u"pdf" ? job : Job()));
+            files.emplace(item.name + u'.' + format,
+                          encodeExport(item.spec, item.content, format, format == u"pdf" ? job : Job()));
         }
     }
-    files.emplace_back(directory.filePath(u"report.tex"_s), QByteArray::fromStdString(reportAsLatex(report)));
-    files.emplace_back(directory.filePath(u"index.html"_s), QByteArray::fromStdString(reportAsHtml(report)));
-    if (!directory.mkpath(u"."_s)) {
-        throw fileError(folder, u"the folder cannot be made"_s);
-    }
-    // A paper's own folder may well have files of these names.
-    const QString page = files.back().first;
-    const bool ours = QFileInfo::exists(page) && readFile(page, mostPageBytes).contains(reportTitle);
-    for (const auto& [path, bytes] : files) {
-        if (!ours && QFileInfo::exists(path)) {
-            throw fileError(path, u"this file is not from an earlier report, and would be replaced"_s,
-                            u"Choose another folder."_s);
-        }
+    // An earlier report's figure may be the example.
+    for (const QString& name : files | std::views::keys) {
         for (const ReportItem& item : report.items) {
-            requireNoInput(path, item.spec, item.content);
+            requireNotAmong(QDir(folder).filePath(name), item.spec.inputs + item.spec.ood);
         }
-        requireWritable(path);
     }
-    // The page goes first, so that an interrupted report is still known as one.
-    for (const auto& [path, bytes] : files | std::views::reverse) {
-        writeFile(path, bytes);
-    }
+    replaceReport(folder, files);
     return files.size();
 }
 

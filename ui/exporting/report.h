@@ -25,8 +25,8 @@ struct Report
 /// median confidence. It blocks, on any thread. Throws Error or Cancelled.
 Report gatherReport(const ExportSpec& base, const QString& example, ExportSources& sources, const Job& job);
 
-/// Writes each item in several formats, report.tex and index.html. Nothing is written until all is drawn.
-/// Returns the number of files. For the GUI thread. Throws Error.
+/// Writes each item in several formats, report.tex and index.html. Nothing is written until all is drawn. See
+/// replaceReport(). Returns the number of files. For the GUI thread. Throws Error.
 std::size_t writeReport(const QString& folder, const Report& report, const Job& job = {});
 
 } // namespace apn

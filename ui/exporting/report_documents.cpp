@@ -13,7 +13,7 @@ namespace {
 
 std::string title()
 {
-    return reportTitle + QCoreApplication::applicationVersion().toStdString();
+    return "Report by APN Scope " + QCoreApplication::applicationVersion().toStdString();
 }
 
 /// The model hashes in full, and what limits the figures.

@@ -6,9 +6,6 @@
 
 namespace apn {
 
-/// How both start.
-inline constexpr const char* reportTitle = "Report by APN Scope ";
-
 std::string reportAsLatex(const Report& report);
 std::string reportAsHtml(const Report& report);
 

@@ -7,6 +7,7 @@
 #include <QRegularExpression>
 #include <QTextLayout>
 
+#include <cmath>
 #include <format>
 
 using namespace Qt::StringLiterals;
@@ -73,13 +74,24 @@ double lengthInPoints(const QString& text)
     return points;
 }
 
-Page::Page(const PageStyle& style)
+Page::Page(const PageStyle& style, const QString& footnote)
     : m_width(lengthInPoints(style.width) * unitsPerPoint)
     , m_height(style.height.isEmpty() ? std::nullopt
                                       : std::optional(lengthInPoints(style.height) * unitsPerPoint))
     , m_font(paperFont(style))
 {
     m_title = wrap(style.title, m_width - em());
+    m_footnote = wrap(footnote, m_width - em());
+    if (m_height) {
+        *m_height -= footnoteHeight();
+    }
+}
+
+double Page::footnoteHeight() const
+{
+    return m_footnote.isEmpty()
+               ? 0
+               : unitsPerPoint * std::ceil((heightOf(m_footnote) + (em() / 3)) / unitsPerPoint);
 }
 
 double Page::lineHeight() const
@@ -134,8 +146,10 @@ void Page::begin(QPainter& painter, const QTransform& toDevice, double height) c
                            QPainter::SmoothPixmapTransform | QPainter::LosslessImageRendering);
     painter.setLayoutDirection(Qt::LeftToRight);
     painter.setTransform(toDevice);
-    painter.fillRect(QRectF(0, 0, m_width, height), Qt::white);
+    painter.fillRect(QRectF(0, 0, m_width, height + footnoteHeight()), Qt::white);
     painter.setFont(m_font);
+    painter.setPen(QColor(0x50, 0x50, 0x50));
+    paintCentred(painter, {m_width / 2, height + (em() / 3)}, m_footnote);
     painter.setPen(Qt::black);
     paintCentred(painter, {m_width / 2, 0}, m_title);
 }
@@ -145,8 +159,10 @@ Drawing Page::finish(double height, std::function<void(QPaintDevice&, const QTra
     if (height > longestSide * unitsPerPoint) {
         throw Error({}, "the figure would be more than 200 inches high", "Put less into it.");
     }
-    return {
-        .size = {m_width, height}, .font = m_font, .missingCharacters = m_missing, .paint = std::move(paint)};
+    return {.size = {m_width, height + footnoteHeight()},
+            .font = m_font,
+            .missingCharacters = m_missing,
+            .paint = std::move(paint)};
 }
 
 void Page::throwTooSmall() const

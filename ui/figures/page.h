@@ -52,8 +52,9 @@ struct Drawing
 class Page
 {
 public:
-    /// Throws Error for a bad length or a font that is not installed.
-    explicit Page(const PageStyle& style);
+    /// The footnote goes below all else, and no other height here includes it. Throws Error for a bad length
+    /// or a font that is not installed.
+    explicit Page(const PageStyle& style, const QString& footnote = {});
 
     double width() const { return m_width; }
     std::optional<double> fixedHeight() const { return m_height; }
@@ -72,7 +73,8 @@ public:
     QStringList wrap(const QString& text, double width);
     /// Each line centred on `top`'s x, from its y down.
     void paintCentred(QPainter& painter, const QPointF& top, const QStringList& lines) const;
-    /// Whitens the page, writes the title, and leaves the painter with the page's font and a black pen.
+    /// Whitens the page, writes the title and the footnote, and leaves the painter with the page's font and a
+    /// black pen.
     void begin(QPainter& painter, const QTransform& toDevice, double height) const;
 
     /// Throws Error if the page is past PDF's limit.
@@ -80,11 +82,15 @@ public:
     [[noreturn]] void throwTooSmall() const;
 
 private:
+    /// In whole points, as the page is.
+    double footnoteHeight() const;
+
     double m_width;
     std::optional<double> m_height;
     QFont m_font;
     QString m_missing;
     QStringList m_title;
+    QStringList m_footnote;
 };
 
 } // namespace apn

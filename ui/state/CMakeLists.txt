@@ -34,6 +34,7 @@ add_library(apn_state STATIC
     workspace.cpp
     workspace_file.cpp
     workspace_keeper.cpp
+    workspace_merge.cpp
 )
 set_target_properties(apn_state PROPERTIES AUTOMOC ON)
 target_link_libraries(apn_state PUBLIC apn_exporting apn_resources PRIVATE nlohmann_json::nlohmann_json)

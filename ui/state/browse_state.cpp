@@ -60,21 +60,6 @@ private:
     std::map<std::uint32_t, const SetTags*> m_bySet;
 };
 
-std::size_t countFitted(const Catalogue& catalogue, const Matcher& shown, const BrowseState::Fit& fit,
-                        const TagLookup& tags)
-{
-    const FilterContext context = tags.context(fit.tau);
-    const Matcher fitted(catalogue, fit.filter, context);
-    std::vector<bool> used;
-    used.reserve(catalogue.sets.size());
-    for (const ScoreSet& set : catalogue.sets) {
-        used.push_back(!set.ood && std::ranges::count(fit.sets, set.name) > 0);
-    }
-    return std::ranges::count_if(catalogue.entries, [&](const Entry& entry) {
-        return used[entry.set] && fitted.counts(entry) && shown.counts(entry);
-    });
-}
-
 } // namespace
 
 BrowseState::BrowseState(const Engine& engine, const Library& library, const TagStore& tags, QObject* parent)
@@ -97,8 +82,8 @@ BrowseState::BrowseState(const Engine& engine, const Library& library, const Tag
 
 void BrowseState::setFilter(const Filter& filter)
 {
-    if (std::exchange(m_filter, filter) != filter) {
-        invalidate({.listing = true, .analysis = true});
+    if (const Filter before = std::exchange(m_filter, filter); before != filter) {
+        invalidate({.listing = true, .analysis = withoutPicks(before) != withoutPicks(filter)});
         emit filterChanged();
     }
 }
@@ -129,45 +114,55 @@ void BrowseState::setBinning(Binning binning)
 void BrowseState::setTau(std::optional<double> tau)
 {
     if (std::exchange(m_tau, tau) != tau && m_filter.verdict != VerdictChoice::Any) {
-        invalidate({.listing = true, .analysis = true});
+        invalidate({.listing = true});
     }
 }
 
-void BrowseState::markFitted()
+void BrowseState::markFitted(bool withOod)
 {
-    Fit fit{.filter = m_analysis->filter, .tau = m_tau};
-    std::ranges::transform(m_analysis->catalogue->sets, std::back_inserter(fit.sets), &ScoreSet::name);
-    setFit(fit);
-}
-
-void BrowseState::setFit(std::optional<Fit> fit)
-{
-    m_fit = std::move(fit);
-    if (m_fit) {
-        invalidate({.analysis = true});
-    } else {
-        m_fittedCount = 0;
-    }
-}
-
-std::vector<ScoreSet> BrowseState::currentSets() const
-{
-    std::vector<ScoreSet> sets;
-    for (const OpenSet& set : m_library->sets()) {
-        if (set.hasLoaded()) {
-            sets.push_back(set.source.set);
+    TauFit fit{.filter = analysis()->filter};
+    for (const ScoreSet& set : analysis()->catalogue->sets) {
+        if (withOod || !set.ood) {
+            fit.sets.push_back(set.name);
         }
     }
-    const std::shared_ptr<const Model>& model = m_engine->model();
-    if (model && model->calibration && !m_library->isForeign()) {
-        constexpr std::uint32_t firstStoredId = 1U << 31U;
-        const std::array open{std::ranges::count(sets, false, &ScoreSet::ood),
-                              std::ranges::count(sets, true, &ScoreSet::ood)};
-        std::ranges::copy_if(
-            storedSets(*model->calibration, firstStoredId), std::back_inserter(sets),
-            [&](const ScoreSet& set) { return open.at(set.ood ? 1 : 0) == 0 && set.size() > 0; });
+    setFit(fit);
+    m_fittedImages = fittedImages();
+}
+
+RunImages BrowseState::fittedImages() const
+{
+    if (!m_fit || !m_fittedImages.empty()) {
+        return m_fittedImages;
     }
-    return sets;
+    RunImages images;
+    const TagLookup tags(*m_tags, *m_library);
+    for (const Entry* entry : apn::fittedImages(*analysis()->catalogue, *m_fit, tags.context({}))) {
+        if (const QString& run = m_input.sources[entry->set].runPath; !run.isEmpty()) {
+            images[run].insert(entry->image->id);
+        }
+    }
+    return images;
+}
+
+void BrowseState::setFit(std::optional<TauFit> fit)
+{
+    m_fittedImages.clear();
+    if (std::exchange(m_fit, std::move(fit)) || m_fit) {
+        m_input.tauFittedOn = m_fit ? m_input.tauFittedOn : 0;
+        invalidate({.analysis = true});
+    }
+}
+
+std::vector<ScoreSource> BrowseState::currentSources() const
+{
+    std::vector<ScoreSource> sources;
+    for (const OpenSet& set : m_library->sets()) {
+        if (set.hasLoaded()) {
+            sources.push_back(set.source);
+        }
+    }
+    return assembleSets(std::move(sources), m_engine->atHand(), !m_library->isForeign());
 }
 
 void BrowseState::invalidate(Stale stale)
@@ -187,30 +182,35 @@ void BrowseState::startRefresh()
     }
     m_running = true;
     const Stale stale = std::exchange(m_stale, {});
-    m_worker.run([this, stale, sets = stale.catalogue ? currentSets() : std::vector<ScoreSet>(),
+    m_worker.run([this, stale, sources = stale.catalogue ? currentSources() : m_input.sources,
                   old = m_listing->catalogue, filter = m_filter, sorting = m_sorting, tau = m_tau,
                   score = m_score, fit = m_fit, tags = TagLookup(*m_tags, *m_library)] {
         const std::shared_ptr<const Catalogue> catalogue =
-            stale.catalogue ? std::make_shared<const Catalogue>(makeCatalogue(sets, score)) : old;
+            stale.catalogue ? std::make_shared<const Catalogue>(catalogueOf(sources, score)) : old;
         const FilterContext context = tags.context(tau);
-        const Matcher matcher(*catalogue, filter, context);
         if (stale.listing) {
-            postTo(this, [this, listing = std::make_shared<const Listing>(
-                                    makeListing(catalogue, matcher, sorting, tags.rank()))] {
+            postTo(this, [this, listing = std::make_shared<const Listing>(makeListing(
+                                    catalogue, Matcher(*catalogue, filter, context), sorting, tags.rank()))] {
                 if (std::exchange(m_listing, listing)->catalogue->score != listing->catalogue->score) {
                     emit scoreChanged();
                 }
                 emit listingChanged();
             });
         }
-        const auto analysis =
-            stale.analysis ? std::make_shared<const Analysis>(analyse(catalogue, filter, matcher)) : nullptr;
-        const std::size_t fitted = analysis && fit ? countFitted(*catalogue, matcher, *fit, tags) : 0;
-        postTo(this, [this, analysis, fitted] {
+        ScoredInput input;
+        if (stale.analysis) {
+            const Filter counted = withoutPicks(filter);
+            const Matcher matcher(*catalogue, counted, context);
+            input = {.sources = sources,
+                     .analysis = std::make_shared<const Analysis>(analyse(catalogue, counted, matcher)),
+                     .tauFittedOn = fit ? countFitted(*catalogue, matcher, *fit, context) : 0};
+            std::ranges::transform(catalogue->sets, std::back_inserter(input.ownNames), &ScoreSet::name);
+        }
+        postTo(this, [this, input] {
             m_running = false;
-            if (analysis) {
-                m_analysis = analysis;
-                m_fittedCount = m_fit ? fitted : 0;
+            if (input.analysis) {
+                m_input = input;
+                m_input.tauFittedOn = m_fit ? input.tauFittedOn : 0;
                 emit analysisChanged();
             }
             startRefresh();

@@ -2,6 +2,9 @@
 
 #include "core/domain/analysis.h"
 #include "core/domain/listing.h"
+#include "core/pipeline/runs/run_exposure.h"
+#include "core/reporting/scored_input.h"
+#include "core/reporting/set_assembly.h"
 #include "ui/state/worker.h"
 
 namespace apn {
@@ -10,9 +13,10 @@ class Engine;
 class Library;
 class TagStore;
 
-/// The filter and the order, and what they leave: the listing for the browser and the analysis for the plots.
-/// Both are recomputed in the background, and the old ones stay until the new ones are there. With no set
-/// open, or none of one role, the model's stored scores stand in.
+/// The filter and the order, and what they leave: the listing for the browser and the analysis for the plots,
+/// which does not heed the criteria that only pick images to look at. Both are recomputed in the background,
+/// and the old ones stay until the new ones are there. With no set open, or none of one role, the model's
+/// stored scores stand in.
 class BrowseState : public QObject
 {
     Q_OBJECT
@@ -51,22 +55,21 @@ public:
     const Listing& listing() const { return *m_listing; }
     /// Snapshots that a worker may hold.
     std::shared_ptr<const Listing> sharedListing() const { return m_listing; }
-    const std::shared_ptr<const Analysis>& analysis() const { return m_analysis; }
+    const std::shared_ptr<const Analysis>& analysis() const { return m_input.analysis; }
+    /// The analysis with its sources. It has no τ.
+    const ScoredInput& input() const { return m_input; }
     /// Whether the two are of the present scores, filter and order.
     bool isSettled() const { return !m_running && !m_stale.any(); }
 
     /// Notes the images that the analysis holds now as those that τ was fitted on.
-    void markFitted();
+    void markFitted(bool withOod);
     /// How many of the analysis's in-distribution images are among them.
-    std::size_t fittedCount() const { return m_fittedCount; }
-    struct Fit
-    {
-        Filter filter;
-        std::optional<double> tau;     ///< that the filter was applied with
-        std::vector<std::string> sets; ///< by name
-    };
-    const std::optional<Fit>& fit() const { return m_fit; }
-    void setFit(std::optional<Fit> fit);
+    std::size_t fittedCount() const { return m_input.tauFittedOn; }
+    /// Those of them that are in runs, whether these are still open or not.
+    RunImages fittedImages() const;
+
+    const std::optional<TauFit>& fit() const { return m_fit; }
+    void setFit(std::optional<TauFit> fit);
 
 signals:
     void filterChanged();
@@ -89,7 +92,7 @@ private:
 
     void invalidate(Stale stale);
     void startRefresh();
-    std::vector<ScoreSet> currentSets() const;
+    std::vector<ScoreSource> currentSources() const;
 
     const Engine* m_engine;
     const Library* m_library;
@@ -99,10 +102,10 @@ private:
     Sorting m_sorting;
     Binning m_binning;
     std::optional<double> m_tau;
-    std::optional<Fit> m_fit;
-    std::size_t m_fittedCount = 0;
+    std::optional<TauFit> m_fit;
+    RunImages m_fittedImages; ///< as they were at the fit
     std::shared_ptr<const Listing> m_listing = std::make_shared<const Listing>();
-    std::shared_ptr<const Analysis> m_analysis = std::make_shared<const Analysis>();
+    ScoredInput m_input{.analysis = std::make_shared<const Analysis>()};
     Stale m_stale;
     bool m_running = false;
     Worker m_worker;

@@ -109,6 +109,10 @@ QString BrowserModel::text(const Entry& entry, SortKey column) const
     case SortKey::TopAttribute:
         return nameAt(catalogue.attributes, entry.topAttribute, readableAttribute);
     case SortKey::Split:
+        if (entry.use != Use::Reporting && entry.use != Use::TrainingSplit) {
+            return QStringList{{}, tr("trained on"), tr("calibrated on"), tr("copy of training")}.at(
+                static_cast<int>(entry.use));
+        }
         return QStringList{{}, tr("training"), tr("validation"), tr("test")}.at(
             static_cast<int>(entry.split));
     case SortKey::Set:
@@ -133,7 +137,8 @@ QString BrowserModel::description(const Entry& entry) const
         lines.append(scoreName(Score::Confidence) + u": " + confidenceText(entry.image->confidence));
     }
     if (const std::optional<double> chance = entry.image->scores[Score::Chance];
-        chance && m_workspace->browse.score() != Score::Chance) {
+        chance && m_workspace->browse.score() != Score::Chance &&
+        m_workspace->threshold.chanceHolds(*entry.image)) {
         lines.append(scoreName(Score::Chance) + u": " + chanceText(*chance));
     }
     return lines.join(u'\n');

@@ -4,6 +4,7 @@
 #include "core/domain/error.h"
 #include "core/domain/names.h"
 #include "core/pipeline/images/decode.h"
+#include "core/pipeline/images/fingerprints.h"
 #include "ui/state/plain_text.h"
 #include "ui/state/workspace.h"
 
@@ -90,6 +91,7 @@ void ClassDraft::startFromExamples(const QStringList& paths)
             try {
                 images.push_back(score(QFileInfo(paths[index]).fileName(), readImage(paths[index])));
                 scores.push_back(images.back().attributeScores);
+                images.back().print.content = contentPrint(contentHash(paths[index]));
             } catch (const std::exception& error) {
                 problems.append(QString::fromUtf8(error.what()));
             }
@@ -138,6 +140,9 @@ Model ClassDraft::modelCalled(const QString& name) const
         model.recalibration.reset();
     }
     model.classes = m_describer.withClass(m_name, m_description);
+    for (const Image& example : m_examples) {
+        model.record.trained.add({&example.print, 1});
+    }
     return model;
 }
 

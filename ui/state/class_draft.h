@@ -67,6 +67,7 @@ private:
         QString title;
         QImage picture;
         std::vector<float> attributeScores;
+        ImagePrint print; ///< of an example
     };
 
     Image score(const QString& title, const RgbImage& pixels) const;

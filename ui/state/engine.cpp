@@ -2,9 +2,12 @@
 
 #include "core/pipeline/explaining/explainer.h"
 #include "core/pipeline/explaining/overlay.h"
+#include "core/pipeline/files/file_io.h"
 #include "core/pipeline/models/backbone_source.h"
 #include "core/pipeline/models/model_file.h"
 #include "core/pipeline/models/model_hash.h"
+
+#include <QFileInfo>
 
 #include <future>
 
@@ -40,7 +43,9 @@ void Engine::switchModel(const QString& path)
     cancelDownload(); // it would hold up the worker
     m_worker.run([this, path] {
         try {
+            const std::string version = versionOf(path);
             const auto model = std::make_shared<const Model>(readModel(path));
+            m_fileVersion = version;
             postTo(this, [this, path, model, hash = apn::modelHash(*model)] { adopt(path, model, hash); });
         } catch (const std::exception& error) {
             postTo(this, [this, problem = QString::fromUtf8(error.what())] { emit modelRefused(problem); });
@@ -76,6 +81,7 @@ void Engine::loadOnWorker(const QString& path, const QString& backboneFile, cons
 {
     try {
         if (!m_workerModel) {
+            m_fileVersion = versionOf(path);
             m_workerModel = std::make_shared<const Model>(readModel(path));
 
             postTo(this, [this, model = m_workerModel, hash = apn::modelHash(*m_workerModel)] {
@@ -129,14 +135,22 @@ BatchRunner Engine::batchRunner()
     };
 }
 
-void Engine::saveModel(const QString& path, const Calibration& calibration,
+void Engine::saveModel(const QString& path, const Calibration& calibration, const RunImages& fitted,
                        const std::function<void(const QString&)>& onDone)
 {
-    m_worker.run([=, this, current = m_model] {
+    m_worker.run([=, this, current = m_model, own = m_modelPath] {
         try {
+            if (QFileInfo::exists(path) && QFileInfo(path) == QFileInfo(own) &&
+                versionOf(path) != m_fileVersion) {
+                throw fileError(path,
+                                tr("the file has changed since it was opened, and saving τ would undo that"),
+                                tr("Save it under another name, or open the model again."));
+            }
             auto model = std::make_shared<Model>(*current);
             model->calibration = calibration;
+            recordCalibration(*model, fitted);
             writeModel(path, *model);
+            m_fileVersion = versionOf(path);
             postTo(this, [=, this] {
                 if (m_model == current) {
                     m_model = model;

@@ -2,7 +2,9 @@
 
 #include "core/domain/explanation.h"
 #include "core/domain/job.h"
+#include "core/pipeline/runs/run_exposure.h"
 #include "core/pipeline/runs/scoring_pace.h"
+#include "core/reporting/set_assembly.h"
 #include "ui/figures/photo.h"
 #include "ui/state/worker.h"
 
@@ -45,6 +47,7 @@ public:
     const std::shared_ptr<const Model>& model() const { return m_model; }
     const std::string& modelHash() const { return m_modelHash; }
     const QString& modelPath() const { return m_modelPath; }
+    ModelAtHand atHand() const { return {.model = m_model.get(), .hash = m_modelHash, .chosen = true}; }
     /// Such as "ResNet-50 on CPU, 2 threads", once it is Ready.
     const QString& description() const { return m_description; }
 
@@ -61,9 +64,10 @@ public:
     /// For batchRunner(), once it is Ready.
     ScoringPace pace() const { return m_pace; }
 
-    /// Writes the model to a file with this calibration, and makes that file its own. Calls back with the
-    /// problem, or with an empty text.
-    void saveModel(const QString& path, const Calibration& calibration,
+    /// Writes the model to a file with this calibration, which `fitted` set, and makes that file its own. It
+    /// does not replace its
+    /// own file if that has changed since it was read. Calls back with the problem, or with an empty text.
+    void saveModel(const QString& path, const Calibration& calibration, const RunImages& fitted,
                    const std::function<void(const QString&)>& onDone);
 
 signals:
@@ -95,6 +99,7 @@ private:
     // Touched only on the worker.
     std::shared_ptr<const Model> m_workerModel;
     int m_workerGeneration = 0;
+    std::string m_fileVersion; ///< of the model's file, when it was last read or written
     std::unique_ptr<Explainer> m_explainer;
 
     Worker m_worker; // last, so that its tasks end before the members that they use

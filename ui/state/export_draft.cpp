@@ -80,6 +80,10 @@ void ExportDraft::gather()
         postTo(this, job.stop, [this, content, problem] {
             m_gathering = false;
             m_content = content;
+            // So that the command says what the preview does.
+            if (content && m_spec.tauFit && !content->inputs.empty()) {
+                m_spec.tauFittedOn = static_cast<int>(content->inputs.front().tauFittedOn);
+            }
             m_problem = problem;
             draw();
         });

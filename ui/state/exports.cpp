@@ -89,6 +89,13 @@ void Exports::listSets(ExportSpec& spec) const
     }
 }
 
+void Exports::takeTau(ExportSpec& spec) const
+{
+    spec.tau = m_workspace->threshold.tauFor(spec.score);
+    spec.tauFit = m_workspace->threshold.choice(spec.score).fit;
+    spec.tauFittedOn = spec.tauFit ? static_cast<int>(m_workspace->browse.fittedCount()) : 0;
+}
+
 void Exports::describeScores(ExportSpec& spec) const
 {
     const BrowseState& browse = m_workspace->browse;
@@ -101,14 +108,15 @@ void Exports::describeScores(ExportSpec& spec) const
         });
 
     spec.score = comparesModels(spec.kind) ? Score::Confidence : browse.score();
-    spec.tau = m_workspace->threshold.tauFor(spec.score);
+    takeTau(spec);
     spec.binning = browse.binning();
     spec.sorting = browse.sorting();
-    spec.filter = browse.filter();
+    spec.filter = spec.kind == ExportKind::Gallery ? browse.filter() : withoutPicks(browse.filter());
     narrowToChosenSet(spec, m_workspace->library.sets());
     spec.series = spec.inputs.size() > 1 ? SeriesChoice::Pooled : SeriesChoice::Inputs;
     if (spec.filter.split == SplitChoice::Any &&
-        std::ranges::none_of(catalogue.entries, isTrainable, &Entry::split)) {
+        std::ranges::all_of(catalogue.entries,
+                            [](const Entry& entry) { return entry.use == Use::Reporting; })) {
         spec.filter.split = SplitChoice::Test; // the same images, and the commands' default
     }
     spec.tagsFrom = spec.filter.tag.empty() ? QString() : m_workspace->keeper.path();
@@ -234,9 +242,11 @@ bool Exports::remember(const ExportSpec& spec, const QString& output)
         figure.spec.rescore = spec.rescore || explainsImages(spec.kind) || isOfModel(spec);
         if (spec.model.isEmpty() || spec.model == m_workspace->engine.modelPath()) {
             figure.spec.tau = figure.spec.rescore ? std::nullopt : spec.tau;
+            figure.spec.tauFit = figure.spec.rescore ? std::nullopt : spec.tauFit;
             figure.spec.model.clear();
         }
         figure.spec.tagsFrom.clear();
+        figure.spec.tauFittedOn = 0;
         m_figures.push_back(figure);
     }
     emit figuresChanged();
@@ -275,7 +285,8 @@ void Exports::remakeAll()
             if (!remade.problem.empty()) {
                 notes.insert(failed++, QString::fromStdString(remade.problem));
             }
-            std::ranges::transform(remade.content.notes, std::back_inserter(notes), QString::fromStdString);
+            std::ranges::transform(textsOf(remade.content.caveats), std::back_inserter(notes),
+                                   QString::fromStdString);
         }
         notes.removeDuplicates();
         m_workspace->tasks.tell(tr("Remade %1 of %2. %3")
@@ -298,7 +309,7 @@ void Exports::writeReport(const QString& folder)
     // A report is of the whole split, whatever else the browser is narrowed to.
     ExportSpec spec = unfilteredSpecFor(ExportKind::Cdf);
     spec.score = Score::Confidence;
-    spec.tau = m_workspace->threshold.tauFor(spec.score);
+    takeTau(spec);
     spec.binning.equalCount = false;
     spec.series = SeriesChoice::Inputs;
     spec.stored = spec.stored && spec.inputs.isEmpty();

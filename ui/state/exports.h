@@ -49,6 +49,8 @@ signals:
 
 private:
     void listSets(ExportSpec& spec) const;
+    /// That of the spec's score, with what it was fitted on.
+    void takeTau(ExportSpec& spec) const;
     void describeScores(ExportSpec& spec) const;
     /// Whether its scores are those that the loaded model gives to the open sets.
     bool isOfModel(const ExportSpec& spec) const;

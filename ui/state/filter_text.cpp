@@ -34,7 +34,7 @@ QStringList choiceNames(FamiliarityChoice /*kind*/)
 
 QStringList choiceNames(SplitChoice /*kind*/)
 {
-    return {Words::tr("any"), Words::tr("training split"), Words::tr("test split")};
+    return {Words::tr("training and test images"), Words::tr("training images"), Words::tr("test images")};
 }
 
 QStringList choiceNames(RoleChoice /*kind*/)
@@ -42,9 +42,8 @@ QStringList choiceNames(RoleChoice /*kind*/)
     return {Words::tr("any"), Words::tr("in-distribution sets"), Words::tr("OOD sets")};
 }
 
-QStringList describeFilter(const Analysis& analysis)
+QStringList describeFilter(const Filter& filter, Score score)
 {
-    const Filter& filter = analysis.filter;
     QStringList words;
     const auto choice = [&](auto value) {
         if (static_cast<int>(value) != 0) {
@@ -56,9 +55,11 @@ QStringList describeFilter(const Analysis& analysis)
             words.append(form.arg(QString::fromStdString(value)));
         }
     };
-    choice(filter.split);
+    if (filter.split != Filter().split) {
+        words.append(choiceNames(filter.split).at(static_cast<int>(filter.split)));
+    }
     if (filter.confidence != ValueRange()) {
-        const Score score = analysis.catalogue->score;
+
         words.append(Words::tr("%1 %2–%3")
                          .arg(score == Score::Confidence ? Words::tr("confidence") : scoreLabel(score),
                               confidenceText(filter.confidence.low), confidenceText(filter.confidence.high)));

@@ -6,10 +6,10 @@
 
 namespace apn {
 
-/// Each active criterion of its filter, in a few words of plain text.
-QStringList describeFilter(const Analysis& analysis);
+/// Each criterion that differs from the default, in a few words of plain text.
+QStringList describeFilter(const Filter& filter, Score score);
 
-// The choices' names, in the order of their enumerations. The first stands for no criterion.
+// The choices' names, in the order of their enumerations.
 QStringList choiceNames(OutcomeChoice kind);
 QStringList choiceNames(VerdictChoice kind);
 QStringList choiceNames(FamiliarityChoice kind);

@@ -29,6 +29,14 @@ Library::Library(Engine& engine, QString cacheFolder, QObject* parent)
     connect(m_engine, &Engine::modelChanging, this, &Library::forgetModel);
     connect(m_engine, &Engine::modelRead, this, proceed);
     connect(m_engine, &Engine::statusChanged, this, proceed);
+    // The images that τ was fitted on are now in the model's record.
+    connect(m_engine, &Engine::calibrationSaved, this, [this] {
+        for (const OpenSet& set : m_sets) {
+            if (set.source.modelHash == m_engine->modelHash()) {
+                load(set.id(), set.status == Status::Scoring || set.status == Status::Waiting);
+            }
+        }
+    });
 }
 
 Library::~Library()
@@ -106,6 +114,10 @@ void Library::forgetModel()
 
 void Library::load(std::uint32_t id, bool updateRun, const QString& movedTo)
 {
+    // Both parts of a table are read together, under the id of the first.
+    id = std::ranges::find(m_sets, find(id)->request.path, [](const OpenSet& set) {
+             return set.request.path;
+         })->id();
     stopWork(id, Status::Opening);
     m_work.erase(id);
     if (!m_engine->model() && m_engine->status() == Engine::Status::Loading) {
@@ -145,8 +157,15 @@ void Library::adopt(std::uint32_t id, const LoadedSet& loaded)
                      .arg(QString::fromStdString(other->source.set.name)));
         return;
     }
-    std::erase_if(m_sets,
-                  [&](const OpenSet& other) { return other.request.path == path && other.id() != id; });
+    const auto isSecondPart = [&](const OpenSet& other) {
+        return other.request.path == path && other.id() != id;
+    };
+    const auto second = std::ranges::find_if(m_sets, isSecondPart);
+    const std::uint32_t secondId = second != m_sets.end() ? second->id() : m_nextId++;
+    if (const auto work = m_work.extract(secondId)) {
+        work.mapped().stop.request_stop();
+    }
+    std::erase_if(m_sets, isSecondPart);
 
     OpenSet& set = *findMutable(id);
     const bool isNew = !set.hasLoaded();
@@ -159,7 +178,7 @@ void Library::adopt(std::uint32_t id, const LoadedSet& loaded)
     m_work[id].scoring = loaded.scoring;
     place(set, loaded.sources.front());
     if (twoParts) {
-        OpenSet part{.request = set.request, .source = {.set = {.id = m_nextId++}}, .status = Status::Idle};
+        OpenSet part{.request = set.request, .source = {.set = {.id = secondId}}, .status = Status::Idle};
         part.request.ood = true;
         place(part, loaded.sources.back());
         m_sets.push_back(std::move(part));
@@ -280,19 +299,26 @@ void Library::stopWork(std::uint32_t id, Status status)
 
 void Library::pause(std::uint32_t id)
 {
-    if (const Status status = find(id)->status; status == Status::Scoring || status == Status::Waiting) {
+    if (const OpenSet* set = find(id);
+        set != nullptr && (set->status == Status::Scoring || set->status == Status::Waiting)) {
         stopWork(id, Status::Paused);
     }
 }
 
 void Library::cancel(std::uint32_t id)
 {
+    if (find(id) == nullptr) {
+        return;
+    }
     stopWork(id, Status::Idle);
     m_work.erase(id);
 }
 
 void Library::resume(std::uint32_t id)
 {
+    if (find(id) == nullptr) {
+        return;
+    }
     if (const auto work = m_work.find(id); work != m_work.end() && work->second.scoring) {
         stopWork(id, Status::Waiting);
         startNext();
@@ -304,6 +330,9 @@ void Library::resume(std::uint32_t id)
 
 void Library::close(std::uint32_t id)
 {
+    if (find(id) == nullptr) {
+        return;
+    }
     // Both parts of a table go together.
     const auto isClosed = [path = find(id)->request.path](const OpenSet& set) {
         return set.request.path == path;
@@ -318,6 +347,9 @@ void Library::close(std::uint32_t id)
 
 void Library::setOod(std::uint32_t id, bool ood)
 {
+    if (find(id) == nullptr) {
+        return;
+    }
     OpenSet& set = *findMutable(id);
     set.request.ood = ood;
     set.source.set.ood = ood;
@@ -327,6 +359,9 @@ void Library::setOod(std::uint32_t id, bool ood)
 
 void Library::locate(std::uint32_t id, const QString& folder)
 {
+    if (find(id) == nullptr) {
+        return;
+    }
     OpenSet& set = *findMutable(id);
     const QString path = set.request.path;
     if (isRunPath(path) && set.source.modelHash == m_engine->modelHash() &&
@@ -335,7 +370,9 @@ void Library::locate(std::uint32_t id, const QString& folder)
         return;
     }
     if (QFileInfo(path).isFile()) {
-        set.request.imageFolder = folder;
+        for (OpenSet& part : m_sets) {
+            part.request.imageFolder = part.request.path == path ? folder : part.request.imageFolder;
+        }
     } else {
         set.request.path = folder;
         emit setMoved(path, folder);

@@ -48,6 +48,8 @@ public:
     /// Adds it, or reads it afresh if it is open. Scores of another classifier than the open ones are
     /// refused.
     void open(const SetRequest& request);
+
+    // These pass over a set that has gone, as one can while its menu or a dialog is open.
     void close(std::uint32_t id);
     void setOod(std::uint32_t id, bool ood);
     /// Tells where a set's images are, or for a dataset where it has moved.

@@ -89,9 +89,8 @@ void MetricsState::refresh()
     if (!m_watched) {
         return;
     }
-    std::vector<ScoreSource> sources;
-    std::ranges::transform(m_library->sets(), std::back_inserter(sources), &OpenSet::source);
-    m_worker.run([this, runPaths = runPathsOf(sources), analysis = m_browse->analysis(),
+
+    m_worker.run([this, runPaths = runPathsOf(m_browse->input().sources), analysis = m_browse->analysis(),
                   bins = m_browse->binning().count, streaming = m_library->isBusy(),
                   job = Job{.stop = m_request.get_token()}] {
         const auto publish = [&](const Measurements& values, bool complete) {

@@ -63,6 +63,9 @@ void ModelShelf::open(const QString& path)
 
 void ModelShelf::openWithImages(const QString& path, const QString& table)
 {
+    if (!m_workspace->keeper.leaveNamed()) {
+        return;
+    }
     while (!m_workspace->library.sets().empty()) {
         m_workspace->library.close(m_workspace->library.sets().front().id());
     }
@@ -99,6 +102,7 @@ void ModelShelf::save(Model model, const QString& path)
         calibration.tau = *tau;
         calibration.origin = "chosen for the model that this one was made from";
         model.calibration = calibration;
+        recordCalibration(model, m_workspace->threshold.modelTauImages());
     }
     const auto task = [kept = std::make_shared<const Model>(std::move(model)), path](const Job&) {
         writeModel(path, *kept);

@@ -26,7 +26,8 @@ public:
 
     /// Switches to a model, or asks for a checkpoint's import.
     void open(const QString& path);
-    /// Switches to the model, and opens this table of images in place of the open sets.
+    /// Switches to the model, and opens this table of images in place of the open sets. A named workspace is
+    /// left as it is.
     void openWithImages(const QString& path, const QString& table);
 
     // Both run as tasks.

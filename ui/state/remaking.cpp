@@ -14,6 +14,12 @@ QString modelOrBuiltIn(const QString& model)
     return model.isEmpty() ? defaultModelPath() : model;
 }
 
+void applyTau(ExportSpec& spec, const TauChoice& choice)
+{
+    spec.tau = choice.tau;
+    spec.tauFit = choice.fit;
+}
+
 /// A part of the images must not take the place of a figure of them all.
 void requireFinished(const ExportContent& content)
 {
@@ -48,12 +54,12 @@ tagLookup(std::shared_ptr<const Tags> tags)
 }
 
 std::vector<SavedFigure> withOwnModel(std::vector<SavedFigure> figures, const QString& model,
-                                      std::optional<double> tau)
+                                      const TauChoice& choice)
 {
     for (SavedFigure& figure : figures) {
         if (figure.spec.rescore && figure.spec.model.isEmpty()) {
             figure.spec.model = modelOrBuiltIn(model);
-            figure.spec.tau = figure.spec.score == Score::Confidence ? tau : std::nullopt;
+            applyTau(figure.spec, figure.spec.score == Score::Confidence ? choice : TauChoice());
         }
     }
     return figures;
@@ -63,15 +69,19 @@ ExportSpec presentSpec(const SavedFigure& figure, const SavedWorkspace& workspac
                        const std::string& modelHash)
 {
     ExportSpec spec = figure.spec;
-    const std::optional<double> tau = workspace.tauFor(spec.score);
+    const TauChoice choice = workspace.choiceFor(spec.score);
     if (!spec.rescore) {
         const auto isItsInput = [&](const SetRequest& set) {
             return set.path == spec.inputs.value(0) && !set.rescore;
         };
-        spec.tau = std::ranges::any_of(workspace.sets, isItsInput) ? tau : spec.tau;
+        if (std::ranges::any_of(workspace.sets, isItsInput)) {
+            applyTau(spec, choice);
+        }
     } else if (spec.model.isEmpty() || spec.model == modelOrBuiltIn(workspace.model)) {
         spec.model = workspace.model;
-        spec.tau = tau && workspace.modelHash == modelHash ? tau : spec.tau;
+        if (choice.tau && workspace.modelHash == modelHash) {
+            applyTau(spec, choice);
+        }
     }
     return spec;
 }
@@ -91,9 +101,11 @@ std::vector<RemadeFigure> gatherFigures(const SavedWorkspace& workspace, std::op
         if (const QString named = sources.setup().modelPath;
             spec.rescore && modelOrBuiltIn(named) != modelOrBuiltIn(workspace.model)) {
             spec.model = named;
-            spec.tau = workspace.modelHash == hash ? workspace.tauFor(spec.score) : std::nullopt;
+            applyTau(spec, workspace.modelHash == hash ? workspace.choiceFor(spec.score) : TauChoice());
         }
-        spec.tau = tau && spec.score == Score::Confidence ? tau : spec.tau;
+        if (tau && spec.score == Score::Confidence) {
+            applyTau(spec, {.tau = tau});
+        }
         attempt(remade, [&] {
             remade.content = gatherContent(spec, sources, job);
             requireFinished(remade.content);

@@ -14,7 +14,7 @@ tagLookup(std::shared_ptr<const Tags> tags);
 /// The figures, with those that follow their workspace's model given this model and τ as their own. It is for
 /// when the workspace is about to have others for a reason that has nothing to do with them.
 std::vector<SavedFigure> withOwnModel(std::vector<SavedFigure> figures, const QString& model,
-                                      std::optional<double> tau);
+                                      const TauChoice& choice);
 
 /// The figure as it would be remade with the workspace's model, which has this hash. One with a model of its
 /// own keeps that, and its τ unless the workspace has chosen one for it. One of another classifier's scores

@@ -42,20 +42,11 @@ bool ScoreReviews::isBusy() const
 
 ScoredInput ScoreReviews::input() const
 {
-    ScoredInput input{.analysis = m_workspace->browse.analysis()};
-    const Score score = input.analysis->catalogue->score;
-    const std::shared_ptr<const Model>& model = m_workspace->engine.model();
-    for (const ScoreSet& set : input.analysis->catalogue->sets) {
-        const OpenSet* open = m_workspace->library.find(set.id);
-        ScoreSource& source =
-            input.sources.emplace_back(open != nullptr ? open->source : ScoreSource{.set = set});
+    ScoredInput input = m_workspace->browse.input();
+    for (ScoreSource& source : input.sources) {
         source.tau = m_workspace->threshold.tauFor(Score::Confidence);
-        if (set.stored && model) {
-            source.recalibration = model->recalibration;
-        }
-        input.ownNames.push_back(set.name);
     }
-    input.tau = m_workspace->threshold.tauFor(score);
+    input.tau = m_workspace->threshold.tauFor(input.analysis->catalogue->score);
     return input;
 }
 
@@ -74,8 +65,8 @@ void ScoreReviews::recalibrate(std::optional<double> tau)
 {
     m_recalibrating.start([this, tau, analysis = m_workspace->browse.analysis(),
                            binning = m_workspace->browse.binning()](const Job&) {
-        return [this, before = rankedBy(*analysis, Score::Confidence, tau).all.reliability(binning),
-                after = rankedBy(*analysis, Score::Chance, tau).all.reliability(binning)] {
+        return [this, before = reliabilityOf(*analysis, Score::Confidence, Group::All, binning, tau),
+                after = reliabilityOf(*analysis, Score::Chance, Group::All, binning, tau)] {
             emit recalibrated(before, after);
         };
     });

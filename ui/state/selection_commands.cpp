@@ -1,6 +1,7 @@
 #include "ui/state/selection_commands.h"
 
 #include "core/pipeline/runs/score_export.h"
+#include "core/reporting/caveats.h"
 #include "ui/state/workspace.h"
 
 #include <numeric>
@@ -23,10 +24,12 @@ public:
         }
         for (const ScoreSet& set : m_listing->catalogue->sets) {
             const OpenSet* open = workspace.library.find(set.id);
-            m_folders.append(open != nullptr ? open->source.imageFolder : QString());
+            m_sources.push_back(open != nullptr ? open->source : ScoreSource());
             m_setTags.push_back(open != nullptr ? workspace.tags.of(open->request.path) : nullptr);
         }
     }
+
+    const std::vector<ScoreSource>& sources() const { return m_sources; }
 
     std::vector<ExportedImage> images() const
     {
@@ -36,7 +39,7 @@ public:
             const Entry& entry = m_listing->at(position);
             list.push_back({.set = &m_listing->catalogue->sets[entry.set],
                             .image = entry.image,
-                            .imageFolder = m_folders[entry.set],
+                            .imageFolder = m_sources[entry.set].imageFolder,
                             .tags = tagText(m_setTags[entry.set], *entry.image)});
         }
         return list;
@@ -46,7 +49,7 @@ private:
     std::shared_ptr<const Listing> m_listing;
     std::shared_ptr<const Tags> m_tags;
     std::vector<std::size_t> m_positions;
-    QStringList m_folders;
+    std::vector<ScoreSource> m_sources;
     std::vector<const SetTags*> m_setTags;
 };
 
@@ -75,9 +78,16 @@ void exportTable(Workspace& workspace, const QString& path, bool selectedOnly)
     workspace.tasks.start(
         QObject::tr("Exporting the table"),
         [path, snapshot = ExportSnapshot(workspace, selectedOnly)](const Job& job) {
+            QString notes;
+            for (const ScoreSource& source : snapshot.sources()) {
+                requireNotPartOf(path, source);
+                for (const Caveat& caveat : caveatsOn(source)) {
+                    notes += u' ' + QString::fromStdString(caveat.text);
+                }
+            }
             const std::vector<ExportedImage> images = snapshot.images();
             writePredictionTable(path, images, job);
-            return QObject::tr("Rows written to %1: %2.").arg(path, QString::number(images.size()));
+            return QObject::tr("Rows written to %1: %2.").arg(path, QString::number(images.size())) + notes;
         });
 }
 

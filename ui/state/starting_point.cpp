@@ -2,6 +2,7 @@
 
 #include "core/domain/error.h"
 #include "ui/state/remaking.h"
+#include "ui/state/workspace_merge.h"
 
 #include <QDateTime>
 #include <QFile>
@@ -15,10 +16,11 @@ constexpr const char* lastWorkspaceKey = "lastWorkspace";
 
 StartingPoint unnamedStart(const QString& path)
 {
-    StartingPoint start{.path = path};
+    StartingPoint start{.path = path, .unnamedPath = path};
     try {
         if (QFileInfo::exists(path)) {
             start.saved = readWorkspace(path);
+            start.tausInFile = tausOf(start.saved);
         }
     } catch (const Error& error) {
         // It may hold tags, so it is not written over.
@@ -34,9 +36,11 @@ StartingPoint unnamedStart(const QString& path)
 /// What a new workspace on this model takes over from the last unnamed one.
 SavedWorkspace keptOf(const SavedWorkspace& last, const QString& model)
 {
-    const std::optional<double> tau = last.modelHash.empty() ? std::nullopt : last.threshold.tau;
-    const bool same = !tau && last.model == (model.isEmpty() ? model : QFileInfo(model).absoluteFilePath());
-    return {.tags = last.tags, .figures = same ? last.figures : withOwnModel(last.figures, last.model, tau)};
+    const TauChoice choice = last.modelHash.empty() ? TauChoice() : last.threshold;
+    const bool same =
+        !choice.tau && last.model == (model.isEmpty() ? model : QFileInfo(model).absoluteFilePath());
+    return {.tags = last.tags,
+            .figures = same ? last.figures : withOwnModel(last.figures, last.model, choice)};
 }
 
 } // namespace
@@ -59,16 +63,14 @@ StartingPoint startingPoint(const QStringList& paths, const QString& model, cons
     if (const auto named = std::ranges::find_if(paths, isWorkspacePath); named != paths.end()) {
         start = {.path = QFileInfo(*named).absoluteFilePath(), .saved = readWorkspace(*named)};
     } else if (!paths.isEmpty() || !model.isEmpty()) {
-        start = unnamedStart(unnamedPath);
-        start.saved = keptOf(start.saved, model);
+        start = freshStart(model, unnamedPath);
     } else if (last == unnamedPath) {
         start = unnamedStart(unnamedPath);
     } else {
         try {
             start = {.path = last, .saved = readWorkspace(last)};
         } catch (const Error& error) {
-            start = unnamedStart(unnamedPath);
-            start.saved = keptOf(start.saved, model);
+            start = freshStart(model, unnamedPath);
             start.problem =
                 QObject::tr("The last workspace did not open. %1").arg(QString::fromUtf8(error.what()));
         }
@@ -76,6 +78,14 @@ StartingPoint startingPoint(const QStringList& paths, const QString& model, cons
     if (!model.isEmpty()) {
         start.saved.model = QFileInfo(model).absoluteFilePath();
     }
+    start.unnamedPath = unnamedPath;
+    return start;
+}
+
+StartingPoint freshStart(const QString& model, const QString& unnamedPath)
+{
+    StartingPoint start = unnamedStart(unnamedPath);
+    start.saved = keptOf(start.saved, model);
     return start;
 }
 

@@ -11,7 +11,9 @@ struct StartingPoint
 {
     QString path; ///< the workspace file that is kept up to date; empty for none
     SavedWorkspace saved;
-    QString problem; ///< why the last workspace did not come back
+    QString problem;                    ///< why the last workspace did not come back
+    QString unnamedPath;                ///< the file of workspaces that have no name
+    std::map<Score, double> tausInFile; ///< as it was read, also where `saved` does not take them over
 };
 
 /// The file of the workspace that a window had last.
@@ -23,5 +25,8 @@ void setLastWorkspacePath(QSettings& settings, const QString& path);
 /// cannot be read.
 StartingPoint startingPoint(const QStringList& paths, const QString& model, const QSettings& settings,
                             const QString& unnamedPath);
+
+/// A new, unnamed workspace on this model, with the tags and figures of the last one.
+StartingPoint freshStart(const QString& model, const QString& unnamedPath);
 
 } // namespace apn

@@ -21,9 +21,9 @@ const Calibration* calibrationOf(const Engine& engine)
     return model && model->calibration ? &*model->calibration : nullptr;
 }
 
-std::optional<double> tauOf(const Engine& engine, Score score)
+bool passes(const auto& image, Score score, std::optional<double> tau)
 {
-    return engine.model() ? engine.model()->tau(score) : std::nullopt;
+    return !tau || !isOod(onUnitScale(score, image.score(score).value_or(0)), *tau);
 }
 
 } // namespace
@@ -35,7 +35,12 @@ ThresholdState::ThresholdState(const Sources& sources, QObject* parent)
     connect(sources.engine, &Engine::modelRead, this, &ThresholdState::followScores);
     connect(sources.library, &Library::scoresChanged, this, &ThresholdState::followScores);
     connect(sources.browse, &BrowseState::scoreChanged, this, &ThresholdState::followScores);
-    connect(sources.engine, &Engine::calibrationSaved, this, &ThresholdState::tauChanged);
+    // τ is now the model's own, and the model's record has what it was fitted on.
+    connect(sources.engine, &Engine::calibrationSaved, this, [this] {
+        if (m_tau == defaultTau()) {
+            resetTau();
+        }
+    });
     connect(sources.browse, &BrowseState::analysisChanged, this, [this] {
         const Analysis& analysis = *m_sources.browse->analysis();
         for (const ScoreDistribution* set : {&analysis.inDistribution, &analysis.pooledOod}) {
@@ -57,13 +62,22 @@ ThresholdState::ThresholdState(const Sources& sources, QObject* parent)
 
 std::optional<double> ThresholdState::defaultTau(Score score) const
 {
-    if (!m_foreign) {
-        return tauOf(*m_sources.engine, score);
-    }
     const std::vector<OpenSet>& sets = m_sources.library->sets();
-    const auto found =
-        std::ranges::find_if(sets, [](const OpenSet& set) { return set.source.tau.has_value(); });
-    return found == sets.end() || score != Score::Confidence ? std::nullopt : found->source.tau;
+    const auto first = std::ranges::find_if(sets, &OpenSet::hasLoaded);
+    return resolveTau({}, m_foreign && first != sets.end() ? &first->source : nullptr,
+                      m_sources.engine->atHand(), score)
+        .value;
+}
+
+bool ThresholdState::chanceHolds(const ScoredImage& image) const
+{
+    return passes(image, m_score, m_tau) && passes(image, Score::Confidence, tauFor(Score::Confidence));
+}
+
+bool ThresholdState::chanceHolds(const Explanation& explanation) const
+{
+    return passes(explanation, verdictScore(), verdictTau()) &&
+           passes(explanation, Score::Confidence, modelTau());
 }
 
 TauChoice ThresholdState::choice(Score score) const
@@ -99,7 +113,9 @@ std::optional<double> ThresholdState::modelTau() const
         return tauFor(Score::Confidence);
     }
     const auto chosen = m_setAside.find({m_sources.engine->modelHash(), Score::Confidence});
-    return chosen != m_setAside.end() ? chosen->second.tau : tauOf(*m_sources.engine, Score::Confidence);
+    return chosen != m_setAside.end()
+               ? chosen->second.tau
+               : resolveTau({}, nullptr, m_sources.engine->atHand(), Score::Confidence).value;
 }
 
 void ThresholdState::followScores()
@@ -156,39 +172,41 @@ void ThresholdState::apply(std::optional<double> tau, const QString& rule)
     emit tauChanged();
 }
 
-QString ThresholdState::fitted(double tau, const QString& rule)
+QString ThresholdState::fitted(double tau, const QString& rule, std::size_t images, bool withOod)
 {
     const Analysis& analysis = *m_sources.browse->analysis();
-    const QString criteria = describeFilter(analysis).join(u", ");
-    const QString images =
+    const QString criteria = describeFilter(analysis.filter, analysis.catalogue->score).join(u", ");
+    const QString sets =
         QString::fromStdString(analysis.inName) + (criteria.isEmpty() ? QString() : u" (" + criteria + u')');
-    m_sources.browse->markFitted();
-    setTau(tau,
-           tr("%1 on %2 images of %3").arg(rule, QString::number(analysis.inDistribution.size()), images));
+    m_sources.browse->markFitted(withOod);
+    setTau(tau, tr("%1 on %2 images of %3").arg(rule, QString::number(images), sets));
     return {};
 }
 
 QString ThresholdState::fitFalseRejection(double rate)
 {
-    const ScoreDistribution& inside = m_sources.browse->analysis()->inDistribution;
+    const ScoreDistribution inside = confidencesToFit(*m_sources.browse->analysis());
     const std::optional<double> tau = inside.thresholdFor(rate);
     if (!tau) {
-        return tr("A false-rejection rate of %1 needs at least %2 in-distribution images, and %3 are shown.")
+        return tr("A false-rejection rate of %1 needs at least %2 in-distribution images, and %3 are shown. "
+                  "Those that trained the model do not count.")
             .arg(percentText(rate))
             .arg(std::ceil((1 / rate) - 1))
             .arg(inside.size());
     }
-    return fitted(*tau, tr("%1 false rejection").arg(percentText(rate)));
+    return fitted(*tau, tr("%1 false rejection").arg(percentText(rate)), inside.size(), false);
 }
 
 QString ThresholdState::fitBalancedAccuracy()
 {
     const Analysis& analysis = *m_sources.browse->analysis();
-    if (analysis.inDistribution.size() == 0 || analysis.pooledOod.size() == 0) {
+    const ScoreDistribution inside = confidencesToFit(analysis);
+    if (inside.size() == 0 || analysis.pooledOod.size() == 0) {
         return tr("Balanced accuracy needs both in-distribution and OOD images. Open an OOD set, or widen "
                   "the filter.");
     }
-    return fitted(bestBalancedTau(analysis.inDistribution, analysis.pooledOod), tr("best balanced accuracy"));
+    return fitted(bestBalancedTau(inside, analysis.pooledOod), tr("best balanced accuracy"), inside.size(),
+                  true);
 }
 
 QString ThresholdState::originText() const
@@ -217,11 +235,16 @@ QString ThresholdState::originText() const
     if (calibration != nullptr && !calibration->origin.empty()) {
         return tr("The model's τ, saved as: %1.").arg(QString::fromStdString(calibration->origin));
     }
-    if (analysis.trainingImages > 0) {
-        return tr("⚠ Training images are shown, on which the model and its τ may have been fitted.");
+    if (analysis.included.flattering() > 0) {
+        return tr("⚠ Images are shown that trained the model or set its τ.");
     }
     return analysis.inStored ? tr("The model's own τ, fitted on these held-out images.")
                              : tr("The model's own τ.");
+}
+
+RunImages ThresholdState::modelTauImages() const
+{
+    return !m_foreign && m_score == Score::Confidence ? m_sources.browse->fittedImages() : RunImages();
 }
 
 bool ThresholdState::canSaveToModel() const
@@ -236,7 +259,7 @@ void ThresholdState::saveToModel(const QString& path, const std::function<void(c
     Calibration calibration = stored != nullptr ? *stored : Calibration();
     calibration.tau = m_tau.value_or(0);
     calibration.origin = m_rule.isEmpty() ? "set by hand" : m_rule.toStdString();
-    m_sources.engine->saveModel(path, calibration, onDone);
+    m_sources.engine->saveModel(path, calibration, modelTauImages(), onDone);
 }
 
 std::optional<double> ThresholdState::imageConfidence() const

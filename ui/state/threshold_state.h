@@ -17,7 +17,7 @@ struct TauChoice
 {
     std::optional<double> tau; ///< absent for the one that comes with the scores
     QString rule;
-    std::optional<BrowseState::Fit> fit;
+    std::optional<TauFit> fit;
 };
 
 /// τ, where it came from, and the confidence that the plots mark.
@@ -50,6 +50,11 @@ public:
     Score verdictScore() const { return m_foreign ? Score::Confidence : m_score; }
     std::optional<double> verdictTau() const { return m_foreign ? modelTau() : m_tau; }
 
+    /// The chance of being right and the class set are for images that are in distribution: by the verdict,
+    /// and by p(x) too.
+    bool chanceHolds(const ScoredImage& image) const;
+    bool chanceHolds(const Explanation& explanation) const;
+
     /// What the user has made of one score's τ.
     TauChoice choice(Score score) const;
     void restore(Score score, const TauChoice& choice);
@@ -58,13 +63,16 @@ public:
     void setTau(double tau, const QString& rule = {});
     void resetTau();
 
-    /// The presets, fitted on the images that the plots show. Each gives the reason if it cannot be.
+    /// The presets, fitted on the images that the plots show, but on none that trained the model. Each gives
+    /// the reason if it cannot be.
     [[nodiscard]] QString fitFalseRejection(double rate);
     [[nodiscard]] QString fitBalancedAccuracy();
 
     /// Where τ came from and, if so, that it was fitted on the images that are shown.
     QString originText() const;
 
+    /// Those that modelTau() was fitted on, if it is the τ that is shown.
+    RunImages modelTauImages() const;
     bool canSaveToModel() const;
     /// Calls back with the problem, or with an empty text.
     void saveToModel(const QString& path, const std::function<void(const QString&)>& onDone);
@@ -84,7 +92,7 @@ private:
     std::optional<double> defaultTau(Score score) const;
     void followScores();
     void apply(std::optional<double> tau, const QString& rule);
-    QString fitted(double tau, const QString& rule);
+    QString fitted(double tau, const QString& rule, std::size_t images, bool withOod);
     void widenTo(double confidence);
 
     Sources m_sources;

@@ -1,10 +1,12 @@
 #include "ui/state/training_session.h"
 
+#include "core/domain/unused_name.h"
 #include "core/pipeline/files/csv.h"
 #include "core/pipeline/models/model_file.h"
 #include "core/pipeline/models/model_output.h"
 
 #include <QDir>
+#include <QFile>
 
 namespace apn {
 namespace {
@@ -16,17 +18,26 @@ TrainingOptions forOutput(TrainingOptions options, const QString& output)
     return options;
 }
 
-void writeHeldOut(const QString& path, const std::vector<HeldOutImage>& images)
+/// Returns its path. It replaces no file that has other content.
+QString writeHeldOut(const QString& model, const std::vector<HeldOutImage>& images)
 {
+    const QDir folder = QFileInfo(model).absoluteDir();
     std::string text = "path,label\n";
     for (const HeldOutImage& image : images) {
-        text += csvCell(QFileInfo(path)
-                            .absoluteDir()
-                            .relativeFilePath(QFileInfo(image.path).absoluteFilePath())
-                            .toStdString()) +
+        text += csvCell(folder.relativeFilePath(QFileInfo(image.path).absoluteFilePath()).toStdString()) +
                 ',' + csvCell(image.className) + '\n';
     }
+    const auto pathOf = [&](const std::string& name) {
+        return folder.filePath(QString::fromStdString(name + ".csv"));
+    };
+    const QString path = pathOf(unusedName(
+        QFileInfo(model).completeBaseName().toStdString() + "-held-out", [&](const std::string& name) {
+            QFile file(pathOf(name));
+            return file.exists() &&
+                   !(file.open(QIODevice::ReadOnly) && file.read(std::ssize(text) + 1).toStdString() == text);
+        }));
     writeFile(path, text);
+    return path;
 }
 
 } // namespace
@@ -40,12 +51,6 @@ TrainingSession::TrainingSession(EngineOptions engine, QObject* parent)
 TrainingSession::~TrainingSession()
 {
     m_stop.request_stop();
-}
-
-QString TrainingSession::heldOutTableOf(const QString& output)
-{
-    const QFileInfo model(output);
-    return model.absoluteDir().filePath(model.completeBaseName() + u"-held-out.csv");
 }
 
 void TrainingSession::run(Status status, const std::function<std::function<void()>(const Job&)>& work)
@@ -115,8 +120,8 @@ void TrainingSession::start(const TrainingOptions& options, const QString& outpu
         const TrainingResult result = train(chosen, job);
         writeModel(output, result.model);
         discardTrainingState(chosen.statePath);
-        writeHeldOut(heldOutTableOf(output), result.heldOut);
-        return [this, summary = result.summary] {
+        return [this, summary = result.summary, table = writeHeldOut(output, result.heldOut)] {
+            m_heldOutTable = table;
             std::ranges::transform(summary, std::back_inserter(m_messages), QString::fromStdString);
             m_status = Status::Done;
         };

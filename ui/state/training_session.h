@@ -36,8 +36,8 @@ public:
     std::optional<double> secondsLeft() const;
     const std::vector<CurvePoint>& points() const { return m_points; }
 
-    /// The table of the held-out images, which is written beside the model.
-    static QString heldOutTableOf(const QString& output);
+    /// The table of the test images, which is written beside the model, once it is Done.
+    const QString& heldOutTable() const { return m_heldOutTable; }
 
 signals:
     void changed();
@@ -52,6 +52,7 @@ private:
     Status m_status = Status::Idle;
     TrainingPreview m_preview;
     QStringList m_messages;
+    QString m_heldOutTable;
     Progress m_progress;
     std::int64_t m_doneAtStart = 0;
     QElapsedTimer m_stageTime;

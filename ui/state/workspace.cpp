@@ -108,10 +108,6 @@ void Workspace::connectLibrary()
             return;
         }
         recentFiles.add(set.request.path);
-        // Accuracy on training images would flatter the model.
-        if (set.hasSplits && !set.source.set.ood && browse.filter().split == SplitChoice::Any) {
-            browse.narrow(&Filter::split, SplitChoice::Test);
-        }
     });
     QObject::connect(&library, &Library::scoresChanged, &browse, [this] {
         if (library.sets().empty()) {

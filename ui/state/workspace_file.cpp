@@ -68,27 +68,34 @@ Filter filterFrom(const Json& json)
             .tag = json.at("tag")};
 }
 
+Json toJson(const std::optional<TauFit>& fit)
+{
+    return fit ? Json{{"filter", toJson(fit->filter)}, {"tau", toJson(fit->tau)}, {"sets", fit->sets}}
+               : Json();
+}
+
+std::optional<TauFit> fitFrom(const Json& json)
+{
+    if (json.is_null()) {
+        return std::nullopt;
+    }
+    return TauFit{.filter = filterFrom(json.at("filter")),
+                  .tau = fractionFrom(json.at("tau")),
+                  .sets = json.at("sets")};
+}
+
 Json toJson(const TauChoice& choice)
 {
-    Json json = {
-        {"tau", toJson(choice.tau)}, {"tau_rule", choice.rule.toStdString()}, {"tau_fitted_on", nullptr}};
-    if (const std::optional<BrowseState::Fit>& fit = choice.fit) {
-        json["tau_fitted_on"] = {
-            {"filter", toJson(fit->filter)}, {"tau", toJson(fit->tau)}, {"sets", fit->sets}};
-    }
-    return json;
+    return {{"tau", toJson(choice.tau)},
+            {"tau_rule", choice.rule.toStdString()},
+            {"tau_fitted_on", toJson(choice.fit)}};
 }
 
 TauChoice choiceFrom(const Json& json)
 {
-    TauChoice choice{.tau = fractionFrom(json.at("tau")),
-                     .rule = QString::fromStdString(json.at("tau_rule"))};
-    if (const Json& fit = json.at("tau_fitted_on"); !fit.is_null()) {
-        choice.fit = {.filter = filterFrom(fit.at("filter")),
-                      .tau = fractionFrom(fit.at("tau")),
-                      .sets = fit.at("sets")};
-    }
-    return choice;
+    return {.tau = fractionFrom(json.at("tau")),
+            .rule = QString::fromStdString(json.at("tau_rule")),
+            .fit = fitFrom(json.at("tau_fitted_on"))};
 }
 
 /// Its options are those of its command, without their defaults.
@@ -97,7 +104,8 @@ Json toJson(const SavedFigure& figure, const QString& holder)
     Json json = {{"output", storePath(figure.output, holder)},
                  {"kind", wordOf(figure.spec.kind)},
                  {"inputs", Json::array()},
-                 {"options", Json::object()}};
+                 {"options", Json::object()},
+                 {"tau_fitted_on", toJson(figure.spec.tauFit)}};
     for (const QString& input : figure.spec.inputs) {
         json["inputs"].push_back(storePath(input, holder));
     }
@@ -122,7 +130,8 @@ QString outputFrom(const Json& stored, const QString& holder)
 SavedFigure figureFrom(const Json& json, const QString& holder)
 {
     SavedFigure figure{.output = outputFrom(json.at("output"), holder),
-                       .spec = {.kind = valueFrom<ExportKind>(json.at("kind"))}};
+                       .spec = {.kind = valueFrom<ExportKind>(json.at("kind")),
+                                .tauFit = fitFrom(json.value("tau_fitted_on", Json()))}};
     for (const Json& input : json.at("inputs")) {
         figure.spec.inputs.append(loadPath(input, holder));
     }
@@ -155,6 +164,10 @@ SavedWorkspace workspaceFrom(const Json& json, const QString& path)
         .threshold = choiceFrom(json),
         .tableView = json.at("table_view"),
         .layout = QByteArray::fromBase64(QByteArray::fromStdString(json.at("layout")))};
+    if (json.at("format_version") < 4 && workspace.filter.split == SplitChoice::Any) {
+        workspace.filter.split = Filter().split;
+        workspace.showedAllSplits = true;
+    }
     if (json.contains("score")) {
         workspace.score = valueFrom<Score>(json.at("score"));
     }

@@ -8,7 +8,7 @@
 namespace apn {
 
 /// The newest workspace format that this program reads, and the one that it writes. See docs/file-formats.md.
-inline constexpr int workspaceFormatVersion = 3;
+inline constexpr int workspaceFormatVersion = 4;
 
 /// All that a workspace file holds. Paths are absolute here, and relative too in the file.
 struct SavedWorkspace
@@ -19,6 +19,9 @@ struct SavedWorkspace
     Tags tags;
     std::vector<SavedFigure> figures;
     Filter filter;
+    /// Before version 4, a filter on all splits was also the default for sets that have no split. It is read
+    /// as the present default, and this says to widen it again if a set has both splits.
+    bool showedAllSplits = false;
     Sorting sorting;
     Binning binning;
     Score score = Score::Confidence;
@@ -27,12 +30,12 @@ struct SavedWorkspace
     bool tableView = false;
     QByteArray layout; ///< of the window's docks
 
-    std::optional<double> tauFor(Score wanted) const
+    TauChoice choiceFor(Score wanted) const
     {
         if (wanted == Score::Confidence) {
-            return threshold.tau;
+            return threshold;
         }
-        return scoreThresholds.contains(wanted) ? scoreThresholds.at(wanted).tau : std::nullopt;
+        return scoreThresholds.contains(wanted) ? scoreThresholds.at(wanted) : TauChoice();
     }
 };
 

@@ -1,6 +1,8 @@
 #include "ui/state/workspace_keeper.h"
 
 #include "core/domain/error.h"
+#include "core/pipeline/files/file_io.h"
+#include "core/pipeline/files/file_lock.h"
 #include "core/pipeline/models/model_file.h"
 #include "ui/state/remaking.h"
 #include "ui/state/workspace.h"
@@ -12,72 +14,12 @@
 using namespace std::chrono_literals;
 
 namespace apn {
-namespace {
-
-/// Calls `visit(set, image, tag)` for each tag that `tags` has and `others` lacks.
-void forEachBeyond(const Tags& tags, const Tags& others, const auto& visit)
-{
-    for (const auto& [set, images] : tags) {
-        const auto otherSet = others.find(set);
-        for (const auto& [image, words] : images) {
-            const bool known = otherSet != others.end() && otherSet->second.contains(image);
-            for (const std::string& tag : words) {
-                if (!known || !otherSet->second.at(image).contains(tag)) {
-                    visit(set, image, tag);
-                }
-            }
-        }
-    }
-}
-
-Tags mergedTags(Tags tags, const Tags& before, const Tags& now)
-{
-    forEachBeyond(now, before, [&](const QString& set, const std::string& image, const std::string& tag) {
-        tags[set][image].insert(tag);
-    });
-    forEachBeyond(before, now, [&](const QString& set, const std::string& image, const std::string& tag) {
-        if (tags[set][image].erase(tag); tags[set][image].empty()) {
-            tags[set].erase(image);
-        }
-    });
-    std::erase_if(tags, [](const auto& set) { return set.second.empty(); });
-    return tags;
-}
-
-std::vector<SavedFigure> mergedFigures(const std::vector<SavedFigure>& inFile,
-                                       const std::vector<SavedFigure>& before,
-                                       const std::vector<SavedFigure>& now)
-{
-    std::vector<SavedFigure> figures = now;
-    std::ranges::copy_if(inFile, std::back_inserter(figures), [&](const SavedFigure& figure) {
-        return std::ranges::count(before, figure.output, &SavedFigure::output) +
-                   std::ranges::count(now, figure.output, &SavedFigure::output) ==
-               0;
-    });
-    return figures;
-}
-
-/// Another window may have the same file. So the file's tags and figures get this window's changes, and are
-/// not replaced by its own.
-SavedWorkspace merged(const QString& path, const SavedWorkspace& before, SavedWorkspace now)
-{
-    try {
-        const SavedWorkspace inFile = readWorkspace(path);
-        now.tags = mergedTags(inFile.tags, before.tags, now.tags);
-        now.figures = mergedFigures(inFile.figures, before.figures, now.figures);
-    } catch (const Error&) {
-        return now;
-    }
-    return now;
-}
-
-} // namespace
 
 WorkspaceKeeper::WorkspaceKeeper(Workspace& workspace, StartingPoint start, QObject* parent)
     : QObject(parent)
     , m_workspace(&workspace)
     , m_start(std::move(start))
-    , m_lastSaved(m_start.saved)
+    , m_known{.own = m_start.saved, .tausInFile = m_start.tausInFile, .named = isNamed()}
 {
     const SavedWorkspace& saved = m_start.saved;
     // One that was saved before, and not only begun, has figures that follow its model and τ.
@@ -128,6 +70,9 @@ void WorkspaceKeeper::restoreTau()
     }
     m_restoring = false;
     const SavedWorkspace& saved = m_start.saved;
+    if (saved.showedAllSplits && std::ranges::any_of(library.sets(), &OpenSet::hasSplits)) {
+        m_workspace->browse.narrow(&Filter::split, SplitChoice::Any);
+    }
     const std::optional<double> tau = saved.threshold.tau || saved.scoreThresholds.empty()
                                           ? saved.threshold.tau
                                           : saved.scoreThresholds.begin()->second.tau;
@@ -198,8 +143,8 @@ SavedWorkspace WorkspaceKeeper::snapshot() const
         const std::shared_ptr<const Model>& model = live.engine.model();
         const std::optional<double> tau = live.threshold.modelTau();
         if (live.library.isForeign() && tau && tau != model->tau()) {
-            saved.figures =
-                withOwnModel(saved.figures, saved.model, tau); // the file's τ is now the other classifier's
+            saved.figures = withOwnModel(saved.figures, saved.model,
+                                         {.tau = tau}); // the file's τ is now the other classifier's
         }
     }
     return saved;
@@ -220,12 +165,10 @@ void WorkspaceKeeper::save(const QString& doneMessage)
         return;
     }
     setLastWorkspacePath(*m_workspace->settings, m_start.path);
-    m_writer.run([this, doneMessage, path = m_start.path, saved = snapshot()] {
+    m_writer.run([this, doneMessage, path = m_start.path, named = isNamed(), saved = snapshot()] {
         try {
-            QDir().mkpath(QFileInfo(path).path());
             // A file that was just chosen is replaced whole.
-            writeWorkspace(path, doneMessage.isEmpty() ? merged(path, m_lastSaved, saved) : saved);
-            m_lastSaved = saved;
+            write(path, saved, named, !doneMessage.isEmpty());
             m_saveProblem.clear();
             if (!doneMessage.isEmpty()) {
                 postTo(this, [this, doneMessage] { m_workspace->tasks.tell(doneMessage); });
@@ -239,6 +182,42 @@ void WorkspaceKeeper::save(const QString& doneMessage)
             });
         }
     });
+}
+
+void WorkspaceKeeper::write(const QString& path, const SavedWorkspace& saved, bool named, bool replace)
+{
+    QDir().mkpath(QFileInfo(path).path());
+    FileLock lock(path);
+    lock.acquire(2s); // without it, only a save of the same instant could be lost
+    // A file that cannot be read, such as a newer program's, is not written over.
+    const MergedWorkspace result = replace || !QFileInfo::exists(path)
+                                       ? MergedWorkspace{.workspace = saved}
+                                       : merged(readWorkspace(path), m_known, saved);
+    writeWorkspace(path, result.workspace);
+    if (!result.conflict) {
+        m_known = {.own = saved, .named = named};
+        return;
+    }
+    m_known.own.tags = saved.tags;
+    m_known.own.figures = saved.figures;
+    throw fileError(
+        path,
+        tr("another window has saved its own τ there, so only the tags and figures of this one were added"));
+}
+
+bool WorkspaceKeeper::leaveNamed()
+{
+    if (!isNamed()) {
+        return true;
+    }
+    if (!flush().isEmpty()) {
+        return false;
+    }
+    m_start = freshStart({}, m_start.unnamedPath);
+    m_known = {.own = m_start.saved, .tausInFile = m_start.tausInFile};
+    m_workspace->tags.replace(m_start.saved.tags);
+    m_workspace->exports.replaceFigures(m_start.saved.figures);
+    return true;
 }
 
 QString WorkspaceKeeper::flush()

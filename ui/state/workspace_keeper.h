@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/state/starting_point.h"
+#include "ui/state/workspace_merge.h"
 
 #include <QTimer>
 
@@ -26,6 +27,9 @@ public:
     void saveAs(const QString& path);
     /// Saves what is unsaved and waits for that. Returns why it failed; empty if it did not.
     QString flush();
+    /// Saves a named workspace, and goes on as a new, unnamed one. False if it cannot be saved, and then it
+    /// stays.
+    bool leaveNamed();
     /// Asks for a window on another workspace, if that one can be read.
     void requestOpen(const QString& path);
 
@@ -43,12 +47,15 @@ private:
     void restoreTau();
     void scheduleSave();
     void save(const QString& doneMessage = {});
+    /// On the writer's thread. Throws Error.
+    void write(const QString& path, const SavedWorkspace& saved, bool named, bool replace);
+    bool isNamed() const { return !m_start.path.isEmpty() && m_start.path != m_start.unnamedPath; }
 
     Workspace* m_workspace;
     StartingPoint m_start;
-    SavedWorkspace m_lastSaved; ///< this window's own part of its last save; touched only by the writer
-    QString m_saveProblem;      ///< of the last save; touched only by the writer
-    bool m_restoring = true;    ///< τ is still to come, once the sets are open
+    KnownWorkspace m_known;  ///< touched only by the writer, or while that is idle
+    QString m_saveProblem;   ///< of the last save; touched only by the writer
+    bool m_restoring = true; ///< τ is still to come, once the sets are open
     bool m_worthSaving = false;
     QTimer m_timer;
     Worker m_writer;

@@ -23,6 +23,17 @@ BrowseMenu::BrowseMenu(Workspace& workspace, QWidget* parent)
               {.verdict = VerdictChoice::Rejected}, false);
     addPreset(tr("OOD that got through"), tr("Images of OOD sets that τ accepts"),
               {.verdict = VerdictChoice::Accepted, .role = RoleChoice::Ood}, true);
+    BrowseState& browse = workspace.browse;
+    QAction* training = addAction(tr("Include T&raining Images"), this, [&browse](bool included) {
+        browse.narrow(&Filter::split, included ? SplitChoice::Any : SplitChoice::Test);
+    });
+    training->setCheckable(true);
+    training->setToolTip(tr("Also list and count the images that trained or calibrated the model"));
+    const auto check = [&browse, training] {
+        training->setChecked(browse.filter().split != SplitChoice::Test);
+    };
+    connect(&browse, &BrowseState::filterChanged, training, check);
+    check();
     addAction(tr("C&lear the Filter"), Qt::CTRL | Qt::Key_L, this,
               [this] { clearFilter(m_workspace->browse); });
     addSeparator();

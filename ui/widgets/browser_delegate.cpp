@@ -126,6 +126,12 @@ void BrowserDelegate::paintPicture(QPainter& painter, const QStyleOptionViewItem
     if (m_model->isRejected(entry)) {
         paintFlag(painter, area, Qt::AlignTop | Qt::AlignRight, tr("OOD"), QColor(0xB0, 0x4A, 0x00));
     }
+    if (entry.use != Use::Reporting) {
+        // Below the OOD flag, since a tile has no room for both in a row.
+        paintFlag(
+            painter, area.adjusted(0, m_model->isRejected(entry) ? painter.fontMetrics().height() : 0, 0, 0),
+            Qt::AlignTop | Qt::AlignRight, m_model->text(entry, SortKey::Split), QColor(0x5B, 0x3A, 0x8C));
+    }
     const bool fromOodSet = m_workspace->browse.listing().catalogue->sets[entry.set].ood;
     const QString tags = m_model->text(entry, SortKey::Tags);
     if (!tags.isEmpty()) {

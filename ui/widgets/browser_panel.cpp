@@ -51,7 +51,7 @@ BrowserPanel::BrowserPanel(Workspace& workspace, const BrowseMenu& menu, QWidget
     layout->addLayout(presets);
     layout->addLayout(makeSearchRow(menu, editor));
     layout->addWidget(editor);
-    layout->addWidget(new FilterLabel(workspace.browse, this));
+    layout->addWidget(new FilterLabel(workspace.browse, FilterLabel::Subject::Listing, this));
     layout->addWidget(m_view, 1);
     layout->addLayout(makeFooter(menu));
 

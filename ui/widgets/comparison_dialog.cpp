@@ -152,7 +152,7 @@ void ComparisonDialog::refresh()
         return;
     }
     QStringList notes;
-    std::ranges::transform(content->notes, std::back_inserter(notes), QString::fromStdString);
+    std::ranges::transform(textsOf(content->caveats), std::back_inserter(notes), QString::fromStdString);
     m_message->setMessage(notes.join(u' '), Banner::Tone::Information);
     m_metrics->setTable(content->table);
     m_disagreements->setTable(disagreementTable(content->inputs.front(), content->inputs.back()));

@@ -2,15 +2,37 @@
 
 #include "ui/state/workspace.h"
 
+#include <QCryptographicHash>
 #include <QDockWidget>
+#include <QEvent>
 #include <QMainWindow>
 #include <QSettings>
+#include <QTimer>
 
 namespace apn {
 namespace {
 
 /// A saved layout of another number lacks some docks, and is passed over.
 constexpr int layoutVersion = 1;
+
+/// It is set while a layout is being applied, so it is found at a start only if that was the program's end.
+constexpr const char* restoringKey = "window/restoringLayout";
+
+/// Qt trusts the numbers in a layout, so we save it behind a checksum.
+QByteArray sealed(const QByteArray& state)
+{
+    return "APN" + QCryptographicHash::hash(state, QCryptographicHash::Md5) + state;
+}
+
+/// Empty if it is damaged. A workspace before version 4 has Qt's own bytes.
+QByteArray unsealed(const QByteArray& saved)
+{
+    if (!saved.startsWith("APN")) {
+        return saved;
+    }
+    const QByteArray state = saved.mid(sealed({}).size());
+    return sealed(state) == saved ? state : QByteArray();
+}
 
 } // namespace
 
@@ -30,7 +52,10 @@ DockLayout::DockLayout(QMainWindow& window, Workspace& workspace, const Panels& 
     , m_ofSets{makeDock("scores", tr("Scores"), panels.scores),
                makeDock("prototypes", tr("Prototypes"), panels.prototypes)}
     , m_browsing(!workspace.library.sets().empty())
+    , m_trustsSaved(!workspace.settings->contains(restoringKey))
 {
+    workspace.settings->remove(restoringKey);
+    window.installEventFilter(this);
     window.setDockNestingEnabled(true);
     restore();
     connect(qobject_cast<QDockWidget*>(panels.metrics->parent()), &QDockWidget::visibilityChanged,
@@ -111,13 +136,38 @@ void DockLayout::reset()
 void DockLayout::restore()
 {
     reset();
+    QSettings& settings = *m_workspace->settings;
     const QByteArray ofWorkspace = m_browsing ? m_workspace->keeper.layout() : QByteArray();
-    m_window->restoreState(ofWorkspace.isEmpty() ? m_workspace->settings->value(settingsKey()).toByteArray()
-                                                 : ofWorkspace,
-                           layoutVersion);
+    const QByteArray state =
+        unsealed(ofWorkspace.isEmpty() ? settings.value(settingsKey()).toByteArray() : ofWorkspace);
+    // For a hidden window that is to be maximised, Qt keeps pointers into the layout, which the next reset()
+    // frees.
+    if (state.isEmpty() || !m_trustsSaved || !m_window->isVisible()) {
+        return;
+    }
+    settings.setValue(restoringKey, true);
+    settings.sync();
+    m_window->restoreState(state, layoutVersion);
     if (m_browsing) {
         m_browser->show();
     }
+    settings.remove(restoringKey);
+    settings.sync();
+}
+
+bool DockLayout::eventFilter(QObject* /*watched*/, QEvent* event)
+{
+    constexpr qint64 settlingMilliseconds = 1000;
+    if (event->type() == QEvent::Show && !m_sinceShown.isValid()) {
+        m_sinceShown.start();
+        restore();
+    } else if (event->type() == QEvent::Resize && m_sinceShown.isValid() &&
+               !m_sinceShown.hasExpired(settlingMilliseconds) &&
+               (m_window->isMaximized() || m_window->isFullScreen())) {
+        // The window manager gives it its size only after it has shown.
+        QTimer::singleShot(0, this, &DockLayout::restore);
+    }
+    return false;
 }
 
 void DockLayout::remember()
@@ -126,9 +176,9 @@ void DockLayout::remember()
     if (!m_window->isVisible()) {
         return;
     }
-    m_workspace->settings->setValue(settingsKey(), m_window->saveState(layoutVersion));
+    m_workspace->settings->setValue(settingsKey(), sealed(m_window->saveState(layoutVersion)));
     if (m_browsing) {
-        m_workspace->keeper.setLayout(m_window->saveState(layoutVersion));
+        m_workspace->keeper.setLayout(sealed(m_window->saveState(layoutVersion)));
     }
 }
 

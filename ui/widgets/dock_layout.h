@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QElapsedTimer>
 #include <QObject>
 
 class QAction;
@@ -39,6 +40,9 @@ public:
     void reset();
     void remember();
 
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
 private:
     QDockWidget* makeDock(const char* name, const QString& title, QWidget* content);
     QList<QDockWidget*> allDocks() const;
@@ -54,6 +58,8 @@ private:
     QList<QDockWidget*> m_ofImage;  ///< tabs behind the attributes, or the browser where those have no column
     QList<QDockWidget*> m_ofSets;   ///< tabs behind the browser, and hidden without it
     bool m_browsing;
+    bool m_trustsSaved; ///< the last layout that was restored did not end the program
+    QElapsedTimer m_sinceShown;
 };
 
 } // namespace apn

@@ -190,7 +190,7 @@ void ExportDialog::refresh()
 {
     QStringList notes;
     if (const ExportContent* content = m_draft.content()) {
-        std::ranges::transform(content->notes, std::back_inserter(notes), QString::fromStdString);
+        std::ranges::transform(textsOf(content->caveats), std::back_inserter(notes), QString::fromStdString);
     }
     m_size->setText(m_draft.content() == nullptr && m_draft.isBusy() ? tr("Working…") : QString());
     if (const std::optional<Drawing>& drawing = m_draft.drawing()) {

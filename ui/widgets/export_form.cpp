@@ -59,6 +59,7 @@ ExportForm::ExportForm(ExportDraft& draft, QWidget* parent)
               {tr("Automatic"), tr("Top left"), tr("Top right"), tr("Bottom left"), tr("Bottom right"),
                tr("Above"), tr("Below"), tr("None")});
     addFlag("plain-legend", tr("Names only in the legend"));
+    addFlag("no-footnote", tr("No footnote on what limits it"));
     connect(&draft, &ExportDraft::changed, this, &ExportForm::followSeries);
 }
 

@@ -1,8 +1,10 @@
 #include "ui/widgets/filter_label.h"
 
+#include "core/reporting/caveats.h"
 #include "ui/figures/colours.h"
 #include "ui/state/browse_state.h"
 #include "ui/state/filter_text.h"
+#include "ui/state/plain_text.h"
 #include "ui/widgets/elided_label.h"
 
 #include <QHBoxLayout>
@@ -17,7 +19,7 @@ void clearFilter(BrowseState& browse)
     browse.setFilter(browse.filter() == splitOnly ? Filter() : splitOnly);
 }
 
-FilterLabel::FilterLabel(BrowseState& browse, QWidget* parent)
+FilterLabel::FilterLabel(BrowseState& browse, Subject subject, QWidget* parent)
     : QWidget(parent)
     , m_text(new ElidedLabel(this))
     , m_clear(new QToolButton(this))
@@ -36,11 +38,25 @@ FilterLabel::FilterLabel(BrowseState& browse, QWidget* parent)
     hide();
 
     connect(m_clear, &QToolButton::clicked, this, [&browse] { clearFilter(browse); });
-    connect(&browse, &BrowseState::analysisChanged, this, [this, &browse] {
-        const QStringList criteria = describeFilter(*browse.analysis());
-        m_text->setText(tr("Filter: %1").arg(criteria.join(u", ")));
-        setVisible(!criteria.isEmpty());
-    });
+    const auto refresh = [this, &browse, subject] {
+        const bool listing = subject == Subject::Listing;
+        const QStringList criteria =
+            describeFilter(listing ? browse.filter() : browse.analysis()->filter, browse.score());
+        const std::vector<Caveat> caveats = caveatsOn(browse.input());
+        QStringList parts{criteria.isEmpty() ? QString() : tr("Filter: %1").arg(criteria.join(u", ")),
+                          QString::fromStdString(briefOf(caveats))};
+        parts.removeAll(QString());
+        QStringList texts;
+        std::ranges::transform(textsOf(caveats), std::back_inserter(texts), QString::fromStdString);
+        m_text->setText(parts.join(u"; "));
+        m_text->setToolTip(texts.isEmpty() ? QString() : plainToolTip(texts.join(u'\n')));
+        m_clear->setVisible(!criteria.isEmpty());
+        setVisible(!parts.isEmpty());
+    };
+    connect(&browse, &BrowseState::analysisChanged, this, refresh);
+    if (subject == Subject::Listing) {
+        connect(&browse, &BrowseState::filterChanged, this, refresh);
+    }
 }
 
 QString FilterLabel::text() const

@@ -2,6 +2,8 @@
 
 #include <QWidget>
 
+#include <cstdint>
+
 class QToolButton;
 
 namespace apn {
@@ -9,14 +11,16 @@ namespace apn {
 class BrowseState;
 class ElidedLabel;
 
-/// Names the filter that the numbers beside it were computed under, and clears it. It shows only while there
-/// is one.
+/// Names the filter that the images or numbers beside it are under, and clears it. It also has what limits
+/// them, such as images that are left out. It shows only while there is something to say.
 class FilterLabel : public QWidget
 {
     Q_OBJECT
 
 public:
-    explicit FilterLabel(BrowseState& browse, QWidget* parent = nullptr);
+    enum class Subject : std::uint8_t { Listing, Analysis };
+
+    FilterLabel(BrowseState& browse, Subject subject, QWidget* parent = nullptr);
 
     QString text() const;
 
@@ -28,8 +32,7 @@ private:
     QToolButton* m_clear;
 };
 
-/// Takes every criterion off but the split, or, if that is the only one, the split. Training images are thus
-/// never let in by the way.
+/// Takes every criterion off but the split, or, if that is the only one, goes back to the test images.
 void clearFilter(BrowseState& browse);
 
 } // namespace apn

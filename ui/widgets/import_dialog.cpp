@@ -42,10 +42,10 @@ ImportDialog::ImportDialog(ModelShelf& models, const QString& checkpoint, QWidge
     pooling->setToolTip(tr("Of the class head. It must be set for an attribute count that no preset has"));
     auto* gamma = new GammaSpinBox(tr("The preset's"), this);
     gamma->setObjectName("importGamma");
-    auto* calibrate = new QCheckBox(tr("Set τ on the dataset's images"), this);
+    auto* calibrate = new QCheckBox(tr("Set τ on held-out images"), this);
     calibrate->setChecked(true);
-    calibrate->setToolTip(
-        tr("It reads no test image. Without this, the model gives no OOD verdict until you set τ"));
+    calibrate->setToolTip(tr("It takes the validation images, or sets a fifth of the test images aside. "
+                             "Without this, the model gives no OOD verdict until you set τ"));
     auto* replacing = new QLabel(this);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel, this);
     QPushButton* start = buttons->button(QDialogButtonBox::Ok);

@@ -9,7 +9,7 @@ namespace apn {
 LinkedPanel::LinkedPanel(Workspace& workspace, QWidget* parent)
     : ExportablePanel(workspace, parent)
 {
-    column().addWidget(new FilterLabel(workspace.browse, this));
+    column().addWidget(new FilterLabel(workspace.browse, FilterLabel::Subject::Analysis, this));
     connect(&workspace.browse, &BrowseState::analysisChanged, this, &LinkedPanel::invalidate);
 }
 
@@ -31,6 +31,9 @@ QString LinkedPanel::whyUnlabelled() const
         return tr("This model has no stored scores.\nOpen a labelled dataset.");
     }
     if (workspace().browse.analysis()->inDistribution.size() == 0) {
+        if (!workspace().library.isBusy() && workspace().browse.analysis()->leftOut.all() > 0) {
+            return tr("All these images trained\nor calibrated the model,\nand are left out.");
+        }
         return workspace().library.isBusy() ? tr("Waiting for scores…")
                                             : tr("No in-distribution image\npasses the filter.");
     }

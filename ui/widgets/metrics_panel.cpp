@@ -1,6 +1,8 @@
 #include "ui/widgets/metrics_panel.h"
 
+#include "core/reporting/caveats.h"
 #include "ui/state/metrics_table_model.h"
+#include "ui/state/plain_text.h"
 #include "ui/state/workspace.h"
 #include "ui/widgets/elided_label.h"
 #include "ui/widgets/plain_table.h"
@@ -38,8 +40,13 @@ MetricsPanel::MetricsPanel(Workspace& workspace, QWidget* parent)
     addExport(tr("Table of &Metrics…"));
     column().addWidget(table, 1);
 
-    connect(copy, &QPushButton::clicked, this,
-            [this] { QGuiApplication::clipboard()->setText(m_model->asText()); });
+    connect(copy, &QPushButton::clicked, this, [this, &workspace] {
+        QString text = m_model->asText();
+        for (const std::string& note : textsOf(caveatsOn(workspace.browse.input()))) {
+            text += spreadsheetCell(QString::fromStdString(note)) + u'\n';
+        }
+        QGuiApplication::clipboard()->setText(text);
+    });
     connect(&workspace.metrics, &MetricsState::changed, this, &MetricsPanel::showMeasurements);
 }
 

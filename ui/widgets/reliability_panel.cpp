@@ -35,7 +35,7 @@ ReliabilityPanel::ReliabilityPanel(Workspace& workspace, QWidget* parent)
         connect(option, &QAction::toggled, this, &ReliabilityPanel::invalidate);
         return option;
     };
-    m_acceptedOnly = addOption("acceptedOnly", tr("Only Images That τ &Accepts"), true);
+    m_acceptedOnly = addOption("acceptedOnly", tr("Only Images That τ &Accepts"), false);
     m_bySeen = addOption("bySeen", tr("&Seen and Unseen Apart"), false);
     m_recalibrated = addOption("recalibrated", tr("&Before and After Recalibration"), true);
     show->menu()->addSeparator();

@@ -82,6 +82,11 @@ ScoresPanel::ScoresPanel(Workspace& workspace, QWidget* parent)
     });
     connect(&workspace.browse, &BrowseState::binningChanged, this, &ScoresPanel::invalidate);
     connect(&workspace.inspector, &Inspector::currentChanged, this, &ScoresPanel::showTable);
+    connect(&workspace.threshold, &ThresholdState::tauChanged, this, [this] {
+        if (!visibleRegion().isEmpty()) {
+            showTable();
+        }
+    });
     connect(
         &workspace.reviews, &ScoreReviews::scoresCompared, this,
         [this](const Table& scores, const Table& recalibrations, const std::vector<ThresholdCurve>& lines) {
@@ -151,8 +156,12 @@ void ScoresPanel::showTable()
         name->setData(Qt::UserRole, QVariant::fromValue(score));
         name->setData(Qt::DecorationRole, showsRecalibrations() ? QVariant() : swatchOf(score, *this));
         m_table->setItem(row, 0, name);
+        const bool isChance = score == Score::Chance || std::ranges::count(recalibrations(), score) > 0;
         const std::optional<double> own =
-            explanation && !workspace().library.isForeign() ? explanation->score(score) : std::nullopt;
+            explanation && !workspace().library.isForeign() &&
+                    (!isChance || workspace().threshold.chanceHolds(*explanation))
+                ? explanation->score(score)
+                : std::nullopt;
         m_table->setItem(row, 1,
                          numberItem(own ? confidenceText(*own, std::abs(*own) < 10 ? 3 : 1) : QString()));
         for (int place = 2; const std::size_t index : columns) {

@@ -91,8 +91,8 @@ SetCard::SetCard(Library& library, std::uint32_t id, QWidget* parent)
     connect(m_expand, &QToolButton::toggled, this, &SetCard::refresh);
     connect(m_cancel, &QToolButton::clicked, this, [this] { m_library->cancel(m_id); });
     connect(m_pause, &QToolButton::clicked, this, [this] {
-        if (const Status status = m_library->find(m_id)->status;
-            status == Status::Scoring || status == Status::Waiting) {
+        if (const OpenSet* set = m_library->find(m_id);
+            set != nullptr && (set->status == Status::Scoring || set->status == Status::Waiting)) {
             m_library->pause(m_id);
         } else {
             m_library->resume(m_id);
@@ -118,10 +118,10 @@ void SetCard::setExpanded(bool expanded)
 
 void SetCard::fillMenu(QMenu& menu)
 {
-    const OpenSet& set = *m_library->find(m_id);
+    const OpenSet* set = m_library->find(m_id);
     menu.clear();
     menu.addAction(tr("Look for Changed &Files"), this, [this] { m_library->resume(m_id); })
-        ->setEnabled(set.status == Status::Idle);
+        ->setEnabled(set != nullptr && set->status == Status::Idle);
     menu.addAction(tr("&Locate Its Images…"), this, [this] {
         chooseFolder(this, tr("Where the Images Are Now"),
                      [this](const QString& folder) { m_library->locate(m_id, folder); });

@@ -92,8 +92,11 @@ void TauMenu::save()
         parentWidget(), tr("Save τ to the Model"),
         current == defaultModelPath() ? current.section(u'/', -1) : current, [this](const QString& path) {
             m_workspace->threshold.saveToModel(path, [workspace = m_workspace, path](const QString& problem) {
-                workspace->tasks.tell(problem.isEmpty() ? tr("The model in %1 now has this τ.").arg(path)
-                                                        : problem,
+                workspace->tasks.tell(problem.isEmpty()
+                                          ? tr("The model in %1 now has this τ. Any images that it was "
+                                               "fitted on are left out of the figures from now on.")
+                                                .arg(path)
+                                          : problem,
                                       !problem.isEmpty());
             });
         });

@@ -115,9 +115,9 @@ TrainingWizard::TrainingWizard(Workspace& workspace, QWidget* parent)
         }
     });
     connect(this, &QDialog::accepted, this, [this, &workspace] {
-        workspace.models.openWithImages(m_output->path(), TrainingSession::heldOutTableOf(m_output->path()));
-        workspace.tasks.tell(tr("These are the new model's held-out images. It was not trained on them, but "
-                                "its τ was set on them."));
+        workspace.tasks.tell(
+            tr("These are the new model's test images. They neither trained it nor set its τ."));
+        workspace.models.openWithImages(m_output->path(), m_session.heldOutTable());
     });
 }
 

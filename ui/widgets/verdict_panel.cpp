@@ -163,7 +163,7 @@ void VerdictPanel::showVerdict(const Explanation& explanation)
     const std::optional<double> chance = explanation.scores[Score::Chance];
     if (rejected) {
         m_headline->setText(tr("No class can be trusted"));
-    } else if (chance) {
+    } else if (chance && m_workspace->threshold.chanceHolds(explanation)) {
         m_headline->setText(name);
         m_chance->setText(
             tr("Chance that this class is right: %1 (softmax %2)").arg(chanceText(*chance), softmax));

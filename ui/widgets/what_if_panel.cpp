@@ -193,7 +193,9 @@ void WhatIfPanel::showOutcome()
         const QString softmax =
             tr("softmax %1").arg(chanceText(shown->classProbabilities[shown->predictedClass()]));
         labels[ClassRow]->setText(QString::fromStdString(readableClass(name)));
-        labels[ChanceRow]->setText(chance && !rejected ? chanceText(*chance) + u", " + softmax : softmax);
+        labels[ChanceRow]->setText(chance && m_workspace->threshold.chanceHolds(*shown)
+                                       ? chanceText(*chance) + u", " + softmax
+                                       : softmax);
         labels[ConfidenceRow]->setText(confidenceText(shown->confidence()) +
                                        (rejected ? tr(", below τ") : QString()));
         labels[AttributeRow]->setText(m_workspace->attributeName(shown->attributeRanking.front()));

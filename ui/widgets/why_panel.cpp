@@ -87,6 +87,7 @@ WhyPanel::WhyPanel(Workspace& workspace, QWidget* parent)
 
     connect(m_rival, &QComboBox::currentIndexChanged, this, &WhyPanel::showRival);
     connect(m_coverage, &QSpinBox::valueChanged, this, &WhyPanel::showClassSet);
+    connect(&workspace.threshold, &ThresholdState::tauChanged, this, &WhyPanel::showClassSet);
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, &WhyPanel::showPicture);
     connect(&workspace.inspector, &Inspector::currentChanged, this, [this] {
         m_rival->clear(); // also while it is hidden, since its classes may be another model's
@@ -170,6 +171,10 @@ void WhyPanel::showClassSet()
     if (!explanation || !model->recalibration) {
         m_classSet->setText(explanation ? tr("This model has no class sets. apnscope calibrate adds them.")
                                         : QString());
+        return;
+    }
+    if (!workspace().threshold.chanceHolds(*explanation)) {
+        m_classSet->setText(tr("None holds for an image that is out of distribution."));
         return;
     }
     constexpr qsizetype mostShown = 3;

@@ -93,6 +93,9 @@ std::vector<HeadOutput> TensorRunner::runBatches(std::span<const RgbImage> crops
     for (const HeadTensors& batch : batches) {
         std::ranges::move(batch.outputs(), std::back_inserter(outputs));
     }
+    for (HeadOutput& output : outputs) {
+        output.arithmetic = arithmetic;
+    }
     return outputs;
 }
 

@@ -1,11 +1,11 @@
 #include "core/pipeline/checkpoints/checkpoint_import.h"
 
 #include "core/domain/error.h"
+#include "core/pipeline/checkpoints/import_calibration.h"
 #include "core/pipeline/checkpoints/published_weights.h"
 #include "core/pipeline/checkpoints/weights_file.h"
 #include "core/pipeline/datasets/described_dataset.h"
 #include "core/pipeline/models/presets.h"
-#include "core/pipeline/training/calibrating.h"
 
 #include <algorithm>
 #include <format>
@@ -56,60 +56,6 @@ void compareWithPreset(const DescribedDataset& described, const Preset* preset, 
     }
 }
 
-void calibrate(const DescribedDataset& described, const ImportOptions& options, ImportResult& result,
-               const Job& job)
-{
-    constexpr std::size_t mostCalibrated = 500;
-    constexpr std::size_t mostSummarised = 1000;
-    // xlsa17's validation images are part of what the published models were trained on. A user's are not.
-    const bool heldOut =
-        !described.attributeTable.isEmpty() &&
-        std::ranges::count(described.dataset.images, Split::Validation, &DatasetImage::split) > 0;
-    std::vector<Example> pool;
-    std::vector<Example> training;
-    for (const DatasetImage& image : described.dataset.images) {
-        const Example example{
-            .image = {.path = image.path, .classIndex = image.classIndex, .role = Role::Calibration}};
-        if (isTrainable(image.split)) {
-            (heldOut && image.split == Split::Train ? training : pool).push_back(example);
-        }
-    }
-    const std::vector<Example> examples = evenly(pool, mostCalibrated);
-    // A calibration image in the reference would be its own nearest neighbour.
-    std::ranges::copy_if(heldOut ? std::span<const Example>() : std::span<const Example>(pool),
-                         std::back_inserter(training), [&](const Example& other) {
-                             return std::ranges::none_of(examples, [&](const Example& one) {
-                                 return one.image.path == other.image.path;
-                             });
-                         });
-    const OutputSource outputs = outputsOfNetwork(result.model, options.device, job);
-    result.model.reference = referenceFrom(evenly(training, mostSummarised), outputs);
-    const std::vector<ScoredExample> scored =
-        scoreExamples(examples, result.model.classes, result.model.reference, outputs);
-    result.refusedImages = examples.size() - scored.size();
-    result.summary.push_back(heldOut
-                                 ? recalibrate(result.model, scored)
-                                 : "The chance that a class is right cannot be fitted on training images. "
-                                   "apnscope calibrate fits it on others.");
-    std::optional<Calibration>& calibration = result.model.calibration;
-    calibration = calibrationFrom(result.model, scored, {}, options.falseRejection);
-    if (!calibration) {
-        result.summary.push_back(tooFewForTau(scored.size(), options.falseRejection));
-        return;
-    }
-    const std::string images = std::format("{} images of the dataset's {} split", scored.size(),
-                                           heldOut ? "validation" : "training");
-    result.summary.push_back(std::format("τ = {:.4f}, set to reject {:g}% of {}. No test image was read.",
-                                         calibration->tau, 100 * options.falseRejection, images));
-    if (!heldOut) {
-        calibration->origin = std::format("{:g}% false rejection on {}, which it was probably trained on",
-                                          100 * options.falseRejection, images);
-        result.summary.emplace_back(
-            "The checkpoint was probably trained on those images, as the published ones "
-            "were. Expect τ to reject more of new images, and their accuracy to be lower.");
-    }
-}
-
 } // namespace
 
 ImportResult importCheckpoint(const ImportOptions& options, const Job& job)
@@ -152,10 +98,26 @@ ImportResult importCheckpoint(const ImportOptions& options, const Job& job)
         result.summary.emplace_back(
             "No standard ResNet has that depth. Check that the file lacks no whole block.");
     }
-    applySettings(options, preset, result);
+    ImportOptions settled = options;
+    if (preset == nullptr && !options.pooling) {
+        settled.pooling = likelyPooling(result.model, dataset, options.device, job);
+        if (settled.pooling) {
+            result.summary.emplace_back(
+                "The pooling is the one with which more of the training images get their own class.");
+        }
+    }
+    applySettings(settled, preset, result);
     compareWithPreset(described, preset, result);
+    // A published checkpoint was trained on xlsa17's split, which has a part of any other split's test
+    // images.
+    if (preset == nullptr || !dataset.published || dataset.layout.ends_with("xlsa17 split")) {
+        result.model.record = recordOfTraining(described, job);
+    } else {
+        result.summary.emplace_back(
+            "Without xlsa17's att_splits.mat, the model cannot tell which images trained it.");
+    }
     if (options.calibrate) {
-        calibrate(described, options, result, job);
+        calibrateImport(described, options, result, job);
     } else {
         result.summary.emplace_back("Not calibrated: the model gives no OOD verdict until you set τ.");
     }

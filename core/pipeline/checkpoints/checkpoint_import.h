@@ -31,7 +31,7 @@ struct ImportResult
     std::size_t refusedImages = 0;    ///< unreadable, and left out of the calibration; each was a notice
 };
 
-/// Turns a checkpoint of the published code into a model. It never reads a test image, and writes nothing.
+/// Turns a checkpoint of the published code into a model. It writes nothing.
 /// Throws Error or Cancelled.
 ImportResult importCheckpoint(const ImportOptions& options, const Job& job);
 

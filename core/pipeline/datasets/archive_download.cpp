@@ -1,11 +1,11 @@
 #include "core/pipeline/datasets/archive_download.h"
 
 #include "core/pipeline/files/file_io.h"
+#include "core/pipeline/files/file_lock.h"
 #include "core/pipeline/files/http.h"
 
 #include <QCryptographicHash>
 #include <QDir>
-#include <QLockFile>
 #include <QProcess>
 
 using namespace Qt::StringLiterals;
@@ -117,9 +117,8 @@ QString downloadDataset(const DatasetArchive& archive, const QString& folder, co
     if (!part.open(QIODevice::ReadWrite | QIODevice::Append | QIODevice::Unbuffered)) {
         throw writeError(part);
     }
-    QLockFile lock(target + u".lock");
-    lock.setStaleLockTime(0);
-    if (!lock.tryLock()) {
+    FileLock lock(target);
+    if (lock.acquire() == FileLock::Result::Busy) {
         throw fileError(target, u"another process is downloading it"_s);
     }
     if (part.size() < archive.bytes) {

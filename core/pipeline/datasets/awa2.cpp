@@ -54,8 +54,8 @@ std::optional<Dataset> listAwa2(const QString& folder, const Job& job)
     QStringList present;
     // The lists alone are enough to import a checkpoint.
     if (QFileInfo(dataset.imageFolder).isDir() && !QDir(dataset.imageFolder).isEmpty()) {
-        std::ranges::transform(imagesUnder(dataset.imageFolder, job), std::back_inserter(present),
-                               lastTwoParts);
+        std::ranges::transform(imagesUnder(dataset.imageFolder, job, &dataset.unreadableFolders),
+                               std::back_inserter(present), lastTwoParts);
     }
 
     const QString xlsaPath = findXlsaSplit(root.path(), u"AWA2"_s);

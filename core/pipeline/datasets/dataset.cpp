@@ -3,6 +3,7 @@
 #include <QDir>
 
 #include <algorithm>
+#include <utility>
 
 namespace apn {
 
@@ -39,10 +40,10 @@ QString firstPresent(const QString& root, const QStringList& candidates)
 
 void removeAbsent(Dataset& dataset, const Job& job)
 {
-    dataset.absentImages = std::erase_if(dataset.images, [&](const DatasetImage& image) {
+    for (DatasetImage& image : std::exchange(dataset.images, {})) {
         job.throwIfStopped();
-        return !QFile::exists(image.path);
-    });
+        (QFile::exists(image.path) ? dataset.images : dataset.absent).push_back(std::move(image));
+    }
 }
 
 } // namespace apn

@@ -15,6 +15,7 @@ struct DatasetImage
     QString name; ///< as the dataset lists it, from its image folder
     std::size_t classIndex = unlabelled;
     Split split = Split::None;
+    bool copyOfTraining = false; ///< set by openDataset(): a test image with the bytes of a training image
 };
 
 struct Dataset
@@ -24,7 +25,9 @@ struct Dataset
     std::string layout;  ///< in words, such as "CUB with the xlsa17 split"
     std::vector<std::string> classNames;
     std::vector<DatasetImage> images; ///< sorted by name
-    std::size_t absentImages = 0;     ///< listed, and taken out by removeAbsent()
+    std::vector<DatasetImage> absent; ///< listed, and taken out by removeAbsent()
+    QStringList unreadableFolders;    ///< whose images are therefore not listed
+    bool published = false;           ///< CUB, AWA2 or SUN, whose names identify their images
 
     // Only where the layout has them and they are read.
     std::vector<std::string> attributeNames;
@@ -45,7 +48,7 @@ void setImages(Dataset& dataset, std::vector<ListedImage> images);
 /// The first of the paths that exists under `root`; empty if none does.
 QString firstPresent(const QString& root, const QStringList& candidates);
 
-/// Takes out the images that are not on disk, and counts them.
+/// Takes out the images that are not on disk, and keeps them as absent.
 void removeAbsent(Dataset& dataset, const Job& job);
 
 } // namespace apn

@@ -8,6 +8,7 @@
 #include "core/pipeline/datasets/xlsa_split.h"
 #include "core/pipeline/files/file_io.h"
 
+#include <QDir>
 #include <QFileInfo>
 #include <QSet>
 
@@ -25,6 +26,7 @@ std::optional<DescribedDataset> readPublished(const QString& folder, const Job& 
     for (const auto& [list, describe] :
          {std::pair{listCub, describeCub}, {listAwa2, describeAwa2}, {listSun, describeSun}}) {
         if (std::optional<Dataset> dataset = list(folder, job)) {
+            dataset->published = true;
             const QString xlsaPath = describe(*dataset, job);
             const std::optional<Matrix> stored =
                 xlsaPath.isEmpty() ? std::nullopt : readXlsaAttributes(xlsaPath, *dataset);
@@ -54,12 +56,36 @@ std::vector<std::size_t> rowsOfClasses(const Dataset& dataset, const AttributeTa
                           : u"Correct the names, or add the rows."_s);
 }
 
+/// A class whose images are only out of reach must not become an unseen one, nor be trained on a part of
+/// them.
+void requireAllClassFolders(const Dataset& dataset, const AttributeTable& table)
+{
+    if (!dataset.unreadableFolders.isEmpty()) {
+        throw unreachableError(dataset.unreadableFolders.front());
+    }
+    const auto foldersIn = [](const QString& folder) {
+        return QDir(folder).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot);
+    };
+    QFileInfoList folders = foldersIn(dataset.source);
+    for (const QFileInfo& folder : foldersIn(dataset.source)) {
+        folders +=
+            splitCalled(folder.fileName()) == Split::Train ? foldersIn(folder.filePath()) : QFileInfoList();
+    }
+    for (const QFileInfo& folder : std::as_const(folders)) {
+        const std::string name = folder.fileName().toStdString();
+        if (QDir(folder.filePath()).isEmpty() && placesOf({&name, 1}, table.classNames).front() != noPlace) {
+            throw unreachableError(folder.filePath());
+        }
+    }
+}
+
 DescribedDataset readOwn(const QString& folder, const QString& attributeTable, const Job& job)
 {
     DescribedDataset described{.attributeTable =
                                    attributeTable.isEmpty() ? findAttributeTable(folder) : attributeTable};
     AttributeTable table = readAttributeTable(described.attributeTable, job);
     Dataset& dataset = described.dataset = listDataset(folder, job);
+    requireAllClassFolders(dataset, table);
     if (dataset.classNames.empty()) {
         throw fileError(folder, u"the images are not in class folders"_s,
                         u"Put each class's images in a folder of its name."_s);
@@ -102,9 +128,9 @@ void settleImages(DescribedDataset& described, const Job& job)
     }
     const std::size_t listedImages = dataset.images.size();
     removeAbsent(dataset, job);
-    if (dataset.absentImages > 0) {
+    if (!dataset.absent.empty()) {
         job.onNotice(std::format("{}: {} of the {} listed images are absent; {} are present.",
-                                 dataset.source.toStdString(), dataset.absentImages, listedImages,
+                                 dataset.source.toStdString(), dataset.absent.size(), listedImages,
                                  dataset.images.size()));
     }
 }
@@ -148,6 +174,13 @@ Matrix withUnitColumns(Matrix matrix)
         }
     }
     return matrix;
+}
+
+Error unreachableError(const QString& folder)
+{
+    return fileError(
+        folder, u"the folder is empty or cannot be read, so the model would lack its images"_s,
+        u"Check its permissions, or mount its share. If it is meant to have no images, remove it."_s);
 }
 
 } // namespace apn

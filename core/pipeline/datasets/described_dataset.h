@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/domain/error.h"
 #include "core/pipeline/datasets/dataset.h"
 
 namespace apn {
@@ -24,5 +25,8 @@ DescribedDataset readDescribedDataset(const QString& folder, const QString& attr
 
 /// A column of zeros stays as it is.
 Matrix withUnitColumns(Matrix matrix);
+
+/// For a folder of a class whose images are out of reach.
+Error unreachableError(const QString& folder);
 
 } // namespace apn

@@ -7,6 +7,8 @@
 
 namespace apn {
 
+class CsvReader;
+
 std::optional<Dataset> listAwa2(const QString& folder, const Job& job);
 std::optional<Dataset> listSun(const QString& folder, const Job& job);
 
@@ -28,6 +30,8 @@ Dataset listImageTable(const QString& path);
 
 /// What people call a split. Nothing for any other word.
 std::optional<Split> splitCalled(const QString& word);
+/// Of the table's present row. Throws Error for any other word.
+Split splitOfRow(const CsvReader& table, std::optional<qsizetype> column);
 
 /// The names that a table's columns may have, in order of preference.
 const QStringList& pathColumns();

@@ -4,6 +4,7 @@
 #include "core/pipeline/datasets/layouts.h"
 #include "core/pipeline/datasets/name_matching.h"
 #include "core/pipeline/files/file_io.h"
+#include "core/pipeline/images/fingerprints.h"
 
 #include <QFileInfo>
 
@@ -20,6 +21,28 @@ std::string counted(std::size_t count, const char* one, const char* several)
     return std::format("{} {}", count, count == 1 ? one : several);
 }
 
+void markCopiesOfTraining(Dataset& dataset, const Job& job)
+{
+    QStringList paths;
+    std::vector<DatasetImage*> tests;
+    for (DatasetImage& image : dataset.images) {
+        if (isTrainable(image.split)) {
+            paths.append(image.path);
+        } else if (image.split == Split::Test) {
+            tests.push_back(&image);
+        }
+    }
+    const qsizetype training = paths.size();
+    if (training == 0 || tests.empty()) {
+        return;
+    }
+    std::ranges::transform(tests, std::back_inserter(paths), &DatasetImage::path);
+    const std::vector<qsizetype> firsts = firstWithSameBytes(paths, job, training);
+    for (qsizetype index = training; DatasetImage* image : tests) {
+        image->copyOfTraining = firsts[index++] < training;
+    }
+}
+
 } // namespace
 
 Dataset listDataset(const QString& path, const Job& job)
@@ -29,6 +52,7 @@ Dataset listDataset(const QString& path, const Job& job)
     }
     for (const auto list : {listCub, listAwa2, listSun}) {
         if (std::optional<Dataset> dataset = list(path, job)) {
+            dataset->published = true;
             return std::move(*dataset);
         }
     }
@@ -47,6 +71,7 @@ Dataset openDataset(const QString& path, const Job& job)
         throw fileError(path, u"none of the images that it lists is present"_s,
                         u"The first was looked for at " + first);
     }
+    markCopiesOfTraining(dataset, job);
     return dataset;
 }
 
@@ -75,11 +100,12 @@ DatasetSummary summarise(const Dataset& dataset, const Model& model)
 {
     const ClassJoin join = joinClasses(dataset, model);
     DatasetSummary summary{
-        .layout = dataset.layout, .images = dataset.images.size(), .absent = dataset.absentImages};
+        .layout = dataset.layout, .images = dataset.images.size(), .absent = dataset.absent.size()};
     std::set<std::int32_t> classes;
     for (const DatasetImage& image : dataset.images) {
         summary.training += isTrainable(image.split) ? 1 : 0;
         summary.test += image.split == Split::Test ? 1 : 0;
+        summary.copies += image.copyOfTraining ? 1 : 0;
         summary.unlabelled += image.classIndex == DatasetImage::unlabelled ? 1 : 0;
         classes.insert(join.trueClassOf(image));
     }
@@ -100,6 +126,10 @@ std::string DatasetSummary::text() const
         words += std::format(" ({} training, {} test)", training, test);
     }
     words += absent > 0 ? std::format(", and {} listed but missing.", absent) : ".";
+    if (copies > 0) {
+        words += std::format(" Test images that are copies of training images, and do not count as test: {}.",
+                             copies);
+    }
     const std::size_t classes = seenClasses + unseenClasses + unknownClasses;
     if (classes == 0) {
         return words + " No labels, so no accuracy and no reliability diagram.";

@@ -35,6 +35,7 @@ struct DatasetSummary
     std::size_t absent = 0;
     std::size_t training = 0;
     std::size_t test = 0;
+    std::size_t copies = 0; ///< of those, the ones with the bytes of a training image
     std::size_t unlabelled = 0;
     std::size_t seenClasses = 0; ///< by the model
     std::size_t unseenClasses = 0;

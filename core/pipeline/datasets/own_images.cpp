@@ -46,19 +46,33 @@ const QStringList& labelColumns()
 std::optional<Split> splitCalled(const QString& word)
 {
     static const QHash<QString, Split> splits{
-        {u"train"_s, Split::Train},     {u"training"_s, Split::Train},   {u"trainval"_s, Split::Train},
-        {u"val"_s, Split::Validation},  {u"valid"_s, Split::Validation}, {u"validation"_s, Split::Validation},
-        {u"test"_s, Split::Test},       {u"testing"_s, Split::Test},     {u"test_seen"_s, Split::Test},
-        {u"test_unseen"_s, Split::Test}};
+        {u"train"_s, Split::Train},      {u"training"_s, Split::Train},
+        {u"trainval"_s, Split::Train},   {u"val"_s, Split::Validation},
+        {u"valid"_s, Split::Validation}, {u"validation"_s, Split::Validation},
+        {u"test"_s, Split::Test},        {u"testing"_s, Split::Test},
+        {u"test_seen"_s, Split::Test},   {u"test_unseen"_s, Split::Test},
+        {u"dev"_s, Split::Validation},   {u"holdout"_s, Split::Test}};
     const auto found = splits.find(word.toLower());
     return found == splits.end() ? std::nullopt : std::optional(*found);
 }
 
+Split splitOfRow(const CsvReader& table, std::optional<qsizetype> column)
+{
+    const QString word = table.text(column);
+    const std::optional<Split> split = isMissingValue(word) ? Split::None : splitCalled(word);
+    if (!split) {
+        throw table.error(u"the split \"%1\" is not train, val or test"_s.arg(word),
+                          u"Write one of those, or rename the column to have it passed over."_s);
+    }
+    return *split;
+}
+
 Dataset listFolder(const QString& folder, const Job& job)
 {
+    Dataset dataset{.source = folder, .imageFolder = folder};
     std::vector<ListedImage> images;
     const qsizetype prefix = QDir(folder).filePath(u"x"_s).size() - 1;
-    for (const QString& path : imagesUnder(folder, job)) {
+    for (const QString& path : imagesUnder(folder, job, &dataset.unreadableFolders)) {
         images.push_back({.name = path.sliced(prefix)});
     }
     // A loose image beside the split folders must not turn them into classes.
@@ -71,7 +85,7 @@ Dataset listFolder(const QString& folder, const Job& job)
         image.split = hasSplits ? splitCalled(folderAt(image.name, 0)).value_or(Split::None) : Split::None;
     }
     testOnValidation(images);
-    Dataset dataset{.source = folder, .imageFolder = folder};
+
     setImages(dataset, std::move(images));
     dataset.layout = dataset.classNames.empty() ? "A folder of images" : "Class folders";
     return dataset;
@@ -94,12 +108,10 @@ Dataset listImageTable(const QString& path)
             throw table.error(u"%1 was listed before"_s.arg(name));
         }
         listed.insert(name);
-        const QString word = table.text(splitColumn);
-        const std::optional<Split> split = word.isEmpty() ? Split::None : splitCalled(word);
-        if (!split) {
-            throw table.error(u"the split \"%1\" is not train, val or test"_s.arg(word));
-        }
-        images.push_back({.name = name, .className = table.text(labelColumn).simplified(), .split = *split});
+        const QString label = table.text(labelColumn).simplified();
+        images.push_back({.name = name,
+                          .className = isMissingValue(label) ? QString() : label,
+                          .split = splitOfRow(table, splitColumn)});
     }
     testOnValidation(images);
     Dataset dataset{.source = path, .imageFolder = QFileInfo(path).path(), .layout = "A table of images"};

@@ -124,7 +124,7 @@ std::optional<bool> CsvReader::flag(std::optional<qsizetype> column) const
     static const QStringList yes = u"1 true yes y t"_s.split(u' ');
     static const QStringList no = u"0 false no n f"_s.split(u' ');
     const QString cell = text(column);
-    if (!column || cell.isEmpty()) {
+    if (!column || isMissingValue(cell)) {
         return std::nullopt;
     }
     bool numeric = false;
@@ -145,6 +145,12 @@ std::string csvCell(std::string_view text)
     }
     // Semicolons and tabs too: a spreadsheet that splits on them would start a new, unguarded cell there.
     return text.find_first_of(",;\t\"\r\n") == std::string_view::npos ? cell : '"' + cell + '"';
+}
+
+bool isMissingValue(const QString& cell)
+{
+    static const QStringList words = u"NA N/A n/a <NA> #N/A nan NaN NAN null NULL \\N"_s.split(u' ');
+    return cell.isEmpty() || words.contains(cell);
 }
 
 } // namespace apn

@@ -18,6 +18,9 @@ public:
     /// underscores. Throws Error if the header has it twice.
     std::optional<qsizetype> column(const QStringList& names) const;
 
+    /// The name of a column, as column() takes it.
+    const QString& nameOf(qsizetype column) const { return m_header[column]; }
+
     /// Moves to the next row that is not empty. False at the end. Throws Error if it does not fit the header.
     bool next() { return m_records.nextRow(m_header.size()); }
 
@@ -47,5 +50,8 @@ private:
 
 /// Text as one cell between commas. What a spreadsheet would run as a formula gets an apostrophe in front.
 std::string csvCell(std::string_view text);
+
+/// Whether a cell is empty, or is what pandas, R, NumPy, SQL or a spreadsheet write for an empty one.
+bool isMissingValue(const QString& cell);
 
 } // namespace apn

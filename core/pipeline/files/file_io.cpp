@@ -4,6 +4,11 @@
 #include <QFileInfo>
 #include <QSaveFile>
 
+#include <algorithm>
+#include <filesystem>
+#include <format>
+#include <sys/stat.h>
+
 using namespace Qt::StringLiterals;
 
 namespace apn {
@@ -65,6 +70,26 @@ void requireWritable(const QString& path)
     if (!file.open(QIODevice::WriteOnly)) {
         throw writeError(file);
     }
+}
+
+void requireNotAmong(const QString& output, const QStringList& inputs)
+{
+    const auto isOutput = [target = QFileInfo(output).filesystemFilePath()](const QString& input) {
+        std::error_code absent;
+        return std::filesystem::equivalent(target, QFileInfo(input).filesystemFilePath(), absent);
+    };
+    if (QFileInfo::exists(output) && std::ranges::any_of(inputs, isOutput)) {
+        throw fileError(output, u"the export would replace its own input"_s, u"Give it another name."_s);
+    }
+}
+
+std::string versionOf(const QString& path)
+{
+    struct stat file{};
+    return stat(QFile::encodeName(path).constData(), &file) == 0
+               ? std::format("{} {} {} {}", file.st_ino, file.st_size, file.st_mtim.tv_sec,
+                             file.st_mtim.tv_nsec)
+               : std::string();
 }
 
 } // namespace apn

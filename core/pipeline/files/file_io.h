@@ -4,6 +4,7 @@
 
 #include <QByteArray>
 #include <QString>
+#include <QStringList>
 
 class QFileDevice;
 
@@ -26,5 +27,12 @@ void writeFile(const QString& path, QByteArrayView bytes);
 
 /// Throws the Error that writeFile() would, and changes nothing. For use before long work.
 void requireWritable(const QString& path);
+
+/// Throws Error if `output` is one of the `inputs`, under any name.
+void requireNotAmong(const QString& output, const QStringList& inputs);
+
+/// Tells whether a file is still the one that was read: it differs once the file is changed or replaced. It
+/// is empty if there is no such file.
+std::string versionOf(const QString& path);
 
 } // namespace apn

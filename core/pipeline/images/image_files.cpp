@@ -45,6 +45,8 @@ FolderContent contentOf(const QString& folder)
             content.folders.append(directory.filePath(name));
         } else if (decodableSuffixes().contains(suffix) || suffix == u"heic" || suffix == u"heif") {
             content.images.append(directory.filePath(name));
+        } else if (!entry->exists(ignored)) {
+            content.folders.append(directory.filePath(name)); // it may stand for one
         }
     }
     content.readable = !failure;
@@ -68,7 +70,7 @@ QStringList imagesIn(const QString& folder)
     return contentOf(folder).images;
 }
 
-QStringList imagesUnder(const QString& folder, const Job& job)
+QStringList imagesUnder(const QString& folder, const Job& job, QStringList* unreadable)
 {
     if (!QFileInfo(folder).isDir()) {
         throw fileError(folder, u"there is no such folder"_s);
@@ -89,6 +91,9 @@ QStringList imagesUnder(const QString& folder, const Job& job)
                                              : fileError(directory, u"the folder cannot be read"_s,
                                                          u"Check its permissions."_s))
                              .what());
+            if (unreadable != nullptr) {
+                unreadable->append(directory);
+            }
         }
         paths += content.images;
         pending += content.folders;
@@ -98,6 +103,19 @@ QStringList imagesUnder(const QString& folder, const Job& job)
     }
     paths.sort();
     return paths;
+}
+
+bool isOutOfReach(const QString& path)
+{
+    namespace fs = std::filesystem;
+    fs::path place = QFileInfo(path).filesystemAbsoluteFilePath();
+    std::error_code failure;
+    while (fs::symlink_status(place, failure).type() == fs::file_type::not_found &&
+           place.has_relative_path()) {
+        place = place.parent_path();
+    }
+    return !fs::exists(place, failure) ||
+           (fs::is_directory(place, failure) && (fs::is_empty(place, failure) || failure));
 }
 
 } // namespace apn

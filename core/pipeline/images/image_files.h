@@ -16,8 +16,12 @@ const QStringList& decodableSuffixes();
 /// The images directly in a folder.
 QStringList imagesIn(const QString& folder);
 
-/// The images at any depth. Links are followed, each folder once. A subfolder that cannot be read is a
-/// notice. Throws Error if there is no image.
-QStringList imagesUnder(const QString& folder, const Job& job = {});
+/// The images at any depth. Links are followed, each folder once. A subfolder that cannot be read, or a link
+/// to one that leads nowhere, is a notice, and is added to `unreadable`. Throws Error if there is no image.
+QStringList imagesUnder(const QString& folder, const Job& job = {}, QStringList* unreadable = nullptr);
+
+/// Whether a file that was not found may only be hidden: by a folder that cannot be entered, a link that
+/// leads nowhere, or an empty folder, which is how a share looks that is not mounted.
+bool isOutOfReach(const QString& path);
 
 } // namespace apn

@@ -1,5 +1,8 @@
 #include "core/pipeline/models/calibration_json.h"
 
+#include <QByteArray>
+#include <QtEndian>
+
 #include <algorithm>
 #include <cmath>
 #include <ranges>
@@ -54,6 +57,25 @@ std::vector<StoredImage> imagesFrom(const Json& json, bool labelled)
         }
     }
     return images;
+}
+
+std::string asBase64(const ImageSet& set)
+{
+    const std::span<const Fingerprint> prints = set.ascending();
+    QByteArray bytes(static_cast<qsizetype>(prints.size_bytes()), '\0');
+    qToBigEndian<Fingerprint>(prints.data(), std::ssize(prints), bytes.data());
+    return bytes.toBase64().toStdString();
+}
+
+ImageSet setFrom(const std::string& base64)
+{
+    const auto bytes = QByteArray::fromBase64Encoding(QByteArray::fromStdString(base64),
+                                                      QByteArray::AbortOnBase64DecodingErrors);
+    requireSound(bytes && bytes.decoded.size() % sizeof(Fingerprint) == 0,
+                 "its record of images is malformed");
+    std::vector<Fingerprint> prints(bytes.decoded.size() / sizeof(Fingerprint));
+    qFromBigEndian<Fingerprint>(bytes.decoded.constData(), std::ssize(prints), prints.data());
+    return ImageSet(std::move(prints));
 }
 
 } // namespace
@@ -138,6 +160,22 @@ std::optional<Recalibration> storedRecalibration(const Json& json)
                      std::ranges::count(recalibrations(), read.best) > 0,
                  "its recalibration is malformed");
     return read;
+}
+
+Json toJson(const ImageRecord& record)
+{
+    return {{"knows_training", record.knowsTraining},
+            {"trained", asBase64(record.trained)},
+            {"calibrated", asBase64(record.calibrated)},
+            {"reserved", asBase64(record.reserved)}};
+}
+
+ImageRecord storedRecord(const Json& json)
+{
+    return {.knowsTraining = json.at("knows_training"),
+            .trained = setFrom(json.at("trained")),
+            .calibrated = setFrom(json.at("calibrated")),
+            .reserved = setFrom(json.at("reserved"))};
 }
 
 Traits storedTraits(const Json& json, std::size_t attributeCount, std::size_t classCount)

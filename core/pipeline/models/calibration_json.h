@@ -15,6 +15,9 @@ Calibration storedCalibration(const Json& json);
 Json toJson(const std::optional<Recalibration>& recalibration);
 std::optional<Recalibration> storedRecalibration(const Json& json);
 
+Json toJson(const ImageRecord& record);
+ImageRecord storedRecord(const Json& json);
+
 /// The entry "traits" of an object, if it has one.
 Traits storedTraits(const Json& json, std::size_t attributeCount, std::size_t classCount);
 

@@ -62,6 +62,7 @@ Json toJson(const Model& model)
             {"backbone", model.hubBackbone ? toJson(*model.hubBackbone) : Json()},
             {"calibration", model.calibration ? toJson(*model.calibration) : Json()},
             {"recalibration", toJson(model.recalibration)},
+            {"images", toJson(model.record)},
             {"reference", model.reference ? Json{{"spread", model.reference->spread}} : Json()}};
 }
 
@@ -172,6 +173,9 @@ Model toModel(QByteArrayView bytes)
     model.recalibration = storedRecalibration(json.value("recalibration", Json()));
     if (const Json reference = json.value("reference", Json()); !reference.is_null()) {
         model.reference = readReference(reference, tensors, model.heads.prototypes);
+    }
+    if (json.contains("images")) { // from version 3
+        model.record = storedRecord(json.at("images"));
     }
     if (!json.at("backbone").is_null()) {
         model.hubBackbone = readHubFile(json.at("backbone"));

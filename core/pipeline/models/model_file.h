@@ -7,7 +7,7 @@
 namespace apn {
 
 /// The newest model format that this program reads, and the one that it writes. See docs/file-formats.md.
-inline constexpr int modelFormatVersion = 2;
+inline constexpr int modelFormatVersion = 3;
 
 /// The model that is built into the program.
 QString defaultModelPath();

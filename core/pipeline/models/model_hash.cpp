@@ -49,4 +49,13 @@ std::string modelHash(const Model& model)
     return hash.result().toHex().toStdString();
 }
 
+std::string recordHash(const ImageRecord& record)
+{
+    QCryptographicHash hash(QCryptographicHash::Sha256);
+    hash.addData(std::format("{} {} ", record.knowsTraining, record.trained.ascending().size()));
+    hash.addData(std::as_bytes(record.trained.ascending()));
+    hash.addData(std::as_bytes(record.calibrated.ascending()));
+    return record == ImageRecord() ? std::string() : hash.result().first(8).toHex().toStdString();
+}
+
 } // namespace apn

@@ -3,54 +3,52 @@
 #include "core/pipeline/datasets/layouts.h"
 #include "core/pipeline/files/csv.h"
 #include "core/pipeline/files/file_io.h"
+#include "core/pipeline/runs/table_labels.h"
+#include "core/pipeline/runs/two_class_scores.h"
 
 #include <QDir>
 
 #include <format>
+#include <ranges>
+#include <utility>
 
 using namespace Qt::StringLiterals;
 
 namespace apn {
 namespace {
 
-/// Numbers a table's names as they come. Spellings that differ only in letter case or spacing are one name,
-/// and so are "3" and "3.0", which is how pandas writes a column of whole numbers with a gap in it.
-class Names
+using Side = TableLabels::Column;
+
+/// As other tools name them. What only `label` and its like name may be either, as the constructor tells.
+const QStringList& truthColumns()
 {
-public:
-    std::int32_t indexOf(const QString& name)
-    {
-        if (name.isEmpty()) {
-            return noIndex;
-        }
-        if (const auto known = m_bySpelling.constFind(name); known != m_bySpelling.cend()) {
-            return *known;
-        }
-        bool numeric = false;
-        const double number = QString(name).replace(u',', u'.').toDouble(&numeric);
-        const QString key = numeric ? QString::number(number, 'g', QLocale::FloatingPointShortest)
-                                    : name.simplified().toCaseFolded();
-        if (!m_byKey.contains(key)) {
-            m_byKey.insert(key, static_cast<std::int32_t>(m_names.size()));
-            m_names.push_back(name.toStdString());
-        }
-        return *m_bySpelling.insert(name, m_byKey.value(key));
-    }
+    static const QStringList names =
+        u"true_label y_true target true_class ground_truth gt truth actual"_s.split(u' ');
+    return names;
+}
 
-    const std::vector<std::string>& names() const { return m_names; }
-
-private:
-    QHash<QString, std::int32_t> m_bySpelling;
-    QHash<QString, std::int32_t> m_byKey;
-    std::vector<std::string> m_names;
-};
+const QStringList& predictionColumns()
+{
+    static const QStringList names =
+        u"pred_label predicted_label prediction pred y_pred predicted predicted_class pred_class"_s.split(
+            u' ');
+    return names;
+}
 
 class PredictionReader
 {
 public:
     explicit PredictionReader(const QString& path)
-        : m_table(path, {u"confidence"_s})
+        : m_table(path, confidenceColumns())
     {
+        // A plain `label` is the truth, unless another column is. Beside a named prediction it wins over
+        // `target`.
+        if (m_label &&
+            (!m_trueLabel || (m_predictedLabel && m_table.nameOf(*m_trueLabel) != u"true_label"))) {
+            m_trueLabel = m_label;
+        } else if (m_label && !m_predictedLabel && !m_correct && m_table.nameOf(*m_label) == u"label") {
+            takeForPrediction();
+        }
         for (std::size_t rank = 0; rank < topAttributeCount; ++rank) {
             m_attributeColumns.at(rank) = m_table.column({u"attribute_%1"_s.arg(rank + 1)});
             m_attributeConfidenceColumns.at(rank) =
@@ -74,18 +72,157 @@ public:
             }
             rows.at(ood == true ? 1 : 0).push_back(readRow(id));
         }
+        if (m_trueLabel == m_label && !m_predictedLabel && !m_correct &&
+            m_table.nameOf(m_confidence) == u"prob") {
+            takeLabelsAsPredictions(rows);
+        }
+        m_classes.join();
+        m_names = m_classes.classNames();
+        m_attributes.join();
+        for (ScoredImage& image : rows | std::views::join) {
+            for (std::int32_t* label : {&image.trueClass, &image.predictedClass, &image.zeroShotClass}) {
+                *label = m_classes.classOf(*label);
+            }
+            std::ranges::transform(image.topAttributes, image.topAttributes.begin(),
+                                   [this](std::int32_t label) { return m_attributes.classOf(label); });
+        }
+        convertTwoClassScores(rows);
+        judgeRows(rows.front());
         return rows;
     }
 
-    Vocabulary vocabulary() const
+    /// Its p(x) is no probability, and its validation rows are from a training split.
+    bool isOurExport() const { return m_attributeColumns.front().has_value(); }
+
+    /// Without its rows.
+    ScoreSource source() const
     {
-        Vocabulary words{
-            .classes = m_classes.names(), .familiarity = m_familiarity, .attributes = m_attributes.names()};
-        words.familiarity.resize(words.classes.size(), Familiarity::Unknown);
-        return words;
+        Vocabulary words{.classes = m_names,
+                         .familiarity = std::vector(m_names.size(), Familiarity::Unknown),
+                         .attributes = m_attributes.classNames()};
+        for (const auto& [label, familiarity] : m_familiarity) {
+            if (const std::int32_t index = m_classes.classOf(label); index != noIndex) {
+                words.familiarity[index] = familiarity;
+            }
+        }
+        return {.set = {.knowsTraining = m_marksTraining, .vocabulary = std::move(words)},
+                .labelFault = m_fault,
+                .readingNotes = m_notes};
     }
 
 private:
+    using Rows = std::array<std::vector<ScoredImage>, 2>;
+
+    /// timm writes its prediction as `label`, beside `prob`. Only a probability of class 1 goes with true
+    /// labels.
+    void takeLabelsAsPredictions(Rows& rows)
+    {
+        TableLabels joined = m_classes;
+        joined.join();
+        const std::vector<std::string>& names = joined.classNames();
+        if (!m_label || m_table.nameOf(*m_label) != u"label" ||
+            (names.size() <= 2 &&
+             std::ranges::all_of(names,
+                                 [](const std::string& name) { return polarityOf(name).has_value(); }) &&
+             std::ranges::any_of(rows | std::views::join,
+                                 [](const ScoredImage& image) { return image.confidence < 0.5; }))) {
+            return;
+        }
+        for (ScoredImage& image : rows | std::views::join) {
+            image.predictedClass = std::exchange(image.trueClass, noIndex);
+        }
+        m_trueLabel.reset();
+        takeForPrediction();
+    }
+
+    void takeForPrediction()
+    {
+        m_predictedLabel = m_label;
+        m_notes.emplace_back("The column label is taken for the prediction, as timm writes it. If it is the "
+                             "truth, call it true_label.");
+    }
+
+    /// The place of the class with that polarity, which is added if no row has it.
+    std::int32_t classOfPolarity(bool positive)
+    {
+        const auto found = std::ranges::find(m_names, std::optional(positive), polarityOf);
+        const auto index = static_cast<std::int32_t>(found - m_names.begin());
+        if (found == m_names.end()) {
+            m_names.emplace_back(positive ? "1" : "0");
+        }
+        return index;
+    }
+
+    void convertTwoClassScores(Rows& rows)
+    {
+        const QString column = m_table.nameOf(m_confidence);
+        const bool usualNames = !m_names.empty() && m_names.size() <= 2 &&
+                                std::ranges::all_of(m_names, [](const std::string& name) {
+                                    return polarityOf(name).has_value();
+                                });
+        if (!m_predictedLabel && !m_correct && usualNames && column != u"confidence" && column != u"conf") {
+            const std::array classes{classOfPolarity(false), classOfPolarity(true)};
+            for (ScoredImage& image : rows | std::views::join) {
+                image.predictedClass =
+                    image.error.empty() ? classes.at(image.confidence > 0.5 ? 1 : 0) : noIndex;
+            }
+            turnToConfidences(rows, classes[1]);
+        } else if (const std::optional<std::int32_t> positive = positiveClassOf(rows.front(), m_names);
+                   positive && !isOurExport()) {
+            turnToConfidences(rows, *positive);
+        }
+    }
+
+    void turnToConfidences(Rows& rows, std::int32_t positive)
+    {
+        for (ScoredImage& image : rows | std::views::join) {
+            if (image.predictedClass != positive && image.predictedClass != noIndex) {
+                image.confidence = 1 - image.confidence;
+            }
+        }
+        m_notes.push_back(
+            std::format("There are two classes, and the column {} has the probability of {}. So the "
+                        "confidence is 1 less it where the other class is predicted.",
+                        m_table.nameOf(m_confidence).toStdString(),
+                        positive == noIndex ? "the positive class" : "class " + m_names[positive]));
+    }
+
+    void judgeRows(std::vector<ScoredImage>& rows)
+    {
+        const auto hasPrediction = [](const ScoredImage& image) { return image.predictedClass != noIndex; };
+        if (m_correct || std::ranges::none_of(rows, hasPrediction)) {
+            return;
+        }
+        m_fault = m_classes.fault(rows);
+        std::size_t unanswered = 0;
+        for (ScoredImage& image : rows) {
+            if (!m_fault && image.trueClass != noIndex && image.error.empty()) {
+                image.correctness =
+                    image.trueClass == image.predictedClass ? Correctness::Right : Correctness::Wrong;
+                unanswered += hasPrediction(image) ? 0 : 1;
+            }
+        }
+        if (unanswered > 0) {
+            m_notes.push_back(
+                std::format("Labelled rows with no prediction, which count as wrong: {}.", unanswered));
+        }
+    }
+
+    Exposure exposureOfRow()
+    {
+        const QString word = m_table.text(m_modelSaw).toLower();
+        for (const Exposure exposure : {Exposure::Trained, Exposure::Calibrated}) {
+            if (word == QLatin1StringView(nameOf(exposure))) {
+                m_marksTraining = m_marksTraining || exposure == Exposure::Trained;
+                return exposure;
+            }
+        }
+        if (!isMissingValue(m_table.text(m_modelSaw))) {
+            throw m_table.error(u"the model_saw \"%1\" is not trained, calibrated or empty"_s.arg(word));
+        }
+        return Exposure::None;
+    }
+
     ScoredImage readRow(std::uint32_t id)
     {
         const std::optional<double> confidence = m_table.fraction(m_confidence);
@@ -96,15 +233,18 @@ private:
             .name = (folder.isEmpty() || name.isEmpty() ? name : QDir(folder).filePath(name)).toStdString(),
             .error = confidence ? std::string() : m_table.text(m_error).toStdString(),
             .confidence = confidence.value_or(0),
-            .trueClass = m_classes.indexOf(m_table.text(m_trueLabel)),
-            .predictedClass = m_classes.indexOf(m_table.text(m_predictedLabel)),
-            .zeroShotClass = m_classes.indexOf(m_table.text(m_zeroShotLabel)),
-            .split = splitCalled(m_table.text(m_split)).value_or(Split::None)};
+            .trueClass = m_classes.add(m_table.text(m_trueLabel), Side::Truth),
+            .predictedClass = m_classes.add(m_table.text(m_predictedLabel), Side::Prediction),
+            .zeroShotClass = m_classes.add(m_table.text(m_zeroShotLabel), Side::Prediction),
+            .split = splitOfRow(m_table, m_split),
+            .exposure = exposureOfRow(),
+            .copyOfTraining = m_table.flag(m_copy).value_or(false)};
         if (!confidence && image.error.empty()) {
             throw m_table.error(u"the row has no confidence"_s);
         }
         for (std::size_t rank = 0; rank < topAttributeCount; ++rank) {
-            image.topAttributes.at(rank) = m_attributes.indexOf(m_table.text(m_attributeColumns.at(rank)));
+            image.topAttributes.at(rank) =
+                m_attributes.add(m_table.text(m_attributeColumns.at(rank)), Side::Prediction);
             image.topConfidences.at(rank) =
                 static_cast<float>(m_table.fraction(m_attributeConfidenceColumns.at(rank)).value_or(0));
         }
@@ -112,13 +252,11 @@ private:
             image.scores.set(score,
                              infoOf(score).scale.empty() ? m_table.fraction(column) : m_table.number(column));
         }
-        if (!m_correct) {
-            image.correctness = judge(image, m_classes.names().size());
-        } else if (const std::optional<bool> correct = m_table.flag(m_correct)) {
+        if (const std::optional<bool> correct = m_table.flag(m_correct)) {
             image.correctness = *correct ? Correctness::Right : Correctness::Wrong;
         }
         if (const std::optional<bool> seen = m_table.flag(m_seen); seen && image.trueClass != noIndex) {
-            m_familiarity.resize(m_classes.names().size(), Familiarity::Unknown);
+
             m_familiarity[image.trueClass] = *seen ? Familiarity::Seen : Familiarity::Unseen;
         }
         return image;
@@ -126,10 +264,11 @@ private:
 
     using Column = std::optional<qsizetype>;
     CsvReader m_table;
-    Column m_confidence = m_table.column({u"confidence"_s});
+    qsizetype m_confidence = m_table.column(confidenceColumns()).value_or(0);
     Column m_correct = m_table.column({u"correct"_s, u"is_correct"_s});
-    Column m_trueLabel = m_table.column(labelColumns());
-    Column m_predictedLabel = m_table.column({u"pred_label"_s, u"predicted_label"_s, u"prediction"_s});
+    Column m_label = m_table.column(labelColumns().sliced(1));
+    Column m_trueLabel = m_table.column(truthColumns());
+    Column m_predictedLabel = m_table.column(predictionColumns());
     Column m_isOod = m_table.column({u"is_ood"_s});
     Column m_path = m_table.column(pathColumns());
     Column m_folder = m_table.column({u"image_folder"_s});
@@ -137,20 +276,31 @@ private:
     Column m_seen = m_table.column({u"seen"_s});
     Column m_zeroShotLabel = m_table.column({u"zero_shot_label"_s});
     Column m_error = m_table.column({u"error"_s});
+    Column m_modelSaw = m_table.column({u"model_saw"_s});
+    Column m_copy = m_table.column({u"copy_of_training"_s});
     std::array<Column, topAttributeCount> m_attributeColumns;
     std::array<Column, topAttributeCount> m_attributeConfidenceColumns;
     std::map<Score, qsizetype> m_scoreColumns;
-    Names m_classes;
-    Names m_attributes;
-    std::vector<Familiarity> m_familiarity;
+    TableLabels m_classes;
+    TableLabels m_attributes;
+    std::vector<std::string> m_names;                  ///< of the classes, once they are joined
+    std::map<std::int32_t, Familiarity> m_familiarity; ///< by label
+    bool m_marksTraining = false;
+    std::optional<Error> m_fault;
+    std::vector<std::string> m_notes;
 };
 
-std::string describe(const std::vector<ScoredImage>& rows, bool ood)
+std::string describe(const std::vector<ScoredImage>& rows, bool ood, const ScoreSource& source)
 {
     const auto unjudged = std::ranges::count(rows, Correctness::Unknown, &ScoredImage::correctness);
     std::string words =
         std::format("A table of predictions: {} {}.", rows.size(), ood ? "rows marked is_ood" : "rows");
-    if (!ood && unjudged == std::ssize(rows)) {
+    for (const std::string& note : source.readingNotes) {
+        words += ' ' + note;
+    }
+    if (!ood && source.labelFault) {
+        words += std::string(" No accuracy and no reliability diagram, since ") + source.labelFault->what();
+    } else if (!ood && unjudged == std::ssize(rows)) {
         words +=
             " No row has correct, or true_label and pred_label, so no accuracy and no reliability diagram.";
     } else if (!ood && unjudged > 0) {
@@ -161,18 +311,34 @@ std::string describe(const std::vector<ScoredImage>& rows, bool ood)
 
 } // namespace
 
+const QStringList& confidenceColumns()
+{
+    static const QStringList names = u"confidence conf prob probability y_prob"_s.split(u' ');
+    return names;
+}
+
 std::vector<ScoreSource> readPredictionTable(const QString& path)
 {
     PredictionReader reader(path);
     std::array<std::vector<ScoredImage>, 2> rows = reader.readRows();
+    // As in a dataset: with no test rows, the validation rows are what it is judged on.
+    if (std::ranges::count(rows | std::views::join, Split::Test, &ScoredImage::split) == 0 &&
+        !reader.isOurExport()) {
+        for (ScoredImage& image : rows | std::views::join) {
+            image.split = image.split == Split::Validation ? Split::Test : image.split;
+        }
+    }
     std::vector<ScoreSource> sources;
     for (const bool ood : {false, true}) {
         if (std::vector<ScoredImage>& part = rows.at(ood ? 1 : 0); !part.empty()) {
-            const std::string name = setNameFor(path) + (ood && !sources.empty() ? " (OOD)" : "");
-            sources.push_back({.set = {.name = name, .ood = ood, .vocabulary = reader.vocabulary()},
-                               .imageFolder = QFileInfo(path).absolutePath(),
-                               .summary = describe(part, ood)});
-            sources.back().set.append(std::move(part));
+            ScoreSource source = reader.source();
+            source.set.name = setNameFor(path) + (ood && !sources.empty() ? " (OOD)" : "");
+            source.set.ood = ood;
+            source.imageFolder = QFileInfo(path).absolutePath();
+            source.path = path;
+            source.summary = describe(part, ood, source);
+            source.set.append(std::move(part));
+            sources.push_back(std::move(source));
         }
     }
     if (sources.empty()) {

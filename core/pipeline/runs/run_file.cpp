@@ -1,11 +1,10 @@
 #include "core/pipeline/runs/run_file.h"
 
 #include "core/pipeline/files/file_io.h"
+#include "core/pipeline/files/file_lock.h"
 #include "core/pipeline/files/stored_path.h"
 #include "core/pipeline/models/calibration_json.h"
 #include "core/pipeline/runs/run_blobs.h"
-
-#include <QLockFile>
 
 #include <algorithm>
 #include <cstring>
@@ -33,9 +32,19 @@ constexpr std::array<const char*, runFormatVersion> migrations{R"(
     ALTER TABLE images ADD COLUMN scores BLOB;
     ALTER TABLE files ADD COLUMN parts TEXT;
     CREATE TABLE peaks (id INTEGER PRIMARY KEY, peaks BLOB);
+)",
+                                                               R"(
+    ALTER TABLE images ADD COLUMN model_saw INTEGER;
+    ALTER TABLE images ADD COLUMN copy_of_training INTEGER;
 )"};
 
-std::unique_ptr<QLockFile> lockFor(const QString& path, RunFile::Mode mode)
+/// What stands in for the columns of `images` that a version lacks.
+const char* absentColumns(std::int64_t version)
+{
+    return std::array{"", ", NULL, NULL, NULL", ", NULL, NULL", ""}.at(version);
+}
+
+std::unique_ptr<FileLock> lockFor(const QString& path, RunFile::Mode mode)
 {
     if (mode == RunFile::Mode::Read) {
         if (!QFileInfo(path).isFile()) {
@@ -43,16 +52,14 @@ std::unique_ptr<QLockFile> lockFor(const QString& path, RunFile::Mode mode)
         }
         return nullptr;
     }
-    auto lock = std::make_unique<QLockFile>(path + u".lock");
-    lock->setStaleLockTime(0); // it is stale once its process is gone, and never by age
+    auto lock = std::make_unique<FileLock>(path);
     // Long enough for a scoring that was just stopped to end its batch.
-    if (lock->tryLock(std::chrono::seconds(2))) {
+    const FileLock::Result result = lock->acquire(std::chrono::seconds(2));
+    if (result == FileLock::Result::Held) {
         return lock;
     }
-    if (lock->error() == QLockFile::LockFailedError) {
-        throw fileError(
-            path, u"another process is scoring into this run"_s,
-            u"Wait for it. If it ran on another machine and has ended, delete %1."_s.arg(lock->fileName()));
+    if (result == FileLock::Result::Busy) {
+        throw fileError(path, u"another process is scoring into this run"_s, u"Wait for it."_s);
     }
     throw fileError(path, u"the run cannot be written"_s,
                     u"Check that its folder exists, is writable and has room."_s);
@@ -87,10 +94,16 @@ Json toJson(const RunInfo& info, const QString& run)
             {"image_folder", storePath(info.imageFolder, run)},
             {"listing_hash", info.listingHash},
             {"summary", info.summary},
-            {"expected_images", info.expectedImages}};
+            {"expected_images", info.expectedImages},
+            {"split", info.split ? Json(*info.split) : Json()},
+            {"pipeline", info.pipeline},
+            {"precision", info.precisions},
+            {"published_names", info.published},
+            {"knows_training", info.knowsTraining},
+            {"record_hash", info.recordHash}};
 }
 
-RunInfo infoFrom(const Json& json, const QString& run)
+RunInfo infoFrom(const Json& json, const QString& run, int version)
 {
     RunInfo info{.modelHash = json.at("model_hash"),
                  .modelName = json.at("model_name"),
@@ -102,7 +115,16 @@ RunInfo infoFrom(const Json& json, const QString& run)
                  .listingHash = json.at("listing_hash"),
                  .summary = json.at("summary"),
                  .expectedImages = json.at("expected_images"),
-                 .recalibration = storedRecalibration(json.value("recalibration", Json()))};
+                 .recalibration = storedRecalibration(json.value("recalibration", Json())),
+                 // Formats 1 and 2 were each written by the pipeline of their own number.
+                 .pipeline = json.value("pipeline", version),
+                 .precisions = json.value("precision", std::set<std::string>()),
+                 .published = json.value("published_names", false),
+                 .knowsTraining = json.value("knows_training", false),
+                 .recordHash = json.value("record_hash", "")};
+    if (const Json split = json.value("split", Json()); !split.is_null()) {
+        info.split = split.get<SplitChoice>();
+    }
     info.vocabulary.traits = storedTraits(json, info.vocabulary.attributes.size(), info.knownClasses);
     if (const Json shard = json.value("shard", Json()); !shard.is_null()) {
         const Shard read{
@@ -121,6 +143,14 @@ RunInfo infoFrom(const Json& json, const QString& run)
 }
 
 } // namespace
+
+bool scoresAlike(int pipeline, const std::string& imageName)
+{
+    // Version 1 made partly transparent TIFFs too dark.
+    return pipeline == pipelineVersion ||
+           (pipeline == 1 && pipelineVersion == 2 &&
+            !QFileInfo(QString::fromStdString(imageName)).suffix().startsWith(u"tif", Qt::CaseInsensitive));
+}
 
 RunFile::RunFile(const QString& path, Mode mode)
     : m_path(path)
@@ -145,7 +175,7 @@ RunFile::RunFile(const QString& path, Mode mode)
     Statement query(m_database, "SELECT info FROM run");
     const std::string_view text = query.step() ? query.bytes(0) : "";
     try {
-        m_info = infoFrom(parseJson(text), path);
+        m_info = infoFrom(parseJson(text), path, static_cast<int>(m_version));
     } catch (const std::exception&) {
         throw DamagedRun(path);
     }
@@ -155,7 +185,7 @@ RunFile::~RunFile() = default;
 
 std::string RunFile::imageColumns() const
 {
-    return m_version == 1 ? "images.*, NULL" : "images.*";
+    return std::string("images.*") + absentColumns(m_version);
 }
 
 ScoredImage RunFile::imageAt(const Statement& row) const
@@ -184,7 +214,10 @@ ScoredImage RunFile::imageAt(const Statement& row) const
         .topConfidences = {static_cast<float>(confidence), static_cast<float>(row.real(12)),
                            static_cast<float>(row.real(13))},
         .split =
-            static_cast<Split>(std::clamp<std::int64_t>(row.integer(3), 0, static_cast<int>(Split::Test)))};
+            static_cast<Split>(std::clamp<std::int64_t>(row.integer(3), 0, static_cast<int>(Split::Test))),
+        .exposure = static_cast<Exposure>(
+            std::clamp<std::int64_t>(row.integer(15), 0, static_cast<int>(Exposure::Trained))),
+        .copyOfTraining = row.integer(16) != 0};
     if (!isFraction(confidence) || !unpack(row.bytes(14), image.scores)) {
         throw DamagedRun(m_path);
     }
@@ -214,10 +247,10 @@ std::vector<RunRow> RunFile::rows() const
         imageColumns(), m_version == 1 ? "NULL" : "parts");
     for (Statement query(m_database, sql.c_str()); query.step();) {
         rows.push_back({.image = imageAt(query),
-                        .stamp = {.bytes = query.integer(15),
-                                  .modified = query.integer(16),
-                                  .sha256 = std::string(query.bytes(17)),
-                                  .parts = std::string(query.bytes(18))}});
+                        .stamp = {.bytes = query.integer(17),
+                                  .modified = query.integer(18),
+                                  .sha256 = std::string(query.bytes(19)),
+                                  .parts = std::string(query.bytes(20))}});
     }
     return rows;
 }
@@ -265,10 +298,15 @@ void RunFile::update(const RunInfo& info, std::span<const RunRow> changed,
                                .c_str());
         m_database.execute("DELETE FROM run");
         Statement(m_database, "INSERT INTO run VALUES (?)").with(toJson(info, m_path).dump()).step();
-        Statement label(m_database, "UPDATE images SET true_class = ?, split = ? WHERE id = ?");
+        Statement label(
+            m_database,
+            "UPDATE images SET true_class = ?, split = ?, model_saw = ?, copy_of_training = ? WHERE id = ?");
         Statement stamp(m_database, "UPDATE files SET bytes = ?, modified = ? WHERE id = ?");
         for (const RunRow& row : changed) {
-            label.with(row.image.trueClass, static_cast<int>(row.image.split), row.image.id).step();
+            label
+                .with(row.image.trueClass, static_cast<int>(row.image.split),
+                      static_cast<int>(row.image.exposure), row.image.copyOfTraining, row.image.id)
+                .step();
             stamp.with(row.stamp.bytes, row.stamp.modified, row.image.id).step();
         }
         for (const char* table : {"images", "files", "probabilities", "peaks"}) {
@@ -286,7 +324,7 @@ void RunFile::add(std::span<RunRow> rows)
 {
     m_database.transaction([&] {
         Statement scores(m_database,
-                         "INSERT INTO images VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+                         "INSERT INTO images VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
         Statement lastId(m_database, "SELECT last_insert_rowid()");
         Statement file(m_database, "INSERT INTO files VALUES (?, ?, ?, ?, ?)");
         Statement softmax(m_database, "INSERT INTO probabilities VALUES (?, ?)");
@@ -298,7 +336,8 @@ void RunFile::add(std::span<RunRow> rows)
                       image.predictedClass, image.zeroShotClass, image.confidence,
                       image.scores[Score::ClassProbability].value_or(-1), image.topAttributes[0],
                       image.topAttributes[1], image.topAttributes[2], image.topConfidences[1],
-                      image.topConfidences[2], packed(image.scores))
+                      image.topConfidences[2], packed(image.scores), static_cast<int>(image.exposure),
+                      image.copyOfTraining)
                 .step();
             lastId.with().step();
             image.id = static_cast<std::uint32_t>(lastId.integer(0));
@@ -317,15 +356,15 @@ void RunFile::add(std::span<RunRow> rows)
 void RunFile::copyRows(const QString& from, const std::map<std::uint32_t, std::uint32_t>& newIds)
 {
     Statement(m_database, "ATTACH ? AS other").with(QFileInfo(from).absoluteFilePath().toStdString()).step();
+    const std::string ofImages = std::format(
+        "name, error, split, true_class, predicted_class, zero_shot_class, confidence, class_probability, "
+        "attribute_1, attribute_2, attribute_3, confidence_2, confidence_3, scores, {}",
+        numberOf(m_database, "PRAGMA other.user_version") < 3 ? "0, 0" : "model_saw, copy_of_training");
     m_database.transaction([&] {
-        for (const auto& [table, columns] :
-             {std::pair{"images",
-                        "name, error, split, true_class, predicted_class, zero_shot_class, confidence, "
-                        "class_probability, "
-                        "attribute_1, attribute_2, attribute_3, confidence_2, confidence_3, scores"},
-              {"files", "bytes, modified, sha256, parts"},
-              {"probabilities", "softmax"},
-              {"peaks", "peaks"}}) {
+        for (const auto& [table, columns] : {std::pair{"images", ofImages.c_str()},
+                                             {"files", "bytes, modified, sha256, parts"},
+                                             {"probabilities", "softmax"},
+                                             {"peaks", "peaks"}}) {
             Statement copy(
                 m_database,
                 std::format("INSERT INTO main.{0} SELECT ?, {1} FROM other.{0} WHERE id = ?", table, columns)

@@ -5,13 +5,21 @@
 #include "core/pipeline/runs/shard.h"
 
 #include <functional>
-
-class QLockFile;
+#include <set>
 
 namespace apn {
 
+class FileLock;
+
 /// The newest run format that this program reads, and the one that it writes. See docs/file-formats.md.
-inline constexpr int runFormatVersion = 2;
+inline constexpr int runFormatVersion = 3;
+
+/// Raise it with any change to decoding, resizing or the network that changes a score. Rows of another
+/// version are then scored again.
+inline constexpr int pipelineVersion = 2;
+
+/// Whether that version of the pipeline scores the image as this one does.
+bool scoresAlike(int pipeline, const std::string& imageName);
 
 struct RunInfo
 {
@@ -27,6 +35,13 @@ struct RunInfo
     std::size_t expectedImages = 0;
     std::optional<Recalibration> recalibration; ///< the model's
     std::optional<Shard> shard;                 ///< absent for a run of the whole split
+    std::optional<SplitChoice>
+        split; ///< what was asked for, in all its scorings together; absent before version 3
+    int pipeline = pipelineVersion;
+    std::set<std::string> precisions; ///< in which its rows were computed; empty if that is not recorded
+    bool published = false;           ///< as in Dataset
+    bool knowsTraining = false;       ///< as in the model's record
+    std::string recordHash;           ///< of the record that its rows were marked by
 };
 
 /// What tells whether a file has changed since it was scored.
@@ -74,12 +89,12 @@ public:
     /// Likewise with the peaks, which a run of version 1 lacks.
     void forEachPeaks(const std::function<void(std::uint32_t, std::span<const Peak>)>& visit) const;
 
-    /// In one step: sets the info, rewrites the labels, splits and stamps of `changed`, and deletes
+    /// In one step: sets the info, rewrites the labels, splits, marks and stamps of `changed`, and deletes
     /// `removed`.
     void update(const RunInfo& info, std::span<const RunRow> changed, std::span<const std::uint32_t> removed);
     /// In one step. It gives the rows their ids.
     void add(std::span<RunRow> rows);
-    /// In one step, from another run of this version and model. `newIds` is by the ids there.
+    /// In one step, from another run of this model. `newIds` is by the ids there.
     void copyRows(const QString& from, const std::map<std::uint32_t, std::uint32_t>& newIds);
 
 private:
@@ -88,7 +103,7 @@ private:
     ScoredImage imageAt(const Statement& row) const;
 
     QString m_path;
-    std::unique_ptr<QLockFile> m_lock;
+    std::unique_ptr<FileLock> m_lock;
     Database m_database;
     std::optional<RunInfo> m_info;
     std::int64_t m_version = 0; ///< 0 until the tables are made

@@ -71,7 +71,7 @@ std::string rowOf(const ExportedImage& item)
     for (const Score score : furtherScores()) {
         row += ',' + cell(score);
     }
-    return row + '\n';
+    return row + std::format(",{},{}\n", nameOf(image.exposure), image.copyOfTraining ? "1" : "");
 }
 
 /// The name without the parts that would lead out of the folder that it is put under.
@@ -90,7 +90,7 @@ void writePredictionTable(const QString& path, std::span<const ExportedImage> im
     for (const Score score : furtherScores()) {
         text += std::format(",{}", infoOf(score).key);
     }
-    text += '\n';
+    text += ",model_saw,copy_of_training\n";
     for (const ExportedImage& image : images) {
         job.throwIfStopped();
         text += rowOf(image);

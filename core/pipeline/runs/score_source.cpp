@@ -1,11 +1,13 @@
 #include "core/pipeline/runs/score_source.h"
 
 #include "core/pipeline/files/csv.h"
+#include "core/pipeline/files/file_io.h"
 #include "core/pipeline/runs/prediction_table.h"
 #include "core/pipeline/runs/run_file.h"
 
 #include <QDir>
 
+#include <algorithm>
 #include <format>
 
 namespace apn {
@@ -23,9 +25,12 @@ std::string ScoreSource::unfinishedNotice() const
 
 ScoreSource sourceOf(const RunInfo& info, const QString& runPath, std::vector<ScoredImage> images)
 {
-    ScoreSource source{.set = {.name = setNameFor(runPath), .vocabulary = info.vocabulary},
+    ScoreSource source{.set = {.name = setNameFor(runPath),
+                               .knowsTraining = info.knowsTraining,
+                               .vocabulary = info.vocabulary},
                        .imageFolder = info.imageFolder,
                        .summary = info.summary,
+                       .path = runPath,
                        .runPath = runPath,
                        .dataset = info.source,
                        .modelHash = info.modelHash,
@@ -33,7 +38,11 @@ ScoreSource sourceOf(const RunInfo& info, const QString& runPath, std::vector<Sc
                        .tau = info.tau,
                        .expectedImages = info.expectedImages,
                        .recalibration = info.recalibration,
-                       .shard = info.shard ? info.shard->text() : ""};
+                       .shard = info.shard ? info.shard->text() : "",
+                       .precisions = info.precisions,
+                       .outdated = std::ranges::any_of(images, [&](const ScoredImage& image) {
+                           return !scoresAlike(info.pipeline, image.name);
+                       })};
     source.set.append(std::move(images));
     return source;
 }
@@ -52,7 +61,7 @@ bool isRunPath(const QString& path)
 bool isPredictionTable(const QString& path)
 {
     try {
-        const CsvReader table(path, {QStringLiteral("confidence")});
+        const CsvReader table(path, confidenceColumns());
         return true;
     } catch (const Error&) {
         return false;
@@ -66,6 +75,30 @@ std::vector<ScoreSource> readScores(const QString& path)
     }
     const RunFile run(path, RunFile::Mode::Read);
     return {sourceOf(run.info().value_or(RunInfo()), path, run.images())};
+}
+
+void requireNotPartOf(const QString& output, const ScoreSource& source)
+{
+    if (!QFileInfo::exists(output)) {
+        return;
+    }
+    QStringList inputs{source.path, source.runPath, source.dataset};
+    if (const QDir folder(source.dataset); QFileInfo(source.dataset).isDir()) {
+        for (const QString& name : folder.entryList(
+                 {QStringLiteral("*attribute*"), QStringLiteral("part_points.*")}, QDir::Files)) {
+            inputs.append(folder.filePath(name));
+        }
+    }
+    const QString target = QFileInfo(output).canonicalFilePath();
+    const std::string fileName = QFileInfo(target).fileName().toStdString();
+    for (const ScoreChunk& chunk : source.set.chunks) {
+        for (const ScoredImage& image : *chunk) {
+            if (image.name.ends_with(fileName)) {
+                inputs.append(source.pathOf(image));
+            }
+        }
+    }
+    requireNotAmong(output, inputs);
 }
 
 } // namespace apn

@@ -1,9 +1,12 @@
 #pragma once
 
 #include "core/domain/audit.h"
+#include "core/domain/error.h"
 #include "core/domain/evaluation.h"
 
 #include <QString>
+
+#include <set>
 
 namespace apn {
 
@@ -13,6 +16,10 @@ struct ScoreSource
     ScoreSet set;
     QString imageFolder; ///< where the images' names start from
     std::string summary; ///< in words
+    QString path;        ///< that it was read from: a run, a table or a dataset. Empty for stored scores
+    /// Why a table's labels cannot tell right from wrong. It does not matter to an OOD set.
+    std::optional<Error> labelFault;
+    std::vector<std::string> readingNotes; ///< how a table was understood, where it could be read another way
 
     // A run's alone.
     QString runPath;
@@ -23,6 +30,8 @@ struct ScoreSource
     std::size_t expectedImages = 0; ///< more than the set has, if scoring did not finish
     std::optional<Recalibration> recalibration;
     std::string shard; ///< such as "2/8"; empty for a run of the whole split
+    std::set<std::string> precisions;
+    bool outdated = false; ///< some of its images would get other scores from this program
 
     /// Empty for a row of a table that names no file.
     QString pathOf(const ScoredImage& image) const;
@@ -38,11 +47,15 @@ std::string setNameFor(const QString& path);
 
 bool isRunPath(const QString& path);
 
-/// Whether a table has a `confidence` column. One without is a list of images.
+/// Whether a table has a column of confidences. One without is a list of images.
 bool isPredictionTable(const QString& path);
 
 /// A run gives one source. A table gives one, or two if its `is_ood` column has both values, the OOD one
 /// last. Throws Error.
 std::vector<ScoreSource> readScores(const QString& path);
+
+/// Throws Error if writing `output` would replace something that these scores come from: their own file, an
+/// image, or a table of their dataset.
+void requireNotPartOf(const QString& output, const ScoreSource& source);
 
 } // namespace apn

@@ -2,9 +2,13 @@
 
 #include "core/pipeline/datasets/part_points.h"
 #include "core/pipeline/files/file_io.h"
+#include "core/pipeline/images/fingerprints.h"
+#include "core/pipeline/images/image_files.h"
 #include "core/pipeline/models/model_hash.h"
+#include "core/pipeline/runs/run_exposure.h"
 
 #include <QCryptographicHash>
+#include <QDir>
 #include <QFileInfo>
 
 #include <algorithm>
@@ -18,15 +22,6 @@ using namespace Qt::StringLiterals;
 namespace apn {
 namespace {
 
-/// Empty if the file cannot be read.
-std::string contentHash(const QString& path)
-{
-    QFile file(path);
-    QCryptographicHash hash(QCryptographicHash::Sha256);
-    const bool read = QFileInfo(path).isFile() && file.open(QIODevice::ReadOnly) && hash.addData(&file);
-    return read ? hash.result().toHex().toStdString() : std::string();
-}
-
 /// Empty without points.
 std::string hashOf(std::span<const PartPoint> points, const std::vector<std::string>& names)
 {
@@ -39,21 +34,36 @@ std::string hashOf(std::span<const PartPoint> points, const std::vector<std::str
 
 enum class Standing : std::uint8_t { Same, NewDetails, Stale };
 
-/// Gives the row the file's present label, split and stamp. A copied file has a new time, so then its content
-/// decides.
+/// Gives the row the file's present label, split, marks and stamp. A copied file has a new time, so then its
+/// content decides.
 Standing refresh(RunRow& row, const QString& path, const ScoredImage& listed, const std::string& parts)
 {
     const FileStamp now = quickStamp(path);
     const bool touched = now.modified != row.stamp.modified;
-    if (!row.image.error.empty() || now.bytes != row.stamp.bytes || parts != row.stamp.parts ||
-        (touched && contentHash(path) != row.stamp.sha256)) {
+    const bool suspect = !row.image.error.empty() || now.bytes != row.stamp.bytes || parts != row.stamp.parts;
+    const std::string hash = touched && !suspect ? contentHash(path) : row.stamp.sha256;
+    if (suspect || (hash != row.stamp.sha256 && !hash.empty())) {
         return Standing::Stale;
     }
-    const bool relabelled = row.image.trueClass != listed.trueClass || row.image.split != listed.split;
+    const ScoredImage before = row.image;
     row.image.trueClass = listed.trueClass;
     row.image.split = listed.split;
-    row.stamp.modified = now.modified;
-    return touched || relabelled ? Standing::NewDetails : Standing::Same;
+    row.image.exposure = listed.exposure;
+    row.image.copyOfTraining = listed.copyOfTraining;
+    // A file that cannot be read just now keeps its scores, and is looked at again next time.
+    row.stamp.modified = hash.empty() ? row.stamp.modified : now.modified;
+    return touched || row.image != before ? Standing::NewDetails : Standing::Same;
+}
+
+/// What the run was asked for so far and now, together.
+SplitChoice unitedSplit(const std::optional<RunInfo>& stored, const std::vector<RunRow>& rows,
+                        SplitChoice split)
+{
+    const bool same =
+        stored && stored->split
+            ? stored->split == split
+            : std::ranges::all_of(rows, [&](const RunRow& row) { return isInSplit(row.image.split, split); });
+    return same ? split : SplitChoice::Any;
 }
 
 } // namespace
@@ -84,11 +94,17 @@ Scoring::Scoring(const Dataset& dataset, SplitChoice split, const QString& runPa
               .listingHash = listingHash(dataset),
               .summary = summarise(dataset, *m_model).text(),
               .recalibration = m_model->recalibration,
-              .shard = shard};
+              .shard = shard,
+              .published = dataset.published,
+              .knowsTraining = m_model->record.knowsTraining,
+              .recordHash = recordHash(m_model->record)};
     const PartPoints parts = readPartPoints(dataset);
     m_attributeParts = matchParts(m_model->attributeNames, parts.names);
     std::vector<RunRow> rows = m_run.info() ? m_run.rows() : std::vector<RunRow>();
     requireSameRun(dataset, rows);
+    const RunInfo stored = m_run.info().value_or(RunInfo());
+    m_info.split = unitedSplit(m_run.info(), rows, split);
+    m_info.precisions = stored.precisions;
 
     std::unordered_map<std::string, RunRow*> unclaimed;
     for (RunRow& row : rows) {
@@ -98,14 +114,21 @@ Scoring::Scoring(const Dataset& dataset, SplitChoice split, const QString& runPa
     std::vector<std::uint32_t> removed;
     for (const DatasetImage& image : dataset.images) {
         job.throwIfStopped();
-        const ScoredImage listed{
-            .name = image.name.toStdString(), .trueClass = join.trueClassOf(image), .split = image.split};
+        ScoredImage listed{.name = image.name.toStdString(),
+                           .trueClass = join.trueClassOf(image),
+                           .split = image.split,
+                           .copyOfTraining = image.copyOfTraining};
         std::vector<PartPoint> points = parts.byImage.value(image.name);
         std::string partsHash = hashOf(points, parts.names);
         const auto claimed = unclaimed.extract(listed.name);
         RunRow* row = claimed ? claimed.mapped() : nullptr;
-        const Standing standing =
-            row != nullptr ? refresh(*row, image.path, listed, partsHash) : Standing::Stale;
+        Standing standing = Standing::Stale;
+        if (row != nullptr && scoresAlike(stored.pipeline, listed.name)) {
+            listed.exposure = stored.recordHash == m_info.recordHash
+                                  ? row->image.exposure
+                                  : m_model->record.exposureOf(printOf(*row, m_info.published));
+            standing = refresh(*row, image.path, listed, partsHash);
+        }
         if (standing == Standing::NewDetails) {
             changed.push_back(*row);
         }
@@ -123,17 +146,77 @@ Scoring::Scoring(const Dataset& dataset, SplitChoice split, const QString& runPa
             }
         }
     }
-    if (!unclaimed.empty()) {
-        job.onNotice(
-            std::format("{} of the run's images are no longer in the dataset, and their rows were removed.",
-                        unclaimed.size()));
-        std::ranges::transform(unclaimed | std::views::values, std::back_inserter(removed),
-                               [](const RunRow* row) { return row->image.id; });
-    }
+    const auto unlisted = unclaimed | std::views::values;
+    settleUnlisted(dataset, {unlisted.begin(), unlisted.end()}, changed, removed, job);
     std::ranges::stable_partition(
         m_pending, [](const PendingImage& pending) { return !isTrainable(pending.image.split); });
     m_info.expectedImages = m_kept.size() + m_pending.size();
     m_run.update(m_info, changed, removed);
+}
+
+void Scoring::settleUnlisted(const Dataset& dataset, const std::vector<RunRow*>& rows,
+                             std::vector<RunRow>& changed, std::vector<std::uint32_t>& removed,
+                             const Job& job)
+{
+    const RunInfo stored = m_run.info().value_or(RunInfo());
+    std::vector<std::string>& classes = m_info.vocabulary.classes;
+    QString hidden;
+    for (RunRow* row : rows) {
+        job.throwIfStopped();
+        const QString name = QString::fromStdString(row->image.name);
+        const QString path = QDir(dataset.imageFolder).filePath(name);
+        const bool listed = std::ranges::binary_search(dataset.absent, name, {}, &DatasetImage::name);
+        const auto holdsIt = [&](const QString& folder) { return path.startsWith(folder + u'/'); };
+        if (!isOutOfReach(path) && std::ranges::none_of(dataset.unreadableFolders, holdsIt) &&
+            (!listed || QFileInfo(path).dir().exists())) {
+            removed.push_back(row->image.id);
+            continue;
+        }
+        if (!scoresAlike(stored.pipeline, row->image.name)) {
+            throw fileError(
+                path, u"it cannot be reached, and its scores are from an earlier version of APN Scope"_s,
+                u"Make it available, or score into a new run."_s);
+        }
+        // The classes that the model lacks are numbered by the dataset, which may now lack this one.
+        if (std::int32_t& index = row->image.trueClass; index != noIndex) {
+            const std::string& label = stored.vocabulary.classes[index];
+            index = static_cast<std::int32_t>(std::ranges::find(classes, label) - classes.begin());
+            if (index == std::ssize(classes)) {
+                classes.push_back(label);
+                m_info.vocabulary.familiarity.push_back(Familiarity::Unknown);
+            }
+        }
+        row->image.exposure = m_model->record.exposureOf(printOf(*row, m_info.published));
+        changed.push_back(*row);
+        m_kept.push_back(row->image);
+        hidden = m_unreachable++ == 0 ? path : std::min(hidden, path);
+    }
+    if (m_unreachable > 0) {
+        job.onNotice(std::format("{} of the run's images cannot be reached, such as {}. Their rows are kept. "
+                                 "If they are gone for good, "
+                                 "remove their empty folder or broken link, or score into a new run.",
+                                 m_unreachable, hidden.toStdString()));
+    }
+    if (rows.size() > m_unreachable) {
+        job.onNotice(
+            std::format("{} of the run's images are no longer in the dataset, and their rows were removed.",
+                        rows.size() - m_unreachable));
+    }
+}
+
+void Scoring::store(std::vector<RunRow>& rows, Arithmetic arithmetic)
+{
+    const char* precision = std::array{"float16", "tf32", "float32"}.at(static_cast<std::size_t>(arithmetic));
+    if (!m_info.precisions.contains(precision)) {
+        RunInfo info = m_info;
+        info.precisions.insert(precision);
+        m_run.update(info, {}, {});
+        m_info.precisions = info.precisions;
+    }
+    for (RunRow& row : rows) {
+        row.image.exposure = m_model->record.exposureOf(printOf(row, m_info.published));
+    }
+    m_run.add(rows);
 }
 
 void Scoring::requireSameRun(const Dataset& dataset, const std::vector<RunRow>& rows) const
@@ -210,9 +293,11 @@ void Scoring::run(const BatchRunner& network, ScoringPace pace, const Job& job,
             awaitStored();
             storing = std::async(std::launch::async, [this, pace, batch = std::move(batch),
                                                       outputs = std::move(outputs)]() mutable {
+                const Arithmetic arithmetic =
+                    outputs.empty() ? Arithmetic::Single : outputs.front().arithmetic;
                 std::vector<RunRow> rows = scoredRows(std::move(batch), std::move(outputs), *m_model,
                                                       m_attributeParts, pace.decoders);
-                m_run.add(rows);
+                store(rows, arithmetic);
                 return rows;
             });
         }

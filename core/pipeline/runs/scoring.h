@@ -18,9 +18,10 @@ std::string listingHash(const Dataset& dataset);
 class Scoring
 {
 public:
-    /// Opens or makes the run, and finds what is left to do. Rows of changed, vanished and unreadable files
-    /// go; those of other files get the dataset's present labels. Throws Error, and changes nothing, if the
-    /// run is of another model, dataset or shard. A `shard` has the same split.
+    /// Opens or makes the run, and finds what is left to do. Rows of changed, vanished and undecodable files
+    /// go, and so do those of another pipeline. The others, also of files that are
+    /// out of reach, get the dataset's present labels and the model's present marks. Throws Error, and
+    /// changes nothing, if the run is of another model, dataset or shard. A `shard` has the same split.
     Scoring(const Dataset& dataset, SplitChoice split, const QString& runPath,
             std::shared_ptr<const Model> model, const Job& job,
             const std::optional<Shard>& shard = std::nullopt);
@@ -29,6 +30,8 @@ public:
     /// The rows that were kept. They can be taken once.
     std::vector<ScoredImage> takeKept() { return std::exchange(m_kept, {}); }
     std::size_t pendingCount() const { return m_pending.size(); }
+    /// How many rows were kept though their files cannot be reached.
+    std::size_t unreachableCount() const { return m_unreachable; }
 
     /// Scores what is pending, test images first, and hands over each batch once it is safe on disk. An
     /// unreadable image is a row with its cause. After Cancelled or an Error it can be called again, and goes
@@ -38,6 +41,11 @@ public:
 
 private:
     void requireSameRun(const Dataset& dataset, const std::vector<RunRow>& rows) const;
+    /// Keeps or removes the rows of files that the dataset does not have now.
+    void settleUnlisted(const Dataset& dataset, const std::vector<RunRow*>& rows,
+                        std::vector<RunRow>& changed, std::vector<std::uint32_t>& removed, const Job& job);
+    /// Marks the rows, and puts them on disk.
+    void store(std::vector<RunRow>& rows, Arithmetic arithmetic);
     /// Takes the rows off what is pending, and hands them over.
     void settle(const std::vector<RunRow>& rows, const std::function<void(std::vector<ScoredImage>)>& onRows);
 
@@ -48,6 +56,7 @@ private:
     AttributeParts m_attributeParts;
     std::vector<ScoredImage> m_kept;
     std::deque<PendingImage> m_pending;
+    std::size_t m_unreachable = 0;
 };
 
 } // namespace apn

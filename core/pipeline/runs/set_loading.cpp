@@ -1,8 +1,12 @@
 #include "core/pipeline/runs/set_loading.h"
 
+#include "core/pipeline/datasets/layouts.h"
+#include "core/pipeline/files/csv.h"
 #include "core/pipeline/files/file_io.h"
 #include "core/pipeline/models/model_hash.h"
+#include "core/pipeline/runs/prediction_table.h"
 #include "core/pipeline/runs/run_cache.h"
+#include "core/pipeline/runs/run_exposure.h"
 #include "core/pipeline/runs/scoring.h"
 
 #include <QFileInfo>
@@ -29,7 +33,11 @@ bool hasBothSplits(const ScoreSet& set)
 std::optional<SplitChoice> splitOfRun(const QString& path, const DatasetSummary& dataset)
 {
     const RunFile run(path, RunFile::Mode::Read);
-    const std::size_t expected = run.info().value_or(RunInfo()).expectedImages;
+    const RunInfo info = run.info().value_or(RunInfo());
+    if (info.split) {
+        return info.split;
+    }
+    const std::size_t expected = info.expectedImages;
     const std::vector<ScoredImage> images = run.images();
     // An unfinished run of all images has only test images so far.
     if (dataset.test > 0 && (expected == images.size() || expected <= dataset.test) &&
@@ -79,6 +87,7 @@ LoadedSet prepareScoring(const LoadOptions& options, const QString& datasetPath,
                      .looksOod = summary.looksOod(),
                      .hasSplits = summary.training > 0 && summary.test > 0};
     loaded.sources.front().set.name = setNameFor(options.path);
+    loaded.sources.front().path = options.path;
     return loaded;
 }
 
@@ -118,10 +127,19 @@ LoadedSet loadSet(const LoadOptions& options, const Job& job)
             return prepareScoring(options, dataset, path, job);
         }
     }
-    if (!isRunPath(path) && (QFileInfo(path).isDir() || !isPredictionTable(path))) {
+    if (!isRunPath(path) && QFileInfo(path).isDir()) {
+        return prepareScoring(options, path, {}, job);
+    }
+    if (!isRunPath(path) && !options.tableHasScores && !isPredictionTable(path)) {
+        // A table that is no list of images either was meant to have scores, so that is what it is told it
+        // lacks.
+        static_cast<void>(CsvReader(path, confidenceColumns() + pathColumns()));
         return prepareScoring(options, path, {}, job);
     }
     LoadedSet loaded{.sources = readScores(path)};
+    if (options.model) {
+        markSeenImages(loaded.sources.front(), *options.model);
+    }
     const ScoreSet& set = loaded.sources.front().set;
     loaded.looksOod = isRunPath(path) && hasOnlyUnknownClasses(set);
     loaded.hasSplits = hasBothSplits(set);

@@ -23,6 +23,7 @@ struct LoadOptions
     bool updateRun = false; ///< for a run: bring it up to date with its dataset, and do not only read it
     bool rescore = false;   ///< for another model's run: score its dataset into the cache instead
     SplitChoice split = SplitChoice::Any; ///< of a dataset, the images to score
+    bool tableHasScores = false;          ///< a table is not taken for a list of images
     QString cacheFolder;
     std::shared_ptr<const Model> model; ///< null if it could not be read
 };

@@ -2,11 +2,14 @@
 
 #include "core/pipeline/datasets/name_matching.h"
 #include "core/pipeline/files/file_io.h"
+#include "core/pipeline/files/file_lock.h"
 #include "core/pipeline/runs/run_file.h"
 
 #include <QCryptographicHash>
+#include <QDir>
+#include <QFile>
 #include <QFileInfo>
-#include <QTemporaryFile>
+#include <QScopeGuard>
 #include <QtEndian>
 
 #include <format>
@@ -26,6 +29,12 @@ Shard requireAlike(const QString& path, const RunInfo& info, const QString& firs
     if (info.modelHash != first.modelHash) {
         throw fileError(path, u"it was made by another model than %1"_s.arg(firstPath),
                         u"Score every shard with one model."_s);
+    }
+    if (info.pipeline != first.pipeline || info.recordHash != first.recordHash) {
+        throw fileError(
+            path,
+            u"it was scored by another version of APN Scope or of the model's file than %1"_s.arg(firstPath),
+            u"Score every shard again: each keeps what still holds."_s);
     }
     if (info.listingHash != first.listingHash || info.vocabulary != first.vocabulary) {
         throw fileError(path, u"it is of other images than %1"_s.arg(firstPath),
@@ -73,7 +82,7 @@ std::string Shard::text() const
     return std::format("{}/{}", number, count);
 }
 
-std::size_t mergeShards(const QStringList& runs, const QString& output)
+std::size_t mergeShards(const QStringList& runs, const QString& output, const Job& job)
 {
     if (QFileInfo::exists(output)) {
         throw fileError(output, u"it exists, and a merge replaces no run"_s,
@@ -91,6 +100,8 @@ std::size_t mergeShards(const QStringList& runs, const QString& output)
             throw fileError(path, u"it is shard %1, and so is %2"_s.arg(QString::fromStdString(shard.text()),
                                                                         other->second));
         }
+        job.throwIfStopped();
+        merged.precisions.insert(info.precisions.begin(), info.precisions.end());
         const std::vector<ScoredImage> images = run.images();
         if (images.size() < info.expectedImages) {
             throw fileError(path,
@@ -115,22 +126,31 @@ std::size_t mergeShards(const QStringList& runs, const QString& output)
     }
     merged.shard.reset();
     merged.expectedImages = places.size();
-    QTemporaryFile partial(QFileInfo(output).absoluteFilePath() + u".XXXXXX");
-    if (!partial.open()) {
-        throw writeError(partial);
+    FileLock lock(output);
+    if (lock.acquire() == FileLock::Result::Busy) {
+        throw fileError(output, u"another process is writing this run"_s);
     }
-    {
+    // Always of one name, so that the next merge clears away what a killed one has left.
+    QFile partial(QFileInfo(output).dir().filePath(u'.' + QFileInfo(output).fileName() + u".merging"));
+    const auto clear = [name = partial.fileName()] {
+        QFile::remove(name);
+        QFile::remove(name + u"-journal");
+    };
+    clear();
+    const QScopeGuard clearing(clear);
+    try {
         RunFile run(partial.fileName(), RunFile::Mode::Write);
         run.update(merged, {}, {});
         for (qsizetype index = 0; index < runs.size(); ++index) {
+            job.throwIfStopped();
             run.copyRows(runs[index], newIds[index]);
         }
+    } catch (const Error& error) {
+        throw error.inFile(output.toStdString());
     }
-    if (!partial.setPermissions(QFile::permissions(runs.front()) | QFile::WriteOwner) ||
-        !partial.rename(output)) {
+    if (!partial.rename(output)) {
         throw writeError(partial);
     }
-    partial.setAutoRemove(false);
     return places.size();
 }
 

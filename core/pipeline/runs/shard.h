@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/domain/filter.h"
+#include "core/domain/job.h"
 
 #include <QStringList>
 
@@ -24,7 +25,7 @@ struct Shard
 };
 
 /// Joins finished runs of all the shards of one dataset and one model into a new run, which equals one that
-/// was scored whole. It returns the number of images. Throws Error, and then writes nothing.
-std::size_t mergeShards(const QStringList& runs, const QString& output);
+/// was scored whole. It returns the number of images. Throws Error or Cancelled, and then writes nothing.
+std::size_t mergeShards(const QStringList& runs, const QString& output, const Job& job = {});
 
 } // namespace apn

@@ -178,4 +178,12 @@ std::string tooFewForTau(std::size_t images, double falseRejection)
         reachable ? std::format(", which takes {}", std::ceil((1 / falseRejection) - 1 - 1e-9)) : "");
 }
 
+void recordCalibration(Model& model, std::span<const ScoredExample> scored)
+{
+    std::vector<ImagePrint> prints;
+    std::ranges::transform(scored, std::back_inserter(prints),
+                           [](const ScoredExample& example) { return example.image.print; });
+    model.record.calibrated.add(prints);
+}
+
 } // namespace apn

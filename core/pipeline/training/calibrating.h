@@ -42,4 +42,7 @@ std::optional<Calibration> calibrationFrom(const Model& model, std::span<const S
 /// What to tell the user when they are.
 std::string tooFewForTau(std::size_t images, double falseRejection);
 
+/// Notes the images in the model's record, as having calibrated it.
+void recordCalibration(Model& model, std::span<const ScoredExample> scored);
+
 } // namespace apn

@@ -1,6 +1,9 @@
+#include "core/pipeline/datasets/name_matching.h"
+#include "core/pipeline/images/fingerprints.h"
 #include "core/pipeline/training/training_stages.h"
 
 #include <format>
+#include <map>
 
 namespace apn {
 namespace {
@@ -59,6 +62,45 @@ Matrix fittedOnce(Training& training, const std::string& name, const CurveCallba
     return head;
 }
 
+/// A class whose images cannot be read must not pass for one that is known by its attributes alone.
+void requireEveryClass(const Training& training)
+{
+    const ClassTable& classes = training.result.model.classes;
+    std::vector<std::string> lost;
+    for (const PlannedImage& image : training.setup.plan.images) {
+        if (image.role == Role::Training && !classes.seen[image.classIndex] &&
+            std::ranges::count(lost, classes.names[image.classIndex]) == 0) {
+            lost.push_back(classes.names[image.classIndex]);
+        }
+    }
+    if (!lost.empty()) {
+        throw Error(training.options.datasets.front().toStdString(),
+                    "no training image of these classes can be read: " + listed(lost),
+                    "Make them readable and add --restart, or remove their folders.");
+    }
+}
+
+ImageRecord recordOf(const Training& training)
+{
+    std::map<Role, std::vector<ImagePrint>> prints;
+    for (const Example& example : training.examples) {
+        prints[example.image.role].push_back(example.image.print);
+    }
+    const TrainingPlan& plan = training.setup.plan;
+    for (const PlannedImage& image :
+         plan.testImagesSetAside ? plan.testImages : std::vector<PlannedImage>()) {
+        training.job.throwIfStopped();
+        prints[Role::Test].push_back(
+            {.content = contentPrint(contentHash(image.path)), .name = image.print.name});
+    }
+    ImageRecord record{.knowsTraining = true};
+    record.trained.add(prints[Role::Training]);
+    record.calibrated.add(prints[Role::Validation]);
+    record.calibrated.add(prints[Role::Calibration]);
+    record.reserved.add(prints[Role::Test]);
+    return record;
+}
+
 } // namespace
 
 void readExamples(Training& training, HeadTrainer* trainer)
@@ -81,6 +123,8 @@ void readExamples(Training& training, HeadTrainer* trainer)
                     {.image = batch[index].image,
                      .number = std::ssize(training.examples),
                      .crop = cropGeometry(crops.sizes[index], training.result.model.preprocessing)});
+                training.examples.back().image.print.content =
+                    contentPrint(contentHash(batch[index].image.path));
             } else {
                 training.job.onNotice(crops.faults[index] + " It is left out.");
             }
@@ -95,6 +139,8 @@ void readExamples(Training& training, HeadTrainer* trainer)
     result.trainingImages = withRole(training.examples, Role::Training).size();
     result.model.classes = classTable(training.setup.plan, training.examples);
     requireTwoClasses(result.model.classes.seen, training.options);
+    requireEveryClass(training);
+    result.model.record = recordOf(training);
 }
 
 Heads fitHeads(Training& training, const HeadTrainer& trainer, const TrainingSet& set,

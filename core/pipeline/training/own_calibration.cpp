@@ -2,6 +2,7 @@
 
 #include "core/domain/error.h"
 #include "core/pipeline/datasets/open_dataset.h"
+#include "core/pipeline/images/fingerprints.h"
 #include "core/pipeline/runs/score_source.h"
 #include "core/pipeline/training/calibrating.h"
 
@@ -10,32 +11,62 @@
 namespace apn {
 namespace {
 
-std::vector<Example> chosenImages(const Model& model, const CalibrationOptions& options, const Job& job)
+/// Adds to `summary` what it leaves out.
+std::vector<Example> chosenImages(const Model& model, const CalibrationOptions& options,
+                                  std::vector<std::string>& summary, const Job& job)
 {
     constexpr std::size_t mostImages = 10'000;
     const Dataset dataset = openDataset(options.dataset, job);
     const ClassJoin join = joinClasses(dataset, model);
-    // xlsa17's validation images are training images too.
-    const bool ownSplit = !dataset.layout.ends_with("xlsa17 split");
+    const bool takesTests = options.split.value_or(SplitChoice::Train) != SplitChoice::Train;
     std::vector<Example> examples;
+    std::size_t trained = 0;
+    std::size_t reserved = 0;
     for (const DatasetImage& image : dataset.images) {
+        job.throwIfStopped();
         const std::int32_t index = join.trueClassOf(image);
-        const bool wanted =
-            options.split ? isInSplit(image.split, *options.split)
-                          : image.split == Split::None || (ownSplit && image.split == Split::Validation);
-        if (wanted && index != noIndex && index < std::ssize(model.classes.names)) {
+        // xlsa17's validation images are training images too.
+        const bool wanted = options.split ? isInSplit(image.split, *options.split)
+                                          : image.split == Split::None ||
+                                                (!dataset.published && image.split == Split::Validation);
+        if (!wanted || index == noIndex || index >= std::ssize(model.classes.names)) {
+            continue;
+        }
+        ImagePrint print{.content = contentPrint(contentHash(image.path)),
+                         .name = namePrint(image.name, dataset.published)};
+        if (model.record.trained.contains(print) || (image.copyOfTraining && !model.record.knowsTraining)) {
+            ++trained;
+        } else if (!takesTests && model.record.reserved.contains(print)) {
+            ++reserved;
+        } else {
+            print.name = dataset.published ? print.name : 0;
             examples.push_back({.image = {.path = image.path,
                                           .classIndex = static_cast<std::size_t>(index),
-                                          .role = Role::Calibration}});
+                                          .role = Role::Calibration,
+                                          .print = print}});
         }
     }
+    const std::string leftOut =
+        trained + reserved == 0
+            ? ""
+            : std::format("Left out: {} images that trained the model, and {} that it keeps for testing.",
+                          trained, reserved);
     if (examples.size() < fewestTrials) {
-        throw Error(
-            options.dataset.toStdString(),
-            std::format("{} of its images have a class that the model knows{}, and it takes {}",
-                        examples.size(), options.split ? "" : " and are neither training nor test images",
-                        fewestTrials),
-            "Give class folders of images that the model was not trained on, or choose some with --split.");
+        throw Error(options.dataset.toStdString(),
+                    std::format("{} of its images have a class that the model knows and {}, and it takes {}",
+                                examples.size(),
+                                options.split ? "did not train it" : "are neither training nor test images",
+                                fewestTrials),
+                    leftOut + (leftOut.empty() ? "" : " ") +
+                        "Give class folders of images that the model was not trained on, or choose some with "
+                        "--split.");
+    }
+    if (!leftOut.empty()) {
+        summary.push_back(leftOut);
+    }
+    if (!model.record.knowsTraining) {
+        summary.emplace_back("The model cannot tell which images trained it. If any of these did, its τ and "
+                             "its chances will be too confident.");
     }
     return evenly(examples, mostImages);
 }
@@ -44,11 +75,12 @@ std::vector<Example> chosenImages(const Model& model, const CalibrationOptions& 
 
 CalibrationResult calibrateOn(Model& model, const CalibrationOptions& options, const Job& job)
 {
-    const std::vector<Example> examples = chosenImages(model, options, job);
+    CalibrationResult result;
+    const std::vector<Example> examples = chosenImages(model, options, result.summary, job);
     const std::vector<ScoredExample> scored =
         scoreExamples(examples, model.classes, model.reference, outputsOfNetwork(model, options.device, job));
-    CalibrationResult result{.summary = {recalibrate(model, scored)},
-                             .refusedImages = examples.size() - scored.size()};
+    result.summary.push_back(recalibrate(model, scored));
+    result.refusedImages = examples.size() - scored.size();
     std::optional<Calibration> calibration = calibrationFrom(model, scored, {}, options.falseRejection);
     if (!calibration) {
         throw Error(options.dataset.toStdString(),
@@ -67,9 +99,11 @@ CalibrationResult calibrateOn(Model& model, const CalibrationOptions& options, c
             std::ranges::for_each(recalibrations(), [&](Score way) { image.scores.set(way, std::nullopt); });
         }
     }
-    result.summary.push_back(std::format("τ = {:.4f}, for {}. Report on other images than these.",
-                                         calibration->tau, calibration->origin));
+    result.summary.push_back(
+        std::format("τ = {:.4f}, for {}. These images are left out of its figures from now on.",
+                    calibration->tau, calibration->origin));
     model.calibration = std::move(calibration);
+    recordCalibration(model, scored);
     return result;
 }
 

@@ -12,7 +12,8 @@ struct CalibrationOptions
 {
     QString dataset; ///< labelled, as openDataset() takes it
     /// Absent for the images that can be neither training nor test ones: those without a split, and a user's
-    /// own validation split.
+    /// own validation split. The images that
+    /// trained the model are never taken, and those that it set aside for testing only with Test or Any.
     std::optional<SplitChoice> split;
     double falseRejection = 0.05;
     Device device;

@@ -69,20 +69,21 @@ void calibrate(Training& training, const std::vector<ScoredExample>& scored)
 {
     TrainingResult& result = training.result;
     const double rate = training.options.falseRejection;
+    std::size_t count = 0;
     std::size_t right = 0;
     std::size_t asUnseen = 0;
     const ClassTable& classes = result.model.classes;
     for (const auto& [image, trial, scores, standsIn] : scored) {
         if (image.role == Role::Calibration && !standsIn) {
-            result.heldOut.push_back({.path = image.path, .className = classes.names[image.classIndex]});
+            ++count;
             const std::size_t predicted = trial.predictedClass(classes.gamma);
             right += predicted == trial.trueClass ? 1 : 0;
             asUnseen += classes.seen[predicted] ? 0 : 1;
         }
     }
-    if (!result.heldOut.empty()) {
+    if (count > 0) {
         result.summary.push_back(
-            std::format("{} of the {} held-out images get their own class.", right, result.heldOut.size()));
+            std::format("{} of the {} calibration images get their own class.", right, count));
     }
     if (asUnseen > 0) {
         result.summary.push_back(std::format(
@@ -92,7 +93,7 @@ void calibrate(Training& training, const std::vector<ScoredExample>& scored)
     std::optional<Calibration>& calibration = result.model.calibration;
     calibration = calibrationFrom(result.model, scored, training.setup.oodNames, rate);
     if (!calibration) {
-        result.summary.push_back(tooFewForTau(result.heldOut.size(), rate));
+        result.summary.push_back(tooFewForTau(count, rate));
         return;
     }
     const ScoreDistribution heldOut = distributionOf(calibration->heldOut);
@@ -164,6 +165,15 @@ TrainingResult train(const TrainingOptions& options, const Job& job)
         result.model.embeddedBackbone.clear();
     }
     calibrate(training, scored);
+    for (const PlannedImage& image : setup.plan.testImages) {
+        result.heldOut.push_back({.path = image.path, .className = setup.plan.classNames[image.classIndex]});
+    }
+    if (!result.heldOut.empty()) {
+        result.summary.push_back(
+            std::format("Those figures are of images that had a say in the model. Report on its {} test "
+                        "images, which are the ones that count when the dataset is opened or evaluated.",
+                        result.heldOut.size()));
+    }
     return std::move(result);
 }
 

@@ -67,7 +67,7 @@ struct TrainingPreview
     std::size_t trainingImages = 0;
     std::size_t validationImages = 0; ///< 0 where the calibration images serve for validation too
     std::size_t calibrationImages = 0;
-    std::size_t testImages = 0;      ///< which are not read
+    std::size_t testImages = 0;      ///< which are kept to report on
     std::size_t imagesWithParts = 0; ///< training images with a point of a part that an attribute describes
     /// In order. Each one's Progress counts the work that is left when it starts, at an even pace. A download
     /// may come before them, and a resumed training skips some.
@@ -79,8 +79,8 @@ struct TrainingPreview
     std::string text() const;
 };
 
-/// Reads the lists and tables, but no image and no backbone. Throws the Errors that train() would about
-/// them, or Cancelled.
+/// Reads the lists and tables, and compares files of one size. It decodes no image, and reads no backbone.
+/// Throws the Errors that train() would about them, or Cancelled.
 TrainingPreview previewTraining(const TrainingOptions& options, const Job& job = {});
 
 struct HeldOutImage
@@ -96,11 +96,11 @@ struct TrainingResult
     std::size_t refusedImages = 0; ///< unreadable, and left out; each was a notice
     /// At the chosen γ, on the images that it was chosen on. Absent where there was nothing to choose.
     std::optional<ZeroShotAccuracy> standInAccuracy;
-    std::vector<HeldOutImage> heldOut; ///< the calibration images, which were never trained on
+    std::vector<HeldOutImage> heldOut; ///< the first dataset's test images, which had no say in the model
     std::vector<std::string> summary;  ///< lines for the user
 };
 
-/// Trains a model and calibrates it, from where the saved state ends. It never reads a test image. Once the
+/// Trains a model and calibrates it, from where the saved state ends. It never uses a test image. Once the
 /// model is written, call discardTrainingState(). Throws Error or Cancelled, and the state then stays.
 TrainingResult train(const TrainingOptions& options, const Job& job);
 

@@ -3,20 +3,16 @@
 #include "core/pipeline/datasets/described_dataset.h"
 #include "core/pipeline/datasets/name_matching.h"
 #include "core/pipeline/files/file_io.h"
-
-#include <QSet>
+#include "core/pipeline/images/fingerprints.h"
+#include "core/pipeline/training/image_roles.h"
 
 #include <algorithm>
-#include <random>
 #include <set>
 
 using namespace Qt::StringLiterals;
 
 namespace apn {
 namespace {
-
-constexpr std::size_t heldOutEvery = 5;
-constexpr std::size_t validationEvery = 10;
 
 std::size_t indexOf(const std::vector<std::string>& names, const std::string& name)
 {
@@ -58,33 +54,6 @@ std::vector<std::vector<std::size_t>> joinClasses(std::span<const Dataset> datas
     return places;
 }
 
-/// The images of a dataset that are not to be trained on, by name.
-QHash<QString, Role> chooseHeldOut(const Dataset& dataset, std::uint64_t seed, bool ownData)
-{
-    QHash<QString, Role> heldOut;
-    std::vector<QStringList> byClass(dataset.classNames.size());
-    for (const DatasetImage& image : dataset.images) {
-        if (ownData && image.split == Split::Validation) {
-            heldOut.insert(image.name, Role::Validation);
-        } else if (isTrainable(image.split)) {
-            byClass[image.classIndex].append(image.name);
-        }
-    }
-    const bool needsValidation = ownData && heldOut.isEmpty();
-    std::mt19937_64 random(seed);
-    for (QStringList& names : byClass) {
-        std::ranges::shuffle(names, random);
-        for (qsizetype index = heldOutEvery - 1; index < names.size(); index += heldOutEvery) {
-            heldOut.insert(names[index], Role::Calibration);
-        }
-        for (qsizetype index = heldOutEvery; needsValidation && index < names.size();
-             index += validationEvery) {
-            heldOut.insert(names[index], Role::Validation);
-        }
-    }
-    return heldOut;
-}
-
 /// Neighbours in a list of classes tend to be alike, so they go to different groups.
 std::vector<std::vector<std::size_t>> chooseStandIns(const Dataset& dataset)
 {
@@ -118,35 +87,30 @@ std::vector<PartPoint> pointsOf(const DatasetImage& image, const PartPoints& par
 
 } // namespace
 
-TrainingPlan planTraining(std::span<const Dataset> datasets, std::uint64_t seed, bool ownData)
+TrainingPlan planTraining(std::span<const Dataset> datasets, const HoldOut& holdOut, const Job& job)
 {
     TrainingPlan plan;
     const std::vector<std::vector<std::size_t>> places = joinClasses(datasets, plan);
     // The first dataset's classes come first in the plan, so its class numbers hold there.
     plan.standIns = chooseStandIns(datasets.front());
 
-    // Another dataset may have its own version of a test or held-out photograph, under the same name.
-    const QHash<QString, Role> heldOut = chooseHeldOut(datasets.front(), seed, ownData);
-    QSet<QString> tests;
-    for (const Dataset& dataset : datasets) {
-        for (const DatasetImage& image : dataset.images) {
-            if (image.split == Split::Test) {
-                tests.insert(image.name);
-            }
-        }
-    }
-    for (const Dataset& dataset : datasets) {
-        const bool first = &dataset == &datasets.front();
+    const ImageRoles roles = chooseRoles(datasets, holdOut, job);
+    for (std::size_t number = 0; number < datasets.size(); ++number) {
+        const Dataset& dataset = datasets[number];
         const PartPoints parts = readPartPoints(dataset);
-        for (const DatasetImage& image : dataset.images) {
-            const Role role = heldOut.value(image.name, Role::Training);
-            if (isTrainable(image.split) && !tests.contains(image.name) &&
-                (first || role == Role::Training)) {
-                plan.images.push_back({.path = image.path,
-                                       .classIndex = places[&dataset - datasets.data()][image.classIndex],
-                                       .role = role,
-                                       .points = pointsOf(image, parts, plan)});
+        for (std::size_t index = 0; const DatasetImage& image : dataset.images) {
+            const std::optional<Role> role = roles[number][index++];
+            if (!role) {
+                continue;
             }
+            const bool test = role == Role::Test;
+            plan.testImagesSetAside = plan.testImagesSetAside || (test && image.split != Split::Test);
+            (test ? plan.testImages : plan.images)
+                .push_back({.path = image.path,
+                            .classIndex = places[number][image.classIndex],
+                            .role = *role,
+                            .points = test ? std::vector<PartPoint>() : pointsOf(image, parts, plan),
+                            .print = {.name = dataset.published ? namePrint(image.name, true) : 0}});
         }
     }
     return plan;

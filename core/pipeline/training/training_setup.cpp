@@ -19,7 +19,21 @@
 namespace apn {
 namespace {
 
-void readDatasets(const TrainingOptions& options, TrainingSetup& setup, const Job& job)
+/// A part of a published dataset can be trained on, but not one that only seems to be a part.
+void requireReachable(const Dataset& dataset)
+{
+    const auto isHidden = [](const DatasetImage& image) {
+        return isTrainable(image.split) && isOutOfReach(image.path);
+    };
+    const auto hidden = std::ranges::find_if(dataset.absent, isHidden);
+    if (hidden != dataset.absent.end() || !dataset.unreadableFolders.isEmpty()) {
+        throw unreachableError(hidden != dataset.absent.end() ? QFileInfo(hidden->path).path()
+                                                              : dataset.unreadableFolders.front());
+    }
+}
+
+void readDatasets(const TrainingOptions& options, bool setsAsideTestImages, TrainingSetup& setup,
+                  const Job& job)
 {
     if (options.datasets.isEmpty()) {
         throw Error({}, "no dataset was named");
@@ -32,11 +46,14 @@ void readDatasets(const TrainingOptions& options, TrainingSetup& setup, const Jo
             setup.preview.attributeTable = described.attributeTable;
             setup.publishedAttributes = std::move(described.classAttributes);
         }
-        setup.preview.testImages +=
-            std::ranges::count(described.dataset.images, Split::Test, &DatasetImage::split);
+        requireReachable(described.dataset);
         datasets.push_back(std::move(described.dataset));
     }
-    setup.plan = planTraining(datasets, options.seed, !setup.preview.attributeTable.isEmpty());
+    setup.plan = planTraining(datasets,
+                              {.seed = options.seed,
+                               .ownData = !setup.preview.attributeTable.isEmpty(),
+                               .setsAsideTestImages = setsAsideTestImages},
+                              job);
     if (setup.plan.classNames.size() != setup.publishedAttributes.columns) {
         setup.publishedAttributes = withUnitColumns(setup.plan.attributeValues);
     }
@@ -77,6 +94,7 @@ void countImages(const TrainingOptions& options, TrainingSetup& setup, const Job
     preview.trainingImages = count(Role::Training);
     preview.validationImages = count(Role::Validation);
     preview.calibrationImages = count(Role::Calibration);
+    preview.testImages = plan.testImages.size();
     preview.attributeNames = plan.attributeNames;
 
     std::vector<bool> seen(plan.classNames.size());
@@ -207,9 +225,7 @@ std::string fingerprintOf(const TrainingOptions& options, const TrainingSetup& s
     return hash.result().toHex().toStdString();
 }
 
-} // namespace
-
-TrainingSetup setUpTraining(const TrainingOptions& options, const Job& job)
+TrainingSetup setUp(const TrainingOptions& options, bool setsAsideTestImages, const Job& job)
 {
     TrainingSetup setup;
     Job noting = job;
@@ -217,7 +233,7 @@ TrainingSetup setUpTraining(const TrainingOptions& options, const Job& job)
         setup.preview.warnings.push_back(notice);
         job.onNotice(notice);
     };
-    readDatasets(options, setup, noting);
+    readDatasets(options, setsAsideTestImages, setup, noting);
     countImages(options, setup, noting);
     warnAboutTwins(setup.plan, noting);
     if (options.recipe != Recipe::Published) {
@@ -229,6 +245,23 @@ TrainingSetup setUpTraining(const TrainingOptions& options, const Job& job)
     setup.fingerprint = fingerprintOf(options, setup, job);
     setup.preview.stages = stagesOf(options, setup);
     setup.preview.saved = savedTraining(options.statePath, setup.fingerprint);
+    return setup;
+}
+
+} // namespace
+
+TrainingSetup setUpTraining(const TrainingOptions& options, const Job& job)
+{
+    TrainingSetup setup = setUp(options, true, job);
+    // A state of version 2 may have been saved without test images set aside, and its heads have seen them.
+    if (setup.preview.saved == SavedTraining::Other && setup.plan.testImagesSetAside && !options.restart) {
+        if (TrainingSetup whole = setUp(options, false, {.stop = job.stop});
+            whole.preview.saved == SavedTraining::Resumable) {
+            job.onNotice(whole.preview.warnings.emplace_back(
+                "The saved training has set no images aside for testing. Restart it to have some."));
+            return whole;
+        }
+    }
     return setup;
 }
 
@@ -255,7 +288,7 @@ std::string TrainingPreview::text() const
         validationImages > 0
             ? std::format("{} for validation and {} for calibration", validationImages, calibrationImages)
             : std::format("and {} for validation and calibration", calibrationImages),
-        testImages > 0 ? std::format("; {} test images are not read", testImages) : "");
+        testImages > 0 ? std::format("; {} are kept for testing", testImages) : "");
 }
 
 } // namespace apn

@@ -19,7 +19,8 @@ struct Training
     std::vector<Example> examples; ///< at their own numbers
 };
 
-/// Finds which images can be read, and with them the model's classes. A trainer gets their features.
+/// Finds which images can be read, and with them the model's classes and its record. A trainer gets their
+/// features.
 void readExamples(Training& training, HeadTrainer* trainer);
 
 /// Both heads on the frozen backbone, from the state if it has them under this name.

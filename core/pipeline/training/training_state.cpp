@@ -113,17 +113,15 @@ SavedTraining savedTraining(const QString& statePath, const std::string& fingerp
 TrainingState::TrainingState(const TrainingOptions& options, const std::string& fingerprint,
                              const std::string& backboneHash, Job job)
     : m_folder(options.statePath)
-    , m_lock(options.statePath + u".lock")
+    , m_lock(options.statePath)
     , m_job(std::move(job))
     , m_saving(!m_folder.isEmpty())
 {
     if (!m_saving) {
         return;
     }
-    m_lock.setStaleLockTime(0); // it is stale once its process is gone, and never by age
-    if (!m_lock.tryLock() && m_lock.error() == QLockFile::LockFailedError) {
-        throw fileError(m_folder, u"another process is training this model"_s,
-                        u"If it ran on another machine and has ended, delete %1."_s.arg(m_lock.fileName()));
+    if (m_lock.acquire() == FileLock::Result::Busy) {
+        throw fileError(m_folder, u"another process is training this model"_s, u"Wait for it."_s);
     }
     if (options.restart) {
         discardTrainingState(m_folder);

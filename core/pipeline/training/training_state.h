@@ -1,10 +1,9 @@
 #pragma once
 
 #include "core/domain/error.h"
+#include "core/pipeline/files/file_lock.h"
 #include "core/pipeline/models/safetensors.h"
 #include "core/pipeline/training/training.h"
-
-#include <QLockFile>
 
 namespace apn {
 
@@ -45,7 +44,7 @@ private:
     QString pathOf(const std::string& name) const;
 
     QString m_folder;
-    QLockFile m_lock;
+    FileLock m_lock;
     Job m_job;
     bool m_saving;
 };

@@ -1,0 +1,190 @@
+#include "core/reporting/caveats.h"
+
+#include "core/pipeline/datasets/name_matching.h"
+
+#include <algorithm>
+#include <format>
+
+namespace apn {
+namespace {
+
+std::string images(std::size_t count)
+{
+    return std::format("{} {}", count, count == 1 ? "image" : "images");
+}
+
+/// Such as "90 that trained the model, 25 that calibrated it".
+std::string reasonsOf(const UseCounts& counts)
+{
+    std::vector<std::string> reasons;
+    for (const auto& [count, reason] : {std::pair{counts.trained, "that trained the model"},
+                                        {counts.calibrated, "that calibrated the model"},
+                                        {counts.copies, "with the same bytes as a training image"},
+                                        {counts.trainingSplit + counts.unusedSplit, "of a training split"}}) {
+        if (count > 0) {
+            reasons.push_back(std::format("{} {}", count, reason));
+        }
+    }
+    return listed(reasons);
+}
+
+void addLeftOut(std::vector<Caveat>& caveats, const UseCounts& counts, const std::string& ofSet)
+{
+    if (const std::size_t count = counts.all(); count > 0) {
+        caveats.push_back({.text = std::format("Left out: {}{} ({}). --split train or all brings them back.",
+                                               images(count), ofSet, reasonsOf(counts)),
+                           .brief = std::format("{} training or calibration {}{} left out", count,
+                                                count == 1 ? "image" : "images", ofSet)});
+    }
+}
+
+/// Those on which images count, and on whether they flatter the figures.
+void addSelection(std::vector<Caveat>& caveats, const ScoredInput& input)
+{
+    const Analysis& analysis = *input.analysis;
+    addLeftOut(caveats, analysis.leftOut, {});
+    for (const OodDistribution& set : analysis.ood) {
+        addLeftOut(caveats, set.leftOut, " of " + set.name);
+    }
+    if (UseCounts included = analysis.included; included.flattering() > 0) {
+        included.unusedSplit = 0;
+        caveats.push_back(
+            {.text = std::format("These figures are flattered by {} ({}). --split test leaves them out.",
+                                 images(included.flattering()), reasonsOf(included)),
+             .brief = std::format("includes {} training or calibration images", included.flattering())});
+    }
+    if (input.tauFittedOn > 0) {
+        caveats.push_back(
+            {.text = std::format("τ was fitted on {} of these {}, which flatters the rates at τ.",
+                                 input.tauFittedOn, images(analysis.inDistribution.size())),
+             .brief = std::format("τ fitted on {} of these images", input.tauFittedOn)});
+    }
+    if (const Filter& filter = analysis.filter; filter.outcome != OutcomeChoice::Any ||
+                                                filter.verdict != VerdictChoice::Any ||
+                                                filter.confidence != ValueRange()) {
+        const char* by = filter.outcome != OutcomeChoice::Any ? "outcome" : "confidence";
+        caveats.push_back({.text = std::format(
+                               "The images were picked by their {}, so the figures hold for no others.", by),
+                           .brief = std::format("picked by {}", by)});
+    }
+}
+
+} // namespace
+
+std::vector<Caveat> caveatsOn(const ScoreSource& source)
+{
+    const std::string& name = source.set.name;
+    std::vector<Caveat> caveats;
+    if (source.isUnfinished()) {
+        caveats.push_back({.text = source.unfinishedNotice(), .brief = std::format("{} unfinished", name)});
+    }
+    if (!source.shard.empty()) {
+        caveats.push_back(
+            {.text = std::format("{} is only shard {} of its dataset. apnscope merge joins the shards.", name,
+                                 source.shard),
+             .brief = std::format("only shard {} of {}", source.shard, name)});
+    }
+    if (source.outdated) {
+        caveats.push_back(
+            {.text = std::format(
+                 "{} was scored by a version of APN Scope that gives other scores. Score it again.", name),
+             .brief = std::format("{} outdated", name)});
+    }
+    for (const std::string& note : source.readingNotes) {
+        caveats.push_back({.text = name + ": " + note});
+    }
+    return caveats;
+}
+
+std::vector<Caveat> caveatsOn(const ScoredInput& input)
+{
+    const Analysis& analysis = *input.analysis;
+    std::vector<Caveat> caveats;
+    for (const ScoreSource& source : input.sources) {
+        std::ranges::move(caveatsOn(source), std::back_inserter(caveats));
+    }
+    addSelection(caveats, input);
+    if (const ScoreInfo& score = infoOf(analysis.catalogue->score);
+        analysis.catalogue->score != Score::Confidence) {
+        caveats.push_back({.text = std::format("The confidence here is not p(x), but “{}”{}{}.", score.name,
+                                               score.scale.empty() ? "" : ", as ", score.scale)});
+    }
+    if (analysis.inStored) {
+        caveats.push_back(
+            {.text = "These are the model's stored scores, of the images that it was calibrated on."});
+    }
+    if (analysis.unreadable > 0) {
+        caveats.push_back(
+            {.text = std::format("Unreadable images, which are left out: {}.", analysis.unreadable)});
+    }
+    if (const std::size_t unjudged = analysis.inDistribution.size() - analysis.all.size(); unjudged > 0) {
+        caveats.push_back({.text = std::format("{} of the images have no label that the classifier knows, so "
+                                               "accuracy and calibration leave them out.",
+                                               unjudged)});
+    }
+    const auto cannotTell = [](const ScoreSource& source) {
+        return !source.runPath.isEmpty() && !source.set.ood && !source.set.knowsTraining;
+    };
+    if (std::ranges::any_of(input.sources, cannotTell)) {
+        caveats.push_back({.text = "The model cannot tell which images trained it, so any that did and are "
+                                   "not in a training split still count.",
+                           .brief = "the model cannot tell its training images"});
+    }
+    return caveats;
+}
+
+std::vector<Caveat> caveatsOn(const std::vector<ScoredInput>& inputs)
+{
+    std::vector<Caveat> caveats;
+    for (const ScoredInput& input : inputs) {
+        const std::string start = inputs.size() > 1 ? input.analysis->inName + ": " : "";
+        for (const auto& [text, brief] : caveatsOn(input)) {
+            caveats.push_back({.text = start + text, .brief = brief.empty() ? brief : start + brief});
+        }
+    }
+    return caveats;
+}
+
+Error noImagesError(const ScoredInput& input)
+{
+    std::vector<Caveat> caveats;
+    addLeftOut(caveats, input.analysis->leftOut, {});
+    return {input.sources.front().path.toStdString(),
+            caveats.empty() ? "no scored in-distribution image passes the filter"
+                            : "no image is left that the model can be judged on",
+            caveats.empty() ? "" : caveats.front().text};
+}
+
+std::vector<std::string> textsOf(std::span<const Caveat> caveats)
+{
+    std::vector<std::string> texts;
+    std::ranges::transform(caveats, std::back_inserter(texts), &Caveat::text);
+    return texts;
+}
+
+std::string briefOf(std::span<const Caveat> caveats)
+{
+    std::string line;
+    for (const Caveat& caveat : caveats) {
+        line += (line.empty() || caveat.brief.empty() ? "" : "; ") + caveat.brief;
+    }
+    return line;
+}
+
+void addCaveats(Table& table, std::span<const Caveat> caveats)
+{
+    if (caveats.empty() || table.rows.empty()) {
+        return;
+    }
+    std::string text;
+    for (const Caveat& caveat : caveats) {
+        text += (text.empty() ? "" : " ") + caveat.text;
+    }
+    table.note += (table.note.empty() ? "" : " ") + text;
+    table.columns.push_back({.key = "notes"});
+    for (std::vector<TableCell>& row : table.rows) {
+        row.push_back(&row == &table.rows.front() ? textCell(text) : TableCell());
+    }
+}
+
+} // namespace apn
