@@ -28,14 +28,12 @@ int run(const ExportArguments& arguments)
     }
     std::ranges::sort(images, {},
                       [](const ExportedImage& item) -> const std::string& { return item.image->name; });
-    writePredictionTable(arguments.output, images);
+    writePredictionTable(arguments.output, images, textOf(caveatsOn(source)));
     if (const auto seen = std::ranges::count_if(
             images, [](const ExportedImage& item) { return item.image->exposure != Exposure::None; });
         seen > 0) {
         printError(std::format(
             "{} of the images trained or calibrated the model. The column model_saw marks them.", seen));
-    } else if (!source.set.knowsTraining) {
-        printError("The model cannot tell which images trained it, so model_saw does not mark those.");
     }
     printResult(std::format("{}: {} rows.", printable(arguments.output.toStdString()), images.size()));
     return exitSuccess;

@@ -69,7 +69,7 @@ int run(const ScoreArguments& arguments)
     printResult(std::format("{}: {} scored{}, {} kept from before, {} unreadable.",
                             printable(arguments.output.toStdString()), pending - unreadable, speed, kept,
                             unreadable));
-    return unreadable == 0 && scoring.unreachableCount() == 0 && dataset.unreadableFolders.isEmpty()
+    return unreadable == 0 && scoring.info().unreachable == 0 && dataset.unreadableFolders.isEmpty()
                ? exitSuccess
                : exitFailure;
 }

@@ -70,7 +70,7 @@ std::vector<const ScoredImage*> byName(const ScoreSet& set)
     return images;
 }
 
-Use useOf(const ScoredImage& image, bool splitDecides)
+Use useOf(const ScoredImage& image, const ScoreSet& set, bool hasTestSplit)
 {
     if (image.exposure != Exposure::None) {
         return image.exposure == Exposure::Trained ? Use::Trained : Use::Calibrated;
@@ -78,7 +78,12 @@ Use useOf(const ScoredImage& image, bool splitDecides)
     if (image.copyOfTraining) {
         return Use::CopyOfTraining;
     }
-    return splitDecides && isTrainable(image.split) ? Use::TrainingSplit : Use::Reporting;
+    // Where there is no test split, what the model is known not to have seen takes its place.
+    const bool inDoubt = !set.knowsTraining && !set.ood;
+    const bool outside = image.split == Split::None
+                             ? hasTestSplit && inDoubt && image.correctness != Correctness::Unknown
+                             : isTrainable(image.split) && (hasTestSplit || inDoubt);
+    return outside ? Use::TrainingSplit : Use::Reporting;
 }
 
 /// A calibration on other images leaves these without a chance, which must not take it from the rest.
@@ -93,9 +98,7 @@ void addEntries(Catalogue& catalogue, std::size_t setIndex)
     const Renumbering classes(set.vocabulary.classes, catalogue.classes);
     const Renumbering attributes(set.vocabulary.attributes, catalogue.attributes);
     const std::vector<const ScoredImage*> images = byName(set);
-    // Where there is no test split, what the model is known not to have seen takes its place.
-    const bool splitDecides =
-        (!set.knowsTraining && !set.ood) ||
+    const bool hasTestSplit =
         std::ranges::any_of(images, [](const ScoredImage* image) { return image->split == Split::Test; });
     bool hasSeenImages = false;
     for (const ScoredImage* image : images) {
@@ -117,7 +120,7 @@ void addEntries(Catalogue& catalogue, std::size_t setIndex)
                     .familiarity =
                         labelled ? set.vocabulary.familiarity[image->trueClass] : Familiarity::Unknown,
                     .readable = image->error.empty(),
-                    .use = useOf(*image, splitDecides)};
+                    .use = useOf(*image, set, hasTestSplit)};
         if (entry.familiarity == Familiarity::Unseen && image->zeroShotClass != noIndex) {
             entry.zeroShot =
                 image->zeroShotClass == image->trueClass ? Correctness::Right : Correctness::Wrong;

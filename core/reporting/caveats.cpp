@@ -17,10 +17,11 @@ std::string images(std::size_t count)
 std::string reasonsOf(const UseCounts& counts)
 {
     std::vector<std::string> reasons;
-    for (const auto& [count, reason] : {std::pair{counts.trained, "that trained the model"},
-                                        {counts.calibrated, "that calibrated the model"},
-                                        {counts.copies, "with the same bytes as a training image"},
-                                        {counts.trainingSplit + counts.unusedSplit, "of a training split"}}) {
+    for (const auto& [count, reason] :
+         {std::pair{counts.trained, "that trained the model"},
+          {counts.calibrated, "that calibrated the model"},
+          {counts.copies, "with the same bytes as a training image"},
+          {counts.trainingSplit + counts.unusedSplit, "outside the test split"}}) {
         if (count > 0) {
             reasons.push_back(std::format("{} {}", count, reason));
         }
@@ -51,13 +52,15 @@ void addSelection(std::vector<Caveat>& caveats, const ScoredInput& input)
         caveats.push_back(
             {.text = std::format("These figures are flattered by {} ({}). --split test leaves them out.",
                                  images(included.flattering()), reasonsOf(included)),
-             .brief = std::format("includes {} training or calibration images", included.flattering())});
+             .brief = std::format("includes {} training or calibration images", included.flattering()),
+             .scope = Caveat::Scope::Rates});
     }
     if (input.tauFittedOn > 0) {
         caveats.push_back(
             {.text = std::format("τ was fitted on {} of these {}, which flatters the rates at τ.",
                                  input.tauFittedOn, images(analysis.inDistribution.size())),
-             .brief = std::format("τ fitted on {} of these images", input.tauFittedOn)});
+             .brief = std::format("τ fitted on {} of these images", input.tauFittedOn),
+             .scope = Caveat::Scope::RatesAtTau});
     }
     if (const Filter& filter = analysis.filter; filter.outcome != OutcomeChoice::Any ||
                                                 filter.verdict != VerdictChoice::Any ||
@@ -65,7 +68,8 @@ void addSelection(std::vector<Caveat>& caveats, const ScoredInput& input)
         const char* by = filter.outcome != OutcomeChoice::Any ? "outcome" : "confidence";
         caveats.push_back({.text = std::format(
                                "The images were picked by their {}, so the figures hold for no others.", by),
-                           .brief = std::format("picked by {}", by)});
+                           .brief = std::format("picked by {}", by),
+                           .scope = Caveat::Scope::Rates});
     }
 }
 
@@ -90,8 +94,20 @@ std::vector<Caveat> caveatsOn(const ScoreSource& source)
                  "{} was scored by a version of APN Scope that gives other scores. Score it again.", name),
              .brief = std::format("{} outdated", name)});
     }
+    if (source.unreachable > 0) {
+        caveats.push_back(
+            {.text =
+                 std::format("{} of {} could not be reached, and count with the scores that they had before.",
+                             images(source.unreachable), name)});
+    }
+    if (!source.runPath.isEmpty() && !source.set.ood && !source.set.knowsTraining) {
+        caveats.push_back({.text = std::format("The model cannot tell which images trained it, so any of {} "
+                                               "that did and are not in a training split still count.",
+                                               name),
+                           .brief = "the model cannot tell its training images"});
+    }
     for (const std::string& note : source.readingNotes) {
-        caveats.push_back({.text = name + ": " + note});
+        caveats.push_back({.text = std::format("{}: {}", name, note)});
     }
     return caveats;
 }
@@ -118,18 +134,14 @@ std::vector<Caveat> caveatsOn(const ScoredInput& input)
             {.text = std::format("Unreadable images, which are left out: {}.", analysis.unreadable)});
     }
     if (const std::size_t unjudged = analysis.inDistribution.size() - analysis.all.size(); unjudged > 0) {
-        caveats.push_back({.text = std::format("{} of the images have no label that the classifier knows, so "
-                                               "accuracy and calibration leave them out.",
-                                               unjudged)});
+        caveats.push_back(
+            {.text = std::format("{} of the images have no label that the classifier knows, so accuracy and "
+                                 "calibration leave them out.",
+                                 unjudged),
+             .brief = analysis.all.size() > 0 ? std::format("{} without a known label", unjudged) : "",
+             .scope = Caveat::Scope::Accuracy});
     }
-    const auto cannotTell = [](const ScoreSource& source) {
-        return !source.runPath.isEmpty() && !source.set.ood && !source.set.knowsTraining;
-    };
-    if (std::ranges::any_of(input.sources, cannotTell)) {
-        caveats.push_back({.text = "The model cannot tell which images trained it, so any that did and are "
-                                   "not in a training split still count.",
-                           .brief = "the model cannot tell its training images"});
-    }
+
     return caveats;
 }
 
@@ -138,8 +150,9 @@ std::vector<Caveat> caveatsOn(const std::vector<ScoredInput>& inputs)
     std::vector<Caveat> caveats;
     for (const ScoredInput& input : inputs) {
         const std::string start = inputs.size() > 1 ? input.analysis->inName + ": " : "";
-        for (const auto& [text, brief] : caveatsOn(input)) {
-            caveats.push_back({.text = start + text, .brief = brief.empty() ? brief : start + brief});
+        for (const auto& [text, brief, scope] : caveatsOn(input)) {
+            caveats.push_back(
+                {.text = start + text, .brief = brief.empty() ? brief : start + brief, .scope = scope});
         }
     }
     return caveats;
@@ -162,11 +175,22 @@ std::vector<std::string> textsOf(std::span<const Caveat> caveats)
     return texts;
 }
 
+std::string textOf(std::span<const Caveat> caveats)
+{
+    std::string text;
+    for (const Caveat& caveat : caveats) {
+        text += (text.empty() ? "" : " ") + caveat.text;
+    }
+    return text;
+}
+
 std::string briefOf(std::span<const Caveat> caveats)
 {
     std::string line;
     for (const Caveat& caveat : caveats) {
-        line += (line.empty() || caveat.brief.empty() ? "" : "; ") + caveat.brief;
+        if (line.find(caveat.brief) == std::string::npos) {
+            line += (line.empty() ? "" : "; ") + caveat.brief;
+        }
     }
     return line;
 }
@@ -176,10 +200,7 @@ void addCaveats(Table& table, std::span<const Caveat> caveats)
     if (caveats.empty() || table.rows.empty()) {
         return;
     }
-    std::string text;
-    for (const Caveat& caveat : caveats) {
-        text += (text.empty() ? "" : " ") + caveat.text;
-    }
+    const std::string text = textOf(caveats);
     table.note += (table.note.empty() ? "" : " ") + text;
     table.columns.push_back({.key = "notes"});
     for (std::vector<TableCell>& row : table.rows) {

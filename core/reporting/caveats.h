@@ -8,8 +8,12 @@ namespace apn {
 /// Something that a reader of the figures must know. It goes wherever they go.
 struct Caveat
 {
+    /// What it matters to.
+    enum class Scope : std::uint8_t { All, Rates, RatesAtTau, Accuracy };
+
     std::string text;  ///< in whole sentences
     std::string brief; ///< a few words for beside a plot; empty if it does not change what the plot shows
+    Scope scope = Scope::All;
 };
 
 std::vector<Caveat> caveatsOn(const ScoredInput& input);
@@ -22,6 +26,8 @@ std::vector<Caveat> caveatsOn(const ScoreSource& source);
 Error noImagesError(const ScoredInput& input);
 
 std::vector<std::string> textsOf(std::span<const Caveat> caveats);
+/// The same in one paragraph.
+std::string textOf(std::span<const Caveat> caveats);
 /// Their briefs in one line. Empty if there is none.
 std::string briefOf(std::span<const Caveat> caveats);
 

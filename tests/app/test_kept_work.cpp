@@ -1,5 +1,6 @@
 // Commands overwrite and drop nothing that the user did not give up.
 
+#include "core/pipeline/files/file_io.h"
 #include "core/pipeline/runs/run_file.h"
 #include "tests/app/desk.h"
 #include "tests/support/held_file.h"
@@ -33,8 +34,11 @@ void hideBlue()
         return;
     }
     QDir().rename(u"own/blue"_s, u"share"_s);
-    if (way == "an empty mount point") {
+    if (way.contains("mount point")) {
         QDir().mkdir(u"own/blue"_s);
+        if (way.contains("marker")) {
+            writeFile(u"own/blue/NOT_MOUNTED"_s, {});
+        }
     } else {
         QFile::link(u"/no/such/share"_s, u"own/blue"_s);
     }
@@ -50,7 +54,8 @@ private slots:
     void whatCannotBeReadIsNotGone_data()
     {
         QTest::addColumn<int>("unused");
-        for (const char* way : {"no permission", "an empty mount point", "a link that leads nowhere"}) {
+        for (const char* way : {"no permission", "an empty mount point", "a mount point with a marker",
+                                "a link that leads nowhere"}) {
             QTest::newRow(way) << 0;
         }
     }
@@ -58,7 +63,7 @@ private slots:
     void whatCannotBeReadIsNotGone()
     {
         const Desk desk;
-        Desk::run(u"export own.apnrun -o before.csv"_s);
+
         hideBlue();
         const ProgramResult scored = Desk::run(score.toString(), {.obeysPermissions = true});
         const ProgramResult trained =
@@ -67,8 +72,9 @@ private slots:
 
         QCOMPARE(scored.status, 1);
         VERIFY_CONTAINS(scored.messages, u"25 of the run's images cannot be reached");
-        Desk::run(u"export own.apnrun -o after.csv"_s);
-        QCOMPARE(bytesOf(u"after.csv"_s), bytesOf(u"before.csv"_s));
+        const QJsonObject after = Desk::evaluate(u"own.apnrun"_s);
+        QCOMPARE(after[u"n"], 125);
+        VERIFY_CONTAINS(after[u"notes"][0].toString(), u"25 images of own could not be reached");
         VERIFY_CONTAINS(trained.messages, u"own/blue: the folder is empty or cannot be read");
         QVERIFY(trained.status == 1 && !QFile::exists(u"t.safetensors"_s));
     }
@@ -79,6 +85,16 @@ private slots:
         QDir(u"own/blue"_s).removeRecursively();
         QCOMPARE(Desk::run(score.toString()).status, 0);
         QCOMPARE(Desk::evaluate(u"own.apnrun"_s)[u"n"], 100);
+    }
+
+    void aFileThatHasMovedDoesNotCountTwice()
+    {
+        const Desk desk;
+        for (const QString& name : allFiles(u"own/blue"_s)) {
+            QFile::rename(u"own/blue/" + name, u"own/red/blue" + name);
+        }
+        QCOMPARE(Desk::run(score.toString()).status, 0);
+        QCOMPARE(Desk::evaluate(u"own.apnrun"_s)[u"n"], 125);
     }
 
     void aClassWhoseFilesCannotBeReadDoesNotBecomeUnseen()
@@ -171,6 +187,7 @@ private slots:
             Desk::run(u"score own --model m.safetensors --shard %1/2 -o %1.apnrun"_s.arg(shard));
         }
         VERIFY_CONTAINS(Desk::run(u"export 1.apnrun -o 1.csv"_s).messages, u"only shard 1/2");
+        VERIFY_CONTAINS(Desk::run(u"evaluate 1.csv"_s).output, u"only shard 1/2");
         Desk::run(u"table scores 1.apnrun -o 1.tex"_s);
         VERIFY_CONTAINS(QString::fromUtf8(bytesOf(u"1.tex"_s)), u"only shard 1/2");
 

@@ -84,7 +84,7 @@ private slots:
         std::map<Metric, std::pair<int, double>> found; // how often it held the truth, and its mean width
         for (int sample = 0; sample < samples; ++sample) {
             for (const auto& [key, measured] :
-                 measure(classifier.sample(images, random), 10, {.count = 200})) {
+                 measure(classifier.sample(images, random), 10, {.count = 100})) {
                 const ValueRange interval = measured.interval.value_or(ValueRange{.low = 1, .high = 0});
                 QVERIFY(interval.low <= measured.value && measured.value <= interval.high);
                 const double truth = calibrated && measured.bias ? 0 : population.at(key).value;

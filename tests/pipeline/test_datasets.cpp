@@ -87,6 +87,14 @@ private slots:
                  u"test/3.png=:test val/owl/2.png=owl:val"_s.split(u' '));
     }
 
+    void aFurtherFolderIsNeitherAClassNorTheTestSplit()
+    {
+        const Scratch scratch;
+        touch(scratch, u"test/owl/1.png train/owl/2.png train_aug/owl/3.png"_s);
+        QCOMPARE(contentsOf(openDataset(scratch.path())),
+                 u"test/owl/1.png=owl:test train/owl/2.png=owl:train train_aug/owl/3.png=:-"_s.split(u' '));
+    }
+
     void aTableListsImages()
     {
         const Scratch scratch;

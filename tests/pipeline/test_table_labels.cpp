@@ -50,6 +50,7 @@ private slots:
         QTest::newRow("decimals") << "1.1,1.1 1.1,1.10 1.10,1.10 11,1.1" << "rwrw";
         QTest::newRow("leading zeros") << "007,7 7,7 007,007" << "wrr";
         QTest::newRow("pandas' floats") << "2.0,2 3.0,2 ,2" << "rw-";
+        QTest::newRow("joined tables") << "1,1 1.0,1 0.0,0 0,1" << "rrrw";
         QTest::newRow("a numbered folder")
             << "017.Cardinal,Cardinal 073.Blue_Jay,blue-jay 017.Cardinal,blue-jay" << "rrw";
         QTest::newRow("numbers that tell classes apart") << "1.cat,2.cat 2.cat,2.cat 1.cat,1.cat" << "wrr";
@@ -58,6 +59,7 @@ private slots:
         QTest::newRow("no label") << "NA,a N/A,a <NA>,a null,a None,a -1,a -1.0,a -100,a a,a" << "--------r";
         QTest::newRow("-1 is predicted") << "-1,-1 -1,1 1,1" << "rwr";
         QTest::newRow("none is predicted") << "none,none none,rust" << "rw";
+        QTest::newRow("none is never predicted") << "none,rust rust,rust" << "wr";
         QTest::newRow("no prediction") << "a, a,a" << "wr";
         QTest::newRow("no predictions at all") << "a, b," << "--";
     }
@@ -75,6 +77,7 @@ private slots:
         QTest::addColumn<QString>("pairs");
         QTest::addColumn<QString>("cause");
         QTest::newRow("indices and names") << "0,cat 1,dog" << "numbers and the other names";
+        QTest::newRow("-1 and 1") << "-1,1 1,1" << "a class or stand for no label";
         QTest::newRow("two vocabularies")
             << u"n01,cat n02,dog "_s.repeated(5).trimmed() << "no class in common";
         QTest::newRow("zeros lost in one column") << "007,7 100,100" << "one number or two classes";
@@ -89,7 +92,7 @@ private slots:
         const ScoreSource source = readPairs(pairs);
         const QString message = QString::fromUtf8(source.labelFault.value_or(Error({}, "none")).what());
         VERIFY_CONTAINS(message, cause);
-        VERIFY_CONTAINS(message, u"add a column called correct");
+        VERIFY_CONTAINS(message, u"a column called correct");
         QCOMPARE(outcomesOf(source).remove(u'-'), QString());
     }
 
@@ -113,6 +116,14 @@ private slots:
         QTest::newRow("P(dog), cut at 0.3")
             << u"label,pred,confidence" + u" cat,cat,0.25 cat,dog,0.35"_s.repeated(8) << u"rw"_s.repeated(8)
             << 0.75;
+        QTest::newRow("P(1) of -1 and 1") << "y_true,y_prob -1,0.25 -1,0.8 1,0.9" << "rwr" << 0.75;
+        QTest::newRow("P(1) with correct")
+            << "label,correct,confidence 0,1,0.25 1,0,0.4 1,1,0.9" << "rwr" << 0.75;
+        QTest::newRow("P(1) with strays")
+            << u"label,pred,confidence" + u" 0,0,0.25 1,1,0.7"_s.repeated(30) + u" 1,1,0.1 1,unsure,0.5"
+            << u"r"_s.repeated(61) + u'w' << 0.75;
+        QTest::newRow("a named truth beside label")
+            << "ground_truth,pred,label,confidence a,b,b,0.6 b,b,b,0.7" << "wr" << 0.6;
         QTest::newRow("a true confidence")
             << "true_label,pred_label,confidence 0,0,0.6 1,0,0.7 1,1,0.9" << "rwr" << 0.6;
         QTest::newRow("a few rows of many classes")
@@ -145,6 +156,7 @@ private slots:
         };
         QCOMPARE(counted(u"split,confidence train,0.5 dev,0.5 test,0.5"_s), 1U);
         QCOMPARE(counted(u"split,confidence train,0.5 val,0.5 val,0.5"_s), 2U);
+        QCOMPARE(counted(u"split,confidence,correct ,0.5,1 NA,0.5,1 test,0.5,0"_s), 1U);
         QCOMPARE(counted(u"split,confidence train,0.5"_s), 0U);
     }
 

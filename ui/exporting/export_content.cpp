@@ -238,13 +238,14 @@ ExportContent gatherContent(const ExportSpec& spec, ExportSources& sources, cons
 
 QString footnoteOf(const ExportSpec& spec, const ExportContent& content)
 {
-    // A reliability diagram has no τ, unless it is of the accepted images.
-    std::vector<ScoredInput> inputs = content.inputs;
-    for (ScoredInput& input : inputs) {
-        input.tauFittedOn =
-            spec.kind == ExportKind::Reliability && !spec.acceptedOnly ? 0 : input.tauFittedOn;
-    }
-    return spec.noFootnote ? QString() : QString::fromStdString(briefOf(caveatsOn(inputs)));
+    const bool diagram = spec.kind == ExportKind::Reliability;
+    std::vector<Caveat> caveats = content.caveats;
+    std::erase_if(caveats, [&](const Caveat& caveat) {
+        return (caveat.scope == Caveat::Scope::Rates && spec.kind == ExportKind::Gallery) ||
+               (caveat.scope == Caveat::Scope::RatesAtTau && diagram && !spec.acceptedOnly) ||
+               (caveat.scope == Caveat::Scope::Accuracy && !diagram && spec.kind != ExportKind::RiskCoverage);
+    });
+    return spec.noFootnote ? QString() : QString::fromStdString(briefOf(caveats));
 }
 
 bool haveSameContent(ExportSpec first, const ExportSpec& second)

@@ -76,11 +76,12 @@ struct ExportSpec
     QString imageFolder;
 
     Filter filter;
+    int tauFittedOn = 0;             ///< what a command is told in place of `tauFit`
     Score score = Score::Confidence; ///< what τ and the filter's confidence are of
     std::optional<double> tau;
     std::optional<double> falseRejection; ///< fits τ on the inputs, in its place
     std::optional<TauFit> tauFit;         ///< what a workspace fitted `tau` on. It is no option
-    int tauFittedOn = 0;                  ///< what a command is told in place of that
+
     Binning binning;
     bool acceptedOnly = false;
     bool recalibrated = false;
@@ -96,11 +97,11 @@ struct ExportSpec
     int count = 12;
 
     // What follows changes the look alone.
+    bool noFootnote = false;
     int columns = 0;
     OverlayStyle overlay;
     PageStyle page;
     PlotStyle plot;
-    bool noFootnote = false;
 
     bool operator==(const ExportSpec&) const = default;
 };

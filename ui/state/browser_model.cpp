@@ -113,8 +113,9 @@ QString BrowserModel::text(const Entry& entry, SortKey column) const
             return QStringList{{}, tr("trained on"), tr("calibrated on"), tr("copy of training")}.at(
                 static_cast<int>(entry.use));
         }
-        return QStringList{{}, tr("training"), tr("validation"), tr("test")}.at(
-            static_cast<int>(entry.split));
+        return QStringList{entry.use == Use::Reporting ? QString() : tr("no split"), tr("training"),
+                           tr("validation"), tr("test")}
+            .at(static_cast<int>(entry.split));
     case SortKey::Set:
         return QString::fromStdString(catalogue.sets[entry.set].name);
     default:

@@ -75,20 +75,20 @@ void toggleTag(Workspace& workspace, const QString& tag)
 
 void exportTable(Workspace& workspace, const QString& path, bool selectedOnly)
 {
-    workspace.tasks.start(
-        QObject::tr("Exporting the table"),
-        [path, snapshot = ExportSnapshot(workspace, selectedOnly)](const Job& job) {
-            QString notes;
-            for (const ScoreSource& source : snapshot.sources()) {
-                requireNotPartOf(path, source);
-                for (const Caveat& caveat : caveatsOn(source)) {
-                    notes += u' ' + QString::fromStdString(caveat.text);
-                }
-            }
-            const std::vector<ExportedImage> images = snapshot.images();
-            writePredictionTable(path, images, job);
-            return QObject::tr("Rows written to %1: %2.").arg(path, QString::number(images.size())) + notes;
-        });
+    workspace.tasks.start(QObject::tr("Exporting the table"),
+                          [path, snapshot = ExportSnapshot(workspace, selectedOnly)](const Job& job) {
+                              std::vector<Caveat> caveats;
+                              for (const ScoreSource& source : snapshot.sources()) {
+                                  requireNotPartOf(path, source);
+                                  std::ranges::move(caveatsOn(source), std::back_inserter(caveats));
+                              }
+                              const std::vector<ExportedImage> images = snapshot.images();
+                              writePredictionTable(path, images, textOf(caveats), job);
+                              return QObject::tr("Rows written to %1: %2. %3")
+                                  .arg(path, QString::number(images.size()),
+                                       QString::fromStdString(textOf(caveats)))
+                                  .trimmed();
+                          });
 }
 
 void exportCopies(Workspace& workspace, const QString& folder, bool selectedOnly)

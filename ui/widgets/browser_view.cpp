@@ -151,6 +151,10 @@ void BrowserView::paintEvent(QPaintEvent* event)
     QString hint = tr("No image passes the filter.\nCtrl+L clears it.");
     if (m_workspace->library.sets().empty()) {
         hint = tr("Drop a dataset or a folder of images here, or use Open ▸ Open Dataset or Folder.");
+    } else if (m_workspace->browse.filter() == Filter() && !m_workspace->library.isBusy() &&
+               m_workspace->browse.analysis()->leftOut.all() > 0) {
+        hint = tr(
+            "All these images trained or calibrated the model. Browse ▸ Include Training Images shows them.");
     } else if (m_workspace->browse.filter() == Filter() || m_workspace->library.isBusy()) {
         hint = tr("Images appear here as they are scored.");
     }

@@ -7,6 +7,8 @@
 #include "ui/widgets/file_dialogs.h"
 
 #include <QActionGroup>
+#include <QDir>
+#include <QFileInfo>
 #include <QInputDialog>
 
 namespace apn {
@@ -86,11 +88,17 @@ void TauMenu::askForRate()
 
 void TauMenu::save()
 {
-    // The built-in model cannot be changed, so a copy of it is offered.
+    // The built-in model cannot be changed, so a copy of it is offered. So it is for a τ that uses up images,
+    // which the model
+    // could then never be judged on again.
     const QString current = m_workspace->engine.modelPath();
+    const QFileInfo file(current);
+    const QString own = m_workspace->threshold.modelTauImages().empty()
+                            ? current
+                            : file.dir().filePath(file.completeBaseName() + u"-fitted.safetensors");
     chooseNewFile(
-        parentWidget(), tr("Save τ to the Model"),
-        current == defaultModelPath() ? current.section(u'/', -1) : current, [this](const QString& path) {
+        parentWidget(), tr("Save τ to the Model"), current == defaultModelPath() ? file.fileName() : own,
+        [this](const QString& path) {
             m_workspace->threshold.saveToModel(path, [workspace = m_workspace, path](const QString& problem) {
                 workspace->tasks.tell(problem.isEmpty()
                                           ? tr("The model in %1 now has this τ. Any images that it was "

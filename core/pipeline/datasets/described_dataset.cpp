@@ -73,7 +73,11 @@ void requireAllClassFolders(const Dataset& dataset, const AttributeTable& table)
     }
     for (const QFileInfo& folder : std::as_const(folders)) {
         const std::string name = folder.fileName().toStdString();
-        if (QDir(folder.filePath()).isEmpty() && placesOf({&name, 1}, table.classNames).front() != noPlace) {
+        const QString start = QDir(dataset.source).relativeFilePath(folder.absoluteFilePath()) + u'/';
+
+        const auto next = std::ranges::lower_bound(dataset.images, start, {}, &DatasetImage::name);
+        if (!dataset.published && (next == dataset.images.end() || !next->name.startsWith(start)) &&
+            placesOf({&name, 1}, table.classNames).front() != noPlace) {
             throw unreachableError(folder.filePath());
         }
     }

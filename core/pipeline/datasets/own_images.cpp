@@ -6,6 +6,7 @@
 #include <QSet>
 
 #include <algorithm>
+#include <set>
 
 using namespace Qt::StringLiterals;
 
@@ -75,14 +76,20 @@ Dataset listFolder(const QString& folder, const Job& job)
     for (const QString& path : imagesUnder(folder, job, &dataset.unreadableFolders)) {
         images.push_back({.name = path.sliced(prefix)});
     }
-    // A loose image beside the split folders must not turn them into classes.
-    const bool hasSplits = std::ranges::all_of(images, [](const ListedImage& image) {
-        const QString top = folderAt(image.name, 0);
-        return top.isEmpty() || splitCalled(top).has_value();
-    });
+    // A loose image, or a further folder beside those for training and testing, must not turn them into
+    // classes.
+    std::set<std::optional<Split>> tops;
+    for (const ListedImage& image : images) {
+        if (const QString top = folderAt(image.name, 0); !top.isEmpty()) {
+            tops.insert(splitCalled(top));
+        }
+    }
+    const bool hasSplits = !tops.contains(std::nullopt) || (tops.contains(Split::Train) && tops.size() > 2);
     for (ListedImage& image : images) {
-        image.className = folderAt(image.name, hasSplits ? 1 : 0);
         image.split = hasSplits ? splitCalled(folderAt(image.name, 0)).value_or(Split::None) : Split::None;
+        // Nothing says that a further folder is for testing, so its images get no label to be judged by.
+        image.className =
+            hasSplits && image.split == Split::None ? QString() : folderAt(image.name, hasSplits ? 1 : 0);
     }
     testOnValidation(images);
 

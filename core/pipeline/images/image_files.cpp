@@ -41,12 +41,12 @@ FolderContent contentOf(const QString& folder)
         if (isClutter(name)) {
             continue;
         }
-        if (std::error_code ignored; entry->is_directory(ignored)) {
+        const bool image = decodableSuffixes().contains(suffix) || suffix == u"heic" || suffix == u"heif";
+        // A link that leads nowhere may stand for a folder.
+        if (std::error_code ignored; entry->is_directory(ignored) || (!image && !entry->exists(ignored))) {
             content.folders.append(directory.filePath(name));
-        } else if (decodableSuffixes().contains(suffix) || suffix == u"heic" || suffix == u"heif") {
+        } else if (image) {
             content.images.append(directory.filePath(name));
-        } else if (!entry->exists(ignored)) {
-            content.folders.append(directory.filePath(name)); // it may stand for one
         }
     }
     content.readable = !failure;
@@ -114,8 +114,19 @@ bool isOutOfReach(const QString& path)
            place.has_relative_path()) {
         place = place.parent_path();
     }
-    return !fs::exists(place, failure) ||
-           (fs::is_directory(place, failure) && (fs::is_empty(place, failure) || failure));
+    if (!fs::is_directory(place, failure)) {
+        return !fs::exists(place, failure);
+    }
+    // A mount point may hold a marker.
+    for (fs::directory_iterator entry(place, failure); entry != fs::directory_iterator();
+         entry.increment(failure)) {
+        const QString name = QString::fromStdString(entry->path().filename());
+        if (!isClutter(name) && (entry->is_directory(failure) ||
+                                 decodableSuffixes().contains(QFileInfo(name).suffix().toLower()))) {
+            return false;
+        }
+    }
+    return true;
 }
 
 } // namespace apn

@@ -21,7 +21,7 @@ QStringList imagesIn(const QString& folder);
 QStringList imagesUnder(const QString& folder, const Job& job = {}, QStringList* unreadable = nullptr);
 
 /// Whether a file that was not found may only be hidden: by a folder that cannot be entered, a link that
-/// leads nowhere, or an empty folder, which is how a share looks that is not mounted.
+/// leads nowhere, or a folder without images or subfolders, which is how a share looks that is not mounted.
 bool isOutOfReach(const QString& path);
 
 } // namespace apn

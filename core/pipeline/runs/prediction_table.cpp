@@ -41,10 +41,15 @@ public:
     explicit PredictionReader(const QString& path)
         : m_table(path, confidenceColumns())
     {
-        // A plain `label` is the truth, unless another column is. Beside a named prediction it wins over
-        // `target`.
-        if (m_label &&
-            (!m_trueLabel || (m_predictedLabel && m_table.nameOf(*m_trueLabel) != u"true_label"))) {
+        // A plain `label` is the truth, unless another column is. Beside a prediction, `target` is often its
+        // index.
+        if (m_label && m_trueLabel && m_predictedLabel) {
+            const bool labelWins = m_table.nameOf(*m_trueLabel) == u"target";
+            m_notes.push_back(std::format("The column {} is taken for the truth, and {} is passed over.",
+                                          m_table.nameOf(labelWins ? *m_label : *m_trueLabel).toStdString(),
+                                          m_table.nameOf(labelWins ? *m_trueLabel : *m_label).toStdString()));
+            m_trueLabel = labelWins ? m_label : m_trueLabel;
+        } else if (!m_trueLabel) {
             m_trueLabel = m_label;
         } else if (m_label && !m_predictedLabel && !m_correct && m_table.nameOf(*m_label) == u"label") {
             takeForPrediction();
@@ -71,6 +76,10 @@ public:
                 throw m_table.error(u"the row has no is_ood"_s);
             }
             rows.at(ood == true ? 1 : 0).push_back(readRow(id));
+            if (const std::string note = m_table.text(m_runNotes).toStdString();
+                !note.empty() && std::ranges::count(m_notes, note) == 0) {
+                m_notes.push_back(note);
+            }
         }
         if (m_trueLabel == m_label && !m_predictedLabel && !m_correct &&
             m_table.nameOf(m_confidence) == u"prob") {
@@ -78,6 +87,11 @@ public:
         }
         m_classes.join();
         m_names = m_classes.classNames();
+        if (!m_classes.takenForNone().isEmpty()) {
+            m_notes.push_back(
+                std::format("A true label of {} is taken for no label, since it is never predicted.",
+                            m_classes.takenForNone().join(u" or ").toStdString()));
+        }
         m_attributes.join();
         for (ScoredImage& image : rows | std::views::join) {
             for (std::int32_t* label : {&image.trueClass, &image.predictedClass, &image.zeroShotClass}) {
@@ -153,8 +167,26 @@ private:
         return index;
     }
 
+    /// With two classes, the truth and whether it was found tell the prediction.
+    static void inferPredictions(std::vector<ScoredImage>& rows)
+    {
+        for (ScoredImage& image : rows) {
+            if (image.trueClass != noIndex && image.correctness != Correctness::Unknown) {
+                image.predictedClass =
+                    image.correctness == Correctness::Right ? image.trueClass : 1 - image.trueClass;
+            }
+        }
+    }
+
     void convertTwoClassScores(Rows& rows)
     {
+        if (std::vector<ScoredImage> inferred; !m_predictedLabel && m_correct && m_names.size() == 2) {
+            // They are kept only if they show a probability of one class, since there may be further classes.
+            inferPredictions(inferred = rows.front());
+            if (positiveClassOf(inferred, m_names)) {
+                rows.front() = std::move(inferred);
+            }
+        }
         const QString column = m_table.nameOf(m_confidence);
         const bool usualNames = !m_names.empty() && m_names.size() <= 2 &&
                                 std::ranges::all_of(m_names, [](const std::string& name) {
@@ -278,6 +310,7 @@ private:
     Column m_error = m_table.column({u"error"_s});
     Column m_modelSaw = m_table.column({u"model_saw"_s});
     Column m_copy = m_table.column({u"copy_of_training"_s});
+    Column m_runNotes = m_table.column({u"run_notes"_s});
     std::array<Column, topAttributeCount> m_attributeColumns;
     std::array<Column, topAttributeCount> m_attributeConfidenceColumns;
     std::map<Score, qsizetype> m_scoreColumns;

@@ -96,6 +96,7 @@ Json toJson(const RunInfo& info, const QString& run)
             {"summary", info.summary},
             {"expected_images", info.expectedImages},
             {"split", info.split ? Json(*info.split) : Json()},
+            {"unreachable", info.unreachable},
             {"pipeline", info.pipeline},
             {"precision", info.precisions},
             {"published_names", info.published},
@@ -115,6 +116,7 @@ RunInfo infoFrom(const Json& json, const QString& run, int version)
                  .listingHash = json.at("listing_hash"),
                  .summary = json.at("summary"),
                  .expectedImages = json.at("expected_images"),
+                 .unreachable = json.value("unreachable", 0U),
                  .recalibration = storedRecalibration(json.value("recalibration", Json())),
                  // Formats 1 and 2 were each written by the pipeline of their own number.
                  .pipeline = json.value("pipeline", version),

@@ -33,6 +33,7 @@ struct RunInfo
     std::string listingHash; ///< of the images' names, by which a moved dataset is recognised
     std::string summary;     ///< of the dataset, in words
     std::size_t expectedImages = 0;
+    std::size_t unreachable = 0; ///< rows that were kept though their files could not be reached
     std::optional<Recalibration> recalibration; ///< the model's
     std::optional<Shard> shard;                 ///< absent for a run of the whole split
     std::optional<SplitChoice>

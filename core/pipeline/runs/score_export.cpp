@@ -71,7 +71,7 @@ std::string rowOf(const ExportedImage& item)
     for (const Score score : furtherScores()) {
         row += ',' + cell(score);
     }
-    return row + std::format(",{},{}\n", nameOf(image.exposure), image.copyOfTraining ? "1" : "");
+    return row + std::format(",{},{}", nameOf(image.exposure), image.copyOfTraining ? "1" : "");
 }
 
 /// The name without the parts that would lead out of the folder that it is put under.
@@ -84,16 +84,17 @@ QString contained(const std::string& name)
 
 } // namespace
 
-void writePredictionTable(const QString& path, std::span<const ExportedImage> images, const Job& job)
+void writePredictionTable(const QString& path, std::span<const ExportedImage> images,
+                          const std::string& notes, const Job& job)
 {
     std::string text = header;
     for (const Score score : furtherScores()) {
         text += std::format(",{}", infoOf(score).key);
     }
-    text += ",model_saw,copy_of_training\n";
+    text += ",model_saw,copy_of_training,run_notes\n";
     for (const ExportedImage& image : images) {
         job.throwIfStopped();
-        text += rowOf(image);
+        text += rowOf(image) + ',' + (&image == images.data() ? csvCell(notes) : std::string()) + '\n';
     }
     writeFile(path, text);
 }

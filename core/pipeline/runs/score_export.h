@@ -16,9 +16,10 @@ struct ExportedImage
     std::string tags;
 };
 
-/// A table that readPredictionTable() reads back with the same scores and names. Atomic. Throws Error or
-/// Cancelled.
-void writePredictionTable(const QString& path, std::span<const ExportedImage> images, const Job& job = {});
+/// A table that readPredictionTable() reads back with the same scores and names, and with the `notes` on its
+/// sets. Atomic. Throws Error or Cancelled.
+void writePredictionTable(const QString& path, std::span<const ExportedImage> images,
+                          const std::string& notes = {}, const Job& job = {});
 
 /// Copies the images into `folder`, under their set's name and their own subfolders. It replaces no file, and
 /// returns how many it copied; each failure is a notice. Throws Cancelled.

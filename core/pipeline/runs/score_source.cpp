@@ -40,6 +40,7 @@ ScoreSource sourceOf(const RunInfo& info, const QString& runPath, std::vector<Sc
                        .recalibration = info.recalibration,
                        .shard = info.shard ? info.shard->text() : "",
                        .precisions = info.precisions,
+                       .unreachable = info.unreachable,
                        .outdated = std::ranges::any_of(images, [&](const ScoredImage& image) {
                            return !scoresAlike(info.pipeline, image.name);
                        })};

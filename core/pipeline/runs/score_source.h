@@ -31,7 +31,8 @@ struct ScoreSource
     std::optional<Recalibration> recalibration;
     std::string shard; ///< such as "2/8"; empty for a run of the whole split
     std::set<std::string> precisions;
-    bool outdated = false; ///< some of its images would get other scores from this program
+    std::size_t unreachable = 0; ///< as in RunInfo
+    bool outdated = false;       ///< some of its images would get other scores from this program
 
     /// Empty for a row of a table that names no file.
     QString pathOf(const ScoredImage& image) const;

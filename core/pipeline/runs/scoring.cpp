@@ -55,6 +55,32 @@ Standing refresh(RunRow& row, const QString& path, const ScoredImage& listed, co
     return touched || row.image != before ? Standing::NewDetails : Standing::Same;
 }
 
+/// Finds a missing file among the new ones. It reads nothing until it is asked.
+class MovedFiles
+{
+public:
+    explicit MovedFiles(const std::deque<PendingImage>& newFiles)
+        : m_newFiles(&newFiles)
+    {
+    }
+
+    bool holds(const FileStamp& stamp)
+    {
+        if (m_bySize.empty()) {
+            for (const PendingImage& file : *m_newFiles) {
+                m_bySize.emplace(QFileInfo(file.path).size(), file.path);
+            }
+        }
+        const auto [first, end] = m_bySize.equal_range(stamp.bytes);
+        return std::any_of(first, end,
+                           [&](const auto& file) { return contentHash(file.second) == stamp.sha256; });
+    }
+
+private:
+    const std::deque<PendingImage>* m_newFiles;
+    std::unordered_multimap<std::int64_t, QString> m_bySize;
+};
+
 /// What the run was asked for so far and now, together.
 SplitChoice unitedSplit(const std::optional<RunInfo>& stored, const std::vector<RunRow>& rows,
                         SplitChoice split)
@@ -160,6 +186,7 @@ void Scoring::settleUnlisted(const Dataset& dataset, const std::vector<RunRow*>&
 {
     const RunInfo stored = m_run.info().value_or(RunInfo());
     std::vector<std::string>& classes = m_info.vocabulary.classes;
+    MovedFiles moved(m_pending);
     QString hidden;
     for (RunRow* row : rows) {
         job.throwIfStopped();
@@ -167,8 +194,10 @@ void Scoring::settleUnlisted(const Dataset& dataset, const std::vector<RunRow*>&
         const QString path = QDir(dataset.imageFolder).filePath(name);
         const bool listed = std::ranges::binary_search(dataset.absent, name, {}, &DatasetImage::name);
         const auto holdsIt = [&](const QString& folder) { return path.startsWith(folder + u'/'); };
-        if (!isOutOfReach(path) && std::ranges::none_of(dataset.unreadableFolders, holdsIt) &&
-            (!listed || QFileInfo(path).dir().exists())) {
+        const bool unreachable = isOutOfReach(path) ||
+                                 std::ranges::any_of(dataset.unreadableFolders, holdsIt) ||
+                                 (listed && !QFileInfo(path).dir().exists());
+        if (!unreachable || moved.holds(row->stamp)) {
             removed.push_back(row->image.id);
             continue;
         }
@@ -189,18 +218,18 @@ void Scoring::settleUnlisted(const Dataset& dataset, const std::vector<RunRow*>&
         row->image.exposure = m_model->record.exposureOf(printOf(*row, m_info.published));
         changed.push_back(*row);
         m_kept.push_back(row->image);
-        hidden = m_unreachable++ == 0 ? path : std::min(hidden, path);
+        hidden = m_info.unreachable++ == 0 ? path : std::min(hidden, path);
     }
-    if (m_unreachable > 0) {
+    if (m_info.unreachable > 0) {
         job.onNotice(std::format("{} of the run's images cannot be reached, such as {}. Their rows are kept. "
                                  "If they are gone for good, "
                                  "remove their empty folder or broken link, or score into a new run.",
-                                 m_unreachable, hidden.toStdString()));
+                                 m_info.unreachable, hidden.toStdString()));
     }
-    if (rows.size() > m_unreachable) {
+    if (rows.size() > m_info.unreachable) {
         job.onNotice(
             std::format("{} of the run's images are no longer in the dataset, and their rows were removed.",
-                        rows.size() - m_unreachable));
+                        rows.size() - m_info.unreachable));
     }
 }
 

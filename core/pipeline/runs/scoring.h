@@ -30,8 +30,6 @@ public:
     /// The rows that were kept. They can be taken once.
     std::vector<ScoredImage> takeKept() { return std::exchange(m_kept, {}); }
     std::size_t pendingCount() const { return m_pending.size(); }
-    /// How many rows were kept though their files cannot be reached.
-    std::size_t unreachableCount() const { return m_unreachable; }
 
     /// Scores what is pending, test images first, and hands over each batch once it is safe on disk. An
     /// unreadable image is a row with its cause. After Cancelled or an Error it can be called again, and goes
@@ -56,7 +54,6 @@ private:
     AttributeParts m_attributeParts;
     std::vector<ScoredImage> m_kept;
     std::deque<PendingImage> m_pending;
-    std::size_t m_unreachable = 0;
 };
 
 } // namespace apn

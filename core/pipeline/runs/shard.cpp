@@ -101,6 +101,7 @@ std::size_t mergeShards(const QStringList& runs, const QString& output, const Jo
                                                                         other->second));
         }
         job.throwIfStopped();
+        merged.unreachable += index > 0 ? info.unreachable : 0;
         merged.precisions.insert(info.precisions.begin(), info.precisions.end());
         const std::vector<ScoredImage> images = run.images();
         if (images.size() < info.expectedImages) {

@@ -4,6 +4,7 @@
 #include "core/pipeline/files/csv.h"
 
 #include <QRegularExpression>
+#include <QSet>
 
 #include <algorithm>
 #include <format>
@@ -28,14 +29,14 @@ std::optional<double> numberIn(const QString& text)
 /// What two programs' spellings of one class have in common. pandas writes 3 as 3.0 in a column with a gap.
 QString looseKey(QString text)
 {
-    static const QRegularExpression whole(uR"(^(-?\d+)[.,]0+$)"_s);
+    static const QRegularExpression whole(uR"(^\+?(-?\d+)([.,]0+)?$)"_s);
     return numberIn(text) ? text.replace(whole, uR"(\1)"_s) : nameKey(text);
 }
 
 /// These are classes where the classifier predicts them.
-bool mayStandForNone(const QString& key)
+bool mayStandForNone(const QString& text)
 {
-    return key == u"-1" || key == u"-100" || key == u"none" || key == u"?";
+    return text == u"None" || text == u"?" || numberIn(text) == -1 || numberIn(text) == -100;
 }
 
 /// Whether the rows are right far more often if one column counts from 1 and the other from 0.
@@ -84,21 +85,29 @@ std::int32_t TableLabels::add(const QString& cell, Column column)
 void TableLabels::join()
 {
     QHash<QString, std::vector<Label*>> alike;
+    QSet<QString> truths;
     for (Label& label : m_labels) {
         alike[looseKey(label.text)].push_back(&label);
+        if (label.isIn(Column::Truth)) {
+            truths.insert(looseKey(label.text));
+        }
     }
+    m_signed = truths.size() == 2 && truths.contains(u"-1"_s) && truths.contains(u"1"_s);
     for (Label& label : m_labels) {
-        const QString key = looseKey(label.text);
-        const std::vector<Label*>& group = alike[key];
+        const std::vector<Label*>& group = alike[looseKey(label.text)];
         const auto countIn = [&](Column column) {
             return std::ranges::count_if(group, [column](const Label* one) { return one->isIn(column); });
         };
-        if (mayStandForNone(key) && countIn(Column::Prediction) == 0) {
+        if (mayStandForNone(label.text) && countIn(Column::Prediction) == 0 && !m_signed) {
+            m_takenForNone.append(label.text);
             continue;
         }
-        // A column that has two of the spellings tells them apart.
-        if (&label != group.front() && countIn(Column::Truth) <= 1 && countIn(Column::Prediction) <= 1) {
-            label.joined = group.front()->joined;
+        // A column that has two of the spellings tells them apart. With 3 and 3.0 it takes both columns,
+        // since joined tables mix those.
+        const auto [fewer, more] = std::minmax({countIn(Column::Truth), countIn(Column::Prediction)});
+        const std::int32_t first = group.front()->joined;
+        if (first != noIndex && (numberIn(label.text) ? fewer : more) <= 1) {
+            label.joined = first;
         } else {
             label.joined = static_cast<std::int32_t>(m_classNames.size());
             m_classNames.push_back(label.text.toStdString());
@@ -115,7 +124,7 @@ std::optional<Error> TableLabels::respeltNumbers() const
         }
     }
     std::optional<Error> fault;
-    for (const auto& [value, labels] : byValue) {
+    for (const auto& [number, labels] : byValue) {
         if (labels.size() < 2 || labels.front()->joined == labels.back()->joined) {
             continue;
         }
@@ -167,6 +176,12 @@ std::optional<Error> TableLabels::fault(std::span<const ScoredImage> rows) const
                     mixed ? ": one column has numbers and the other names" : ""),
                 settlingAdvice);
         }
+    }
+    if (m_signed && std::ranges::none_of(used[1], [&](std::int32_t index) { return numbers[index] == -1; })) {
+        return Error({},
+                     "the true labels are -1 and 1, and -1 is never predicted, so it may be a class or stand "
+                     "for no label",
+                     "Add a column called correct, with 1 or 0, and empty where there is no label.");
     }
     if (isOffByOne(rows, numbers)) {
         return Error({}, "one column of labels seems to count the classes from 0, and the other from 1",

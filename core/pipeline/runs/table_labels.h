@@ -4,7 +4,7 @@
 #include "core/domain/scores.h"
 
 #include <QHash>
-#include <QString>
+#include <QStringList>
 
 #include <array>
 #include <optional>
@@ -29,6 +29,8 @@ public:
         return label == noIndex ? noIndex : m_labels[label].joined;
     }
     const std::vector<std::string>& classNames() const { return m_classNames; }
+    /// The true labels, such as -1, that were taken to stand for none.
+    const QStringList& takenForNone() const { return m_takenForNone; }
 
     /// Why the two columns cannot be compared as they stand, if that is so.
     std::optional<Error> fault(std::span<const ScoredImage> rows) const;
@@ -49,6 +51,8 @@ private:
     QHash<QString, std::int32_t> m_bySpelling;
     QHash<QString, std::int32_t> m_byText;
     std::vector<std::string> m_classNames;
+    QStringList m_takenForNone;
+    bool m_signed = false; ///< the true labels are -1 and 1
 };
 
 } // namespace apn

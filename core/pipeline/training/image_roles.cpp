@@ -5,6 +5,7 @@
 #include <QSet>
 
 #include <algorithm>
+#include <format>
 #include <random>
 #include <ranges>
 
@@ -25,6 +26,19 @@ Role roleAt(std::size_t place, bool needsValidation, bool needsTest)
     return needsValidation && place % 10 == 5 ? Role::Validation : Role::Training;
 }
 
+/// Takes their role from the validation and test images whose bytes have one already.
+void dropCopies(Roles& roles, std::span<const qsizetype> originals, QHash<qsizetype, std::size_t>& deciding)
+{
+    for (const Role role : {Role::Validation, Role::Test}) {
+        for (std::size_t index = 0; index < roles.size(); ++index) {
+            if (roles[index] == role &&
+                deciding.tryEmplace(originals[index], index).iterator.value() != index) {
+                roles[index].reset();
+            }
+        }
+    }
+}
+
 /// `originals` has, for each image, the first one with its bytes.
 Roles rolesOfFirst(const Dataset& dataset, std::span<const qsizetype> originals, const HoldOut& holdOut)
 {
@@ -42,14 +56,7 @@ Roles rolesOfFirst(const Dataset& dataset, std::span<const qsizetype> originals,
             byClass[images[index].classIndex].push_back(index);
         }
     }
-    for (const Role role : {Role::Validation, Role::Test}) {
-        for (std::size_t index = 0; index < images.size(); ++index) {
-            if (roles[index] == role &&
-                deciding.tryEmplace(originals[index], index).iterator.value() != index) {
-                roles[index].reset();
-            }
-        }
-    }
+    dropCopies(roles, originals, deciding);
 
     const bool needsValidation = holdOut.ownData && std::ranges::count(roles, Role::Validation) == 0;
     const bool needsTest = holdOut.setsAsideTestImages && std::ranges::count(roles, Role::Test) == 0;
@@ -134,9 +141,16 @@ ImageRoles chooseRoles(std::span<const Dataset> datasets, const HoldOut& holdOut
     }
     for (std::size_t place = first.images.size(); const Dataset& dataset : datasets.subspan(1)) {
         Roles& own = roles.emplace_back();
+        std::size_t leftOut = 0;
         for (const DatasetImage& image : dataset.images) {
             const bool free = !barredBytes.contains(originals[place++]) && !barred.contains(image, dataset);
             own.push_back(free && isTrainable(image.split) ? std::optional(Role::Training) : std::nullopt);
+            leftOut += static_cast<std::size_t>(!free && isTrainable(image.split));
+        }
+        if (leftOut > 0) {
+            job.onNotice(std::format(
+                "{}: images with the name or the bytes of a test or held-out image are left out: {}.",
+                dataset.source.toStdString(), leftOut));
         }
     }
     return roles;

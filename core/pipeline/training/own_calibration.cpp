@@ -11,6 +11,13 @@
 namespace apn {
 namespace {
 
+bool isWanted(const DatasetImage& image, const Dataset& dataset, std::optional<SplitChoice> split)
+{
+    // xlsa17's validation images are training images too.
+    return split ? isInSplit(image.split, *split)
+                 : image.split == Split::None || (!dataset.published && image.split == Split::Validation);
+}
+
 /// Adds to `summary` what it leaves out.
 std::vector<Example> chosenImages(const Model& model, const CalibrationOptions& options,
                                   std::vector<std::string>& summary, const Job& job)
@@ -25,11 +32,9 @@ std::vector<Example> chosenImages(const Model& model, const CalibrationOptions& 
     for (const DatasetImage& image : dataset.images) {
         job.throwIfStopped();
         const std::int32_t index = join.trueClassOf(image);
-        // xlsa17's validation images are training images too.
-        const bool wanted = options.split ? isInSplit(image.split, *options.split)
-                                          : image.split == Split::None ||
-                                                (!dataset.published && image.split == Split::Validation);
-        if (!wanted || index == noIndex || index >= std::ssize(model.classes.names)) {
+
+        if (!isWanted(image, dataset, options.split) || index == noIndex ||
+            index >= std::ssize(model.classes.names)) {
             continue;
         }
         ImagePrint print{.content = contentPrint(contentHash(image.path)),
