@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Remakes the manual's pictures, from the real window and the default model. It needs no display.
+# Remakes the manual's pictures, from the real window and the default model. It needs ImageMagick, and no display.
+# The tutorial's pictures come from remake-tutorial.sh.
 # Every screen, light and dark and at twice the scale, is left in build/screens to be looked at.
 set -euo pipefail
 
@@ -10,8 +11,11 @@ export QT_QPA_PLATFORM=offscreen
 mkdir -p build/screens/{light,dark}
 build/dev/tests/screenshots build/screens/light
 QT_SCALE_FACTOR=2 build/dev/tests/screenshots build/screens/dark dark
-cp build/screens/light/{window,why,what-if,browser,scores,prototypes,export,training,new-class,comparison}.png "$images"
+# Small enough for Help ▸ Manual, which has them inside the program.
+for name in window why what-if browser scores prototypes export training new-class comparison; do
+    convert "build/screens/light/$name.png" -resize '1200x>' -colors 255 -strip "$images/$name.png"
+done
 
-./dev run figure explanation resources/samples/horned-lark.jpg --width cvpr-page --dpi 200 -o "$images/explanation.png"
+./dev run figure explanation resources/samples/horned-lark.jpg --width cvpr-page --dpi 170 -o "$images/explanation.png"
 ./dev run figure reliability --stored --recalibrated --dpi 200 -o "$images/reliability.png"
 ./dev run figure cdf --stored --dpi 200 -o "$images/cdf.png"
