@@ -10,19 +10,21 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 find_package(Qt6 6.9 REQUIRED COMPONENTS Core Network PrintSupport Svg Widgets)
 find_package(OpenCV 4.12 REQUIRED COMPONENTS core imgcodecs imgproc)
 find_package(nlohmann_json REQUIRED)
-include(packaging/QCustomPlot.cmake)
+include(cmake/Folders.cmake)
+include(cmake/QCustomPlot.cmake)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 
-add_subdirectory(core/domain)
-add_subdirectory(core/network)
-add_subdirectory(core/pipeline)
-add_subdirectory(core/reporting)
+set(common algorithm cmath format functional future map numeric random ranges set unordered_map
+    QCoreApplication QCryptographicHash QDir QJsonArray QJsonDocument QJsonObject QProcess QRegularExpression QSettings
+    QThreadPool QTimer)
+apn_precompile(apn_core_headers Qt6::Core ${common})
+apn_precompile(apn_widget_headers Qt6::Widgets ${common} QApplication QBoxLayout QComboBox QDialog QHeaderView QLabel
+    QLineEdit QMenu QPainter QPushButton QStyledItemDelegate QTableView QToolButton)
+
+add_subdirectory(core)
 add_subdirectory(resources)
-add_subdirectory(ui/figures)
-add_subdirectory(ui/exporting)
-add_subdirectory(ui/state)
-add_subdirectory(ui/widgets)
+add_subdirectory(ui)
 add_subdirectory(app)
 add_subdirectory(packaging)
 

@@ -10,10 +10,11 @@ dependencies:
   - gxx=14
   - harfbuzz
   - indicators
+  - libarchive
   - libgl-devel
   - libmatio=1.5
   - libopencv=4.13=headless*
   - libsqlite
-  - ninja
+  - ninja>=1.12
   - nlohmann_json
   - qt6-main=6.12

@@ -1,25 +1,12 @@
 find_package(CLI11 REQUIRED)
 find_package(indicators REQUIRED)
 
-add_executable(apnscope
-    command_line.cpp
-    console.cpp
-    describe_command.cpp
-    evaluate_command.cpp
-    evaluation_output.cpp
-    explain_command.cpp
-    explanation_output.cpp
-    export_command.cpp
-    figure_commands.cpp
-    figure_options.cpp
-    main.cpp
-    merge_command.cpp
-    review_output.cpp
-    score_command.cpp
-    stop_signals.cpp
-    window_command.cpp
-)
+apn_start_from(apn_core_headers)
+apn_folder(app/output PUBLIC apn_reporting indicators::indicators)
+
+apn_start_from(apn_widget_headers)
+add_executable(apnscope)
+apn_sources(apnscope "${CMAKE_CURRENT_SOURCE_DIR}")
 set_target_properties(apnscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 target_compile_definitions(apnscope PRIVATE APN_VERSION="${PROJECT_VERSION}")
-target_link_libraries(apnscope PRIVATE apn_widgets CLI11::CLI11 indicators::indicators nlohmann_json::nlohmann_json)
-add_subdirectory(models)
+target_link_libraries(apnscope PRIVATE apn_app_output apn_widgets_window CLI11::CLI11)

@@ -1,14 +1,15 @@
 #include "app/command_line.h"
 
 #include "app/options.h"
-#include "core/pipeline/runs/shard.h"
+#include "core/runs/shard.h"
 
 namespace apn {
 namespace {
 
 void addCoverage(CLI::App& app, double& coverage)
 {
-    app.add_option("--coverage", coverage, "Of the conformal class sets; 0.9 by default")
+    app.add_option("--coverage", coverage,
+                   "How often a class set should contain the true class; 0.9 by default")
         ->check(fraction())
         ->option_text("SHARE");
 }
@@ -22,19 +23,24 @@ void addExplain(CLI::App& parent, Invocation& chosen)
     app.add_option("--top", arguments.top, "How many attributes to list; 3 by default")
         ->check(CLI::Range(1, std::numeric_limits<int>::max()))
         ->option_text("K");
-    app.add_option("--tau", arguments.tau, "The OOD threshold, in place of the model's own")
+    app.add_option(
+           "--tau", arguments.tau,
+           "The threshold τ to use instead of the model's own. Below it, an image is out of distribution")
         ->check(fraction())
         ->option_text("T");
     CLI::Option* json = app.add_flag("--json", arguments.json, "Print one JSON object per line");
     app.add_flag("--maps", arguments.maps, "Add each listed attribute's heatmap");
     app.add_flag("--features", arguments.features, "Add the backbone's features")->needs(json);
     addCoverage(app, arguments.coverage);
-    CLI::Option* why = app.add_flag("--why", arguments.why, "Add the attributes' contributions to the class");
-    app.add_option("--rival", arguments.rival, "What --why sets the class against; the runner-up by default")
+    CLI::Option* why = app.add_flag("--why", arguments.why,
+                                    "Add how much each attribute counts for or against the predicted class");
+    app.add_option("--rival", arguments.rival,
+                   "The class that --why compares the predicted class with; the runner-up by default")
         ->needs(why)
         ->option_text("CLASS");
     app.add_flag("--deletion", arguments.deletion,
-                 "Add the confidence as the hottest cells, or random ones, are masked");
+                 "Add the deletion check, which masks the best-matching cells and compares that with masking "
+                 "random ones");
     addDevice(app, arguments.device);
 }
 
@@ -48,7 +54,8 @@ void addScore(CLI::App& parent, Invocation& chosen)
         ->type_name("");
     addOutput(app, arguments.output, "RUN", ".apnrun", "The run to write or to resume");
     addModel(app, arguments.model);
-    addSplit(app, arguments.split, "By default the test images, or all if there are none");
+    addSplit(app, arguments.split,
+             "Which images to score; by default the test images, or all images if there is no test split");
     const auto setShard = [&arguments](const std::string& text) {
         const QString words = QString::fromStdString(text);
         arguments.shard = words.section(u'/', 0, 0).toUInt();
@@ -59,7 +66,9 @@ void addScore(CLI::App& parent, Invocation& chosen)
                                                       std::to_string(mostShards));
         }
     };
-    app.add_option_function<std::string>("--shard", setShard, "Only the K-th of N parts, for apnscope merge")
+    app.add_option_function<std::string>(
+           "--shard", setShard,
+           "Score only the K-th of N parts of the dataset. apnscope merge joins the parts")
         ->option_text("K/N");
     addDevice(app, arguments.device);
 }
@@ -68,7 +77,7 @@ void addMerge(CLI::App& parent, Invocation& chosen)
 {
     CLI::App& app = *parent.add_subcommand("merge", "Join the runs of a dataset's shards into one");
     auto& arguments = argumentsOf<MergeArguments>(app, chosen);
-    addPaths(app, "RUN", arguments.runs, "Every shard's run")->required();
+    addPaths(app, "RUN", arguments.runs, "The runs to join, one for each shard")->required();
     addOutput(app, arguments.output, "RUN", ".apnrun", "The new run");
 }
 
@@ -82,31 +91,36 @@ void addExport(CLI::App& parent, Invocation& chosen)
 
 void addEvaluate(CLI::App& parent, Invocation& chosen)
 {
-    CLI::App& app = *parent.add_subcommand("evaluate", "Give accuracy, calibration and OOD metrics");
+    CLI::App& app = *parent.add_subcommand(
+        "evaluate", "Measure accuracy, calibration and out-of-distribution (OOD) detection");
     auto& arguments = argumentsOf<EvaluateArguments>(app, chosen);
     addPath(app, "INPUT", arguments.input,
             "A run, a CSV of any classifier's predictions, or a dataset's folder")
         ->required()
         ->type_name("");
-    addPaths(app, "--ood", arguments.ood, "Scores of out-of-distribution images; may be repeated")
+    addPaths(app, "--ood", arguments.ood,
+             "A run, table or folder of out-of-distribution images; may be repeated")
         ->allow_extra_args(false)
-        ->option_text("RUN|CSV");
+        ->option_text("INPUT");
     addSplit(app, arguments.split,
-             "test, the default, leaves out the images that trained or calibrated the model");
-    app.add_option("--bins", arguments.bins, "Bins of the calibration metrics; 10 by default")
+             "Which images count. The default, test, leaves out those that trained or calibrated the model");
+    app.add_option("--bins", arguments.bins, "The number of bins for the calibration metrics; 10 by default")
         ->check(CLI::Range(1, 10'000))
         ->option_text("M");
-    CLI::Option* tau = app.add_option("--tau", arguments.tau, "The OOD threshold, in place of the run's")
+    CLI::Option* tau = app.add_option("--tau", arguments.tau, "The threshold τ to use instead of the run's")
                            ->check(fraction())
                            ->option_text("T");
-    app.add_option("--false-reject", arguments.falseRejection, "Set τ to reject this share of INPUT")
+    app.add_option("--false-reject", arguments.falseRejection,
+                   "Set τ so that it rejects this share of the images in INPUT")
         ->check(fraction())
         ->excludes(tau)
         ->option_text("RATE");
-    app.add_option("--resamples", arguments.resamples, "Of the bootstrap; 0 gives no intervals")
+    app.add_option("--resamples", arguments.resamples,
+                   "The number of bootstrap resamples for the 95% intervals; 0 turns the intervals off")
         ->check(CLI::Range(0, 100'000))
         ->option_text("N");
-    app.add_option("--seed", arguments.seed, "Of the bootstrap; 0 by default")->option_text("N");
+    app.add_option("--seed", arguments.seed, "The random seed of the bootstrap; 0 by default")
+        ->option_text("N");
     std::vector<std::string> scores;
     std::ranges::transform(allScores(), std::back_inserter(scores),
                            [](Score score) { return std::string(infoOf(score).key); });
@@ -115,12 +129,12 @@ void addEvaluate(CLI::App& parent, Invocation& chosen)
            [&arguments](const std::string& key) {
                arguments.score = scoreCalled(key).value_or(Score::Confidence);
            },
-           "Take this score as the confidence, such as p_correct or energy")
+           "Use another score instead of the confidence, such as p_correct or energy")
         ->check(CLI::IsMember(scores))
         ->option_text("NAME");
     addCoverage(app, arguments.coverage);
     app.add_option("--deletion", arguments.deletionImages,
-                   "Run the deletion check on this many images, with the model")
+                   "Run the deletion check on this many images. It needs the model that scored them")
         ->check(CLI::Range(1, 1'000'000))
         ->option_text("N");
     addModel(app, arguments.model);

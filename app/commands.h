@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/domain/filter.h"
-#include "core/network/device.h"
+#include "core/network/graph/device.h"
+#include "core/sets/filter.h"
 
 #include <QStringList>
 

@@ -1,5 +1,5 @@
-#include "app/console.h"
 #include "app/options.h"
+#include "app/output/console.h"
 
 #include <QRegularExpression>
 

@@ -1,9 +1,14 @@
 #include "app/commands.h"
-#include "app/console.h"
-#include "app/evaluation_output.h"
+#include "app/output/console.h"
+#include "app/output/evaluation_output.h"
 #include "app/user_paths.h"
-#include "core/domain/error.h"
+#include "core/base/error.h"
+#include "core/files/decode.h"
+#include "core/model_files/classifiers.h"
+#include "core/model_files/model_file.h"
+#include "core/model_files/model_hash.h"
 #include "core/reporting/caveats.h"
+#include "core/reporting/score_tables.h"
 #include "core/reporting/scored_input.h"
 #include "ui/exporting/gathered_scores.h"
 
@@ -11,6 +16,58 @@
 #include <unistd.h>
 
 namespace apn {
+namespace {
+
+/// On images at even steps of confidence.
+std::vector<DeletionCheck> checkDeletions(const ScoredInput& input, const EvaluateArguments& arguments,
+                                          const Job& job)
+{
+    const auto model = std::make_shared<const Model>(
+        readModel(arguments.model.isEmpty() ? defaultModelPath() : arguments.model));
+    if (modelHash(*model) != input.sources.front().modelHash) {
+        throw Error(arguments.input.toStdString(),
+                    "the deletion check needs a run, and the model that made it",
+                    "Name the model with --model.");
+    }
+    std::vector<const RankedRow*> inside = input.analysis->counted;
+    std::erase_if(inside, [&](const RankedRow* entry) { return input.sources[entry->set].set.ood; });
+
+    const auto classifier = openClassifier(model, arguments.device.select(), job);
+    const std::size_t count = std::min(arguments.deletionImages, inside.size());
+    Progress progress{.stage = "Masking cells", .total = static_cast<std::int64_t>(count)};
+    std::vector<DeletionCheck> checks;
+    for (job.advance(progress); progress.done < progress.total; ++progress.done, job.advance(progress)) {
+        const RankedRow& entry = *inside[((2 * checks.size()) + 1) * inside.size() / (2 * count)];
+        checks.push_back(checkDeletion(readImage(input.sources[entry.set].pathOf(*entry.image)), *model,
+                                       classifier->runner()));
+    }
+    return checks;
+}
+
+Review reviewOf(const ScoredInput& input, const EvaluateArguments& arguments, const Job& job)
+{
+    Review review{
+        .input = input, .bins = arguments.bins, .audit = auditOf(input, job), .coverage = arguments.coverage};
+    const Recalibration* recalibration = recalibrationOf(input);
+    if (const std::optional<ClassProbabilities> softmax =
+            recalibration != nullptr ? readClassProbabilities(*input.analysis, runPathsOf(input.sources))
+                                     : std::nullopt) {
+        std::vector<bool> seen;
+        for (const Familiarity familiarity : input.sources.front().set.vocabulary.familiarity) {
+            seen.push_back(familiarity == Familiarity::Seen);
+        }
+        review.classSets =
+            measureClassSets(*softmax, cutsFor(recalibration->classSets, review.coverage), seen);
+    }
+    if (arguments.deletionImages > 0) {
+        const std::vector<DeletionCheck> checks = checkDeletions(input, arguments, job);
+        review.deletion = meanOf(checks);
+        review.deletionImages = checks.size();
+    }
+    return review;
+}
+
+} // namespace
 int run(const EvaluateArguments& arguments)
 {
     Console console;

@@ -1,13 +1,13 @@
 #include "app/commands.h"
-#include "app/console.h"
-#include "app/explanation_output.h"
-#include "core/domain/error.h"
-#include "core/pipeline/datasets/name_matching.h"
-#include "core/pipeline/explaining/explainer.h"
-#include "core/pipeline/images/decode.h"
-#include "core/pipeline/images/fingerprints.h"
-#include "core/pipeline/images/image_files.h"
-#include "core/pipeline/models/model_file.h"
+#include "app/output/console.h"
+#include "app/output/explanation_output.h"
+#include "core/base/error.h"
+#include "core/datasets/name_matching.h"
+#include "core/files/decode.h"
+#include "core/files/fingerprints.h"
+#include "core/files/image_files.h"
+#include "core/model_files/classifiers.h"
+#include "core/model_files/model_file.h"
 
 #include <QFileInfo>
 
@@ -19,8 +19,8 @@ int run(const ExplainArguments& arguments)
     const auto model = std::make_shared<const Model>(readModel(arguments.model));
     Console console;
     const Job job = console.job();
-    Explainer explainer(model, device, job);
-    job.onNotice("Running " + explainer.architecture() + " on " + describe(device) + ".");
+    const auto classifier = openClassifier(model, device, job);
+    job.onNotice("Running " + classifier->architecture() + " on " + describe(device) + ".");
 
     const OutputOptions options{
         .top = static_cast<std::size_t>(arguments.top),
@@ -42,9 +42,11 @@ int run(const ExplainArguments& arguments)
         const RgbImage photo = readImage(path);
         const ExplainedImage image{
             .path = path.toStdString(),
-            .explanation = explainer.explain(photo),
-            .features = arguments.features ? explainer.features(photo) : Array(),
-            .deletion = arguments.deletion ? std::optional(explainer.checkDeletion(photo)) : std::nullopt,
+            .explanation = classifier->explain(photo),
+            .features =
+                arguments.features ? classifier->features(cropImage(photo, model->preprocessing)) : Array(),
+            .deletion = arguments.deletion ? std::optional(checkDeletion(photo, *model, classifier->runner()))
+                                           : std::nullopt,
             .exposure = model->record.exposureOf(
                 {.content = contentPrint(contentHash(path)), .name = namePrint(path, false)})};
         return arguments.json ? asJson(image, *model, options) : asText(image, *model, options);

@@ -1,11 +1,11 @@
 #include "app/commands.h"
-#include "app/console.h"
-#include "core/pipeline/files/file_io.h"
-#include "core/pipeline/models/model_file.h"
-#include "core/pipeline/runs/run_exposure.h"
-#include "core/pipeline/runs/score_export.h"
-#include "core/pipeline/runs/score_source.h"
+#include "app/output/console.h"
+#include "core/files/file_io.h"
+#include "core/model_files/model_file.h"
 #include "core/reporting/caveats.h"
+#include "core/runs/run_exposure.h"
+#include "core/runs/score_export.h"
+#include "core/runs/score_source.h"
 
 #include <format>
 

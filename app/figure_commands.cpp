@@ -1,14 +1,14 @@
 #include "app/figure_commands.h"
 
-#include "app/console.h"
+#include "app/output/console.h"
 #include "app/user_paths.h"
-#include "core/pipeline/files/file_io.h"
+#include "core/files/file_io.h"
+#include "ui/document/remaking.h"
+#include "ui/exporting/choices.h"
 #include "ui/exporting/export_file.h"
 #include "ui/exporting/export_options.h"
 #include "ui/exporting/report.h"
-#include "ui/exporting/words.h"
-#include "ui/state/remaking.h"
-#include "ui/state/workspace_keeper.h"
+#include "ui/state/wiring/workspace_keeper.h"
 
 #include <QSettings>
 
@@ -19,13 +19,13 @@ using namespace Qt::StringLiterals;
 namespace apn {
 namespace {
 
-ExportSources::Setup setupFor(const QString& model, const DeviceArguments& device, const Tags& tags = {})
+ExportSources::Setup setupFor(const QString& model, const DeviceArguments& device, const AllTags& tags = {})
 {
     return {.modelPath = model,
             .device = device.name,
             .threads = device.threads,
             .runCache = runCachePath(),
-            .hasTag = tagLookup(std::make_shared<const Tags>(tags))};
+            .hasTag = tagLookup(std::make_shared<const AllTags>(tags))};
 }
 
 /// Before any long work, so that a wrong font or length is told at once.
@@ -52,7 +52,7 @@ int run(const FigureArguments& arguments)
         }
     }
     ExportSources sources(setupFor(spec.model, arguments.device,
-                                   spec.tagsFrom.isEmpty() ? Tags() : readWorkspace(spec.tagsFrom).tags));
+                                   spec.tagsFrom.isEmpty() ? AllTags() : readWorkspace(spec.tagsFrom).tags));
     const ExportContent content = gatherContent(spec, sources, job);
     std::ranges::for_each(textsOf(content.caveats), job.onNotice);
     for (const QString& output : arguments.outputs) {
@@ -84,7 +84,7 @@ int run(const RemakeArguments& arguments)
     const SavedWorkspace workspace = readWorkspace(path);
     if (workspace.figures.empty()) {
         throw fileError(path, u"the workspace has no figures"_s,
-                        u"It remembers those that are saved from the window."_s);
+                        u"A workspace remembers a figure when you save it from the window's Export menu."_s);
     }
     Console console;
     const Job job = console.job();

@@ -1,8 +1,8 @@
 #include "app/figure_commands.h"
 #include "app/options.h"
+#include "ui/exporting/choices.h"
 #include "ui/exporting/export_file.h"
 #include "ui/exporting/export_options.h"
-#include "ui/exporting/words.h"
 
 using namespace Qt::StringLiterals;
 
@@ -66,7 +66,9 @@ void addKinds(CLI::App& parent, Invocation& chosen, bool tables)
         ->required()
         ->check(CLI::IsMember(words))
         ->option_text(" ");
-    addPaths(app, "INPUT", spec.inputs, "Images to explain, or else runs, tables of predictions or datasets");
+    addPaths(
+        app, "INPUT", spec.inputs,
+        "Images for the kinds that explain an image; runs, tables of predictions or datasets for the others");
     addPaths(
         app, "-o,--output", arguments.outputs,
         tables ? "A .tex, .csv or .md file; may be repeated"
@@ -102,14 +104,14 @@ void addKinds(CLI::App& parent, Invocation& chosen, bool tables)
 void addReport(CLI::App& parent, Invocation& chosen)
 {
     CLI::App& app = *parent.add_subcommand(
-        "report", "Write the paper's tables and figures, with a LaTeX file and a web page");
+        "report", "Write a whole set of tables and figures for a paper, with a LaTeX file and a web page");
     auto& arguments = argumentsOf<ReportArguments>(app, chosen, Platform::Drawing);
     addPaths(app, "RUN", arguments.spec.inputs, "Runs, tables of predictions or datasets")->required();
     addPath(app, "-o,--output", arguments.folder, "The folder to write into")
         ->required()
         ->type_name("FOLDER");
     addPath(app, "--example", arguments.example,
-            "The image to explain; by default the right answer of median confidence")
+            "The image to explain; by default the correctly classified image with the median confidence")
         ->type_name("IMAGE");
     addDevice(app, arguments.device);
     addNamedOptions(
@@ -121,11 +123,12 @@ void addRemake(CLI::App& parent, Invocation& chosen)
 {
     CLI::App& app = *parent.add_subcommand("remake", "Make a workspace's figures and tables again");
     auto& arguments = argumentsOf<RemakeArguments>(app, chosen, Platform::Drawing);
-    addPath(app, "WORKSPACE", arguments.workspace, "By default the one that the window had last")
+    addPath(app, "WORKSPACE", arguments.workspace,
+            "A workspace file; by default the workspace that the window used last")
         ->type_name("");
-    addPath(app, "--model", arguments.spec.model, "A model file, in place of the workspace's")
+    addPath(app, "--model", arguments.spec.model, "A model file to use instead of the workspace's model")
         ->type_name("MODEL");
-    app.add_option("--tau", arguments.spec.tau, "The OOD threshold, in place of the workspace's")
+    app.add_option("--tau", arguments.spec.tau, "The threshold τ to use instead of the workspace's")
         ->check(fraction())
         ->option_text("T");
     addDevice(app, arguments.device);

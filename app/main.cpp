@@ -1,9 +1,9 @@
 #include "app/command_line.h"
 #include "app/commands.h"
-#include "app/console.h"
-#include "app/stop_signals.h"
-#include "core/pipeline/models/backbone_source.h"
-#include "core/pipeline/process.h"
+#include "app/output/console.h"
+#include "app/output/stop_signals.h"
+#include "core/files/process.h"
+#include "core/model_files/backbone_source.h"
 
 #include <QApplication>
 
@@ -22,7 +22,7 @@ void requireDisplay()
         }
     }
     throw Error({}, "there is no display to open the window on",
-                "The commands need none: see apnscope --help.");
+                "The commands work without a display: see apnscope --help.");
 }
 
 std::unique_ptr<QCoreApplication> makeApplication(Platform platform, char** argv)
@@ -62,7 +62,7 @@ int main(int argc, char** argv)
         apn::prepareProcess();
         return apn::runInApplication(apn::parseCommandLine(argc, argv), argv);
     } catch (const apn::Cancelled&) {
-        apn::printError("stopped. A scoring or a training goes on from here when it is run again.");
+        apn::printError("stopped. If this was scoring or training, run the same command again to resume it.");
         // A shell stops its own loop only if Ctrl+C has killed the command.
         if (apn::stoppingSignal() == SIGINT) {
             static_cast<void>(std::raise(SIGINT));

@@ -1,6 +1,6 @@
 #include "app/commands.h"
-#include "app/console.h"
-#include "core/pipeline/runs/shard.h"
+#include "app/output/console.h"
+#include "core/runs/shard.h"
 
 #include <format>
 

@@ -2,7 +2,7 @@
 
 #include "app/command_line.h"
 #include "app/commands.h"
-#include "core/pipeline/models/model_file.h"
+#include "core/model_files/model_file.h"
 
 #include <CLI/CLI.hpp>
 
@@ -51,7 +51,8 @@ inline CLI::Validator fraction()
 inline void addModel(CLI::App& app, QString& model)
 {
     model = defaultModelPath();
-    addPath(app, "--model", model, "A model file, in place of the built-in bird model")->type_name("MODEL");
+    addPath(app, "--model", model, "A model file to use instead of the built-in bird model")
+        ->type_name("MODEL");
 }
 
 /// The ending is required, which also keeps a slip of the hand from overwriting a photograph.
@@ -78,7 +79,8 @@ inline void addDevice(CLI::App& app, DeviceArguments& device)
     const auto check = [](const std::string& text) {
         return isDeviceRequest(text) ? std::string() : text + " is not auto, cpu, cuda or cuda:N";
     };
-    app.add_option("--device", device.name, "auto takes a GPU if there is one")
+    app.add_option("--device", device.name,
+                   "Where to run the network. The default, auto, uses a GPU if there is one")
         ->check(check)
         ->option_text("auto|cpu|cuda[:N]");
     app.add_option("--threads", device.threads, "CPU threads; one per core by default")

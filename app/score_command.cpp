@@ -1,8 +1,8 @@
 #include "app/commands.h"
-#include "app/console.h"
-#include "core/pipeline/explaining/explainer.h"
-#include "core/pipeline/models/model_file.h"
-#include "core/pipeline/runs/scoring.h"
+#include "app/output/console.h"
+#include "core/model_files/classifiers.h"
+#include "core/model_files/model_file.h"
+#include "core/runs/scoring.h"
 
 #include <chrono>
 #include <format>
@@ -46,10 +46,10 @@ int run(const ScoreArguments& arguments)
     std::size_t unreadable = 0;
     std::string speed;
     if (pending > 0) {
-        Explainer explainer(model, device, job);
-        job.onNotice("Running " + explainer.architecture() + " on " + describe(device) + ".");
+        const auto classifier = openClassifier(model, device, job);
+        job.onNotice("Running " + classifier->architecture() + " on " + describe(device) + ".");
         const auto start = std::chrono::steady_clock::now();
-        scoring.run(explainer.runner(), ScoringPace::fastest(device), job,
+        scoring.run(classifier->runner(), ScoringPace::fastest(device), job,
                     [&](const std::vector<ScoredImage>& images) {
                         countSeen(images);
                         for (const ScoredImage& image : images) {
@@ -64,7 +64,7 @@ int run(const ScoreArguments& arguments)
     }
     if (seen > 0) {
         job.onNotice(std::format(
-            "{} of the images trained or calibrated the model, and are left out of its figures.", seen));
+            "{} of the images trained or calibrated the model, and are left out of its results.", seen));
     }
     printResult(std::format("{}: {} scored{}, {} kept from before, {} unreadable.",
                             printable(arguments.output.toStdString()), pending - unreadable, speed, kept,

@@ -1,8 +1,8 @@
 #include "app/commands.h"
-#include "app/stop_signals.h"
+#include "app/output/stop_signals.h"
 #include "app/user_paths.h"
-#include "ui/state/workspace.h"
-#include "ui/widgets/main_window.h"
+#include "ui/state/wiring/app_state.h"
+#include "ui/widgets/window/main_window.h"
 
 #include <QApplication>
 #include <QLibraryInfo>
@@ -35,19 +35,19 @@ void installTranslations()
 QString showWorkspace(const QStringList& paths, const QString& model, const DeviceArguments& device)
 {
     QSettings settings;
-    Workspace workspace({.start = startingPoint(paths, model, settings, unnamedWorkspacePath()),
-                         .device = device.name,
-                         .threads = device.threads,
-                         .runCache = runCachePath()},
-                        settings);
-    MainWindow window(workspace);
+    AppState state({.start = startingPoint(paths, model, settings, unnamedWorkspacePath()),
+                    .device = device.name,
+                    .threads = device.threads,
+                    .runCache = runCachePath()},
+                   settings);
+    MainWindow window(state);
     QStringList others = paths;
     others.removeIf(isWorkspacePath);
-    workspace.open(others);
+    state.open(others);
 
     QString next;
     QObject::connect(
-        &workspace.keeper, &WorkspaceKeeper::openRequested, &window,
+        &state.keeper, &WorkspaceKeeper::openRequested, &window,
         [&](const QString& path) {
             if (window.close()) {
                 next = path;
@@ -73,7 +73,7 @@ QString showWorkspace(const QStringList& paths, const QString& model, const Devi
 int run(const WindowArguments& arguments)
 {
     // A missing GPU ends the command, as it does the others. Looking for one otherwise is left to the
-    // engine's thread.
+    // runner's thread.
     if (arguments.device.name.starts_with("cuda")) {
         arguments.device.select();
     }

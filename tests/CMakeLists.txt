@@ -1,67 +1,85 @@
 find_package(Qt6 6.12 REQUIRED COMPONENTS Test)
-set(CMAKE_AUTOMOC ON)
+set(APN_SHARED_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "Research data for the optional tests")
 
-add_library(apn_test_support STATIC
-    app/desk.cpp
-    app/program.cpp
+add_library(apn_test_main STATIC support/test_main.cpp)
+target_link_libraries(apn_test_main PUBLIC apn_base Qt6::Test)
+
+add_library(apn_test_files STATIC
     support/fake_archive_server.cpp
     support/fake_hub.cpp
     support/held_file.cpp
     support/test_files.cpp
     support/toy_dataset.cpp
     support/toy_model.cpp
-    ui/window_fixture.cpp
 )
-target_link_libraries(apn_test_support PUBLIC apn_widgets Qt6::Network Qt6::Test PRIVATE "${MATIO_LIBRARY}")
+target_link_libraries(apn_test_files PUBLIC apn_weights Qt6::Gui Qt6::Test PRIVATE "${MATIO_LIBRARY}")
 
-set(APN_SHARED_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "Research data for the optional tests")
+add_library(apn_test_program STATIC support/desk.cpp support/program.cpp)
+target_link_libraries(apn_test_program PUBLIC apn_test_files apn_model_files)
 
-# Listed one by one: with a glob, ninja always has work to do, and ./dev run is never silent.
-foreach(test IN ITEMS
-    app/commands app/default_model app/faults app/figures app/kept_work app/review_commands app/run_commands
-    app/seen_images app/surroundings
-    architecture/layers
-    domain/browsing domain/crop domain/explanation domain/intervals domain/metrics domain/new_class domain/recalibration
-    formats/released_files
-    network/dinov2 network/kernels network/network
-    pipeline/archive_download pipeline/attribute_table pipeline/backbone_source pipeline/checkpoint_import pipeline/cub
-    pipeline/datasets pipeline/image_forms pipeline/images pipeline/model_file pipeline/overlay pipeline/own_training
-    pipeline/reasons pipeline/scoring pipeline/table_labels pipeline/tables pipeline/training pipeline/weights_file
-    reporting/documents
-    ui/access ui/attributes ui/browser ui/exporting ui/first_start ui/heatmaps ui/honest_figures ui/kept_workspace
-    ui/linked_plots ui/mishaps ui/models ui/opening ui/reviews ui/threshold ui/workspace
-)
-    cmake_path(GET test PARENT_PATH folder)
-    cmake_path(GET test FILENAME name)
-    add_executable(test_${name} ${folder}/test_${name}.cpp)
-    target_link_libraries(test_${name} PRIVATE apn_test_support)
-    add_test(NAME ${test} COMMAND test_${name} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
-    set_tests_properties(${test} PROPERTIES ENVIRONMENT "QT_QPA_PLATFORM=offscreen;APN_SHARED_DATA=${APN_SHARED_DATA}")
+add_library(apn_test_window STATIC support/window_fixture.cpp)
+target_link_libraries(apn_test_window PUBLIC apn_test_files apn_widgets_window)
+set_target_properties(apn_test_files apn_test_program PROPERTIES UNITY_BUILD ${APN_UNITY})
+
+add_custom_target(tests)
+add_dependencies(tests apnscope)
+add_custom_target(headers) # what moc writes for the tests, which clang-tidy needs
+
+# One program for the folder, and a ctest entry for each of its files. The other arguments are its libraries.
+function(apn_tests folder)
+    cmake_path(GET folder FILENAME name)
+    add_executable(test_${name})
+    apn_sources(test_${name} "${CMAKE_CURRENT_SOURCE_DIR}/${folder}")
+    set_target_properties(test_${name} PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
+    target_link_libraries(test_${name} PRIVATE apn_test_main ${ARGN})
+    add_dependencies(tests test_${name})
+    add_dependencies(headers test_${name}_autogen)
+    file(GLOB files RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/${folder}" "${folder}/test_*.cpp")
+    list(TRANSFORM files REPLACE "^test_(.*).cpp$" "\\1")
+    foreach(file IN LISTS files)
+        add_test(NAME ${folder}/${file} COMMAND test_${name} ${file} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+        set_tests_properties(${folder}/${file} PROPERTIES
+            ENVIRONMENT "QT_QPA_PLATFORM=offscreen;APN_SHARED_DATA=${APN_SHARED_DATA}")
+    endforeach()
+endfunction()
+
+# ctest starts them in this order, so the longest come first.
+apn_start_from(apn_core_headers)
+apn_tests(core/sets apn_sets)
+apn_start_from(apn_widget_headers)
+apn_tests(app apn_test_program apn_test_window)
+apn_tests(ui apn_test_program apn_test_window)
+apn_tests(formats apn_test_program apn_test_window)
+apn_start_from(apn_core_headers)
+apn_tests(architecture apn_test_files)
+apn_tests(core/base)
+apn_tests(core/explain apn_explain)
+apn_tests(core/network apn_test_files apn_training)
+apn_tests(core/files apn_test_files apn_datasets apn_drawing)
+apn_tests(core/weights apn_test_files apn_model_files)
+foreach(folder IN ITEMS model_files layouts runs training reporting)
+    apn_tests(core/${folder} apn_test_files apn_${folder})
 endforeach()
-add_dependencies(apn_test_support apnscope)
+apn_tests(core/datasets apn_test_files apn_training)
 
-add_executable(benchmark_browser benchmarks/browser.cpp)
-target_link_libraries(benchmark_browser PRIVATE apn_test_support)
+# What follows is built by ./dev build, and not needed for the tests.
 
-add_executable(benchmark_window benchmarks/window.cpp)
-target_link_libraries(benchmark_window PRIVATE apn_test_support)
+foreach(benchmark IN ITEMS browser scorer window)
+    add_executable(benchmark_${benchmark} benchmarks/${benchmark}.cpp)
+    target_link_libraries(benchmark_${benchmark} PRIVATE apn_test_window)
+endforeach()
 
-add_executable(random_actions ui/random_actions.cpp)
-target_link_libraries(random_actions PRIVATE apn_test_support)
-
-add_executable(screenshots ui/screenshots.cpp)
+foreach(tool IN ITEMS random_actions screenshots)
+    add_executable(${tool} tools/${tool}.cpp)
+    target_link_libraries(${tool} PRIVATE apn_test_window)
+endforeach()
 target_compile_definitions(screenshots PRIVATE APN_VERSION="${PROJECT_VERSION}")
-target_link_libraries(screenshots PRIVATE apn_test_support)
-
-add_executable(benchmark_scorer benchmarks/scorer.cpp)
-target_link_libraries(benchmark_scorer PRIVATE apn_pipeline)
 
 add_subdirectory(gpu)
 
 add_executable(check_tuning_steps checks/tuning_steps.cpp)
-target_link_libraries(check_tuning_steps PRIVATE apn_pipeline)
+target_link_libraries(check_tuning_steps PRIVATE apn_training)
 
 # fuzz/run.sh builds these with libFuzzer. They are compiled here so that they keep compiling, and get linted.
 add_library(apn_fuzz_targets OBJECT fuzz/fuzz_checkpoint.cpp fuzz/fuzz_safetensors.cpp fuzz/fuzz_table.cpp)
-target_link_libraries(apn_fuzz_targets PRIVATE apn_pipeline)
-set_target_properties(check_tuning_steps apn_fuzz_targets PROPERTIES AUTOMOC OFF)
+target_link_libraries(apn_fuzz_targets PRIVATE apn_training)

@@ -1,6 +1,6 @@
 #include "core/reporting/caveats.h"
 
-#include "core/pipeline/datasets/name_matching.h"
+#include "core/datasets/name_matching.h"
 
 #include <algorithm>
 #include <format>
@@ -50,26 +50,28 @@ void addSelection(std::vector<Caveat>& caveats, const ScoredInput& input)
     if (UseCounts included = analysis.included; included.flattering() > 0) {
         included.unusedSplit = 0;
         caveats.push_back(
-            {.text = std::format("These figures are flattered by {} ({}). --split test leaves them out.",
+            {.text = std::format("These results are too optimistic, because they include {} ({}). --split "
+                                 "test leaves them out.",
                                  images(included.flattering()), reasonsOf(included)),
              .brief = std::format("includes {} training or calibration images", included.flattering()),
              .scope = Caveat::Scope::Rates});
     }
     if (input.tauFittedOn > 0) {
-        caveats.push_back(
-            {.text = std::format("τ was fitted on {} of these {}, which flatters the rates at τ.",
-                                 input.tauFittedOn, images(analysis.inDistribution.size())),
-             .brief = std::format("τ fitted on {} of these images", input.tauFittedOn),
-             .scope = Caveat::Scope::RatesAtTau});
+        caveats.push_back({.text = std::format(
+                               "τ was fitted on {} of these {}, so the error rates at τ are too optimistic.",
+                               input.tauFittedOn, images(analysis.inDistribution.size())),
+                           .brief = std::format("τ fitted on {} of these images", input.tauFittedOn),
+                           .scope = Caveat::Scope::RatesAtTau});
     }
     if (const Filter& filter = analysis.filter; filter.outcome != OutcomeChoice::Any ||
                                                 filter.verdict != VerdictChoice::Any ||
                                                 filter.confidence != ValueRange()) {
         const char* by = filter.outcome != OutcomeChoice::Any ? "outcome" : "confidence";
-        caveats.push_back({.text = std::format(
-                               "The images were picked by their {}, so the figures hold for no others.", by),
-                           .brief = std::format("picked by {}", by),
-                           .scope = Caveat::Scope::Rates});
+        caveats.push_back(
+            {.text = std::format(
+                 "The images were picked by their {}, so these results do not apply to other images.", by),
+             .brief = std::format("picked by {}", by),
+             .scope = Caveat::Scope::Rates});
     }
 }
 
@@ -101,10 +103,11 @@ std::vector<Caveat> caveatsOn(const ScoreSource& source)
                              images(source.unreachable), name)});
     }
     if (!source.runPath.isEmpty() && !source.set.ood && !source.set.knowsTraining) {
-        caveats.push_back({.text = std::format("The model cannot tell which images trained it, so any of {} "
-                                               "that did and are not in a training split still count.",
-                                               name),
-                           .brief = "the model cannot tell its training images"});
+        caveats.push_back(
+            {.text = std::format("The model cannot tell which images trained it, so any images of {} "
+                                 "that did train it still count, unless they are in a training split.",
+                                 name),
+             .brief = "the model cannot tell its training images"});
     }
     for (const std::string& note : source.readingNotes) {
         caveats.push_back({.text = std::format("{}: {}", name, note)});
@@ -120,14 +123,14 @@ std::vector<Caveat> caveatsOn(const ScoredInput& input)
         std::ranges::move(caveatsOn(source), std::back_inserter(caveats));
     }
     addSelection(caveats, input);
-    if (const ScoreInfo& score = infoOf(analysis.catalogue->score);
-        analysis.catalogue->score != Score::Confidence) {
+    if (const ScoreDefinition& score = infoOf(analysis.ranking->score);
+        analysis.ranking->score != Score::Confidence) {
         caveats.push_back({.text = std::format("The confidence here is not p(x), but “{}”{}{}.", score.name,
                                                score.scale.empty() ? "" : ", as ", score.scale)});
     }
     if (analysis.inStored) {
         caveats.push_back(
-            {.text = "These are the model's stored scores, of the images that it was calibrated on."});
+            {.text = "These are the model's stored scores, which come from its calibration images."});
     }
     if (analysis.unreadable > 0) {
         caveats.push_back(
@@ -164,7 +167,7 @@ Error noImagesError(const ScoredInput& input)
     addLeftOut(caveats, input.analysis->leftOut, {});
     return {input.sources.front().path.toStdString(),
             caveats.empty() ? "no scored in-distribution image passes the filter"
-                            : "no image is left that the model can be judged on",
+                            : "no image is left to measure the model on",
             caveats.empty() ? "" : caveats.front().text};
 }
 

@@ -1,6 +1,6 @@
 #include "core/reporting/comparison.h"
 
-#include "core/domain/names.h"
+#include "core/base/names.h"
 #include "core/reporting/metric_tables.h"
 
 #include <QFileInfo>
@@ -34,16 +34,16 @@ std::string subjectName(const ScoredInput& input, const MetricKey& key)
 struct Answer
 {
     const ScoredInput* input = nullptr;
-    const Entry* entry = nullptr;
+    const RankedRow* entry = nullptr;
 
     const std::string& className(std::int32_t index) const
     {
-        return input->analysis->catalogue->classes[index];
+        return input->analysis->ranking->classes[index];
     }
     const std::string& predicted() const { return className(entry->predictedClass); }
     std::optional<bool> rejected() const
     {
-        return input->tau ? std::optional(isOod(entry->confidence, *input->tau)) : std::nullopt;
+        return input->tau ? std::optional(isOod(entry->unitScore, *input->tau)) : std::nullopt;
     }
 
     void addTo(std::vector<TableCell>& row) const
@@ -52,7 +52,7 @@ struct Answer
             std::array{"", " (right)", " (wrong)"}.at(static_cast<std::size_t>(entry->correctness));
         const char* verdict = rejected() == true ? "rejected" : "accepted";
         row.insert(row.end(), {textCell(readableClass(predicted()) + mark, predicted()),
-                               numberCell(entry->confidence, 3), textCell(rejected() ? verdict : "")});
+                               numberCell(entry->unitScore, 3), textCell(rejected() ? verdict : "")});
     }
 };
 
@@ -74,7 +74,7 @@ Table comparisonTable(const ScoredInput& first, const ScoredInput& second, std::
                             {.key = "second", .heading = secondName},
                             {.key = "difference", .heading = "Difference"},
                             {.key = "convention"}},
-                .note = std::format("The difference is the second model less the first. Each has its own τ "
+                .note = std::format("The difference is the second model minus the first. Each has its own τ "
                                     "and its own seen classes, and is judged on the classes that it has. "
                                     "Calibration errors use {} bins (lo, hi]. In-distribution is the "
                                     "positive class unless the name says otherwise.",
@@ -115,17 +115,17 @@ Table comparisonTable(const ScoredInput& first, const ScoredInput& second, std::
 Table disagreementTable(const ScoredInput& first, const ScoredInput& second)
 {
     const SplitChoice split = first.analysis->filter.split;
-    std::map<std::pair<std::uint16_t, std::string_view>, const Entry*> others;
-    for (const Entry& entry : second.analysis->catalogue->entries) {
+    std::map<std::pair<std::uint16_t, std::string_view>, const RankedRow*> others;
+    for (const RankedRow& entry : second.analysis->ranking->rows) {
         if (entry.readable) {
             others.emplace(std::pair(entry.set, std::string_view(entry.image->name)), &entry);
         }
     }
     std::vector<std::pair<Answer, Answer>> found;
     std::size_t shared = 0;
-    for (const Entry& entry : first.analysis->catalogue->entries | std::views::reverse) {
+    for (const RankedRow& entry : first.analysis->ranking->rows | std::views::reverse) {
         if (const auto other = others.find({entry.set, entry.image->name});
-            entry.readable && isInSplit(*first.analysis->catalogue, entry, split) && other != others.end()) {
+            entry.readable && isInSplit(*first.analysis->ranking, entry, split) && other != others.end()) {
             ++shared;
             if (const std::pair answers{Answer{.input = &first, .entry = &entry},
                                         Answer{.input = &second, .entry = other->second}};
@@ -151,7 +151,7 @@ Table disagreementTable(const ScoredInput& first, const ScoredInput& second)
         side = "second_";
     }
     for (const auto& [one, other] : found) {
-        const Entry& entry = *one.entry;
+        const RankedRow& entry = *one.entry;
         const QString path = first.sources[entry.set].pathOf(*entry.image);
         std::vector row{textCell(QFileInfo(path).fileName().toStdString(), path.toStdString()),
                         entry.trueClass == noIndex ? TableCell()

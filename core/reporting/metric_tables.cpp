@@ -1,6 +1,6 @@
 #include "core/reporting/metric_tables.h"
 
-#include "core/domain/names.h"
+#include "core/base/names.h"
 
 #include <algorithm>
 #include <array>
@@ -123,25 +123,26 @@ Table calibrationTable(std::span<const ScoredInput> inputs, std::size_t bins, co
 Table oodTable(std::span<const ScoredInput> inputs, const Job& job)
 {
     const std::string atTau = "At τ (%)";
-    Table table{.columns = {datasetColumn(),
-                            {.key = "ood_set", .heading = "OOD set"},
-                            {.key = "n_in"},
-                            {.key = "n_ood", .heading = "n"},
-                            columnOf(Metric::Auroc, "AUROC"),
-                            columnOf(Metric::AveragePrecision, "AP"),
-                            columnOf(Metric::FprAt95, "FPR95"),
-                            columnOf(Metric::AveragePrecisionOodPositive, {}),
-                            columnOf(Metric::FprAt95OodPositive, {}),
-                            {.key = "tau", .heading = "τ"},
-                            columnOf(Metric::FalseRejection, "FRR", atTau),
-                            columnOf(Metric::FalseAcceptance, "FAR", atTau),
-                            columnOf(Metric::DetectionAccuracy, "Accuracy", atTau)},
-                .note = "Telling OOD images by confidence, with in-distribution as the positive class; n "
-                        "counts the OOD images. AP is average precision. "
-                        "FPR95 is the percentage of OOD images accepted where 95% of in-distribution ones "
-                        "are. An image is OOD below τ: "
-                        "FRR is in-distribution images rejected, FAR is OOD images accepted, and accuracy is "
-                        "right verdicts among both."};
+    Table table{
+        .columns = {datasetColumn(),
+                    {.key = "ood_set", .heading = "OOD set"},
+                    {.key = "n_in"},
+                    {.key = "n_ood", .heading = "n"},
+                    columnOf(Metric::Auroc, "AUROC"),
+                    columnOf(Metric::AveragePrecision, "AP"),
+                    columnOf(Metric::FprAt95, "FPR95"),
+                    columnOf(Metric::AveragePrecisionOodPositive, {}),
+                    columnOf(Metric::FprAt95OodPositive, {}),
+                    {.key = "tau", .heading = "τ"},
+                    columnOf(Metric::FalseRejection, "FRR", atTau),
+                    columnOf(Metric::FalseAcceptance, "FAR", atTau),
+                    columnOf(Metric::DetectionAccuracy, "Accuracy", atTau)},
+        .note = "Detection of OOD images by their confidence, with in-distribution as the positive class; n "
+                "counts the OOD images. AP is average precision. "
+                "FPR95 is the percentage of OOD images accepted where 95% of in-distribution ones "
+                "are. An image is OOD below τ: "
+                "FRR is in-distribution images rejected, FAR is OOD images accepted, and accuracy is "
+                "right verdicts among both."};
     for (const ScoredInput& input : inputs) {
         const Analysis& analysis = *input.analysis;
         Measurements values = measure(analysis, anyBins, {}, job);
@@ -224,7 +225,7 @@ Table classTable(std::span<const ScoredInput> inputs)
                             {.key = "mistaken_for", .heading = "Mistaken for"}},
                 .note = "Each true class's accuracy, mean confidence, and most frequent wrong prediction."};
     for (const ScoredInput& input : inputs) {
-        const std::vector<std::string>& names = input.analysis->catalogue->classes;
+        const std::vector<std::string>& names = input.analysis->ranking->classes;
         const auto name = [&](std::int32_t index) {
             return index == noIndex ? TableCell() : textCell(readableClass(names[index]), names[index]);
         };

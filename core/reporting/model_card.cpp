@@ -1,8 +1,8 @@
 #include "core/reporting/model_card.h"
 
-#include "core/domain/names.h"
-#include "core/domain/separation.h"
-#include "core/pipeline/models/model_hash.h"
+#include "core/base/names.h"
+#include "core/model_files/model_hash.h"
+#include "core/stats/separation.h"
 
 #include <algorithm>
 #include <format>
@@ -47,28 +47,28 @@ Table modelCard(const Model& model)
     add("Class head",
         std::format("{} pooling, γ = {:.2f}", nameOf(model.heads.pooling), model.classes.gamma));
     add("Its images", model.record.knowsTraining
-                          ? "recorded: those that trained or calibrated it are left out of figures"
+                          ? "recorded, so the images that trained or calibrated it are left out of results"
                           : "not recorded: it cannot tell which images trained it");
     add("Chance of being right",
         model.recalibration ? std::format("“{}”, fitted on {}", infoOf(model.recalibration->best).name,
                                           model.recalibration->origin)
-                            : "not fitted: apnscope calibrate does that");
+                            : "not fitted; run apnscope calibrate to fit it");
     if (!model.calibration) {
         add("τ", "none: there is no verdict until you set one");
         return card;
     }
-    const Calibration& calibration = *model.calibration;
-    add("τ",
-        std::format("{:.4f}, {}", calibration.tau,
-                    calibration.origin.empty() ? std::format("set to reject {:.1f}% of the held-out images",
-                                                             100 * calibration.falseRejection)
-                                               : calibration.origin));
+    const ThresholdData& calibration = *model.calibration;
+    add("τ", std::format("{:.4f}, {}", calibration.tau,
+                         calibration.origin.empty()
+                             ? std::format("set to reject {:.1f}% of the calibration images",
+                                           100 * calibration.falseRejection)
+                             : calibration.origin));
     const ScoreDistribution heldOut = distributionOf(calibration.heldOut);
     if (heldOut.size() == 0) {
         return card;
     }
     const auto right =
-        static_cast<double>(std::ranges::count(calibration.heldOut, true, &StoredImage::correct));
+        static_cast<double>(std::ranges::count(calibration.heldOut, true, &CalibrationScores::correct));
     add(calibration.origin.empty() ? "Held-out images" : "Calibration images",
         std::format("{}: {:.1f}% right when it was calibrated, {:.1f}% rejected at τ", heldOut.size(),
                     100 * right / static_cast<double>(heldOut.size()),

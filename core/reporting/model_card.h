@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/domain/model.h"
+#include "core/model/model.h"
 #include "core/reporting/table.h"
 
 namespace apn {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/domain/array.h"
+#include "core/base/array.h"
 
 namespace apn {
 

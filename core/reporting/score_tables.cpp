@@ -1,7 +1,7 @@
 #include "core/reporting/score_tables.h"
 
-#include "core/domain/names.h"
-#include "core/domain/score_comparison.h"
+#include "core/base/names.h"
+#include "core/sets/score_comparison.h"
 
 #include <algorithm>
 #include <format>
@@ -17,7 +17,7 @@ Table startedTable(std::size_t inputs)
 
 std::vector<TableCell>& addRow(Table& table, const ScoredInput& input, Score score)
 {
-    const ScoreInfo& info = infoOf(score);
+    const ScoreDefinition& info = infoOf(score);
     return table.rows.emplace_back(std::vector{textCell(input.analysis->inName),
                                                textCell(std::string(info.name), std::string(info.key))});
 }
@@ -106,7 +106,7 @@ Table recalibrationTable(std::span<const ScoredInput> inputs, std::size_t bins, 
 
 Audit auditOf(const ScoredInput& input, const Job& job)
 {
-    const bool ofConfidence = input.analysis->catalogue->score == Score::Confidence || input.sources.empty();
+    const bool ofConfidence = input.analysis->ranking->score == Score::Confidence || input.sources.empty();
     return auditPrototypes(input.analysis, ofConfidence ? input.tau : input.sources.front().tau,
                            runPathsOf(input.sources), job);
 }
@@ -130,19 +130,21 @@ std::string summaryOf(const Audit& audit)
 
 Table prototypeTable(std::span<const Audit> audits)
 {
-    Table table{
-        .columns = {{.key = "dataset", .heading = audits.size() > 1 ? "Dataset" : ""},
-                    {.key = "attribute", .heading = "Attribute"},
-                    {.key = "supplies_count"},
-                    {.key = "supplies", .heading = "Supplies"},
-                    {.key = "true_of_class", .heading = "True"},
-                    {.key = "lets_ood_through", .heading = "OOD"},
-                    {.key = "on_part", .heading = "On part"},
-                    {.key = "best_image"},
-                    {.key = "best_confidence"}},
-        .note = "In percent. Supplies: in-distribution images whose confidence is this attribute's. True: "
-                "those of them whose class has it at 50% or more. OOD: OOD images that it takes past τ. On "
-                "part: images with its part visible where its peak is within a seventh of the crop of it."};
+    Table table{.columns = {{.key = "dataset", .heading = audits.size() > 1 ? "Dataset" : ""},
+                            {.key = "attribute", .heading = "Attribute"},
+                            {.key = "supplies_count"},
+                            {.key = "supplies", .heading = "Supplies"},
+                            {.key = "true_of_class", .heading = "True"},
+                            {.key = "lets_ood_through", .heading = "OOD"},
+                            {.key = "on_part", .heading = "On part"},
+                            {.key = "best_image"},
+                            {.key = "best_confidence"}},
+                .note =
+                    "In percent. Supplies: in-distribution images whose best match is this attribute. True: "
+                    "those of them whose class has the attribute at 50% or more. OOD: OOD images that τ "
+                    "accepts with this attribute as their best match. On "
+                    "part: images in which its peak is within a seventh of the crop's side of its part, "
+                    "among those where that part is visible."};
     for (const Audit& audit : audits) {
         for (const PrototypeAudit& prototype : audit.prototypes) {
             const Patch* best = prototype.patches.empty() ? nullptr : &prototype.patches.front();

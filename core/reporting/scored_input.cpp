@@ -1,6 +1,6 @@
 #include "core/reporting/scored_input.h"
 
-#include "core/domain/error.h"
+#include "core/base/error.h"
 
 #include <algorithm>
 #include <format>
@@ -9,7 +9,7 @@ namespace apn {
 
 std::string oodName(const ScoredInput& input, std::size_t oodSet)
 {
-    const auto& sets = input.analysis->catalogue->sets;
+    const auto& sets = input.analysis->ranking->sets;
     return input.ownNames.at(std::ranges::find(sets, input.analysis->ood[oodSet].name, &ScoreSet::name) -
                              sets.begin());
 }
@@ -24,11 +24,11 @@ const Recalibration* recalibrationOf(const ScoredInput& input)
     return nullptr;
 }
 
-void requireScore(const Catalogue& catalogue, Score score)
+void requireScore(const RankedImages& ranking, Score score)
 {
-    if (catalogue.score != score) {
+    if (ranking.score != score) {
         std::string others;
-        for (const Score other : catalogue.scores) {
+        for (const Score other : ranking.scores) {
             others += std::format("{}{}", others.empty() ? "" : ", ", infoOf(other).key);
         }
         throw Error({}, std::format("not every image has the score {}", infoOf(score).key),

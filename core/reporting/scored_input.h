@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/domain/evaluation.h"
-#include "core/pipeline/runs/run_details.h"
-#include "core/pipeline/runs/score_source.h"
+#include "core/runs/run_details.h"
+#include "core/runs/score_source.h"
+#include "core/sets/evaluation.h"
 
 namespace apn {
 
@@ -10,7 +10,7 @@ namespace apn {
 /// table.
 struct ScoredInput
 {
-    std::vector<ScoreSource> sources; ///< in the order of the catalogue's sets
+    std::vector<ScoreSource> sources; ///< in the order of the ranking's sets
     std::shared_ptr<const Analysis> analysis;
     std::optional<double> tau;
     std::vector<std::string> ownNames; ///< the sources', before they were told from another model's
@@ -24,8 +24,8 @@ std::string oodName(const ScoredInput& input, std::size_t oodSet);
 /// That of the model which scored the input; null if it had none, or if the scores do not say.
 const Recalibration* recalibrationOf(const ScoredInput& input);
 
-/// Throws Error unless the catalogue is by that score.
-void requireScore(const Catalogue& catalogue, Score score);
+/// Throws Error unless the ranking is by that score.
+void requireScore(const RankedImages& ranking, Score score);
 
 RunPaths runPathsOf(const std::vector<ScoreSource>& sources);
 

@@ -1,6 +1,6 @@
 #include "core/reporting/set_assembly.h"
 
-#include "core/domain/unused_name.h"
+#include "core/base/unused_name.h"
 
 #include <algorithm>
 
@@ -45,7 +45,7 @@ void nameApart(std::vector<ScoreSource>& sources)
     }
 }
 
-bool mayBeFittedOn(const Entry& entry)
+bool mayBeFittedOn(const RankedRow& entry)
 {
     return entry.use != Use::Trained && entry.use != Use::CopyOfTraining;
 }
@@ -62,11 +62,11 @@ std::vector<ScoreSource> assembleSets(std::vector<ScoreSource> sources, const Mo
     return sources;
 }
 
-Catalogue catalogueOf(std::span<const ScoreSource> sources, Score score)
+RankedImages rankingOf(std::span<const ScoreSource> sources, Score score)
 {
     std::vector<ScoreSet> sets;
     std::ranges::transform(sources, std::back_inserter(sets), &ScoreSource::set);
-    return makeCatalogue(std::move(sets), score);
+    return rankImages(std::move(sets), score);
 }
 
 ResolvedTau resolveTau(std::optional<double> given, const ScoreSource* source, const ModelAtHand& model,
@@ -89,25 +89,26 @@ ResolvedTau resolveTau(std::optional<double> given, const ScoreSource* source, c
 ScoreDistribution confidencesToFit(const Analysis& analysis)
 {
     std::vector<double> confidences;
-    for (const Entry* entry : analysis.counted) {
-        if (!analysis.catalogue->sets[entry->set].ood && mayBeFittedOn(*entry)) {
-            confidences.push_back(entry->confidence);
+    for (const RankedRow* entry : analysis.counted) {
+        if (!analysis.ranking->sets[entry->set].ood && mayBeFittedOn(*entry)) {
+            confidences.push_back(entry->unitScore);
         }
     }
     return ScoreDistribution(std::move(confidences));
 }
 
-std::vector<const Entry*> fittedImages(const Catalogue& catalogue, const TauFit& fit, FilterContext context)
+std::vector<const RankedRow*> fittedImages(const RankedImages& ranking, const TauFit& fit,
+                                           FilterContext context)
 {
     context.tau = fit.tau;
-    const Matcher matcher(catalogue, fit.filter, context);
+    const Matcher matcher(ranking, fit.filter, context);
     std::vector<bool> used;
-    used.reserve(catalogue.sets.size());
-    for (const ScoreSet& set : catalogue.sets) {
+    used.reserve(ranking.sets.size());
+    for (const ScoreSet& set : ranking.sets) {
         used.push_back(std::ranges::count(fit.sets, set.name) > 0);
     }
-    std::vector<const Entry*> images;
-    for (const Entry& entry : catalogue.entries) {
+    std::vector<const RankedRow*> images;
+    for (const RankedRow& entry : ranking.rows) {
         if (used[entry.set] && mayBeFittedOn(entry) && matcher.counts(entry)) {
             images.push_back(&entry);
         }
@@ -115,11 +116,11 @@ std::vector<const Entry*> fittedImages(const Catalogue& catalogue, const TauFit&
     return images;
 }
 
-std::size_t countFitted(const Catalogue& catalogue, const Matcher& shown, const TauFit& fit,
+std::size_t countFitted(const RankedImages& ranking, const Matcher& shown, const TauFit& fit,
                         const FilterContext& context)
 {
-    return std::ranges::count_if(fittedImages(catalogue, fit, context), [&](const Entry* entry) {
-        return !catalogue.sets[entry->set].ood && shown.counts(*entry);
+    return std::ranges::count_if(fittedImages(ranking, fit, context), [&](const RankedRow* entry) {
+        return !ranking.sets[entry->set].ood && shown.counts(*entry);
     });
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/domain/analysis.h"
-#include "core/domain/filter.h"
-#include "core/domain/model.h"
-#include "core/pipeline/runs/score_source.h"
+#include "core/model/model.h"
+#include "core/runs/score_source.h"
+#include "core/sets/analysis.h"
+#include "core/sets/filter.h"
 
 namespace apn {
 
@@ -27,7 +27,7 @@ struct ModelAtHand
 std::vector<ScoreSource> assembleSets(std::vector<ScoreSource> sources, const ModelAtHand& model,
                                       bool withStored);
 
-Catalogue catalogueOf(std::span<const ScoreSource> sources, Score score);
+RankedImages rankingOf(std::span<const ScoreSource> sources, Score score);
 
 struct ResolvedTau
 {
@@ -54,10 +54,11 @@ struct TauFit
     bool operator==(const TauFit&) const = default;
 };
 
-/// Those that the catalogue has. `context` gives the tags.
-std::vector<const Entry*> fittedImages(const Catalogue& catalogue, const TauFit& fit, FilterContext context);
+/// Those that the ranking has. `context` gives the tags.
+std::vector<const RankedRow*> fittedImages(const RankedImages& ranking, const TauFit& fit,
+                                           FilterContext context);
 /// How many in-distribution ones of them `shown` counts.
-std::size_t countFitted(const Catalogue& catalogue, const Matcher& shown, const TauFit& fit,
+std::size_t countFitted(const RankedImages& ranking, const Matcher& shown, const TauFit& fit,
                         const FilterContext& context);
 
 } // namespace apn

@@ -1,6 +1,6 @@
 #include "core/reporting/table.h"
 
-#include "core/pipeline/files/csv.h"
+#include "core/files/csv.h"
 
 #include <QRegularExpression>
 

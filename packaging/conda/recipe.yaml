@@ -34,6 +34,7 @@ requirements:
     - cli11
     - harfbuzz
     - indicators
+    - libarchive
     - libgl-devel
     - libmatio 1.5.*
     - libopencv 4.13.* headless*

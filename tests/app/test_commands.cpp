@@ -1,14 +1,15 @@
-#include "core/pipeline/files/file_io.h"
-#include "core/pipeline/models/model_file.h"
-#include "core/pipeline/models/safetensors.h"
-#include "tests/app/program.h"
+#include "core/files/file_io.h"
+#include "core/model_files/model_file.h"
+#include "core/weights/safetensors.h"
 #include "tests/support/fake_hub.h"
+#include "tests/support/program.h"
+#include "tests/support/test_main.h"
 #include "tests/support/toy_dataset.h"
-#include "tests/ui/window_fixture.h"
+#include "tests/support/window_fixture.h"
 
+#include <QApplication>
 #include <QDir>
 #include <QJsonArray>
-#include <QTest>
 
 using namespace apn;
 using namespace apn::test;
@@ -36,7 +37,7 @@ private slots:
     {
         WindowFixture app;
         const QString path = app.open(u"Möwe \"1\".png"_s, plantedImage(red));
-        const Explanation shown = app.workspace.inspector.current().explanation.value_or(Explanation());
+        const Explanation shown = app.state.inspector.current().explanation.value_or(Explanation());
 
         const ProgramResult result = explainWith(toyModel(), {path, u"--json"_s, u"--maps"_s});
         QCOMPARE(result.status, 0);
@@ -219,5 +220,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestCommands)
+APN_TEST(TestCommands, QApplication)
 #include "test_commands.moc"

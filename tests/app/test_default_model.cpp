@@ -1,15 +1,15 @@
-#include "core/domain/threshold.h"
-#include "core/pipeline/files/file_io.h"
-#include "core/pipeline/models/hub_cache.h"
-#include "core/pipeline/models/model_file.h"
-#include "tests/app/program.h"
+#include "core/files/file_io.h"
+#include "core/model_files/hub_cache.h"
+#include "core/model_files/model_file.h"
+#include "core/stats/threshold.h"
+#include "tests/support/program.h"
 #include "tests/support/test_files.h"
-#include "ui/state/samples.h"
+#include "tests/support/test_main.h"
+#include "ui/state/common/samples.h"
 
 #include <QFile>
 #include <QJsonArray>
 #include <QJsonDocument>
-#include <QTest>
 
 using namespace apn;
 using namespace apn::test;
@@ -26,7 +26,7 @@ private slots:
         QCOMPARE(model.attributeNames.size(), 312U);
         QCOMPARE(model.classes.names.size(), 200U);
         QCOMPARE(std::ranges::count(model.classes.seen, true), 94);
-        const Calibration calibration = model.calibration.value_or(Calibration());
+        const ThresholdData calibration = model.calibration.value_or(ThresholdData());
         QCOMPARE(distributionOf(calibration.heldOut).thresholdFor(0.05), calibration.tau);
         QCOMPARE(calibration.ood.size(), 2U);
     }
@@ -59,5 +59,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestDefaultModel)
+APN_TEST(TestDefaultModel, QCoreApplication)
 #include "test_default_model.moc"

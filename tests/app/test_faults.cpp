@@ -1,19 +1,19 @@
 // Commands that are killed, run out of disk or meet each other. test_run_commands.cpp has the kills during
 // scoring.
 
-#include "core/pipeline/models/hub_cache.h"
-#include "core/pipeline/models/model_file.h"
-#include "core/pipeline/models/safetensors.h"
-#include "core/pipeline/runs/run_file.h"
-#include "tests/app/desk.h"
+#include "core/model_files/hub_cache.h"
+#include "core/model_files/model_file.h"
+#include "core/runs/run_file.h"
+#include "core/weights/safetensors.h"
+#include "tests/support/desk.h"
 #include "tests/support/fake_hub.h"
 #include "tests/support/held_file.h"
+#include "tests/support/test_main.h"
 #include "tests/support/toy_dataset.h"
 #include "tests/support/toy_model.h"
 
 #include <QDir>
 #include <QProcess>
-#include <QTest>
 
 using namespace apn;
 using namespace apn::test;
@@ -163,5 +163,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestFaults)
+APN_TEST(TestFaults, QCoreApplication)
 #include "test_faults.moc"

@@ -1,15 +1,16 @@
-#include "core/pipeline/files/csv.h"
-#include "core/pipeline/files/file_io.h"
-#include "core/pipeline/models/model_file.h"
-#include "tests/app/program.h"
+#include "core/files/csv.h"
+#include "core/files/file_io.h"
+#include "core/model_files/model_file.h"
+#include "tests/support/program.h"
+#include "tests/support/test_main.h"
 #include "tests/support/toy_dataset.h"
 #include "tests/support/toy_model.h"
 
+#include <QApplication>
 #include <QImage>
 #include <QProcess>
 #include <QRawFont>
 #include <QRegularExpression>
-#include <QTest>
 #include <QXmlStreamReader>
 
 using namespace apn;
@@ -323,5 +324,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestFigures)
+APN_TEST(TestFigures, QApplication)
 #include "test_figures.moc"

@@ -1,14 +1,14 @@
 // Commands overwrite and drop nothing that the user did not give up.
 
-#include "core/pipeline/files/file_io.h"
-#include "core/pipeline/runs/run_file.h"
-#include "tests/app/desk.h"
+#include "core/files/file_io.h"
+#include "core/runs/run_file.h"
+#include "tests/support/desk.h"
 #include "tests/support/held_file.h"
+#include "tests/support/test_main.h"
 
 #include <QDir>
 #include <QJsonArray>
 #include <QProcess>
-#include <QTest>
 
 #include <csignal>
 
@@ -216,5 +216,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestKeptWork)
+APN_TEST(TestKeptWork, QCoreApplication)
 #include "test_kept_work.moc"

@@ -1,12 +1,12 @@
-#include "core/pipeline/files/file_io.h"
-#include "core/pipeline/models/model_file.h"
-#include "core/pipeline/runs/run_file.h"
-#include "tests/app/program.h"
+#include "core/files/file_io.h"
+#include "core/model_files/model_file.h"
+#include "core/runs/run_file.h"
+#include "tests/support/program.h"
+#include "tests/support/test_main.h"
 #include "tests/support/toy_dataset.h"
 #include "tests/support/toy_model.h"
 
 #include <QJsonArray>
-#include <QTest>
 
 using namespace apn;
 using namespace apn::test;
@@ -64,7 +64,7 @@ private slots:
                                      .value(0);
         VERIFY_CLOSE(line[u"p_correct"].toDouble(), line[u"confidence"].toDouble() - 0.5, 1e-6);
         QCOMPARE(line[u"class_set"], QJsonArray{u"001.Red_thing"_s});
-        QCOMPARE(line[u"scores"].toObject().size(), scoreCount);
+        QCOMPARE(line[u"scores"].toObject().size(), allScores().size());
         QCOMPARE(line[u"why"][u"rival"], u"003.Blue_thing"_s);
         QCOMPARE(line[u"why"][u"contributions"][0][u"name"], u"has_patch_color::red"_s);
         QCOMPARE(line[u"why"][u"contributions"][0][u"map"].toArray().size(), 7);
@@ -186,7 +186,7 @@ private slots:
         const Toys toys(toyModel());
         const QString output = toys.scratch.path(u"new.safetensors"_s);
         const QStringList command{u"calibrate"_s, toys.things, u"--model"_s, toys.model, u"-o"_s, output};
-        VERIFY_CONTAINS(runProgram(command).messages, u"and it takes 20");
+        VERIFY_CONTAINS(runProgram(command).messages, u"but calibration needs 20");
         for (int index = 0; index < 20; ++index) {
             toys.scratch.write(u"things/red_thing/%1.png"_s.arg(index),
                                patchImage({.width = 256, .height = 256}, {16, 16, 30 + index, 32},
@@ -194,8 +194,8 @@ private slots:
         }
         VERIFY_CONTAINS(runProgram(command).output, u"fitted on 27 images of seen classes and 1 of unseen");
         const Model model = readModel(output);
-        QCOMPARE(model.calibration.value_or(Calibration()).heldOut.size(), 28U);
-        QCOMPARE(model.calibration.value_or(Calibration()).ood.size(), 1U);
+        QCOMPARE(model.calibration.value_or(ThresholdData()).heldOut.size(), 28U);
+        QCOMPARE(model.calibration.value_or(ThresholdData()).ood.size(), 1U);
         QVERIFY(model.recalibration);
         QCOMPARE(model.heads, toyModel().heads);
     }
@@ -219,5 +219,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestReviewCommands)
+APN_TEST(TestReviewCommands, QCoreApplication)
 #include "test_review_commands.moc"

@@ -1,16 +1,16 @@
-#include "core/pipeline/datasets/list_file.h"
-#include "core/pipeline/files/file_io.h"
-#include "core/pipeline/models/model_file.h"
-#include "core/pipeline/runs/run_file.h"
-#include "tests/app/program.h"
+#include "core/datasets/list_file.h"
+#include "core/files/file_io.h"
+#include "core/model_files/model_file.h"
+#include "core/runs/run_file.h"
 #include "tests/support/held_file.h"
+#include "tests/support/program.h"
+#include "tests/support/test_main.h"
 #include "tests/support/toy_dataset.h"
 #include "tests/support/toy_model.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QProcess>
-#include <QTest>
 
 #include <format>
 #include <ranges>
@@ -83,7 +83,7 @@ private slots:
         VERIFY_CONTAINS(merge(u"1 2 3"_s).messages, u"the shard is unfinished");
         score(u"2"_s, u"--split=all --shard=2/3"_s);
         VERIFY_CONTAINS(merge(u"3 1 2"_s).output, u"180 images from 3 shards");
-        VERIFY_CONTAINS(merge(u"1 2 3"_s).messages, u"a merge replaces no run");
+        VERIFY_CONTAINS(merge(u"1 2 3"_s).messages, u"merge never replaces a run");
 
         const Database merged(scratch.path(u"merged.apnrun"_s), false);
         Statement(merged, "ATTACH ? AS whole").with(scratch.path(u"whole.apnrun"_s).toStdString()).step();
@@ -198,8 +198,10 @@ private slots:
         QCOMPARE(runProgram(scoreArguments(scratch, arguments[1], u"b.apnrun"_s) << u"--split=all"_s).status,
                  0);
         const auto exported = [&](const QString& name) {
-            runProgram({u"export"_s, scratch.path(name + u".apnrun"), u"-o"_s, scratch.path(u"out.csv"_s)});
-            return readFile(scratch.path(u"out.csv"_s), 1 << 20).replace(',' + name.toUtf8() + ',', ",");
+            // Under one name, since the table has it.
+            const QString same = scratch.write(u"same.apnrun"_s, bytesOf(scratch.path(name + u".apnrun")));
+            runProgram({u"export"_s, same, u"-o"_s, scratch.path(u"out.csv"_s)});
+            return bytesOf(scratch.path(u"out.csv"_s));
         };
         QCOMPARE(exported(u"a"_s), exported(u"b"_s));
     }
@@ -244,5 +246,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestRunCommands)
+APN_TEST(TestRunCommands, QCoreApplication)
 #include "test_run_commands.moc"

@@ -1,17 +1,17 @@
 // Images that trained or calibrated a model count in none of its figures.
 
-#include "core/pipeline/files/csv.h"
-#include "core/pipeline/images/decode.h"
-#include "core/pipeline/images/fingerprints.h"
-#include "core/pipeline/models/model_file.h"
-#include "core/pipeline/models/model_hash.h"
-#include "tests/app/desk.h"
+#include "core/files/csv.h"
+#include "core/files/decode.h"
+#include "core/files/fingerprints.h"
+#include "core/model_files/model_file.h"
+#include "core/model_files/model_hash.h"
+#include "tests/support/desk.h"
+#include "tests/support/test_main.h"
 #include "tests/support/toy_dataset.h"
 #include "tests/support/toy_model.h"
 
 #include <QDir>
 #include <QJsonArray>
-#include <QTest>
 
 #include <filesystem>
 
@@ -82,7 +82,8 @@ private slots:
         }
         VERIFY_CONTAINS(Desk::run(u"evaluate all.apnrun"_s).output,
                         u"Left out: 110 images (75 that trained the model, 35 that calibrated the model)");
-        VERIFY_CONTAINS(Desk::run(u"evaluate all.apnrun --split all"_s).output, u"flattered by 110 images");
+        VERIFY_CONTAINS(Desk::run(u"evaluate all.apnrun --split all"_s).output,
+                        u"because they include 110 images");
         VERIFY_CONTAINS(Desk::run(u"explain --model t.safetensors own/" + marks[u"trained"_s].front()).output,
                         u"This image trained the model.");
 
@@ -146,7 +147,8 @@ private slots:
         const Desk desk;
         const QJsonObject result = Desk::evaluate(u"own.apnrun"_s);
         QCOMPARE(result[u"knows_training"], false);
-        VERIFY_CONTAINS(result[u"notes"].toArray().last().toString(), u"cannot tell which images trained it");
+        VERIFY_CONTAINS(result[u"notes"].toVariant().toStringList().join(u' '),
+                        u"cannot tell which images trained it");
     }
 
     void calibrationTakesNoTrainingImageAndLeavesSomeToReportOn()
@@ -156,13 +158,13 @@ private slots:
         const QMap<QString, QStringList> marks = marksOf(u"own"_s);
         const ProgramResult result = Desk::run(u"calibrate own --model t.safetensors -o c.safetensors"_s);
         VERIFY_CONTAINS(result.output, u"Left out: 75 images that trained the model, and 15 that it keeps");
-        QCOMPARE(readModel(u"c.safetensors"_s).calibration.value_or(Calibration()).heldOut.size(), 35U);
+        QCOMPARE(readModel(u"c.safetensors"_s).calibration.value_or(ThresholdData()).heldOut.size(), 35U);
         QCOMPARE(countsOf(u"own --model c.safetensors"_s), (QList{15, 110}));
 
         // Asked for, the test images are taken too, and then they count no more.
         QCOMPARE(Desk::run(u"calibrate own --split all --model t.safetensors -o c.safetensors"_s).status, 0);
         VERIFY_CONTAINS(Desk::run(u"evaluate own --model c.safetensors"_s).messages,
-                        u"no image is left that the model can be judged on");
+                        u"no image is left to measure the model on");
 
         for (const QString& name : marks[u"calibrated"_s] + marks[QString()]) {
             QFile::remove(u"own/" + name);
@@ -255,5 +257,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestSeenImages)
+APN_TEST(TestSeenImages, QCoreApplication)
 #include "test_seen_images.moc"

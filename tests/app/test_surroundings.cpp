@@ -1,13 +1,13 @@
 // Folders and locales as users really have them.
 
-#include "core/pipeline/models/model_file.h"
-#include "tests/app/program.h"
+#include "core/model_files/model_file.h"
+#include "tests/support/program.h"
+#include "tests/support/test_main.h"
 #include "tests/support/toy_dataset.h"
 #include "tests/support/toy_model.h"
 
 #include <QDir>
 #include <QProcess>
-#include <QTest>
 
 #include <filesystem>
 
@@ -193,5 +193,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestSurroundings)
+APN_TEST(TestSurroundings, QCoreApplication)
 #include "test_surroundings.moc"

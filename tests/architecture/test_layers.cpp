@@ -1,11 +1,11 @@
-// Holds the code to the arrows and the table of docs/architecture.md.
+// Holds the code to the table of folders of docs/architecture.md.
 
 #include "tests/support/test_files.h"
+#include "tests/support/test_main.h"
 
 #include <QDir>
 #include <QDirListing>
 #include <QRegularExpression>
-#include <QTest>
 
 using namespace apn::test;
 using namespace Qt::StringLiterals;
@@ -23,17 +23,12 @@ QStringList matchesIn(const QString& path, const QString& pattern)
     return found;
 }
 
-/// From the top down.
-QStringList layers()
+/// A folder may use those before it.
+qsizetype placeOf(const QString& file)
 {
-    return matchesIn(u"../docs/architecture.md"_s, u"^(app ─> .*)$"_s).value(0).split(u" ─> "_s);
-}
-
-qsizetype layerOf(const QString& path)
-{
-    static const QStringList all = layers();
-    return std::ranges::find_if(all, [&](const QString& layer) { return path.startsWith(layer + u'/'); }) -
-           all.begin();
+    static const QStringList folders =
+        matchesIn(u"../docs/architecture.md"_s, uR"(^\| `((?:core|ui|app)[a-z_/]*)` \|)"_s);
+    return folders.indexOf(QFileInfo(file).path());
 }
 
 /// Each source file, by its path from the root, with what it includes.
@@ -57,17 +52,26 @@ class TestLayers : public QObject
     Q_OBJECT
 
 private slots:
-    void noArrowIsReversed()
+    void eachFolderUsesOnlyThoseAboveIt()
     {
+        const QRegularExpression apart(u"^ui/widgets/(inspect|browse|analysis|export|models)/"_s);
         QCOMPARE_GT(includes().size(), 300);
-        const qsizetype count = layers().size();
         for (const auto& [file, headers] : includes().asKeyValueRange()) {
-            QVERIFY2(layerOf(file) < count, qPrintable(file + u" is in no folder of the diagram"));
-            for (const QString& header : headers) {
-                const qsizetype used = layerOf(header.sliced(1));
-                QVERIFY2(header.startsWith(u'<') || (used >= layerOf(file) && used < count),
+            QVERIFY2(placeOf(file) >= 0, qPrintable(file + u" is in no folder of the table"));
+            for (const QString& header : headers.filter(u"\""_s)) {
+                const qsizetype used = placeOf(header.sliced(1));
+                const bool beside = file.contains(apart) && header.sliced(1).contains(apart);
+                QVERIFY2(used == placeOf(file) || (used >= 0 && used < placeOf(file) && !beside),
                          qPrintable(file + u" includes " + header));
             }
+        }
+    }
+
+    void noFolderIsCrowded()
+    {
+        QMap<qsizetype, int> counts;
+        for (const QString& file : includes().keys()) {
+            QVERIFY2(++counts[placeOf(file)] <= 32, qPrintable(file));
         }
     }
 
@@ -75,16 +79,25 @@ private slots:
     {
         QTest::addColumn<QString>("header");
         QTest::addColumn<QString>("allowed");
-        QTest::newRow("LibTorch") << "^<(ATen|c10|torch)/" << R"(^core/network/(detail/|.*\.cpp$))";
-        QTest::newRow("tensor types") << "^\"core/network/detail/" << R"(^core/network/(detail/|.*\.cpp$))";
-        QTest::newRow("Qt") << "^<Q" << "^(?!core/(domain|network)/)";
-        QTest::newRow("std::format, which GCC 12 lacks") << "^<format$" << "^(?!core/(domain|network)/)";
+        const char* withQt = "^(?!core/(base|stats|model|explain|sets|network|scoring)/)";
+        QTest::newRow("LibTorch") << "^<(ATen|c10|torch)/" << "^core/network/(graph|inference|fitting)/";
+        QTest::newRow("tensor types") << "^\"core/network/graph/tensors" << "^core/network/";
+        QTest::newRow("the network's insides")
+            << "^\"core/network/(?!graph/(?!tensors)|inference/network|"
+               "fitting/(fine_tuner|head_trainer|reference_fitting|training_values))"
+            << "^core/network/";
+        QTest::newRow("Qt") << "^<Q" << withQt;
+        QTest::newRow("std::format, which GCC 12 lacks") << "^<format$" << withQt;
         QTest::newRow("Qt's drawing") << "^<Q(Image|Painter|Color|Font|Gui|Pixmap)" << "^(ui|app)/";
         QTest::newRow("widgets") << "^<Q(Widget|Dialog|Menu|Label|Application|MainWindow)$"
-                                 << "^(ui/(widgets|figures)|app)/";
-        QTest::newRow("OpenCV, matio and SQLite") << "^<(opencv2/|matio|sqlite3)" << "^core/pipeline/";
-        QTest::newRow("QCustomPlot") << "^<qcustomplot" << "^ui/figures/";
+                                 << "^(ui/(widgets|plots)|app)/";
+        QTest::newRow("OpenCV") << "^<opencv2/" << "^core/files/";
+        QTest::newRow("matio and libarchive") << "^<(matio|archive)" << "^core/datasets/";
+        QTest::newRow("SQLite") << "^<sqlite3" << "^core/runs/";
+        QTest::newRow("QCustomPlot") << "^<qcustomplot" << "^ui/plots/";
         QTest::newRow("CLI11") << "^<CLI/" << "^app/";
+        QTest::newRow("the whole state")
+            << "^\"ui/state/wiring/app_state" << "^(ui/(state/wiring|widgets/window)|app)/";
     }
 
     void eachLibraryStaysInItsFolders()
@@ -102,5 +115,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestLayers)
+APN_TEST(TestLayers, QCoreApplication)
 #include "test_layers.moc"

@@ -1,13 +1,13 @@
 // Times the real window on a generated run. docs/performance.md has the command and the figures.
 
-#include "core/pipeline/datasets/open_dataset.h"
-#include "core/pipeline/models/model_file.h"
-#include "core/pipeline/models/model_hash.h"
-#include "core/pipeline/process.h"
-#include "core/pipeline/runs/run_file.h"
-#include "tests/ui/window_fixture.h"
-#include "ui/state/samples.h"
-#include "ui/widgets/browser_view.h"
+#include "core/files/process.h"
+#include "core/layouts/open_dataset.h"
+#include "core/model_files/model_file.h"
+#include "core/model_files/model_hash.h"
+#include "core/runs/run_file.h"
+#include "tests/support/window_fixture.h"
+#include "ui/state/common/samples.h"
+#include "ui/widgets/browse/browser_view.h"
 
 #include <QApplication>
 #include <QDir>
@@ -58,7 +58,7 @@ QString generateRun(const Scratch& scratch, const Model& model)
     for (std::int32_t truth = 0; std::cmp_less(truth, classes); ++truth) {
         QFile::link(scratch.path(u"files"_s),
                     scratch.path(u"images/" + QString::fromStdString(model.classes.names[truth])));
-        std::vector<RunRow> rows;
+        std::vector<RunRecord> rows;
         rows.reserve(filesPerClass);
         for (int number = 0; number < filesPerClass; ++number) {
             rows.push_back({.image = {.name = model.classes.names[truth] + '/' + fileName(number),
@@ -97,19 +97,19 @@ void measure()
     WindowFixture app(model);
     const QString run = generateRun(app.scratch, model);
     app.settle();
-    BrowseState& browse = app.workspace.browse;
+    BrowseState& browse = app.state.browse;
     const auto awaitPlots = [&] {
-        while (!browse.isSettled() || app.workspace.library.isBusy()) {
+        while (!browse.isSettled() || app.state.openSets.isBusy()) {
             QApplication::processEvents(QEventLoop::WaitForMoreEvents);
         }
     };
     time("Open", 1, [&](int) {
-        app.workspace.open({run});
+        app.state.open({run});
         awaitPlots();
     });
     std::cout << browse.listing().size() << " rows\n";
     QTest::qWait(2000);
-    time("Move τ", 100, [&](int index) { app.workspace.threshold.setTau(0.65 + (index / 1000.0)); });
+    time("Move τ", 100, [&](int index) { app.state.threshold.setTau(0.65 + (index / 1000.0)); });
 
     const std::vector<std::pair<const char*, Filter>> filters{
         {"Filter: a range", {.confidence = {.low = 0.6, .high = 0.8}}},
@@ -129,7 +129,7 @@ void measure()
     });
     QScrollBar* bar = app.find<BrowserView>()->verticalScrollBar();
     for (const bool table : {false, true}) {
-        app.workspace.keeper.setTableView(table);
+        app.state.keeper.setTableView(table);
         QTest::qWait(500);
         time(table ? "Scroll the table, with jumps" : "Scroll the grid, with jumps", 300, [&](int index) {
             bar->setValue(index % 10 == 0 ? bar->maximum() / 300 * index : bar->value() + 1);

@@ -2,12 +2,12 @@
 //
 //   benchmark_scorer MODEL FOLDER THREADS plain|avx2|best
 
+#include "core/files/decode.h"
+#include "core/files/process.h"
+#include "core/model_files/classifiers.h"
+#include "core/model_files/model_file.h"
 #include "core/network/cpu/packed_matrix.h"
-#include "core/pipeline/explaining/explainer.h"
-#include "core/pipeline/images/decode.h"
-#include "core/pipeline/models/model_file.h"
-#include "core/pipeline/process.h"
-#include "core/pipeline/runs/scoring.h"
+#include "core/runs/scoring.h"
 
 #include <QCoreApplication>
 #include <QElapsedTimer>
@@ -54,7 +54,7 @@ void serve(const QStringList& arguments)
         QStringList{QStringLiteral("plain"), QStringLiteral("avx2")}.indexOf(arguments.value(4));
     const Device device{.threads = arguments.value(3).toInt(),
                         .cpuPath = path < 0 ? CpuPath::Avx512 : static_cast<CpuPath>(path)};
-    Explainer explainer(model, device, {});
+    const auto classifier = openClassifier(model, device, {});
     for (std::string request; std::cin >> request;) {
         std::vector<double> numbers(1);
         QElapsedTimer timer;
@@ -64,7 +64,7 @@ void serve(const QStringList& arguments)
             Scoring scoring(dataset, SplitChoice::Any, folder.filePath(QStringLiteral("timed.apnrun")), model,
                             {});
             timer.start();
-            scoring.run(explainer.runner(), ScoringPace::fastest(device), {},
+            scoring.run(classifier->runner(), ScoringPace::fastest(device), {},
                         [&](const std::vector<ScoredImage>& images) {
                             std::ranges::transform(images, std::back_inserter(numbers),
                                                    &ScoredImage::confidence);
@@ -75,7 +75,7 @@ void serve(const QStringList& arguments)
         } else {
             timer.start();
             numbers.push_back(
-                explainer.explain(readImage(dataset.images.at(std::stoul(request)).path)).confidence());
+                classifier->explain(readImage(dataset.images.at(std::stoul(request)).path)).confidence());
             numbers.front() = secondsOf(timer);
         }
         for (const double number : numbers) {

@@ -3,11 +3,11 @@
 //
 //   benchmark_window DATASET
 
-#include "core/pipeline/process.h"
+#include "core/files/process.h"
 #include "tests/support/test_files.h"
-#include "ui/state/workspace.h"
-#include "ui/widgets/main_window.h"
-#include "ui/widgets/photo_view.h"
+#include "ui/state/wiring/app_state.h"
+#include "ui/widgets/inspect/photo_view.h"
+#include "ui/widgets/window/main_window.h"
 
 #include <QApplication>
 #include <QPainter>
@@ -102,12 +102,12 @@ QString writeLargePhotograph(const Scratch& scratch)
     return scratch.write(u"large.jpg"_s, toRgbImage(image));
 }
 
-void measureLargePhotograph(Workspace& workspace, const MainWindow& window, const QString& path, Watch& watch)
+void measureLargePhotograph(AppState& state, const MainWindow& window, const QString& path, Watch& watch)
 {
     watch.restart();
     double start = milliseconds();
-    workspace.open({path});
-    await([&] { return !workspace.inspector.isBusy(); });
+    state.open({path});
+    await([&] { return !state.inspector.isBusy(); });
     print("Open and explain 48 megapixels", {milliseconds() - start});
     print("Stalls meanwhile", watch.gaps());
     auto* view = window.findChild<PhotoView*>();
@@ -124,17 +124,17 @@ void measureLargePhotograph(Workspace& workspace, const MainWindow& window, cons
     print("A frame while panning it", frames);
 }
 
-void measureScoring(Workspace& workspace, const QString& dataset, Watch& watch)
+void measureScoring(AppState& state, const QString& dataset, Watch& watch)
 {
     constexpr std::size_t clicks = 30;
     watch.restart();
-    workspace.open({dataset});
-    await([&] { return workspace.browse.listing().size() >= clicks || !workspace.library.isBusy(); });
+    state.open({dataset});
+    await([&] { return state.browse.listing().size() >= clicks || !state.openSets.isBusy(); });
     std::vector<double> answers;
-    while (answers.size() < clicks && workspace.library.isBusy()) {
+    while (answers.size() < clicks && state.openSets.isBusy()) {
         const double start = milliseconds();
-        workspace.selection.step(1);
-        await([&] { return !workspace.inspector.isBusy(); });
+        state.selection.step(1);
+        await([&] { return !state.inspector.isBusy(); });
         answers.push_back(milliseconds() - start);
         const double pause = milliseconds() + 200 + (7 * static_cast<double>(answers.size()));
         await([&] { return milliseconds() > pause; });
@@ -146,7 +146,7 @@ void measureScoring(Workspace& workspace, const QString& dataset, Watch& watch)
     print("A click during scoring", answers);
     print("Stalls during scoring", watch.gaps());
     std::cout << std::format("Scoring meanwhile: {:.1f} images a second\n",
-                             workspace.library.sets().front().imagesPerSecond);
+                             state.openSets.sets().front().imagesPerSecond);
 }
 
 void measure(const QString& dataset)
@@ -154,21 +154,21 @@ void measure(const QString& dataset)
     const Scratch scratch;
     Watch watch;
     QSettings settings(scratch.path(u"settings.ini"_s), QSettings::IniFormat);
-    Workspace workspace({.device = "cpu", .runCache = scratch.path(u"runs"_s)}, settings);
-    MainWindow window(workspace);
-    workspace.open(QStringList());
+    AppState state({.device = "cpu", .runCache = scratch.path(u"runs"_s)}, settings);
+    MainWindow window(state);
+    state.open(QStringList());
     window.show();
     await([&] { return watch.firstPaint() > 0; });
     watch.restart();
-    await([&] { return workspace.inspector.current().explanation || !workspace.engine.problem().isEmpty(); });
-    if (!workspace.engine.problem().isEmpty()) {
-        throw Error({}, workspace.engine.problem().toStdString());
+    await([&] { return state.inspector.current().explanation || !state.runner.problem().isEmpty(); });
+    if (!state.runner.problem().isEmpty()) {
+        throw Error({}, state.runner.problem().toStdString());
     }
     print("First paint", {watch.firstPaint()});
     print("First explanation", {milliseconds()});
     print("Stalls between the two", watch.gaps());
-    measureLargePhotograph(workspace, window, writeLargePhotograph(scratch), watch);
-    measureScoring(workspace, dataset, watch);
+    measureLargePhotograph(state, window, writeLargePhotograph(scratch), watch);
+    measureScoring(state, dataset, watch);
 }
 
 } // namespace

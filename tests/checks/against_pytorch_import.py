@@ -29,7 +29,7 @@ PRESETS = {
     "awa2": (functional.avg_pool2d, 0.7),
     "sun": (functional.avg_pool2d, 0.4),
 }
-TEST_FILES = ROOT / "tests/pipeline/checkpoints"
+TEST_FILES = ROOT / "tests/core/weights/checkpoints"
 
 
 def save_as_from_gpu(content: object, path: Path, **options: Any) -> None:  # noqa: ANN401
@@ -150,7 +150,7 @@ def check(folder: Path, count: int, scratch: Path) -> bool:
 
 
 def write_test_files() -> None:
-    """The small files that tests/pipeline/test_weights_file.cpp reads, and that the fuzzer starts from."""
+    """The small files that tests/core/weights/test_weights_file.cpp reads, and that the fuzzer starts from."""
     numbers = torch.arange(12.0).view(3, 4)
     state = OrderedDict(
         plain=numbers,
@@ -180,7 +180,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     choice = parser.add_mutually_exclusive_group(required=True)
     choice.add_argument("data", type=Path, nargs="?", metavar="DATA")
-    choice.add_argument("--write-test-files", action="store_true", help="only rewrite tests/pipeline/checkpoints")
+    choice.add_argument("--write-test-files", action="store_true", help="only rewrite tests/core/weights/checkpoints")
     parser.add_argument("--images", type=int, default=30, help="of each dataset")
     arguments = parser.parse_args()
     torch.set_grad_enabled(False)

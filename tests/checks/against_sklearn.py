@@ -29,7 +29,7 @@ from sklearn.metrics import (
 BINS = 10
 TOLERANCE = 1e-8
 SMOOTH_TOLERANCE = 2e-3  # relplot's own grid and search are that coarse
-# A run's scores in their order, and -1 for those where lower is surer.
+# The scores that are checked, in the order of a run that does not list them, and -1 for those where lower is surer.
 SIGNS = {
     "p_correct": 1, "class_probability": 1, "max_softmax": 1, "max_logit": 1, "entropy": -1, "energy": -1,
     "nearest_neighbour": -1, "mahalanobis": -1, "duq_style": 1,
@@ -44,6 +44,7 @@ def read_run(path: Path) -> dict[str, Any]:
             "SELECT confidence, true_class, predicted_class, softmax, scores FROM images JOIN probabilities USING (id)"
         )
         confidence, truth, predicted, softmax, scores = zip(*database.execute(query), strict=True)
+    keys = info.get("scores", SIGNS)
     return {
         "seen": np.array(info["seen"]),
         "confidence": np.array(confidence),
@@ -51,7 +52,7 @@ def read_run(path: Path) -> dict[str, Any]:
         "predicted": np.array(predicted),
         "softmax": np.array([np.frombuffer(row, np.float32) for row in softmax], dtype=float),
         "scores": dict(
-            zip(SIGNS, np.array([np.frombuffer(row, np.float32) for row in scores], dtype=float).T, strict=True)
+            zip(keys, np.array([np.frombuffer(row, np.float32) for row in scores], dtype=float).T, strict=True)
         ),
     }
 

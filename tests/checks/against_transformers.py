@@ -21,7 +21,7 @@ from transformers import Dinov2Config, Dinov2Model
 
 BACKBONE = "facebook/dinov2-small"
 SAMPLE_REFERENCES = ROOT / "tests/app/samples_by_pytorch.json"
-TINY_REFERENCES = ROOT / "tests/network/tiny_dinov2_by_transformers.json"
+TINY_REFERENCES = ROOT / "tests/core/network/tiny_dinov2_by_transformers.json"
 
 
 def cell_features(network: Dinov2Model, crops: torch.Tensor) -> torch.Tensor:
@@ -40,7 +40,7 @@ def minstd() -> Iterator[float]:
 
 
 def tiny_weights() -> dict[str, torch.Tensor]:
-    """The same as tinyDinov2() in tests/network/test_dinov2.cpp."""
+    """The same as tinyDinov2() in tests/core/network/test_dinov2.cpp."""
     shapes: dict[str, tuple[int, ...]] = {"embeddings.cls_token": (1, 1, 128), "embeddings.mask_token": (1, 128)}
     shapes["embeddings.position_embeddings"] = (1, 26, 128)
     with_bias = {"embeddings.patch_embeddings.projection": (128, 3, 14, 14), "layernorm": (128,)}

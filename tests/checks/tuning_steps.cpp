@@ -1,9 +1,9 @@
 // Takes a few steps of fine-tuning for against_pytorch_training.py, and writes down all that they compute.
 // usage: check_tuning_steps INPUT OUTPUT
 
-#include "core/pipeline/files/file_io.h"
-#include "core/pipeline/models/safetensors.h"
-#include "core/pipeline/training/tuning_recipe.h"
+#include "core/files/file_io.h"
+#include "core/training/tuning_recipe.h"
+#include "core/weights/safetensors.h"
 
 #include <format>
 #include <iostream>

@@ -1,11 +1,12 @@
 // Files that released versions saved, beside what those versions printed for them. See README.md here.
 
-#include "tests/app/program.h"
-#include "tests/ui/window_fixture.h"
+#include "tests/support/program.h"
+#include "tests/support/test_main.h"
+#include "tests/support/window_fixture.h"
 
+#include <QApplication>
 #include <QJsonArray>
 #include <QJsonDocument>
-#include <QTest>
 
 #include <filesystem>
 
@@ -101,17 +102,17 @@ private slots:
         const Release files;
         WindowFixture app({}, &files, {files.path(u"workspace.apnspace"_s)});
         app.settle();
-        QCOMPARE(app.workspace.tasks.message(), QString());
-        QVERIFY(!app.workspace.library.isForeign());
-        QCOMPARE(app.workspace.threshold.tau(), 0.6);
-        QCOMPARE(app.workspace.browse.filter().tag, "keep");
+        QCOMPARE(app.state.tasks.message(), QString());
+        QVERIFY(!app.state.openSets.isForeign());
+        QCOMPARE(app.state.threshold.tau(), 0.6);
+        QCOMPARE(app.state.browse.filter().tag, "keep");
         QCOMPARE(app.listed(), QStringList{u"red/1.png"_s});
-        QCOMPARE(app.workspace.exports.figures().size(), 1U);
-        app.workspace.exports.remakeAll();
+        QCOMPARE(app.state.exports.figures().size(), 1U);
+        app.state.exports.remakeAll();
         app.settle();
-        QVERIFY2(QFile::exists(files.path(u"cdf.pdf"_s)), qPrintable(app.workspace.tasks.message()));
+        QVERIFY2(QFile::exists(files.path(u"cdf.pdf"_s)), qPrintable(app.state.tasks.message()));
     }
 };
 
-QTEST_MAIN(TestReleasedFiles)
+APN_TEST(TestReleasedFiles, QApplication)
 #include "test_released_files.moc"

@@ -1,4 +1,4 @@
-#include "core/pipeline/checkpoints/weights_file.h"
+#include "core/weights/weights_file.h"
 #include "tests/fuzz/fuzz_target.h"
 
 using namespace apn;

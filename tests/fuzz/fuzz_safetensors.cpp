@@ -1,4 +1,4 @@
-#include "core/pipeline/models/safetensors.h"
+#include "core/weights/safetensors.h"
 #include "tests/fuzz/fuzz_target.h"
 
 #include <QtEndian>

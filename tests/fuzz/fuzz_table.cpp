@@ -1,6 +1,6 @@
-#include "core/pipeline/datasets/attribute_table.h"
-#include "core/pipeline/files/csv.h"
-#include "core/pipeline/training/attribute_groups.h"
+#include "core/datasets/attribute_table.h"
+#include "core/files/csv.h"
+#include "core/training/attribute_groups.h"
 #include "tests/fuzz/fuzz_target.h"
 
 #include <algorithm>

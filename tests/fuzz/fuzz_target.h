@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/domain/array.h"
-#include "core/domain/error.h"
+#include "core/base/array.h"
+#include "core/base/error.h"
 
 #include <QTemporaryFile>
 

@@ -13,12 +13,11 @@ build=build/fuzz
 [[ -x $clang && -d $env ]] || { echo "Run ./dev lint once, which installs clang and the libraries." >&2 && exit 1; }
 
 sources=(
-    core/domain/{error,names}.cpp
-    core/pipeline/checkpoints/{pickle,state_dict,weights_file,zip_archive}.cpp
-    core/pipeline/datasets/{attribute_table,attribute_table_header,name_matching}.cpp
-    core/pipeline/files/{csv,csv_records,file_io,mapped_file}.cpp
-    core/pipeline/models/{safetensors,stored_tensor}.cpp
-    core/pipeline/training/attribute_groups.cpp
+    core/base/{error,names}.cpp
+    core/files/{csv,csv_records,file_io,mapped_file}.cpp
+    core/weights/{pickle,safetensors,state_dict,stored_tensor,weights_file,zip_archive}.cpp
+    core/datasets/{attribute_table,attribute_table_header,name_matching}.cpp
+    core/training/attribute_groups.cpp
 )
 flags=(
     -std=c++20 -O1 -g1 -fPIC "-fsanitize=fuzzer,address,undefined" -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
@@ -38,7 +37,7 @@ for target in "${targets[@]}"; do
     "$clang" "${flags[@]}" "$build/fuzz_$target.o" "${objects[@]}" -L"$env/lib" -Wl,-rpath,"$env/lib" -lQt6Core \
         -o "$build/$target"
     seeds=tests/fuzz/seeds/$target
-    [[ $target != checkpoint ]] || seeds=tests/pipeline/checkpoints
+    [[ $target != checkpoint ]] || seeds=tests/core/weights/checkpoints
     mkdir -p "$build/$target-corpus"
     # Time and memory are far above the program's own under the sanitizers. What fails is kept in $build.
     "$build/$target" "$build/$target-corpus" "$seeds" -max_total_time="$seconds" -timeout=20 -malloc_limit_mb=1024 \

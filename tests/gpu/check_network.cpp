@@ -1,10 +1,12 @@
-// Compares a device with the CPU, or times both, on what check.py writes. It needs nothing but core/network.
+// Compares a device with the CPU, or times both, on what check.py writes. It needs no Qt.
 //
 //   check_network check|time INPUTS DEVICE
 
-#include "core/network/backbone_summary.h"
-#include "core/network/fine_tuner.h"
-#include "core/network/network.h"
+#include "core/model/classification.h"
+#include "core/network/fitting/fine_tuner.h"
+#include "core/network/graph/backbone_graph.h"
+#include "core/network/inference/network.h"
+#include "core/scoring/scoring_loop.h"
 
 #include <algorithm>
 #include <chrono>
@@ -64,7 +66,7 @@ Matrix randomMatrix(std::size_t rows, std::size_t columns)
 /// one's.
 Heads headsFor(const Weights& backbone, const RgbImage& crop)
 {
-    const std::size_t width = summaryOf(backbone, {}).featureWidth;
+    const std::size_t width = graphOf(backbone, {}).featureWidth;
     Heads heads{.prototypes = randomMatrix(attributes, width),
                 .classWeights = randomMatrix(attributes, width),
                 .pooling = Pooling::Attention};
@@ -83,7 +85,8 @@ bool within(const char* what, double difference, double tolerance)
     return difference <= tolerance;
 }
 
-double confidenceDifference(const std::vector<HeadOutput>& first, const std::vector<HeadOutput>& second)
+double confidenceDifference(const std::vector<ClassifierOutput>& first,
+                            const std::vector<ClassifierOutput>& second)
 {
     double largest = 0;
     for (std::size_t image = 0; image < first.size(); ++image) {
@@ -102,12 +105,12 @@ bool checkInference(const Model& model, const Array& images, const Device& devic
     Network reference(model.embeddedBackbone, {}, model.heads, {});
     Network network(model.embeddedBackbone, {}, model.heads, device);
     const std::vector<RgbImage> crops = cropsOf(images, images.shape.front());
-    std::vector<HeadOutput> singly;
+    std::vector<ClassifierOutput> singly;
     std::ranges::transform(crops, std::back_inserter(singly),
                            [&](const RgbImage& crop) { return network.run({&crop, 1}).front(); });
     // Enough rounds for the trial of lower precision to end.
     const std::vector<RgbImage> many = cropsOf(images, device.cudaIndex ? 300 : crops.size());
-    std::vector<HeadOutput> peaks;
+    std::vector<ClassifierOutput> peaks;
     for (int round = 0; round < (device.cudaIndex ? 4 : 1); ++round) {
         peaks = network.run(many, Detail::Peaks);
     }
@@ -118,6 +121,37 @@ bool checkInference(const Model& model, const Array& images, const Device& devic
     return within("confidences of a dataset",
                   confidenceDifference(peaks, reference.run(crops, Detail::Peaks)), 1e-3) &&
            mapsAgree;
+}
+
+/// Through the loop that scores a dataset, with its threads.
+bool checkScoring(Model model, const Array& images, const Device& device)
+{
+    model.classes = {.names = {"a", "b"}, .attributes = randomMatrix(attributes, 2), .seen = {true, true}};
+    const std::vector<RgbImage> crops = cropsOf(images, images.shape.front());
+    const auto confidencesOn = [&](const Device& where, std::size_t count) {
+        Network network(model.embeddedBackbone, {}, model.heads, where);
+        const auto classify = [&](std::span<const RgbImage> batch, Detail detail) {
+            std::vector<ClassifierOutput> outputs = network.run(batch, detail);
+            for (ClassifierOutput& output : outputs) {
+                output.logits = classLogits(output.attributeScores, model.classes);
+            }
+            return outputs;
+        };
+        std::vector<double> confidences(count);
+        scoreImages(count, [&](std::size_t image) { return Crop{.pixels = crops[image % crops.size()]}; },
+                    classify, model,
+                    {.take = [&](std::size_t image,
+                                 const Explanation& result) { confidences[image] = result.confidence(); }},
+                    ScoringPace::fastest(where), {});
+        return confidences;
+    };
+    const std::vector<double> expected = confidencesOn({}, crops.size());
+    double largest = 0;
+    for (std::size_t image = 0;
+         const double value : confidencesOn(device, device.cudaIndex ? 1000 : crops.size())) {
+        largest = std::max(largest, std::abs(value - expected[image++ % expected.size()]));
+    }
+    return within("confidences from the scoring loop", largest, 1e-3);
 }
 
 bool checkTraining(const Model& model, const Array& images, const Device& device)
@@ -192,9 +226,9 @@ int main(int argc, char** argv)
             printTimes(model, images, {});
             return 0;
         }
-        const bool infers = checkInference(model, images, device);
+        const bool infers = checkInference(model, images, device) && checkScoring(model, images, device);
         const bool trains =
-            !summaryOf(model.embeddedBackbone, {}).canBeFineTuned || checkTraining(model, images, device);
+            !graphOf(model.embeddedBackbone, {}).canBeFineTuned || checkTraining(model, images, device);
         return infers && trains ? 0 : 1;
     } catch (const std::exception& error) {
         std::cerr << error.what() << '\n';

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/pipeline/datasets/archive_download.h"
+#include "core/datasets/archive_download.h"
 #include "tests/support/test_files.h"
 
 #include <QTcpServer>

@@ -1,6 +1,6 @@
 #include "tests/support/fake_hub.h"
 
-#include "core/pipeline/models/safetensors.h"
+#include "core/weights/safetensors.h"
 #include "tests/support/toy_model.h"
 
 #include <QCryptographicHash>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/domain/model.h"
+#include "core/model/model.h"
 #include "tests/support/test_files.h"
 
 #include <QTcpServer>

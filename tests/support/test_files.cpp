@@ -1,7 +1,6 @@
 #include "tests/support/test_files.h"
 
-#include "core/pipeline/files/file_io.h"
-#include "ui/figures/photo.h"
+#include "core/files/file_io.h"
 
 #include <QBuffer>
 #include <QDir>
@@ -57,7 +56,12 @@ RgbImage turned(const RgbImage& upright, int orientation)
     if (mirrored.at(orientation - 1)) {
         stored.flip(Qt::Horizontal);
     }
-    return toRgbImage(stored);
+    stored.convertTo(QImage::Format_RGB888);
+    RgbImage image = RgbImage::black({.width = stored.width(), .height = stored.height()});
+    for (int y = 0; y < stored.height(); ++y) {
+        std::copy_n(stored.constScanLine(y), image.offset(0, 1), &image.pixels[image.offset(0, y)]);
+    }
+    return image;
 }
 
 QByteArray orientedJpeg(const RgbImage& upright, int orientation)

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/domain/error.h"
-#include "core/domain/image.h"
-#include "core/domain/job.h"
+#include "core/base/error.h"
+#include "core/base/image.h"
+#include "core/base/job.h"
 
 #include <QTemporaryDir>
 

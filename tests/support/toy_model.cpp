@@ -122,7 +122,7 @@ Model toyModel()
     const Matrix directions{.rows = ToyAttributeCount,
                             .columns = 4,
                             .values = {2, -1, -1, 0, -1, 2, -1, 0, -1, -1, 2, 0, 1, 1, -2, 0, 0, 0, 0, 1}};
-    Calibration calibration{.tau = 0.7, .falseRejection = 0.05, .ood = {{.name = "walls"}}};
+    ThresholdData calibration{.tau = 0.7, .falseRejection = 0.05, .ood = {{.name = "walls"}}};
     for (int index = 0; index < 20; ++index) {
         calibration.heldOut.push_back({.confidence = (705 + (10 * index)) / 1000.0, .correct = index >= 10});
     }
@@ -168,11 +168,11 @@ Model recalibratedToyModel()
         reference.levels.values.insert(reference.levels.values.end(), {0, 4, 0, 0.9F});
     }
     model.reference = reference;
-    Calibration calibration = model.calibration.value_or(Calibration());
-    calibration.standIns = std::vector<StoredImage>(4, {.confidence = 0.75});
-    for (std::vector<StoredImage>* images :
+    ThresholdData calibration = model.calibration.value_or(ThresholdData());
+    calibration.standIns = std::vector<CalibrationScores>(4, {.confidence = 0.75});
+    for (std::vector<CalibrationScores>* images :
          {&calibration.heldOut, &calibration.standIns, &calibration.ood.front().images}) {
-        for (StoredImage& image : *images) {
+        for (CalibrationScores& image : *images) {
             for (const Score score : allScores().subspan(1)) {
                 image.scores.set(score, image.confidence - 0.5);
             }

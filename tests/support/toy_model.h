@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/domain/model.h"
+#include "core/model/model.h"
 
 #include <QRect>
 #include <QRgb>
@@ -36,5 +36,11 @@ RgbImage patchImage(Size size, const QRect& patch, QRgb colour, std::uint8_t gre
 inline constexpr QRgb red = 0xFFFF0000;
 inline constexpr QRgb green = 0xFF00FF00;
 inline constexpr QRgb blue = 0xFF0000FF;
+
+/// It looks different in each of the eight orientations.
+inline RgbImage lopsided()
+{
+    return patchImage({.width = 96, .height = 64}, {0, 0, 48, 16}, red);
+}
 
 } // namespace apn::test

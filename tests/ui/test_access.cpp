@@ -1,17 +1,17 @@
 // The window for those who use a keyboard, a screen reader or another language.
 
-#include "core/pipeline/models/model_file.h"
+#include "core/model_files/model_file.h"
+#include "tests/support/test_main.h"
 #include "tests/support/toy_dataset.h"
-#include "tests/ui/window_fixture.h"
-#include "ui/widgets/comparison_dialog.h"
-#include "ui/widgets/controls.h"
+#include "tests/support/window_fixture.h"
+#include "ui/widgets/common/controls.h"
 
 #include <QAbstractButton>
 #include <QApplication>
 #include <QComboBox>
 #include <QDialogButtonBox>
 #include <QMenuBar>
-#include <QTest>
+#include <QTextBrowser>
 #include <QToolButton>
 #include <QTranslator>
 
@@ -47,7 +47,7 @@ void openEverything(WindowFixture& app)
         }
     }
     writeModel(app.scratch.path(u"other.safetensors"_s), toyModel());
-    (new ComparisonDialog(app.workspace, app.scratch.path(u"other.safetensors"_s), &app.window))->show();
+    app.compareWith(app.scratch.path(u"other.safetensors"_s));
     app.settle();
 }
 
@@ -170,15 +170,15 @@ private slots:
         app.openPath(writeThings(app.scratch));
         auto* panels = app.find<QMenu>("panelMenu");
         entryOf(panels, {u"Toolbar"_s, u"Colour map"_s, u"Magma"_s})->trigger();
-        QCOMPARE(app.workspace.heatmaps.style().colours, ColourMap::Magma);
+        QCOMPARE(app.state.heatmaps.style().colours, ColourMap::Magma);
         entryOf(panels, {u"Reliability"_s, u"Go to: Number of bins"_s})->trigger();
         QCOMPARE(QApplication::focusWidget(), app.find<QWidget>("binCount"));
         entryOf(panels, {u"Browser"_s, u"Table"_s})->trigger();
-        QVERIFY(app.workspace.keeper.isTableView());
+        QVERIFY(app.state.keeper.isTableView());
         entryOf(panels, {u"Browser"_s, u"things: role"_s, u"OOD set"_s})->trigger();
-        QVERIFY(app.workspace.library.sets().front().source.set.ood);
+        QVERIFY(app.state.openSets.sets().front().source.set.ood);
         entryOf(panels, {u"Browser"_s, u"things: more"_s, u"Close"_s})->trigger();
-        QVERIFY(app.workspace.library.sets().empty());
+        QVERIFY(app.state.openSets.sets().empty());
     }
 
     void everyLabelOfAControlOrMenuIsTranslatable()
@@ -207,7 +207,42 @@ private slots:
         texts.removeIf([](const QString& text) { return text.isEmpty() || text.contains(u'§'); });
         VERIFY_NONE(texts);
     }
+
+    void theManualOpensAndEachOfItsLinksLeadsSomewhere()
+    {
+        const WindowFixture app;
+        app.action(u"Manual"_s)->trigger();
+        auto* manual = app.find<QTextBrowser>("manual");
+        QList<QUrl> pages{manual->source()};
+        QSet<QUrl> anchors;
+        QSet<QUrl> wanted;
+        for (qsizetype index = 0; index < pages.size(); ++index) {
+            const QUrl page = pages[index];
+            manual->setSource(page);
+            for (const QTextFormat& format : manual->document()->allFormats()) {
+                const QTextCharFormat text = format.toCharFormat();
+                for (const QString& name : text.anchorNames()) {
+                    anchors.insert(page.resolved(QUrl(u'#' + name)));
+                }
+                const QUrl link = page.resolved(
+                    QUrl(text.isImageFormat() ? text.toImageFormat().name() : text.anchorHref()));
+                if (link.scheme() != u"qrc") {
+                    continue;
+                }
+                QVERIFY2(QFile::exists(u':' + link.path()), qPrintable(page.path() + u" has " + link.path()));
+                if (link.hasFragment()) {
+                    wanted.insert(link);
+                }
+                if (const QUrl target = link.adjusted(QUrl::RemoveFragment);
+                    target.path().endsWith(u".md") && !pages.contains(target)) {
+                    pages.append(target);
+                }
+            }
+        }
+        QVERIFY(pages.contains(QUrl(u"qrc:/docs/tutorial.md"_s)));
+        QCOMPARE(QUrl::toStringList((wanted - anchors).values()).join(u' '), QString());
+    }
 };
 
-QTEST_MAIN(TestAccess)
+APN_TEST(TestAccess, QApplication)
 #include "test_access.moc"

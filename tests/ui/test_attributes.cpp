@@ -1,13 +1,13 @@
-#include "tests/ui/window_fixture.h"
-#include "ui/state/attribute_table_model.h"
-#include "ui/widgets/heatmap_panel.h"
+#include "tests/support/test_main.h"
+#include "tests/support/window_fixture.h"
+#include "ui/state/inspect/attribute_table_model.h"
+#include "ui/widgets/inspect/heatmap_panel.h"
 
 #include <QAbstractItemModelTester>
 #include <QApplication>
 #include <QClipboard>
 #include <QHeaderView>
 #include <QTableView>
-#include <QTest>
 
 using namespace apn;
 using namespace apn::test;
@@ -66,13 +66,13 @@ private slots:
         clickRow(table, 0);
         VERIFY_CONTAINS(app.text("photoCaption"), u"Patch color: red · rank 1");
         app.press(Qt::Key_Down);
-        QCOMPARE(app.workspace.heatmaps.selectedAttribute(), Yellow);
+        QCOMPARE(app.state.heatmaps.selectedAttribute(), Yellow);
         app.press(Qt::Key_Up);
 
         // The attribute stays selected in the next image, where it has another row.
         app.press(Qt::Key_Right);
         app.settle();
-        QCOMPARE(app.workspace.heatmaps.selectedAttribute(), Red);
+        QCOMPARE(app.state.heatmaps.selectedAttribute(), Red);
         QCOMPARE(table->selectionModel()->selectedRows(1).at(0).data(), u"Patch color: red"_s);
 
         QTest::mouseClick(app.find<HeatmapPanel>(), Qt::LeftButton);
@@ -95,9 +95,9 @@ private slots:
         QCOMPARE(search(u"color::blue"_s), QStringList{u"blue"_s});
         QCOMPARE(search(u"GREEN patch"_s), QStringList{u"green"_s});
         app.press(Qt::Key_Return);
-        QCOMPARE(app.workspace.heatmaps.selectedAttribute(), Green);
+        QCOMPARE(app.state.heatmaps.selectedAttribute(), Green);
         search(u"blue"_s);
-        QCOMPARE(app.workspace.heatmaps.selectedAttribute(), Green);
+        QCOMPARE(app.state.heatmaps.selectedAttribute(), Green);
     }
 
     void copiesRowsAsTextThatStaysText()
@@ -114,9 +114,9 @@ private slots:
         app.press(Qt::Key_C, Qt::ControlModifier);
         QCOMPARE(QApplication::clipboard()->text(),
                  u"rank\tattribute\tname\tconfidence\n1\tPatch color: red\thas_patch_color::red\t%1\n"_s.arg(
-                     app.workspace.threshold.imageConfidence().value_or(0), 0, 'f', 6));
+                     app.state.threshold.imageConfidence().value_or(0), 0, 'f', 6));
     }
 };
 
-QTEST_MAIN(TestAttributes)
+APN_TEST(TestAttributes, QApplication)
 #include "test_attributes.moc"

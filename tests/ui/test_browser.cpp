@@ -1,11 +1,12 @@
-#include "core/pipeline/files/file_io.h"
+#include "core/files/file_io.h"
 #include "tests/support/fake_archive_server.h"
 #include "tests/support/held_file.h"
+#include "tests/support/test_main.h"
 #include "tests/support/toy_dataset.h"
-#include "tests/ui/window_fixture.h"
-#include "ui/state/browser_model.h"
-#include "ui/widgets/browser_view.h"
-#include "ui/widgets/filter_label.h"
+#include "tests/support/window_fixture.h"
+#include "ui/state/browse/browser_model.h"
+#include "ui/widgets/browse/browser_view.h"
+#include "ui/widgets/common/filter_label.h"
 
 #include <QAbstractItemModelTester>
 #include <QApplication>
@@ -14,7 +15,6 @@
 #include <QHeaderView>
 #include <QInputDialog>
 #include <QProgressBar>
-#include <QTest>
 #include <QToolButton>
 
 using namespace apn;
@@ -89,7 +89,7 @@ private slots:
         WindowFixture app;
         app.openPath(writeThings(app.scratch));
         app.openPath(writeWalls(app.scratch));
-        VERIFY_CONTAINS(app.workspace.tasks.message(),
+        VERIFY_CONTAINS(app.state.tasks.message(),
                         u"knows none of the classes of walls, so it is used as an OOD set");
 
         clickButtonOf(app, u"Confident and wrong"_s);
@@ -101,7 +101,7 @@ private slots:
         QCOMPARE(stems(app), u"green30");
         app.press(Qt::Key_3, Qt::AltModifier);
         QCOMPARE(stems(app), u"grey grey1 grey2");
-        app.workspace.threshold.setTau(0.79);
+        app.state.threshold.setTau(0.79);
         QCOMPARE(stems(app), u"grey grey1 grey2 red20 red24");
         app.press(Qt::Key_2, Qt::AltModifier);
         QCOMPARE(stems(app), u"red24");
@@ -135,7 +135,7 @@ private slots:
         const auto after = [&](Qt::Key key, Qt::KeyboardModifiers modifiers = {}) {
             app.press(key, modifiers);
             app.settle();
-            return app.workspace.selection.currentPosition().value_or(99);
+            return app.state.selection.currentPosition().value_or(99);
         };
         after(Qt::Key_B, Qt::ControlModifier);
         QCOMPARE(after(Qt::Key_Home), 0U);
@@ -145,7 +145,7 @@ private slots:
         QCOMPARE(app.text("listedCount"), u"9 listed, 2 selected");
         QCOMPARE(app.text("imageTitle"), u"red20.png");
         after(Qt::Key_A, Qt::ControlModifier);
-        QCOMPARE(app.workspace.selection.count(), 9U);
+        QCOMPARE(app.state.selection.count(), 9U);
         app.window.focusWidget()->clearFocus();
         QCOMPARE(after(Qt::Key_Right), 7U);
     }
@@ -162,7 +162,7 @@ private slots:
         dialog->accept();
         app.window.activateWindow();
         QVERIFY(QTest::qWaitForWindowActive(&app.window));
-        app.workspace.browse.narrow(&Filter::tag, std::string("look again"));
+        app.state.browse.narrow(&Filter::tag, std::string("look again"));
         QCOMPARE(stems(app), u"red40 green34");
 
         app.press(Qt::Key_E, Qt::ControlModifier);
@@ -190,21 +190,21 @@ private slots:
     {
         WindowFixture app;
         app.settle();
-        const auto scored = [&] { return app.workspace.library.sets().at(0).source.set.size(); };
+        const auto scored = [&] { return app.state.openSets.sets().at(0).source.set.size(); };
         app.action(u"Include Training Images"_s)->trigger();
         const QString dataset = writeToyDataset(app.scratch);
         HeldFile first(toyImage(app.scratch, u"002.Green/10.png"_s));
         HeldFile second(toyImage(app.scratch, u"004.Yellow/10.png"_s));
-        app.workspace.open({dataset});
+        app.state.open({dataset});
         first.awaitReader();
-        QTRY_COMPARE_GT(app.workspace.browse.listing().size(), 0U);
+        QTRY_COMPARE_GT(app.state.browse.listing().size(), 0U);
         clickOnCard(app, "setPause", first);
         VERIFY_CONTAINS(app.window.findChild<QWidget*>("browser")->findChild<QProgressBar*>()->format(),
                         u"of 180 · paused");
         QVERIFY(scored() > 0 && scored() < 180);
-        QCOMPARE(app.workspace.browse.listing().size(), scored());
-        QVERIFY(app.workspace.inspector.current().path.contains(u"CUB_200_2011") &&
-                app.workspace.inspector.current().explanation);
+        QCOMPARE(app.state.browse.listing().size(), scored());
+        QVERIFY(app.state.inspector.current().path.contains(u"CUB_200_2011") &&
+                app.state.inspector.current().explanation);
 
         QTest::mouseClick(app.find<QToolButton>("setPause"), Qt::LeftButton);
         second.awaitReader();
@@ -222,19 +222,27 @@ private slots:
         WindowFixture app;
         const QString walls = writeWalls(app.scratch);
         HeldFile last(walls + u"/plain/grey2.png");
-        app.workspace.open({walls});
+        app.state.open({walls});
         last.awaitReader();
-        clickOnCard(app, "setPause", last);
-        // The last batch is read ahead, so now and then the pause still comes before it is scored.
-        const OpenSet& set = app.workspace.library.sets().front();
-        QCOMPARE(set.status, set.source.set.size() == 3 ? OpenSet::Status::Idle : OpenSet::Status::Paused);
+        // The window hears of nothing until the last batch is on disk.
+        const OpenSet& set = app.state.openSets.sets().front();
+        last.release();
+        const QDeadlineTimer deadline(QTest::defaultTryTimeout.load());
+        while (RunFile(set.source.runPath, RunFile::Mode::Read).images().size() < 3) {
+            QVERIFY(!deadline.hasExpired());
+        }
+        app.find<QToolButton>("setPause")->click();
+        QCOMPARE(set.status, OpenSet::Status::Paused);
+        app.settle();
+        QCOMPARE(set.status, OpenSet::Status::Idle);
+        QCOMPARE(set.source.set.size(), 3);
     }
 
     void aDownloadedDatasetOpensOnItsTestSplit()
     {
         const FakeArchiveServer makers;
         WindowFixture app;
-        app.workspace.download(makers.archive, app.scratch.path());
+        app.state.download(makers.archive, app.scratch.path());
         app.settle();
         VERIFY_CONTAINS(app.text("setDetails"), u"180 images (150 training, 30 test)");
         // The toy model lacks these classes. With one that knows them, only the test images are shown at
@@ -248,5 +256,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestBrowser)
+APN_TEST(TestBrowser, QApplication)
 #include "test_browser.moc"

@@ -1,15 +1,15 @@
-#include "core/pipeline/files/file_io.h"
-#include "core/pipeline/models/model_file.h"
-#include "tests/app/program.h"
+#include "core/files/file_io.h"
+#include "core/model_files/model_file.h"
 #include "tests/support/held_file.h"
+#include "tests/support/program.h"
+#include "tests/support/test_main.h"
 #include "tests/support/toy_dataset.h"
-#include "tests/ui/window_fixture.h"
+#include "tests/support/window_fixture.h"
+#include "ui/drawing/photo.h"
 #include "ui/exporting/export_options.h"
-#include "ui/figures/photo.h"
-#include "ui/state/selection_commands.h"
-#include "ui/widgets/banner.h"
-#include "ui/widgets/drawing_view.h"
-#include "ui/widgets/export_dialog.h"
+#include "ui/widgets/common/banner.h"
+#include "ui/widgets/common/drawing_view.h"
+#include "ui/widgets/export/export_dialog.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -19,7 +19,7 @@
 #include <QMimeData>
 #include <QProcess>
 #include <QPushButton>
-#include <QTest>
+#include <QRegularExpression>
 
 using namespace apn;
 using namespace apn::test;
@@ -62,6 +62,40 @@ struct OpenExport
     std::unique_ptr<ExportDialog> dialog;
 };
 
+/// The toy model's prototypes beside logits of its own, which always favour the second class.
+class OwnLogits final : public Classifier
+{
+public:
+    explicit OwnLogits(std::shared_ptr<const Model> source)
+        : Classifier(source)
+        , m_prototypes(openClassifier(std::move(source)))
+    {
+    }
+
+    static std::unique_ptr<Classifier> open(std::shared_ptr<const Model> source, const Device& /*device*/,
+                                            const Job& /*job*/)
+    {
+        return std::make_unique<OwnLogits>(std::move(source));
+    }
+
+    std::string architecture() const override { return "Own logits"; }
+    Capabilities capabilities() const override { return {}; }
+    Array features(const RgbImage& crop) override { return m_prototypes->features(crop); }
+
+    std::vector<ClassifierOutput> run(std::span<const RgbImage> crops, Detail detail) override
+    {
+        std::vector<ClassifierOutput> outputs = m_prototypes->run(crops, detail);
+        for (ClassifierOutput& output : outputs) {
+            output.logits = {0, 9, 0};
+            output.classMaps = {};
+        }
+        return outputs;
+    }
+
+private:
+    std::unique_ptr<Classifier> m_prototypes;
+};
+
 /// Runs the clipboard's command in a shell.
 int runClipboard()
 {
@@ -79,9 +113,9 @@ void openBoth(WindowFixture& app)
 QString saveWorkspace(WindowFixture& app)
 {
     const QString path = app.scratch.path(u"w.apnspace"_s);
-    app.workspace.tasks.tell({});
-    app.workspace.keeper.saveAs(path);
-    return QTest::qWaitFor([&] { return !app.workspace.tasks.message().isEmpty(); }) ? path : QString();
+    app.state.tasks.tell({});
+    app.state.keeper.saveAs(path);
+    return QTest::qWaitFor([&] { return !app.state.tasks.message().isEmpty(); }) ? path : QString();
 }
 
 } // namespace
@@ -120,14 +154,14 @@ private slots:
         QFETCH(const QString, file);
         WindowFixture app;
         openBoth(app);
-        app.workspace.threshold.setTau(0.75);
-        app.workspace.browse.setBinning({.count = 7, .equalCount = true});
-        app.workspace.browse.setFilter({.confidence = {.low = 0.55}, .name = "e"});
-        app.workspace.heatmaps.setStyle({.opacity = 0.7, .colours = ColourMap::Magma});
-        app.workspace.heatmaps.selectAttribute(Awkward);
+        app.state.threshold.setTau(0.75);
+        app.state.browse.setBinning({.count = 7, .equalCount = true});
+        app.state.browse.setFilter({.confidence = {.low = 0.55}, .name = "e"});
+        app.state.heatmaps.setStyle({.opacity = 0.7, .colours = ColourMap::Magma});
+        app.state.heatmaps.selectAttribute(Awkward);
         app.settle();
-        app.workspace.selection.pick(1);
-        app.workspace.selection.pick(3, Selection::Mode::Toggle);
+        app.state.selection.pick(1);
+        app.state.selection.pick(3, Selection::Mode::Toggle);
         app.settle();
 
         const OpenExport exporting(app, entry);
@@ -146,10 +180,10 @@ private slots:
     {
         WindowFixture app;
         app.openPath(writeThings(app.scratch));
-        app.workspace.selection.pick(0);
-        app.workspace.selection.pick(2, Selection::Mode::Extend);
-        toggleTag(app.workspace, u"keep"_s);
-        app.workspace.browse.setFilter({.tag = "keep"});
+        app.state.selection.pick(0);
+        app.state.selection.pick(2, Selection::Mode::Extend);
+        app.toggleTag(u"keep"_s);
+        app.state.browse.setFilter({.tag = "keep"});
         app.settle();
         saveWorkspace(app);
         const OpenExport exporting(app, u"Distributions of Confidence…"_s);
@@ -188,18 +222,18 @@ private slots:
                 copied.data(u"application/pdf"_s).startsWith("%PDF"));
 
         exporting.save(u"f.pdf"_s);
-        QCOMPARE(app.workspace.exports.specFor(ExportKind::Cdf).page.width, u"4in");
+        QCOMPARE(app.state.exports.specFor(ExportKind::Cdf).page.width, u"4in");
     }
 
     void aPastedImageIsExportedButHasNoCommand()
     {
         WindowFixture app;
         app.settle();
-        app.workspace.inspector.openPixels(toQImage(plantedImage(green)));
+        app.state.inspector.openPixels(toQImage(plantedImage(green)));
         app.settle();
         const OpenExport exporting(app, u"Explanation…"_s);
         QVERIFY(bytesOf(exporting.save(u"f.svg"_s)).contains("(a) Green"));
-        QVERIFY(app.workspace.exports.figures().empty());
+        QVERIFY(app.state.exports.figures().empty());
         exporting.click("exportCommand");
         VERIFY_CONTAINS(exporting.message(), u"A pasted image has no file");
     }
@@ -212,31 +246,31 @@ private slots:
         const QString accuracy = OpenExport(app, u"Table of Accuracy…"_s).save(u"accuracy.md"_s);
         QVERIFY(bytesOf(cdf).contains("τ = 0.700") && bytesOf(accuracy).contains(" 62.50 |\n"));
 
-        app.workspace.threshold.setTau(0.8);
+        app.state.threshold.setTau(0.8);
         app.action(u"Remembered Figures…"_s)->trigger();
         app.find<QPushButton>("figureRemake")->click();
         app.settle();
-        VERIFY_CONTAINS(app.workspace.tasks.message(), u"Remade 2 of 2");
+        VERIFY_CONTAINS(app.state.tasks.message(), u"Remade 2 of 2");
         QVERIFY(bytesOf(cdf).contains("τ = 0.800"));
 
-        const QString workspace = saveWorkspace(app);
-        QCOMPARE(readWorkspace(workspace).figures, app.workspace.exports.figures());
+        const QString state = saveWorkspace(app);
+        QCOMPARE(readWorkspace(state).figures, app.state.exports.figures());
         QFile::remove(cdf);
-        QCOMPARE(runProgram({u"remake"_s, workspace}).status, 0);
+        QCOMPARE(runProgram({u"remake"_s, state}).status, 0);
         QVERIFY(bytesOf(cdf).contains("τ = 0.800"));
 
         // With this γ, every image is taken for the unseen class.
         Model other = toyModel();
         other.classes.gamma = 1;
-        other.calibration = Calibration{.tau = 0.6};
+        other.calibration = ThresholdData{.tau = 0.6};
         writeModel(app.scratch.path(u"other.safetensors"_s), other);
         const ProgramResult remade =
-            runProgram({u"remake"_s, workspace, u"--model"_s, app.scratch.path(u"other.safetensors"_s)});
+            runProgram({u"remake"_s, state, u"--model"_s, app.scratch.path(u"other.safetensors"_s)});
         VERIFY_CONTAINS(remade.messages, u"chosen for another model");
         QVERIFY(bytesOf(cdf).contains("τ = 0.600") && bytesOf(accuracy).contains(" 12.50 |\n"));
 
         QDir(app.scratch.path(u"walls"_s)).removeRecursively();
-        const ProgramResult failed = runProgram({u"remake"_s, workspace});
+        const ProgramResult failed = runProgram({u"remake"_s, state});
         QCOMPARE(failed.status, 1);
         VERIFY_CONTAINS(failed.messages, u"cdf.svg was not remade");
         QVERIFY(bytesOf(cdf).contains("τ = 0.600"));
@@ -249,10 +283,10 @@ private slots:
         {
             WindowFixture app(toyModel(), &home);
             app.settle();
-            app.workspace.threshold.setTau(0.8);
-            app.workspace.exports.remember(app.workspace.exports.specFor(ExportKind::Cdf), figure);
+            app.state.threshold.setTau(0.8);
+            app.state.exports.remember(app.state.exports.specFor(ExportKind::Cdf), figure);
             app.openPath(home.write(u"theirs.csv"_s, "confidence\n0.3\n"));
-            app.workspace.exports.remakeAll();
+            app.state.exports.remakeAll();
             app.settle();
             QVERIFY(bytesOf(figure).contains("τ = 0.800") && QFile::remove(figure));
         }
@@ -271,16 +305,16 @@ private slots:
         app.settle();
         const QString dataset = writeToyDataset(app.scratch);
         HeldFile held(toyImage(app.scratch, u"002.Green/10.png"_s));
-        app.workspace.open({dataset});
+        app.state.open({dataset});
         held.awaitReader();
-        app.workspace.library.pause(app.workspace.library.sets().front().id());
+        app.state.openSets.pause(app.state.openSets.sets().front().id());
         held.release();
         app.settle();
         const QString figure = app.scratch.write(u"f.svg"_s, "old");
-        app.workspace.exports.remember(app.workspace.exports.specFor(ExportKind::Cdf), figure);
-        app.workspace.exports.remakeAll();
+        app.state.exports.remember(app.state.exports.specFor(ExportKind::Cdf), figure);
+        app.state.exports.remakeAll();
         app.settle();
-        VERIFY_CONTAINS(app.workspace.tasks.message(), u"its scoring has not finished");
+        VERIFY_CONTAINS(app.state.tasks.message(), u"its scoring has not finished");
         QCOMPARE(bytesOf(figure), "old");
     }
 
@@ -288,15 +322,15 @@ private slots:
     {
         WindowFixture app;
         openBoth(app);
-        app.workspace.exports.writeReport(app.scratch.path(u"report"_s));
+        app.state.exports.writeReport(app.scratch.path(u"report"_s));
         app.settle();
-        QVERIFY(!app.workspace.tasks.isProblem());
+        QVERIFY(!app.state.tasks.isProblem());
         QVERIFY(bytesOf(app.scratch.path(u"report/ood.tex"_s)).contains("it's \\$things & walls & 3 & "));
 
         const QString own = app.scratch.write(u"paper/report.tex"_s, "mine");
-        app.workspace.exports.writeReport(app.scratch.path(u"paper"_s));
+        app.state.exports.writeReport(app.scratch.path(u"paper"_s));
         app.settle();
-        VERIFY_CONTAINS(app.workspace.tasks.message(), u"not from an earlier report");
+        VERIFY_CONTAINS(app.state.tasks.message(), u"not from an earlier report");
         QCOMPARE(bytesOf(own), "mine");
     }
 
@@ -334,7 +368,21 @@ private slots:
                 saved.figures.empty());
         QVERIFY(saved.tags.at(saved.sets.at(0).path).at("a.jpg").contains("keep"));
     }
+
+    void aClassifierWithoutAttributesIsInspectedBrowsedAndExported()
+    {
+        WindowFixture app(toyModel(), nullptr, {}, WindowFixture::Start::ForTests, OwnLogits::open);
+        app.openPath(writeThings(app.scratch));
+        app.openPath(app.scratch.path(u"things/red_thing/red40.png"_s));
+        VERIFY_CONTAINS(app.text("headline"), u"Green thing");
+        QCOMPARE(app.state.browse.analysis()->all.reliability().accuracy, 2.0 / 8);
+        QVERIFY(!app.action(u"Describe a New Class…"_s)->isEnabled());
+        QVERIFY(!app.action(u"Table of Contributions…"_s)->isEnabled());
+        QVERIFY(!app.find<QPushButton>("whatIfMute")->isEnabled());
+        const QString svg = QString::fromUtf8(bytesOf(OpenExport(app, u"Explanation…"_s).save(u"a.svg"_s)));
+        VERIFY_CONTAINS(svg.split(QRegularExpression(u"(\\s|<[^>]*>)+"_s)).join(u' '), u"Green thing");
+    }
 };
 
-QTEST_MAIN(TestExporting)
+APN_TEST(TestExporting, QApplication)
 #include "test_exporting.moc"

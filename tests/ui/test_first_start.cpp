@@ -1,9 +1,10 @@
 #include "tests/support/fake_hub.h"
-#include "tests/ui/window_fixture.h"
-#include "ui/figures/cdf_plot.h"
-#include "ui/widgets/engine_banner.h"
+#include "tests/support/test_main.h"
+#include "tests/support/window_fixture.h"
+#include "ui/plots/cdf_plot.h"
+#include "ui/widgets/window/runner_banner.h"
 
-#include <QTest>
+#include <QApplication>
 
 using namespace apn;
 using namespace apn::test;
@@ -32,7 +33,7 @@ private slots:
         qputenv("HF_HUB_OFFLINE", "1");
         WindowFixture app(modelOn(hub));
         app.open(u"red.png"_s, plantedImage(red));
-        const auto* banner = app.find<EngineBanner>();
+        const auto* banner = app.find<RunnerBanner>();
         VERIFY_CONTAINS(banner->message(), u"the backbone toys/colour-net is needed");
         VERIFY_CONTAINS(banner->message(), u"/model.safetensors");
         QCOMPARE(app.text("imageTitle"), u"red.png");
@@ -57,10 +58,10 @@ private slots:
         FakeHub hub;
         hub.setBehaviour(FakeHub::Behaviour::Stall);
         WindowFixture app(modelOn(hub));
-        app.workspace.inspector.open({app.scratch.write(u"red.png"_s, plantedImage(red))});
+        app.state.inspector.open({app.scratch.write(u"red.png"_s, plantedImage(red))});
         QTRY_COMPARE(app.text("imageTitle"), u"red.png");
         QTRY_VERIFY(app.find<QProgressBar>()->isVisible());
-        QCOMPARE(app.workspace.engine.status(), Engine::Status::Loading);
+        QCOMPARE(app.state.runner.status(), ModelRunner::Status::Loading);
 
         QTest::mouseClick(app.find<QPushButton>("cancelDownload"), Qt::LeftButton);
         app.settle();
@@ -80,7 +81,7 @@ private slots:
                 "100000"); // so that waiting for it would run into the test's time limit
         const WindowFixture app(modelOn(hub));
         QTRY_COMPARE(hub.requestCount(), 1);
-        QCOMPARE(app.workspace.engine.status(), Engine::Status::Loading);
+        QCOMPARE(app.state.runner.status(), ModelRunner::Status::Loading);
     }
 
     void aDamagedModelIsNamed()
@@ -89,10 +90,10 @@ private slots:
         model.classes.names.pop_back();
         WindowFixture app(model);
         app.open(u"red.png"_s, plantedImage(red));
-        VERIFY_CONTAINS(app.find<EngineBanner>()->message(), u"model.safetensors: the model is damaged");
+        VERIFY_CONTAINS(app.find<RunnerBanner>()->message(), u"model.safetensors: the model is damaged");
         QVERIFY(!app.find<QPushButton>("locateBackbone")->isVisible());
     }
 };
 
-QTEST_MAIN(TestFirstStart)
+APN_TEST(TestFirstStart, QApplication)
 #include "test_first_start.moc"

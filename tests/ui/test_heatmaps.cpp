@@ -1,11 +1,11 @@
-#include "tests/ui/window_fixture.h"
-#include "ui/widgets/heatmap_panel.h"
-#include "ui/widgets/photo_view.h"
+#include "tests/support/test_main.h"
+#include "tests/support/window_fixture.h"
+#include "ui/widgets/inspect/heatmap_panel.h"
+#include "ui/widgets/inspect/photo_view.h"
 
 #include <QApplication>
 #include <QComboBox>
 #include <QSlider>
-#include <QTest>
 
 using namespace apn;
 using namespace apn::test;
@@ -48,7 +48,7 @@ QRectF areaOf(PhotoView* view, const QColor& colour)
 
 HeatmapScene sceneOf(const WindowFixture& app)
 {
-    return app.workspace.heatmaps.scene().value_or(HeatmapScene());
+    return app.state.heatmaps.scene().value_or(HeatmapScene());
 }
 
 } // namespace
@@ -72,11 +72,11 @@ private slots:
         QFETCH(const int, orientation);
         const QRect cell(24 + (5 * 48), 132 + 48, 48, 48);
         WindowFixture app;
-        app.workspace.inspector.open({app.scratch.write(
+        app.state.inspector.open({app.scratch.write(
             u"turned.jpg"_s,
             orientedJpeg(patchImage({.width = 384, .height = 600}, cell, red), orientation))});
         app.settle();
-        const Explanation explanation = app.workspace.inspector.current().explanation.value_or(Explanation());
+        const Explanation explanation = app.state.inspector.current().explanation.value_or(Explanation());
         QCOMPARE(explanation.attributeRanking.at(0), Red);
         QCOMPARE(explanation.attributes[Red].peak, (Cell{.row = 1, .column = 5}));
         VERIFY_CLOSE(explanation.peakPoint(Red).x, 288, 1e-9);
@@ -150,7 +150,7 @@ private slots:
         QTest::keyClick(app.find<QComboBox>("colourMap"), Qt::Key_Down);
         QCOMPARE(secondsPeak(), colourOf(ColourMap::Inferno, 1));
 
-        const HeatmapState nextStart(app.workspace.inspector, app.settings);
+        const HeatmapState nextStart(app.state.inspector, app.settings);
         QCOMPARE(nextStart.style(),
                  (OverlayStyle{
                      .opacity = 1, .colours = ColourMap::Inferno, .interpolation = Interpolation::Cells}));
@@ -200,5 +200,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestHeatmaps)
+APN_TEST(TestHeatmaps, QApplication)
 #include "test_heatmaps.moc"

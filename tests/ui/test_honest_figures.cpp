@@ -1,19 +1,20 @@
 // The window, evaluate and the exports count the same images, and say the same of them.
 
-#include "core/pipeline/images/fingerprints.h"
-#include "core/pipeline/models/model_file.h"
-#include "tests/app/program.h"
+#include "core/files/fingerprints.h"
+#include "core/model_files/model_file.h"
+#include "tests/support/program.h"
+#include "tests/support/test_main.h"
 #include "tests/support/toy_dataset.h"
-#include "tests/ui/window_fixture.h"
-#include "ui/figures/reliability_plot.h"
-#include "ui/state/browser_model.h"
-#include "ui/widgets/error_rates.h"
-#include "ui/widgets/filter_label.h"
+#include "tests/support/window_fixture.h"
+#include "ui/plots/reliability_plot.h"
+#include "ui/state/browse/browser_model.h"
+#include "ui/widgets/analysis/error_rates.h"
+#include "ui/widgets/common/filter_label.h"
 
+#include <QApplication>
 #include <QClipboard>
 #include <QDockWidget>
 #include <QProcess>
-#include <QTest>
 
 using namespace apn;
 using namespace apn::test;
@@ -58,14 +59,14 @@ private slots:
         WindowFixture app(modelThatSaw(things));
         app.openPath(things);
         app.find<QDockWidget>("metrics")->raise();
-        app.workspace.metrics.setWatched(true);
-        QTRY_VERIFY(app.workspace.metrics.isComplete());
-        const Measurement ece = app.workspace.metrics.measurements().at({.metric = Metric::Ece});
-        QCOMPARE(app.workspace.browse.analysis()->all.size(), 6U);
-        QCOMPARE_GT(app.workspace.browse.analysis()->inDistribution.rejectedCount(0.7), 0U);
+        app.state.metrics.setWatched(true);
+        QTRY_VERIFY(app.state.metrics.isComplete());
+        const Measurement ece = app.state.metrics.measurements().at({.metric = Metric::Ece});
+        QCOMPARE(app.state.browse.analysis()->all.size(), 6U);
+        QCOMPARE_GT(app.state.browse.analysis()->inDistribution.rejectedCount(0.7), 0U);
 
         const QJsonObject json =
-            runProgram({u"evaluate"_s, app.workspace.library.sets().front().source.runPath, u"--json"_s})
+            runProgram({u"evaluate"_s, app.state.openSets.sets().front().source.runPath, u"--json"_s})
                 .objects()
                 .value(0);
         QCOMPARE(json[u"n"], 6);
@@ -97,11 +98,11 @@ private slots:
         app.action(u"Include Training Images"_s)->trigger();
         app.settle();
         QCOMPARE(app.listed().front(), u"red_thing/red40.png");
-        QCOMPARE(BrowserModel(app.workspace).text(app.workspace.browse.listing().at(0), SortKey::Split),
+        QCOMPARE(app.find<BrowserModel>()->text(app.state.browse.listing().at(0), SortKey::Split),
                  u"trained on");
         VERIFY_CONTAINS(app.find<FilterLabel>()->text(), u"includes 2 training or calibration images");
-        QCOMPARE(app.workspace.threshold.fitFalseRejection(0.2), QString());
-        VERIFY_CONTAINS(app.workspace.threshold.choice(Score::Confidence).rule, u"on 7 images");
+        QCOMPARE(app.state.threshold.fitFalseRejection(0.2), QString());
+        VERIFY_CONTAINS(app.state.threshold.choice(Score::Confidence).rule, u"on 7 images");
     }
 
     void pickingImagesChangesNoRateAndNoFit()
@@ -109,7 +110,7 @@ private slots:
         WindowFixture app;
         app.openPath(writeThings(app.scratch));
         const auto state = [&] {
-            const Analysis& analysis = *app.workspace.browse.analysis();
+            const Analysis& analysis = *app.state.browse.analysis();
             return std::tuple(app.find<ErrorRates>()->rows(), analysis.classes.size(),
                               analysis.all.reliability().accuracy);
         };
@@ -118,10 +119,10 @@ private slots:
         app.settle();
         QCOMPARE(app.listed().size(), 2);
         QVERIFY(state() == before);
-        QCOMPARE(app.workspace.threshold.fitFalseRejection(0.2), QString());
-        QCOMPARE(app.workspace.threshold.tau(), 0.5);
+        QCOMPARE(app.state.threshold.fitFalseRejection(0.2), QString());
+        QCOMPARE(app.state.threshold.tau(), 0.5);
 
-        const QString run = app.workspace.library.sets().front().source.runPath;
+        const QString run = app.state.openSets.sets().front().source.runPath;
         const auto classes = [&](const QStringList& options) {
             const QString output = app.scratch.path(u"classes.csv"_s);
             const QString said =
@@ -138,20 +139,20 @@ private slots:
     {
         WindowFixture app;
         app.openPath(writeThings(app.scratch));
-        QCOMPARE(app.workspace.threshold.fitFalseRejection(0.3), QString());
+        QCOMPARE(app.state.threshold.fitFalseRejection(0.3), QString());
         app.settle();
         const QString warning = u"was fitted on 8 of these 8 images"_s;
         VERIFY_CONTAINS(exportedBy(app, "metrics", u"metrics.md"_s), warning);
 
-        app.workspace.exports.writeReport(app.scratch.path(u"paper"_s));
+        app.state.exports.writeReport(app.scratch.path(u"paper"_s));
         app.settle();
         for (const char* name : {"index.html", "report.tex", "metrics.csv"}) {
             VERIFY_CONTAINS(QString::fromUtf8(bytesOf(app.scratch.path(u"paper/"_s + name))), warning);
         }
-        app.workspace.exports.remember(app.workspace.exports.specFor(ExportKind::Metrics),
-                                       app.scratch.path(u"again.md"_s));
-        QCOMPARE(app.workspace.keeper.flush(), QString());
-        runProgram({u"remake"_s, app.workspace.keeper.path()},
+        app.state.exports.remember(app.state.exports.specFor(ExportKind::Metrics),
+                                   app.scratch.path(u"again.md"_s));
+        QCOMPARE(app.state.keeper.flush(), QString());
+        runProgram({u"remake"_s, app.state.keeper.path()},
                    {.environment = {u"XDG_CACHE_HOME=" + app.scratch.path()}});
         VERIFY_CONTAINS(QString::fromUtf8(bytesOf(app.scratch.path(u"again.md"_s))), warning);
     }
@@ -160,25 +161,26 @@ private slots:
     {
         WindowFixture app;
         app.openPath(writeThings(app.scratch));
-        app.workspace.browse.narrow(&Filter::name, std::string("red_thing"));
+        app.state.browse.narrow(&Filter::name, std::string("red_thing"));
         app.settle();
-        QCOMPARE(app.workspace.threshold.fitFalseRejection(0.4), QString());
-        app.workspace.browse.setFilter({});
+        QCOMPARE(app.state.threshold.fitFalseRejection(0.4), QString());
+        app.state.browse.setFilter({});
         std::optional<QString> problem;
-        app.workspace.threshold.saveToModel(app.workspace.engine.modelPath(),
-                                            [&](const QString& text) { problem = text; });
+        app.state.threshold.saveToModel(app.state.runner.modelPath(),
+                                        [&](const QString& text) { problem = text; });
         QTRY_COMPARE(problem, QString());
         app.settle();
-        QCOMPARE(app.workspace.browse.analysis()->leftOut.calibrated, 5U);
-        QCOMPARE(app.workspace.browse.analysis()->inDistribution.size(), 3U);
-        QCOMPARE(readModel(app.workspace.engine.modelPath()).record.calibrated.ascending().size(), 5U);
+        QCOMPARE(app.state.browse.analysis()->leftOut.calibrated, 5U);
+        QCOMPARE(app.state.browse.analysis()->inDistribution.size(), 3U);
+        QCOMPARE(readModel(app.state.runner.modelPath()).record.calibrated.ascending().size(), 5U);
     }
 
     void aRejectedImageHasNoChanceAnywhere()
     {
         WindowFixture app(recalibratedToyModel());
         app.openPath(writeThings(app.scratch));
-        BrowserModel model(app.workspace);
+        BrowserModel model(
+            {.tags = app.state.tags, .browse = app.state.browse, .threshold = app.state.threshold});
         model.setTilesPerRow(1);
         const auto toolTipAt = [&](std::size_t position) {
             return model.index(static_cast<int>(position), 0).data(Qt::ToolTipRole).toString();
@@ -191,7 +193,7 @@ private slots:
         QCOMPARE(app.text("chance"), QString());
         // Nor once another τ lets it in.
         const QStringList explain{u"explain"_s, grey, u"--tau=0"_s, u"--model"_s,
-                                  app.workspace.engine.modelPath()};
+                                  app.state.runner.modelPath()};
         QVERIFY(!runProgram(explain).output.contains(u"Chance"));
         QVERIFY(runProgram(explain + QStringList{u"--json"_s}).objects().value(0)[u"p_correct"].isDouble());
     }
@@ -200,19 +202,19 @@ private slots:
     {
         // As calibrate leaves them.
         Model model = recalibratedToyModel();
-        Calibration calibration = model.calibration.value_or(Calibration());
-        for (StoredImage& image : calibration.ood.front().images) {
+        ThresholdData calibration = model.calibration.value_or(ThresholdData());
+        for (CalibrationScores& image : calibration.ood.front().images) {
             image.scores.set(Score::Chance, std::nullopt);
         }
         model.calibration = calibration;
         WindowFixture app(model);
         app.openPath(writeThings(app.scratch));
-        app.workspace.browse.setScore(Score::Chance);
+        app.state.browse.setScore(Score::Chance);
         app.settle();
-        QCOMPARE(app.workspace.browse.score(), Score::Chance);
-        QCOMPARE(app.workspace.browse.analysis()->pooledOod.size(), 0U);
+        QCOMPARE(app.state.browse.score(), Score::Chance);
+        QCOMPARE(app.state.browse.analysis()->pooledOod.size(), 0U);
     }
 };
 
-QTEST_MAIN(TestHonestFigures)
+APN_TEST(TestHonestFigures, QApplication)
 #include "test_honest_figures.moc"

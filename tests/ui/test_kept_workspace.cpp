@@ -1,11 +1,12 @@
 // The window starts whatever was saved, and writes over nothing that changed behind it.
 
-#include "core/pipeline/models/model_file.h"
+#include "core/model_files/model_file.h"
+#include "tests/support/test_main.h"
 #include "tests/support/toy_dataset.h"
-#include "tests/ui/window_fixture.h"
+#include "tests/support/window_fixture.h"
 
+#include <QApplication>
 #include <QDockWidget>
-#include <QTest>
 
 using namespace apn;
 using namespace apn::test;
@@ -19,17 +20,17 @@ QString writeStudy(const Scratch& home)
     WindowFixture app(toyModel(), &home);
     app.openPath(writeThings(home));
     app.find<QDockWidget>("curves")->close();
-    app.workspace.keeper.saveAs(home.path(u"study.apnspace"_s));
+    app.state.keeper.saveAs(home.path(u"study.apnspace"_s));
     app.window.close();
-    return app.workspace.keeper.path();
+    return app.state.keeper.path();
 }
 
 QString saveTau(WindowFixture& app, double tau)
 {
-    app.workspace.threshold.setTau(tau);
+    app.state.threshold.setTau(tau);
     std::optional<QString> problem;
-    app.workspace.threshold.saveToModel(app.workspace.engine.modelPath(),
-                                        [&](const QString& text) { problem = text; });
+    app.state.threshold.saveToModel(app.state.runner.modelPath(),
+                                    [&](const QString& text) { problem = text; });
     return QTest::qWaitFor([&] { return problem.has_value(); }) ? problem.value_or(QString())
                                                                 : u"no answer"_s;
 }
@@ -59,7 +60,7 @@ private slots:
         app.settle();
         QCOMPARE(app.listed().size(), 9);
         QVERIFY(app.window.isMaximized());
-        app.workspace.library.close(app.workspace.library.sets().front().id());
+        app.state.openSets.close(app.state.openSets.sets().front().id());
         QVERIFY(app.find<QDockWidget>("curves")->isHidden());
     }
 
@@ -88,23 +89,23 @@ private slots:
     {
         WindowFixture app;
         app.openPath(app.scratch.write(u"both.csv"_s, "confidence,is_ood\n0.9,0\n0.4,1\n"));
-        Library& library = app.workspace.library;
-        const std::array ids{library.sets().at(0).id(), library.sets().at(1).id()};
+        OpenSets& openSets = app.state.openSets;
+        const std::array ids{openSets.sets().at(0).id(), openSets.sets().at(1).id()};
         app.scratch.write(u"both.csv"_s, "confidence,is_ood\n0.9,0\n0.4,1\n0.3,1\n");
         for (const std::uint32_t id : {ids[0], ids[1], ids[0]}) {
-            library.resume(id);
+            openSets.resume(id);
         }
         app.settle();
-        QCOMPARE((std::array{library.sets().at(0).id(), library.sets().at(1).id()}), ids);
-        QCOMPARE(app.workspace.browse.analysis()->pooledOod.size(), 2U);
+        QCOMPARE((std::array{openSets.sets().at(0).id(), openSets.sets().at(1).id()}), ids);
+        QCOMPARE(app.state.browse.analysis()->pooledOod.size(), 2U);
 
         // The second card goes, perhaps while its menu or dialog is open.
         app.scratch.write(u"both.csv"_s, "confidence,is_ood\n0.9,0\n");
-        library.resume(ids[1]);
+        openSets.resume(ids[1]);
         app.settle();
-        library.locate(ids[1], app.scratch.path());
-        library.close(ids[1]);
-        QCOMPARE(library.sets().size(), 1U);
+        openSets.locate(ids[1], app.scratch.path());
+        openSets.close(ids[1]);
+        QCOMPARE(openSets.sets().size(), 1U);
     }
 
     void aTrainedModelOpensInANewWorkspace()
@@ -116,9 +117,9 @@ private slots:
         writeModel(home.path(u"new.safetensors"_s), trained);
         WindowFixture app(toyModel(), &home, {study});
         app.settle();
-        app.workspace.threshold.setTau(0.65);
-        app.workspace.models.openWithImages(home.path(u"new.safetensors"_s),
-                                            home.write(u"held.csv"_s, "path\nthings/red_thing/red40.png\n"));
+        app.state.threshold.setTau(0.65);
+        app.state.models.openWithImages(home.path(u"new.safetensors"_s),
+                                        home.write(u"held.csv"_s, "path\nthings/red_thing/red40.png\n"));
         QTRY_COMPARE(app.listed().size(), 1);
         app.window.close();
 
@@ -135,7 +136,7 @@ private slots:
         app.settle();
         QCOMPARE(saveTau(app, 0.6), QString());
         QCOMPARE(saveTau(app, 0.65), QString());
-        const QString path = app.workspace.engine.modelPath();
+        const QString path = app.state.runner.modelPath();
         writeModel(path, recalibratedToyModel());
         VERIFY_CONTAINS(saveTau(app, 0.8), u"has changed since it was opened");
         QVERIFY(readModel(path).recalibration);
@@ -149,18 +150,18 @@ private slots:
         WindowFixture second(toyModel(), &home, {study});
         first.settle();
         second.settle();
-        first.workspace.threshold.setTau(0.6);
-        QCOMPARE(first.workspace.keeper.flush(), QString());
-        second.workspace.browse.setBinning({.count = 7});
-        QCOMPARE(second.workspace.keeper.flush(), QString());
+        first.state.threshold.setTau(0.6);
+        QCOMPARE(first.state.keeper.flush(), QString());
+        second.state.browse.setBinning({.count = 7});
+        QCOMPARE(second.state.keeper.flush(), QString());
         QCOMPARE(readWorkspace(study).threshold.tau, 0.6);
         QCOMPARE(readWorkspace(study).binning.count, 7U);
 
-        second.workspace.threshold.setTau(0.8);
-        VERIFY_CONTAINS(second.workspace.keeper.flush(), u"another window has saved its own τ");
+        second.state.threshold.setTau(0.8);
+        VERIFY_CONTAINS(second.state.keeper.flush(), u"another window has saved its own τ");
         QCOMPARE(readWorkspace(study).threshold.tau, 0.6);
-        first.workspace.threshold.resetTau();
-        QCOMPARE(first.workspace.keeper.flush(), QString());
+        first.state.threshold.resetTau();
+        QCOMPARE(first.state.keeper.flush(), QString());
         QCOMPARE(readWorkspace(study).threshold.tau, std::nullopt);
     }
 
@@ -170,13 +171,13 @@ private slots:
         const QString study = writeStudy(home);
         WindowFixture app(toyModel(), &home, {study});
         app.settle();
-        QCOMPARE(app.workspace.keeper.flush(), QString());
+        QCOMPARE(app.state.keeper.flush(), QString());
         home.write(u"study.apnspace"_s, R"({"format_version": 99})");
-        app.workspace.threshold.setTau(0.6);
-        VERIFY_CONTAINS(app.workspace.keeper.flush(), u"newer than this program");
+        app.state.threshold.setTau(0.6);
+        VERIFY_CONTAINS(app.state.keeper.flush(), u"newer than this program");
         QCOMPARE(bytesOf(study), R"({"format_version": 99})");
     }
 };
 
-QTEST_MAIN(TestKeptWorkspace)
+APN_TEST(TestKeptWorkspace, QApplication)
 #include "test_kept_workspace.moc"

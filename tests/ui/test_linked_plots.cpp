@@ -1,15 +1,16 @@
-#include "core/pipeline/models/model_file.h"
+#include "core/model_files/model_file.h"
+#include "tests/support/test_main.h"
 #include "tests/support/toy_dataset.h"
-#include "tests/ui/window_fixture.h"
-#include "ui/figures/cdf_plot.h"
-#include "ui/figures/curve_plot.h"
-#include "ui/figures/reliability_plot.h"
-#include "ui/state/class_table_model.h"
-#include "ui/state/metrics_table_model.h"
-#include "ui/widgets/error_rates.h"
+#include "tests/support/window_fixture.h"
+#include "ui/plots/cdf_plot.h"
+#include "ui/plots/curve_plot.h"
+#include "ui/plots/reliability_plot.h"
+#include "ui/state/browse/class_table_model.h"
+#include "ui/state/browse/metrics_table_model.h"
+#include "ui/widgets/analysis/error_rates.h"
 
 #include <QAbstractItemModelTester>
-#include <QTest>
+#include <QApplication>
 
 using namespace apn;
 using namespace apn::test;
@@ -64,12 +65,12 @@ private slots:
         QCOMPARE(app.listed().size(), 4);                     // and not the wall that has such a confidence
         QCOMPARE(plot->series().at(0).reliability.count, 8U); // the diagram stays whole
 
-        app.workspace.selection.pick(2);
+        app.state.selection.pick(2);
         app.settle();
-        QCOMPARE(app.workspace.attributeName(
-                     app.workspace.heatmaps.scene().value_or(HeatmapScene()).top.at(0).attribute),
+        QCOMPARE(app.state.runner.attributeName(
+                     app.state.heatmaps.scene().value_or(HeatmapScene()).top.at(0).attribute),
                  u"Patch color: blue");
-        QCOMPARE(plot->markedImage(), app.workspace.browse.listing().at(2).confidence);
+        QCOMPARE(plot->markedImage(), app.state.browse.listing().at(2).unitScore);
         QCOMPARE(app.find<CdfPlot>()->markedImage(), plot->markedImage());
     }
 
@@ -98,7 +99,7 @@ private slots:
         app.settle();
         QCOMPARE(app.listed(),
                  (QStringList{u"plain/green30.png"_s, u"red_thing/red28.png"_s, u"Green Thing/red24.png"_s}));
-        QCOMPARE(app.workspace.threshold.tau(), 0.7);
+        QCOMPARE(app.state.threshold.tau(), 0.7);
         QCOMPARE(app.find<ErrorRates>()->rows().at(1), (QStringList{u"walls"_s, u"1"_s, u"2"_s, u"33.3%"_s}));
     }
 
@@ -127,8 +128,8 @@ private slots:
         auto* model = app.find<MetricsTableModel>();
         const QAbstractItemModelTester tester(model);
         raise(app, "metrics");
-        QTRY_VERIFY(app.workspace.metrics.isComplete());
-        const Measurements values = app.workspace.metrics.measurements();
+        QTRY_VERIFY(app.state.metrics.isComplete());
+        const Measurements values = app.state.metrics.measurements();
         for (int metric = 0; metric <= static_cast<int>(Metric::BalancedDetectionAccuracy); ++metric) {
             const auto isIt = [&](const auto& entry) {
                 return static_cast<int>(entry.first.metric) == metric && entry.second.interval;
@@ -139,7 +140,7 @@ private slots:
         QCOMPARE(model->index(1, MetricsTableModel::ValueColumn).data(), u"62.5%"_s);
         VERIFY_CONTAINS(model->index(1, 0).data(Qt::ToolTipRole).toString(),
                         u"whose predicted class is right");
-        app.workspace.threshold.setTau(0.8);
+        app.state.threshold.setTau(0.8);
         VERIFY_CONTAINS(model->asText(), u"things, n = 8\tRejected at τ\t0.375000");
     }
 
@@ -164,9 +165,9 @@ private slots:
         app.openPath(writeThings(app.scratch) + u"/red_thing");
         QCOMPARE(app.find<ReliabilityPlot>()->summary(), QString());
         raise(app, "metrics");
-        QTRY_VERIFY(app.workspace.metrics.isComplete());
+        QTRY_VERIFY(app.state.metrics.isComplete());
         VERIFY_CONTAINS(app.text("metricConventions"), u"These images have no labels");
-        QVERIFY(!app.workspace.metrics.measurements().contains({.metric = Metric::Accuracy}));
+        QVERIFY(!app.state.metrics.measurements().contains({.metric = Metric::Accuracy}));
     }
 
     void theMetricsSayHowManyImagesHaveLabels()
@@ -175,39 +176,39 @@ private slots:
         app.openPath(
             app.scratch.write(u"some.csv"_s, "confidence,true_label,pred_label\n0.9,a,a\n0.8,a,b\n0.7,,b\n"));
         raise(app, "metrics");
-        QTRY_VERIFY(app.workspace.metrics.isComplete());
+        QTRY_VERIFY(app.state.metrics.isComplete());
         QCOMPARE(app.find<MetricsTableModel>()->index(0, 0).data().toString(), u"some, n = 3 (2 labelled)");
     }
 
     void presetsSayWhatTheyWereFittedOnAndCanBeSaved()
     {
         Browsing app;
-        app.action(u"Reject 5% of In-Distribution"_s)->trigger();
-        VERIFY_CONTAINS(app.workspace.tasks.message(),
+        app.action(u"Reject 5% of In-Distribution Images"_s)->trigger();
+        VERIFY_CONTAINS(app.state.tasks.message(),
                         u"needs at least 19 in-distribution images, and 8 are shown");
 
-        app.workspace.browse.narrow(&Filter::familiarity, FamiliarityChoice::Seen);
+        app.state.browse.narrow(&Filter::familiarity, FamiliarityChoice::Seen);
         app.settle();
         app.action(u"Best Balanced Accuracy"_s)->trigger();
         app.settle();
-        const double tau = app.workspace.threshold.tau().value_or(0);
+        const double tau = app.state.threshold.tau().value_or(0);
         VERIFY_CLOSE(tau, (0.5 + 0.756) / 2, 1e-3);
         VERIFY_CONTAINS(app.text("tauOrigin"), u"fitted on all of the images shown");
-        app.workspace.browse.setFilter({});
+        app.state.browse.setFilter({});
         app.settle();
         VERIFY_CONTAINS(app.text("tauOrigin"), u"fitted on 7 of the images shown");
-        app.workspace.browse.narrow(&Filter::familiarity, FamiliarityChoice::Unseen);
+        app.state.browse.narrow(&Filter::familiarity, FamiliarityChoice::Unseen);
         app.settle();
         VERIFY_CONTAINS(app.text("tauOrigin"), u"none of which is shown");
 
         app.action(u"Save τ to the Model…"_s)->trigger();
         app.chooseInDialog(app.scratch.path(u"tuned.safetensors"_s));
-        QTRY_COMPARE(app.workspace.threshold.defaultTau(), tau);
-        const Calibration saved =
-            readModel(app.scratch.path(u"tuned.safetensors"_s)).calibration.value_or(Calibration());
+        QTRY_COMPARE(app.state.threshold.defaultTau(), tau);
+        const ThresholdData saved =
+            readModel(app.scratch.path(u"tuned.safetensors"_s)).calibration.value_or(ThresholdData());
         QCOMPARE(saved.tau, tau);
         QCOMPARE(saved.origin, "best balanced accuracy on 7 images of things (seen classes)");
-        QVERIFY(!app.workspace.library.isForeign());
+        QVERIFY(!app.state.openSets.isForeign());
     }
 
     void anotherClassifiersTableHasItsOwnTau()
@@ -218,19 +219,19 @@ private slots:
             app.scratch.write(u"other.csv"_s, "confidence,correct,is_ood\n0.99,1,0\n0.95,0,0\n0.3,,1\n"));
         QCOMPARE(app.find<ReliabilityPlot>()->series().at(0).reliability.count, 2U);
         QCOMPARE(app.find<CdfPlot>()->graphCount(), 2);
-        QCOMPARE(app.workspace.threshold.tau(), std::nullopt);
-        app.workspace.threshold.setTau(0.97);
+        QCOMPARE(app.state.threshold.tau(), std::nullopt);
+        app.state.threshold.setTau(0.97);
         VERIFY_CONTAINS(app.text("verdict"), u"In distribution"); // 0.908 against the model's own τ
 
         app.openPath(writeThings(app.scratch));
-        VERIFY_CONTAINS(app.workspace.library.sets().back().problem, u"from another classifier");
-        app.workspace.library.close(app.workspace.library.sets().front().id());
-        app.workspace.library.resume(app.workspace.library.sets().front().id());
+        VERIFY_CONTAINS(app.state.openSets.sets().back().problem, u"from another classifier");
+        app.state.openSets.close(app.state.openSets.sets().front().id());
+        app.state.openSets.resume(app.state.openSets.sets().front().id());
         app.settle();
         QCOMPARE(app.listed().size(), 9);
-        QCOMPARE(app.workspace.threshold.tau(), 0.7);
+        QCOMPARE(app.state.threshold.tau(), 0.7);
     }
 };
 
-QTEST_MAIN(TestLinkedPlots)
+APN_TEST(TestLinkedPlots, QApplication)
 #include "test_linked_plots.moc"

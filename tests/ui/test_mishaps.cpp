@@ -1,26 +1,24 @@
 // What happens under an open window, and closing it in the middle of a job. test_first_start.cpp has the
 // backbone's download.
 
-#include "core/pipeline/checkpoints/checkpoint_import.h"
-#include "core/pipeline/files/file_io.h"
-#include "core/pipeline/models/model_file.h"
-#include "core/pipeline/models/safetensors.h"
-#include "core/pipeline/runs/run_file.h"
-#include "tests/app/program.h"
+#include "core/files/file_io.h"
+#include "core/model_files/model_file.h"
+#include "core/runs/run_file.h"
+#include "core/training/checkpoint_import.h"
+#include "core/weights/safetensors.h"
 #include "tests/support/fake_archive_server.h"
 #include "tests/support/held_file.h"
+#include "tests/support/program.h"
+#include "tests/support/test_main.h"
 #include "tests/support/toy_dataset.h"
-#include "tests/ui/window_fixture.h"
-#include "ui/widgets/comparison_dialog.h"
-#include "ui/widgets/training_wizard.h"
+#include "tests/support/window_fixture.h"
+#include "ui/widgets/models/training_wizard.h"
 
 #include <QAbstractButton>
+#include <QApplication>
 #include <QDir>
 #include <QLineEdit>
 #include <QMessageBox>
-#include <QTest>
-
-#include <thread>
 
 using namespace apn;
 using namespace apn::test;
@@ -30,7 +28,7 @@ namespace {
 
 QString cachedRun(const WindowFixture& app)
 {
-    return app.workspace.library.sets().front().source.runPath;
+    return app.state.openSets.sets().front().source.runPath;
 }
 
 /// Opens the wizard, and starts to train on the user's colours into own.safetensors.
@@ -62,12 +60,12 @@ private slots:
         app.openPath(things);
         const QStringList listed = app.listed();
         QVERIFY(QDir(things).removeRecursively());
-        app.workspace.step(1);
+        app.state.step(1);
         app.settle();
-        VERIFY_CONTAINS(app.workspace.inspector.problem(), u"there is no such file");
+        VERIFY_CONTAINS(app.state.inspector.problem(), u"there is no such file");
         QCOMPARE(app.listed(), listed);
 
-        app.workspace.library.resume(app.workspace.library.sets().front().id());
+        app.state.openSets.resume(app.state.openSets.sets().front().id());
         app.settle();
         VERIFY_CONTAINS(app.text("setDetails"), u"there is no such");
         QCOMPARE(RunFile(cachedRun(app), RunFile::Mode::Read).images().size(), 9U);
@@ -77,8 +75,9 @@ private slots:
     {
         WindowFixture app;
         const QString own = writeOwnDataset(app.scratch);
-        const Library& library = app.workspace.library;
-        connect(&library, &Library::setOpened, this, [&] { QDir(own).rename(u"yellow"_s, u"../yellow"_s); });
+        const OpenSets& openSets = app.state.openSets;
+        connect(&openSets, &OpenSets::setOpened, this,
+                [&] { QDir(own).rename(u"yellow"_s, u"../yellow"_s); });
         app.openPath(own);
         const auto unreadable = [&] {
             return std::ranges::count_if(RunFile(cachedRun(app), RunFile::Mode::Read).images(),
@@ -86,7 +85,7 @@ private slots:
         };
         QCOMPARE(unreadable(), 25);
         QVERIFY(QDir(own).rename(u"../yellow"_s, u"yellow"_s));
-        app.workspace.library.resume(library.sets().front().id());
+        app.state.openSets.resume(openSets.sets().front().id());
         app.settle();
         QCOMPARE(unreadable(), 0);
     }
@@ -96,10 +95,10 @@ private slots:
         WindowFixture app;
         const QString run = app.scratch.path(u"test.apnrun"_s);
         runProgram({u"score"_s, writeToyDataset(app.scratch), u"-o"_s, run, u"--model"_s,
-                    app.workspace.engine.modelPath()});
+                    app.state.runner.modelPath()});
         QVERIFY(QFile::remove(toyImage(app.scratch, u"001.Red/29.png"_s)));
         app.openPath(run);
-        app.workspace.library.resume(app.workspace.library.sets().front().id());
+        app.state.openSets.resume(app.state.openSets.sets().front().id());
         app.settle();
         QCOMPARE(RunFile(run, RunFile::Mode::Read).images().size(), 54U);
     }
@@ -108,29 +107,29 @@ private slots:
     {
         WindowFixture app;
         app.openPath(app.scratch.write(u"both.csv"_s, "confidence,is_ood\n0.9,0\n0.2,1\n"));
-        Library& library = app.workspace.library;
-        library.resume(library.sets().front().id());
-        library.close(library.sets().back().id());
+        OpenSets& openSets = app.state.openSets;
+        openSets.resume(openSets.sets().front().id());
+        openSets.close(openSets.sets().back().id());
         app.openPath(writeThings(app.scratch));
-        QCOMPARE(library.sets().size(), 1U);
+        QCOMPARE(openSets.sets().size(), 1U);
     }
 
     void aDeletedModelWorksOnAndCanBeSavedAgain()
     {
         WindowFixture app;
         app.settle();
-        const QString model = app.workspace.engine.modelPath();
+        const QString model = app.state.runner.modelPath();
         QVERIFY(QFile::remove(model));
         app.open(u"red.png"_s, plantedImage(red));
         VERIFY_CONTAINS(app.text("headline"), u"Red thing");
         app.openPath(writeThings(app.scratch));
-        QCOMPARE(app.workspace.browse.analysis()->all.size(), 8U);
-        app.workspace.exports.writeReport(app.scratch.path(u"report"_s));
+        QCOMPARE(app.state.browse.analysis()->all.size(), 8U);
+        app.state.exports.writeReport(app.scratch.path(u"report"_s));
         app.settle();
         QVERIFY2(QFile::exists(app.scratch.path(u"report/index.html"_s)),
-                 qPrintable(app.workspace.tasks.message()));
-        app.workspace.threshold.setTau(0.75);
-        app.workspace.threshold.saveToModel(model, [](const QString&) {});
+                 qPrintable(app.state.tasks.message()));
+        app.state.threshold.setTau(0.75);
+        app.state.threshold.saveToModel(model, [](const QString&) {});
         QTRY_VERIFY(QFile::exists(model));
         QCOMPARE(readModel(model).heads, toyModel().heads);
     }
@@ -149,17 +148,17 @@ private slots:
         const QString things = writeThings(app.scratch);
         app.openPath(things);
         const QString run = cachedRun(app);
-        app.workspace.library.close(app.workspace.library.sets().front().id());
+        app.state.openSets.close(app.state.openSets.sets().front().id());
         QByteArray bytes = bytesOf(run);
         std::ranges::fill(std::span(bytes).subspan(from), 'x');
         writeFile(run, bytes);
         app.openPath(things);
-        VERIFY_CONTAINS(app.workspace.tasks.message(), u"the cached scores were damaged");
-        QCOMPARE(app.workspace.browse.analysis()->all.size(), 8U);
+        VERIFY_CONTAINS(app.state.tasks.message(), u"the cached scores were damaged");
+        QCOMPARE(app.state.browse.analysis()->all.size(), 8U);
 
         const QString own = app.scratch.write(u"own.apnrun"_s, bytes);
         app.openPath(own);
-        QCOMPARE(app.workspace.library.sets().back().status, OpenSet::Status::Failed);
+        QCOMPARE(app.state.openSets.sets().back().status, OpenSet::Status::Failed);
         QVERIFY(bytesOf(own) == bytes);
     }
 
@@ -167,16 +166,16 @@ private slots:
     {
         WindowFixture app;
         app.openPath(writeThings(app.scratch));
-        const std::uint32_t id = app.workspace.library.sets().front().id();
+        const std::uint32_t id = app.state.openSets.sets().front().id();
         {
             const RunFile other(cachedRun(app), RunFile::Mode::Write);
-            app.workspace.library.resume(id);
+            app.state.openSets.resume(id);
             app.settle();
             VERIFY_CONTAINS(app.text("setDetails"), u"another process is scoring into this run");
         }
-        app.workspace.library.resume(id);
+        app.state.openSets.resume(id);
         app.settle();
-        QCOMPARE(app.workspace.library.find(id)->status, OpenSet::Status::Idle);
+        QCOMPARE(app.state.openSets.find(id)->status, OpenSet::Status::Idle);
     }
 
     void aWorkspaceThatCannotBeSavedHoldsTheWindowOpen()
@@ -200,16 +199,16 @@ private slots:
             WindowFixture app(toyModel(), &home);
             const QString dataset = writeToyDataset(home);
             const HeldFile held(toyImage(home, u"002.Green/10.png"_s));
-            app.workspace.open({dataset});
+            app.state.open({dataset});
             held.awaitReader();
             run = cachedRun(app);
-            QVERIFY(app.workspace.library.isBusy() && app.window.close());
+            QVERIFY(app.state.openSets.isBusy() && app.window.close());
         }
         const std::vector<ScoredImage> kept = RunFile(run, RunFile::Mode::Write).images();
         QVERIFY(!kept.empty());
         WindowFixture app(toyModel(), &home);
         app.settle();
-        QCOMPARE(app.workspace.library.sets().front().source.set.size(), 180U);
+        QCOMPARE(app.state.openSets.sets().front().source.set.size(), 180U);
         QCOMPARE(RunFile(run, RunFile::Mode::Read).images().front().id, kept.front().id);
     }
 
@@ -219,19 +218,15 @@ private slots:
         writeOwnDataset(home);
         home.write(u"net.safetensors"_s, serializeSafetensors({.tensors = colourBackbone()}));
         HeldFile held(home.path(u"own/magenta/10.png"_s));
-        std::jthread releasing;
+        std::optional<std::stop_callback<std::function<void()>>> onStop;
         {
             WindowFixture app(toyModel(), &home);
-            startTraining(app, home);
+            const TrainingSession& session = startTraining(app, home);
             held.awaitReader();
-            QVERIFY(app.window.close());
             // The window's end stops the training, and then waits for the images in progress.
-            releasing = std::jthread([&held] {
-                std::this_thread::sleep_for(std::chrono::seconds(1));
-                held.release();
-            });
+            onStop.emplace(session.stopToken(), [&held] { held.release(); });
+            QVERIFY(app.window.close());
         }
-        releasing.join();
         QVERIFY(!QFile::exists(home.path(u"own.safetensors"_s)));
         WindowFixture app(toyModel(), &home);
         const TrainingSession& session = startTraining(app, home);
@@ -263,19 +258,19 @@ private slots:
             model.classes.gamma = 0.3;
             WindowFixture app(model, &home);
             app.openPath(writeThings(home));
-            Workspace& workspace = app.workspace;
+            AppState& state = app.state;
             const std::map<QString, std::function<void()>> jobs{
                 {u"import"_s,
                  [&] {
-                     workspace.models.import({.checkpoint = home.path(u"theirs.safetensors"_s),
-                                              .dataset = own,
-                                              .pooling = Pooling::Maximum,
-                                              .gamma = 0},
-                                             imported);
+                     state.models.import({.checkpoint = home.path(u"theirs.safetensors"_s),
+                                          .dataset = own,
+                                          .pooling = Pooling::Maximum,
+                                          .gamma = 0},
+                                         imported);
                  }},
-                {u"download"_s, [&] { workspace.download(server.archive, home.path()); }},
-                {u"report"_s, [&] { workspace.exports.writeReport(home.path(u"report"_s)); }},
-                {u"comparison"_s, [&] { (new ComparisonDialog(workspace, other, &app.window))->show(); }},
+                {u"download"_s, [&] { state.download(server.archive, home.path()); }},
+                {u"report"_s, [&] { state.exports.writeReport(home.path(u"report"_s)); }},
+                {u"comparison"_s, [&] { app.compareWith(other); }},
                 {u"export"_s, [&] { app.action(u"Gallery…"_s)->trigger(); }},
                 {u"new class"_s, [&] { app.action(u"Describe a New Class…"_s)->trigger(); }},
                 {u"model card"_s, [&] { app.action(u"Model Cards…"_s)->trigger(); }},
@@ -284,7 +279,7 @@ private slots:
                      app.action(u"Prototypes"_s)->trigger();
                      app.action(u"Prototypes"_s)->trigger();
                  }},
-                {u"switch"_s, [&] { workspace.models.open(other); }}};
+                {u"switch"_s, [&] { state.models.open(other); }}};
             jobs.at(job)();
             QCoreApplication::processEvents();
             QVERIFY(app.window.close());
@@ -292,10 +287,10 @@ private slots:
         QVERIFY(!QFile::exists(imported) || readModel(imported).classes.names.size() == 6);
         WindowFixture app(toyModel(), &home);
         app.settle();
-        QCOMPARE(app.workspace.tasks.message(), QString());
-        QCOMPARE(app.workspace.browse.analysis()->all.size(), 8U);
+        QCOMPARE(app.state.tasks.message(), QString());
+        QCOMPARE(app.state.browse.analysis()->all.size(), 8U);
     }
 };
 
-QTEST_MAIN(TestMishaps)
+APN_TEST(TestMishaps, QApplication)
 #include "test_mishaps.moc"

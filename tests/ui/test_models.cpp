@@ -1,18 +1,20 @@
-#include "core/pipeline/files/file_io.h"
-#include "core/pipeline/models/model_file.h"
-#include "core/pipeline/models/safetensors.h"
-#include "tests/app/program.h"
+#include "core/files/file_io.h"
+#include "core/model_files/model_file.h"
+#include "core/weights/safetensors.h"
 #include "tests/support/held_file.h"
+#include "tests/support/program.h"
+#include "tests/support/test_main.h"
 #include "tests/support/toy_dataset.h"
-#include "tests/ui/window_fixture.h"
-#include "ui/widgets/banner.h"
-#include "ui/widgets/class_dialog.h"
-#include "ui/widgets/comparison_dialog.h"
-#include "ui/widgets/drawing_view.h"
-#include "ui/widgets/import_dialog.h"
-#include "ui/widgets/training_wizard.h"
+#include "tests/support/window_fixture.h"
+#include "ui/widgets/common/banner.h"
+#include "ui/widgets/common/drawing_view.h"
+#include "ui/widgets/models/class_dialog.h"
+#include "ui/widgets/models/comparison_dialog.h"
+#include "ui/widgets/models/import_dialog.h"
+#include "ui/widgets/models/training_wizard.h"
 
 #include <QAbstractItemModelTester>
+#include <QApplication>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QDialogButtonBox>
@@ -23,7 +25,6 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QTableView>
-#include <QTest>
 #include <QTextBrowser>
 
 using namespace apn;
@@ -42,20 +43,20 @@ QString writeOtherModel(const Scratch& scratch)
     model.heads = {.prototypes = directions, .classWeights = directions};
     model.classes.attributes = {.rows = 3, .columns = 3, .values = {0, 0, 1, 0, 1, 0, 1, 0, 0}};
     model.classes.gamma = 1;
-    model.calibration = Calibration{.tau = 0.6};
+    model.calibration = ThresholdData{.tau = 0.6};
     writeModel(scratch.path(u"other.safetensors"_s), model);
     return scratch.path(u"other.safetensors"_s);
 }
 
 void awaitModel(WindowFixture& app, const QString& path)
 {
-    QTRY_COMPARE(app.workspace.engine.modelPath(), path);
+    QTRY_COMPARE(app.state.runner.modelPath(), path);
     app.settle();
 }
 
 void use(WindowFixture& app, const QString& path)
 {
-    app.workspace.open({path});
+    app.state.open({path});
     awaitModel(app, path);
 }
 
@@ -78,23 +79,23 @@ private slots:
     void aSwitchExplainsAndScoresAgainAndKeepsEachModelsTau()
     {
         WindowFixture app;
-        const QString first = app.workspace.engine.modelPath();
+        const QString first = app.state.runner.modelPath();
         app.openPath(writeThings(app.scratch));
-        QCOMPARE(app.workspace.threshold.fitFalseRejection(0.25), QString());
-        const std::optional<double> fitted = app.workspace.threshold.tau();
-        app.workspace.heatmaps.selectAttribute(Awkward);
+        QCOMPARE(app.state.threshold.fitFalseRejection(0.25), QString());
+        const std::optional<double> fitted = app.state.threshold.tau();
+        app.state.heatmaps.selectAttribute(Awkward);
 
         use(app, writeOtherModel(app.scratch));
         QCOMPARE(app.find<QTableView>("attributeTable")->model()->rowCount(), 3);
         VERIFY_CONTAINS(app.text("headline"), u"Blue thing");
-        QCOMPARE(app.workspace.threshold.tau(), 0.6);
-        QCOMPARE(app.workspace.browse.analysis()->all.reliability().accuracy, 1.0 / 8);
+        QCOMPARE(app.state.threshold.tau(), 0.6);
+        QCOMPARE(app.state.browse.analysis()->all.reliability().accuracy, 1.0 / 8);
 
         use(app, first);
-        QCOMPARE(app.workspace.browse.analysis()->all.reliability().accuracy, 5.0 / 8);
-        QCOMPARE(app.workspace.threshold.tau(), fitted);
+        QCOMPARE(app.state.browse.analysis()->all.reliability().accuracy, 5.0 / 8);
+        QCOMPARE(app.state.threshold.tau(), fitted);
         VERIFY_CONTAINS(app.text("tauOrigin"), u"fitted on all of the images shown");
-        QCOMPARE(app.workspace.models.paths(),
+        QCOMPARE(app.state.models.paths(),
                  (QStringList{defaultModelPath(), first, app.scratch.path(u"other.safetensors"_s)}));
     }
 
@@ -102,19 +103,19 @@ private slots:
     {
         WindowFixture app;
         app.settle();
-        const QString first = app.workspace.engine.modelPath();
+        const QString first = app.state.runner.modelPath();
         const QString dataset = writeToyDataset(app.scratch);
         HeldFile held(toyImage(app.scratch, u"001.Red/20.png"_s));
-        app.workspace.open({dataset});
+        app.state.open({dataset});
         held.awaitReader();
-        connect(&app.workspace.engine, &Engine::modelRead, this, [&held] { held.release(); });
+        connect(&app.state.runner, &ModelRunner::modelRead, this, [&held] { held.release(); });
         for (const QString& model : {writeOtherModel(app.scratch), first}) {
             use(app, model);
-            const Catalogue& catalogue = *app.workspace.browse.listing().catalogue;
-            QCOMPARE(catalogue.sets.front().size(), 180U);
-            for (const Entry& entry : catalogue.entries) {
+            const RankedImages& ranking = *app.state.browse.listing().ranking;
+            QCOMPARE(ranking.sets.front().size(), 180U);
+            for (const RankedRow& entry : ranking.rows) {
                 if (entry.set == 0 && entry.image->name.starts_with("001.Red")) {
-                    QVERIFY(catalogue.attributes[entry.topAttribute].ends_with("red"));
+                    QVERIFY(ranking.attributes[entry.topAttribute].ends_with("red"));
                 }
             }
         }
@@ -124,13 +125,13 @@ private slots:
     {
         WindowFixture app;
         const QString run = app.scratch.path(u"things.apnrun"_s);
-        runProgram({u"score"_s, writeThings(app.scratch), u"-o"_s, run, u"--model"_s,
-                    app.workspace.engine.modelPath()});
+        runProgram(
+            {u"score"_s, writeThings(app.scratch), u"-o"_s, run, u"--model"_s, app.state.runner.modelPath()});
         const QByteArray before = readFile(run, 1 << 24);
         app.openPath(run);
         use(app, writeOtherModel(app.scratch));
-        QVERIFY(!app.workspace.library.isForeign());
-        QCOMPARE(app.workspace.browse.analysis()->all.reliability().accuracy, 1.0 / 8);
+        QVERIFY(!app.state.openSets.isForeign());
+        QCOMPARE(app.state.browse.analysis()->all.reliability().accuracy, 1.0 / 8);
         QVERIFY(readFile(run, 1 << 24) == before);
     }
 
@@ -140,17 +141,17 @@ private slots:
         stranger.classes.names = {"a", "b", "c"};
         WindowFixture app(stranger);
         app.openPath(writeThings(app.scratch));
-        QVERIFY(app.workspace.library.sets().front().source.set.ood);
+        QVERIFY(app.state.openSets.sets().front().source.set.ood);
         use(app, writeOtherModel(app.scratch));
-        QVERIFY(!app.workspace.library.sets().front().source.set.ood);
+        QVERIFY(!app.state.openSets.sets().front().source.set.ood);
     }
 
     void aBadModelLeavesThePresentOne()
     {
         WindowFixture app;
         app.open(u"red.png"_s, plantedImage(red));
-        app.workspace.models.open(app.scratch.path(u"absent.safetensors"_s));
-        QTRY_VERIFY(app.workspace.tasks.message().contains(u"no such file"));
+        app.state.models.open(app.scratch.path(u"absent.safetensors"_s));
+        QTRY_VERIFY(app.state.tasks.message().contains(u"no such file"));
         VERIFY_CONTAINS(app.text("headline"), u"Red thing");
     }
 
@@ -158,11 +159,11 @@ private slots:
     {
         WindowFixture app;
         app.open(u"red.png"_s, plantedImage(red));
-        QCOMPARE(app.workspace.threshold.fitFalseRejection(0.2), QString());
+        QCOMPARE(app.state.threshold.fitFalseRejection(0.2), QString());
         app.openPath(app.scratch.write(u"theirs.csv"_s, "path,confidence,correct\nred.png,0.9,1\n"));
-        QVERIFY(!app.workspace.threshold.tau() && app.workspace.threshold.modelTau() == 0.735);
-        QVERIFY(!app.workspace.selection.currentPosition()); // the user's own photograph stays
-        app.workspace.library.close(app.workspace.library.sets().front().id());
+        QVERIFY(!app.state.threshold.tau() && app.state.threshold.modelTau() == 0.735);
+        QVERIFY(!app.state.selection.currentPosition()); // the user's own photograph stays
+        app.state.openSets.close(app.state.openSets.sets().front().id());
         app.settle();
         VERIFY_CONTAINS(app.text("tauOrigin"), u"fitted on all of the images shown");
     }
@@ -185,8 +186,7 @@ private slots:
         WindowFixture app;
         app.openPath(writeThings(app.scratch));
         app.openPath(writeWalls(app.scratch));
-        ComparisonDialog dialog(app.workspace, writeOtherModel(app.scratch), &app.window);
-        dialog.show();
+        const ComparisonDialog& dialog = *app.compareWith(writeOtherModel(app.scratch));
         const QAbstractItemModelTester tester(app.find<QTableView>("disagreements")->model());
         QTRY_VERIFY(!dialog.draft().isBusy());
         QCOMPARE(dialog.draft().problem(), QString());
@@ -200,7 +200,7 @@ private slots:
                  u"red40.png|Red thing|Red thing (right)|0.908|accepted|Blue thing (wrong)|0.908|accepted");
         images->selectRow(1);
         app.settle();
-        QCOMPARE(app.workspace.inspector.current().title, u"green36.png");
+        QCOMPARE(app.state.inspector.current().title, u"green36.png");
     }
 
     void theCommandsCompareToo()
@@ -225,7 +225,7 @@ private slots:
     {
         WindowFixture app;
         app.open(u"yellow.png"_s, plantedImage(red | green));
-        const QString first = app.workspace.engine.modelPath();
+        const QString first = app.state.runner.modelPath();
         app.action(u"Describe a New Class…"_s)->trigger();
         ClassDraft& draft = app.find<ClassDialog>()->draft();
         const QAbstractItemModelTester tester(&draft);
@@ -256,7 +256,7 @@ private slots:
     {
         WindowFixture app;
         app.open(u"red.png"_s, plantedImage(red));
-        ClassDraft draft(app.workspace);
+        ClassDraft draft(app.state.runner, app.state.inspector);
         draft.startFromExamples({app.scratch.write(u"a.png"_s, plantedImage(red | green)),
                                  app.scratch.write(u"bad.png"_s, "no")});
         QTRY_VERIFY(!draft.isBusy());
@@ -270,7 +270,7 @@ private slots:
     {
         WindowFixture app;
         app.open(u"red.png"_s, plantedImage(red));
-        app.workspace.open(
+        app.state.open(
             {app.scratch.write(u"theirs.safetensors"_s, serializeSafetensors({.tensors = toyCheckpoint()}))});
         QTRY_VERIFY(app.window.findChild<ImportDialog*>() != nullptr);
         QPushButton* start =
@@ -281,10 +281,10 @@ private slots:
         app.find<QDoubleSpinBox>("importGamma")->setValue(0);
         start->click();
         awaitModel(app, app.scratch.path(u"theirs-apn.safetensors"_s));
-        QCOMPARE(app.workspace.engine.model()->classes.names.size(), 6U);
+        QCOMPARE(app.state.runner.model()->classes.names.size(), 6U);
         VERIFY_CONTAINS(app.text("headline"), u"Red");
-        QVERIFY(app.workspace.threshold.tau().has_value());
-        QCOMPARE(app.workspace.browse.analysis()->inName, "held-out");
+        QVERIFY(app.state.threshold.tau().has_value());
+        QCOMPARE(app.state.browse.analysis()->inName, "held-out");
     }
 
     void theWizardTrainsResumesAndOpensTheHeldOutImages()
@@ -323,7 +323,7 @@ private slots:
 
         wizard->back();
         QTRY_VERIFY(next->isEnabled());
-        VERIFY_CONTAINS(findings(), u"goes on from where it stopped");
+        VERIFY_CONTAINS(findings(), u"will resume where it stopped");
         app.find<QSpinBox>("trainSeed")->setValue(1);
         QTRY_VERIFY(findings().contains(u"of other data or options"));
         QVERIFY(!next->isEnabled());
@@ -338,12 +338,12 @@ private slots:
             session.points(), [](const CurvePoint& point) { return point.validationLoss.has_value(); }));
         wizard->button(QWizard::FinishButton)->click();
         awaitModel(app, output);
-        QCOMPARE(app.workspace.library.sets().size(), 1U);
-        QCOMPARE(app.workspace.browse.analysis()->all.size(), 15U);
-        QCOMPARE(app.workspace.browse.analysis()->leftOut.all(), 0U);
-        VERIFY_CONTAINS(app.workspace.inspector.current().path, u"own/");
+        QCOMPARE(app.state.openSets.sets().size(), 1U);
+        QCOMPARE(app.state.browse.analysis()->all.size(), 15U);
+        QCOMPARE(app.state.browse.analysis()->leftOut.all(), 0U);
+        VERIFY_CONTAINS(app.state.inspector.current().path, u"own/");
     }
 };
 
-QTEST_MAIN(TestModels)
+APN_TEST(TestModels, QApplication)
 #include "test_models.moc"

@@ -1,7 +1,8 @@
-#include "tests/ui/window_fixture.h"
-#include "ui/figures/photo.h"
-#include "ui/state/samples.h"
-#include "ui/widgets/banner.h"
+#include "tests/support/test_main.h"
+#include "tests/support/window_fixture.h"
+#include "ui/drawing/photo.h"
+#include "ui/state/common/samples.h"
+#include "ui/widgets/common/banner.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -10,7 +11,6 @@
 #include <QMimeData>
 #include <QPushButton>
 #include <QSignalSpy>
-#include <QTest>
 
 using namespace apn;
 using namespace apn::test;
@@ -24,19 +24,19 @@ private slots:
     void startsOnAnExplainedSample()
     {
         WindowFixture app;
-        app.workspace.open(QStringList());
+        app.state.open(QStringList());
         app.settle();
         QCOMPARE(app.window.windowTitle(), u"Sample: horned lark – APN Scope");
-        QVERIFY(app.workspace.inspector.current().explanation);
+        QVERIFY(app.state.inspector.current().explanation);
         VERIFY_CONTAINS(app.text("modelAndDevice"), u"Model: Toy · ResNet-18 on CPU");
         for (const Sample& sample : samples()) {
-            QCOMPARE(app.workspace.inspector.current().path, sample.path);
+            QCOMPARE(app.state.inspector.current().path, sample.path);
             QVERIFY(!sample.credit.isEmpty());
             app.press(Qt::Key_Right);
             app.settle();
         }
         QCOMPARE(app.text("position"), u"8 of 8");
-        QVERIFY(app.workspace.recentFiles.paths().isEmpty());
+        QVERIFY(app.state.recentFiles.paths().isEmpty());
     }
 
     void opensByDialogAndFromTheRecentFiles()
@@ -85,7 +85,7 @@ private slots:
         QApplication::clipboard()->setImage(toQImage(plantedImage(green)));
         paste();
         QCOMPARE(app.text("imageTitle"), u"Pasted image");
-        QCOMPARE(app.workspace.inspector.current().photo.pixels(), plantedImage(green));
+        QCOMPARE(app.state.inspector.current().photo.pixels(), plantedImage(green));
 
         QApplication::clipboard()->setText(app.scratch.write(u"red.png"_s, plantedImage(red)) + u'\n');
         paste();
@@ -93,7 +93,7 @@ private slots:
 
         QApplication::clipboard()->setText(u"hello"_s);
         paste();
-        VERIFY_CONTAINS(app.workspace.tasks.message(), u"nothing to open");
+        VERIFY_CONTAINS(app.state.tasks.message(), u"not something that APN Scope can open");
     }
 
     void arrowKeysStepThroughTheFolderAndPastABadFile()
@@ -128,13 +128,13 @@ private slots:
     {
         WindowFixture app;
         const QString good = app.open(u"red.png"_s, plantedImage(red));
-        app.workspace.inspector.open({app.scratch.write(u"elsewhere/<b>.png"_s, "no image")});
+        app.state.inspector.open({app.scratch.write(u"elsewhere/<b>.png"_s, "no image")});
         app.settle();
         const auto* banner = app.find<Banner>("problemBanner");
         VERIFY_CONTAINS(banner->message(), u"<b>.png: this is not an image");
-        QCOMPARE(app.workspace.inspector.current().path, good);
-        QCOMPARE(app.workspace.inspector.sequence().paths, QStringList{good});
-        QCOMPARE(app.workspace.recentFiles.paths(), QStringList{good});
+        QCOMPARE(app.state.inspector.current().path, good);
+        QCOMPARE(app.state.inspector.sequence().paths, QStringList{good});
+        QCOMPARE(app.state.recentFiles.paths(), QStringList{good});
         QTest::mouseClick(banner->findChild<QPushButton*>(), Qt::LeftButton);
         QVERIFY(!banner->isVisible());
     }
@@ -142,11 +142,11 @@ private slots:
     void aBadArgumentStillLeavesASample()
     {
         WindowFixture app;
-        app.workspace.inspector.open({app.scratch.path(u"absent.jpg"_s)});
+        app.state.inspector.open({app.scratch.path(u"absent.jpg"_s)});
         app.settle();
         VERIFY_CONTAINS(app.find<Banner>("problemBanner")->message(), u"absent.jpg: there is no such file");
-        QCOMPARE(app.workspace.inspector.current().path, samples().front().path);
-        QVERIFY(app.workspace.inspector.current().explanation);
+        QCOMPARE(app.state.inspector.current().path, samples().front().path);
+        QVERIFY(app.state.inspector.current().explanation);
     }
 
     void theNewestRequestWins()
@@ -156,9 +156,9 @@ private slots:
             app.scratch.write(u"many/%1.png"_s.arg(index), plantedImage(index == 9 ? green : red));
         }
         app.openPath(app.scratch.path(u"many/0.png"_s));
-        const QSignalSpy shown(&app.workspace.inspector, &Inspector::currentChanged);
+        const QSignalSpy shown(&app.state.inspector, &Inspector::currentChanged);
         for (int step = 0; step < 12; ++step) {
-            app.workspace.inspector.step(1);
+            app.state.inspector.step(1);
         }
         QCOMPARE(app.text("imageTitle"), u"0.png");
         app.settle();
@@ -167,5 +167,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestOpening)
+APN_TEST(TestOpening, QApplication)
 #include "test_opening.moc"

@@ -1,14 +1,15 @@
+#include "tests/support/test_main.h"
 #include "tests/support/toy_dataset.h"
-#include "tests/ui/window_fixture.h"
-#include "ui/figures/cdf_plot.h"
-#include "ui/figures/curve_plot.h"
-#include "ui/figures/reliability_plot.h"
-#include "ui/widgets/filter_label.h"
-#include "ui/widgets/mask_view.h"
-#include "ui/widgets/scores_panel.h"
+#include "tests/support/window_fixture.h"
+#include "ui/plots/cdf_plot.h"
+#include "ui/plots/curve_plot.h"
+#include "ui/plots/reliability_plot.h"
+#include "ui/widgets/analysis/scores_panel.h"
+#include "ui/widgets/common/filter_label.h"
+#include "ui/widgets/inspect/mask_view.h"
 
 #include <QAbstractItemModelTester>
-#include <QTest>
+#include <QApplication>
 
 using namespace apn;
 using namespace apn::test;
@@ -67,7 +68,7 @@ private slots:
         const auto* table = app.find<QTableView>("contributionTable");
         const QAbstractItemModelTester tester(table->model());
         showDock(app, "why");
-        app.workspace.selection.pick(app.listed().indexOf(u"red_thing/green34.png"));
+        app.state.selection.pick(app.listed().indexOf(u"red_thing/green34.png"));
         app.settle();
         auto* rival = app.find<QComboBox>("rival");
         QCOMPARE(rival->currentText(), u"Red thing (true)");
@@ -89,7 +90,7 @@ private slots:
         app.find<QPushButton>("whatIfMute")->click();
         QCOMPARE(app.text("whatIfChanges"), u"Patch color: red muted");
         QCOMPARE(app.text("whatIfConfidence"), u"0.704");
-        app.workspace.heatmaps.selectAttribute(Green);
+        app.state.heatmaps.selectAttribute(Green);
         app.find<QSlider>("whatIfLevel")->setValue(100);
         QCOMPARE(app.text("whatIfClass"), u"Green thing");
         QCOMPARE(app.text("headline"), u"Red thing");
@@ -108,7 +109,7 @@ private slots:
         VERIFY_CONTAINS(app.text("deletionGap"), u"Mean gap to random: 0.");
         app.action(u"Check Deletion"_s)->trigger();
         app.open(u"blue.png"_s, plantedImage(blue));
-        QVERIFY(!app.workspace.whatIf.hasChanges() && app.workspace.whatIf.deletion().steps.empty());
+        QVERIFY(!app.state.whatIf.hasChanges() && app.state.whatIf.deletion().steps.empty());
     }
 
     void anyScoreDrivesTheBrowserAndTheSlider()
@@ -118,7 +119,7 @@ private slots:
         {
             WindowFixture app(recalibratedToyModel(), &home);
             app.openPath(things);
-            app.workspace.threshold.setTau(0.75);
+            app.state.threshold.setTau(0.75);
             showDock(app, "scores");
             auto* table = app.find<QTableWidget>("scoreTable");
             QCOMPARE(table->rowCount(), 10);
@@ -126,28 +127,28 @@ private slots:
             table->setCurrentCell(static_cast<int>(Score::Chance), 0);
             QTest::keyClick(table, Qt::Key_Return);
             app.settle();
-            VERIFY_CLOSE(app.workspace.threshold.tau().value_or(0), 0.205, 1e-6);
-            const Entry& first = app.workspace.browse.listing().at(0);
-            VERIFY_CLOSE(first.confidence, first.image->confidence - 0.5, 1e-6);
+            VERIFY_CLOSE(app.state.threshold.tau().value_or(0), 0.205, 1e-6);
+            const RankedRow& first = app.state.browse.listing().at(0);
+            VERIFY_CLOSE(first.unitScore, first.image->confidence - 0.5, 1e-6);
             QCOMPARE(app.find<CdfPlot>()->xAxis->label(), u"Chance of being right");
-            app.workspace.selection.pick(0);
+            app.state.selection.pick(0);
             app.settle();
-            QCOMPARE(app.find<CdfPlot>()->markedImage(), first.confidence);
+            QCOMPARE(app.find<CdfPlot>()->markedImage(), first.unitScore);
 
             app.find<QDoubleSpinBox>("tauSpinBox")->setValue(0.45);
             VERIFY_CONTAINS(app.text("verdict"), u"Out of distribution");
             VERIFY_CONTAINS(app.text("reason"), u"Confidence 0.9");
-            QVERIFY(!app.workspace.threshold.canSaveToModel());
-            QCOMPARE(app.workspace.exports.specFor(ExportKind::Cdf).score, Score::Chance);
-            QCOMPARE(app.workspace.exports.specFor(ExportKind::Attributes).tau, 0.75);
+            QVERIFY(!app.state.threshold.canSaveToModel());
+            QCOMPARE(app.state.exports.specFor(ExportKind::Cdf).score, Score::Chance);
+            QCOMPARE(app.state.exports.specFor(ExportKind::Attributes).tau, 0.75);
         }
         WindowFixture again(recalibratedToyModel(), &home);
         again.settle();
-        QCOMPARE(again.workspace.browse.score(), Score::Chance);
-        QCOMPARE(again.workspace.threshold.tau(), 0.45);
+        QCOMPARE(again.state.browse.score(), Score::Chance);
+        QCOMPARE(again.state.threshold.tau(), 0.45);
         again.action(u"Confidence p(x)"_s)->trigger();
         again.settle();
-        QCOMPARE(again.workspace.threshold.tau(), 0.75);
+        QCOMPARE(again.state.threshold.tau(), 0.75);
     }
 
     void exportsFollowEachScoresTauAndTheReportEverySet()
@@ -155,20 +156,20 @@ private slots:
         WindowFixture app(recalibratedToyModel());
         app.openPath(writeThings(app.scratch));
         app.openPath(writeThings(app.scratch, u"more"_s));
-        Workspace& workspace = app.workspace;
-        workspace.browse.setScore(Score::Chance);
+        AppState& state = app.state;
+        state.browse.setScore(Score::Chance);
         app.settle();
-        workspace.threshold.setTau(0.45);
-        const ExportSpec explanation = workspace.exports.specFor(ExportKind::Explanation);
+        state.threshold.setTau(0.45);
+        const ExportSpec explanation = state.exports.specFor(ExportKind::Explanation);
         QVERIFY(explanation.score == Score::Chance && explanation.tau == 0.45);
 
-        workspace.browse.setScore(Score::Confidence);
-        workspace.browse.narrow(&Filter::set, std::string("more"));
+        state.browse.setScore(Score::Confidence);
+        state.browse.narrow(&Filter::set, std::string("more"));
         app.settle();
-        QCOMPARE(workspace.keeper.flush(), QString());
-        QCOMPARE(readWorkspace(workspace.keeper.path()).choiceFor(Score::Chance).tau, 0.45);
-        QCOMPARE(workspace.exports.specFor(ExportKind::Cdf).inputs.size(), 1);
-        QCOMPARE(workspace.exports.unfilteredSpecFor(ExportKind::Cdf).inputs.size(), 2);
+        QCOMPARE(state.keeper.flush(), QString());
+        QCOMPARE(readWorkspace(state.keeper.path()).choiceFor(Score::Chance).tau, 0.45);
+        QCOMPARE(state.exports.specFor(ExportKind::Cdf).inputs.size(), 1);
+        QCOMPARE(state.exports.unfilteredSpecFor(ExportKind::Cdf).inputs.size(), 2);
     }
 
     void scoresWithoutTheChosenOneGoBackToTheConfidence()
@@ -177,16 +178,16 @@ private slots:
         app.settle();
         app.action(u"Energy"_s)->trigger();
         app.settle();
-        QCOMPARE(app.workspace.browse.score(), Score::Energy);
-        app.workspace.browse.narrow(&Filter::confidence, ValueRange{.low = 0.1, .high = 0.9});
+        QCOMPARE(app.state.browse.score(), Score::Energy);
+        app.state.browse.narrow(&Filter::confidence, ValueRange{.low = 0.1, .high = 0.9});
         app.settle();
         VERIFY_CONTAINS(app.find<QWidget>("browser")->findChild<FilterLabel*>()->text(),
                         u"Energy, scaled 0.1");
         app.openPath(app.scratch.write(u"other.csv"_s, "confidence,correct\n0.9,1\n0.6,0"));
-        QCOMPARE(app.workspace.browse.chosenScore(), Score::Confidence);
+        QCOMPARE(app.state.browse.chosenScore(), Score::Confidence);
         QVERIFY(!app.action(u"Energy"_s)->isEnabled());
-        QVERIFY(!app.workspace.threshold.tau());
-        QCOMPARE(app.workspace.threshold.verdictTau(), 0.7);
+        QVERIFY(!app.state.threshold.tau());
+        QCOMPARE(app.state.threshold.verdictTau(), 0.7);
     }
 
     void aPatchOfTheAuditOpensItsImage()
@@ -204,10 +205,10 @@ private slots:
         QTest::mouseClick(patches->viewport(), Qt::LeftButton, {},
                           patches->visualItemRect(patches->item(1)).center());
         app.settle();
-        QCOMPARE(app.workspace.inspector.current().title, u"green34.png");
-        QCOMPARE(app.workspace.heatmaps.selectedAttribute(), std::size_t{Green});
+        QCOMPARE(app.state.inspector.current().title, u"green34.png");
+        QCOMPARE(app.state.heatmaps.selectedAttribute(), std::size_t{Green});
     }
 };
 
-QTEST_MAIN(TestReviews)
+APN_TEST(TestReviews, QApplication)
 #include "test_reviews.moc"

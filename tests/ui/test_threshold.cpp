@@ -1,9 +1,10 @@
-#include "tests/ui/window_fixture.h"
-#include "ui/figures/cdf_plot.h"
-#include "ui/figures/reliability_plot.h"
-#include "ui/widgets/error_rates.h"
+#include "tests/support/test_main.h"
+#include "tests/support/window_fixture.h"
+#include "ui/plots/cdf_plot.h"
+#include "ui/plots/reliability_plot.h"
+#include "ui/widgets/analysis/error_rates.h"
 
-#include <QTest>
+#include <QApplication>
 
 using namespace apn;
 using namespace apn::test;
@@ -118,7 +119,7 @@ private slots:
         QTest::mouseMove(cdf, at(0.8));
         QTest::mouseRelease(cdf, Qt::LeftButton, {}, at(0.8));
         QTest::mouseMove(cdf, at(0.6));
-        const double tau = app.workspace.threshold.tau().value_or(0);
+        const double tau = app.state.threshold.tau().value_or(0);
         VERIFY_CLOSE(tau, 0.8, 0.002);
         QCOMPARE(shownTaus(app), QList<double>(3, tau));
         QCOMPARE(app.find<ReliabilityPlot>()->series().at(0).reliability.accuracy, 1.0);
@@ -132,10 +133,10 @@ private slots:
         VERIFY_CONTAINS(app.text("headline"), u"Red thing (96%)");
         VERIFY_CONTAINS(app.text("classes"), u"Runners-up: Blue thing (2%, unseen), Green thing (2%)");
 
-        const double confidence = app.workspace.threshold.imageConfidence().value_or(0);
-        app.workspace.threshold.setTau(confidence);
+        const double confidence = app.state.threshold.imageConfidence().value_or(0);
+        app.state.threshold.setTau(confidence);
         VERIFY_CONTAINS(app.text("verdict"), u"In distribution");
-        app.workspace.threshold.setTau(confidence + 1e-6);
+        app.state.threshold.setTau(confidence + 1e-6);
         VERIFY_CONTAINS(app.text("verdict"), u"Out of distribution");
         QCOMPARE(app.text("headline"), u"No class can be trusted");
         QCOMPARE(app.text("classes"),
@@ -159,5 +160,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestThreshold)
+APN_TEST(TestThreshold, QApplication)
 #include "test_threshold.moc"

@@ -1,11 +1,11 @@
+#include "tests/support/test_main.h"
 #include "tests/support/toy_dataset.h"
-#include "tests/ui/window_fixture.h"
-#include "ui/state/selection_commands.h"
+#include "tests/support/window_fixture.h"
 
+#include <QApplication>
 #include <QDir>
 #include <QDockWidget>
 #include <QSignalSpy>
-#include <QTest>
 
 using namespace apn;
 using namespace apn::test;
@@ -23,14 +23,14 @@ void work(WindowFixture& app, const Scratch& folder)
 {
     app.openPath(writeThings(folder, u"project/things"_s));
     app.openPath(writeWalls(folder));
-    app.workspace.selection.pick(0);
-    app.workspace.selection.pick(2, Selection::Mode::Extend);
-    toggleTag(app.workspace, u"keep"_s);
-    QCOMPARE(app.workspace.threshold.fitBalancedAccuracy(), QString());
-    app.workspace.browse.setFilter(taggedFilter());
-    app.workspace.browse.setSorting({.key = SortKey::Name, .descending = false});
-    app.workspace.browse.setBinning({.count = 7, .equalCount = true});
-    app.workspace.keeper.setTableView(true);
+    app.state.selection.pick(0);
+    app.state.selection.pick(2, Selection::Mode::Extend);
+    app.toggleTag(u"keep"_s);
+    QCOMPARE(app.state.threshold.fitBalancedAccuracy(), QString());
+    app.state.browse.setFilter(taggedFilter());
+    app.state.browse.setSorting({.key = SortKey::Name, .descending = false});
+    app.state.browse.setBinning({.count = 7, .equalCount = true});
+    app.state.keeper.setTableView(true);
     app.find<QDockWidget>("curves")->close();
     app.settle();
 }
@@ -39,10 +39,10 @@ void verifyRestored(WindowFixture& app)
 {
     app.settle();
     QCOMPARE(app.listed(), (QStringList{u"Green Thing/green36.png"_s, u"red_thing/red40.png"_s}));
-    QCOMPARE(app.workspace.browse.filter(), taggedFilter());
-    QCOMPARE(app.workspace.browse.binning(), (Binning{.count = 7, .equalCount = true}));
-    QVERIFY(app.workspace.library.sets().at(1).source.set.ood && app.workspace.keeper.isTableView());
-    VERIFY_CLOSE(app.workspace.threshold.tau().value_or(0), 0.628, 1e-3);
+    QCOMPARE(app.state.browse.filter(), taggedFilter());
+    QCOMPARE(app.state.browse.binning(), (Binning{.count = 7, .equalCount = true}));
+    QVERIFY(app.state.openSets.sets().at(1).source.set.ood && app.state.keeper.isTableView());
+    VERIFY_CLOSE(app.state.threshold.tau().value_or(0), 0.628, 1e-3);
     VERIFY_CONTAINS(app.text("tauOrigin"), u"fitted on all of the images shown");
     QVERIFY(app.find<QDockWidget>("curves")->isHidden());
 }
@@ -67,12 +67,12 @@ private slots:
             const QString photo = home.write(u"photo.png"_s, plantedImage(red));
             WindowFixture app(toyModel(), &home, {photo});
             app.openPath(photo);
-            QVERIFY(app.workspace.library.sets().empty());
-            app.workspace.threshold.setTau(0.9);
+            QVERIFY(app.state.openSets.sets().empty());
+            app.state.threshold.setTau(0.9);
             app.window.close();
         }
         WindowFixture app(toyModel(), &home);
-        const QSignalSpy changes(&app.workspace.library, &Library::scoresChanged);
+        const QSignalSpy changes(&app.state.openSets, &OpenSets::scoresChanged);
         verifyRestored(app);
         QCOMPARE(changes.size(), 3); // each set read, and the broken file tried again
     }
@@ -91,7 +91,7 @@ private slots:
         const Scratch elsewhere;
         WindowFixture app(toyModel(), &elsewhere, {data.path(u"renamed/study.apnspace"_s)});
         verifyRestored(app);
-        QCOMPARE(app.workspace.engine.modelPath(), home.path(u"model.safetensors"_s));
+        QCOMPARE(app.state.runner.modelPath(), home.path(u"model.safetensors"_s));
     }
 
     void aMovedDatasetCanBeLocatedAndKeepsItsTags()
@@ -106,7 +106,7 @@ private slots:
         WindowFixture app(toyModel(), &home);
         app.settle();
         VERIFY_CONTAINS(app.text("setDetails"), u"project/things: there is no such");
-        app.workspace.library.locate(app.workspace.library.sets().at(0).id(), home.path(u"moved/things"_s));
+        app.state.openSets.locate(app.state.openSets.sets().at(0).id(), home.path(u"moved/things"_s));
         verifyRestored(app);
     }
 
@@ -132,8 +132,8 @@ private slots:
         const QString things = writeThings(home);
         const auto tagTheFirst = [&](WindowFixture& app, const QString& tag) {
             app.openPath(things);
-            app.workspace.selection.pick(0);
-            toggleTag(app.workspace, tag);
+            app.state.selection.pick(0);
+            app.toggleTag(tag);
         };
         {
             WindowFixture first(toyModel(), &home);
@@ -150,17 +150,16 @@ private slots:
         const Scratch home;
         home.write(u"last.apnspace"_s, R"({"format_version": 99})");
         WindowFixture app(toyModel(), &home);
-        VERIFY_CONTAINS(app.workspace.tasks.message(),
-                        u"format version 99, which is newer than this program");
+        VERIFY_CONTAINS(app.state.tasks.message(), u"format version 99, which is newer than this program");
         QCOMPARE(QDir(home.path()).entryList({u"last.apnspace.*"_s}).size(), 1);
 
-        const QSignalSpy requested(&app.workspace.keeper, &WorkspaceKeeper::openRequested);
+        const QSignalSpy requested(&app.state.keeper, &WorkspaceKeeper::openRequested);
         app.openPath(home.write(u"cut.apnspace"_s, "{"));
-        VERIFY_CONTAINS(app.workspace.tasks.message(),
+        VERIFY_CONTAINS(app.state.tasks.message(),
                         u"cut.apnspace: this is not a workspace, or it is damaged");
         QVERIFY(requested.isEmpty());
     }
 };
 
-QTEST_MAIN(TestWorkspace)
+APN_TEST(TestWorkspace, QApplication)
 #include "test_workspace.moc"

@@ -1,9 +1,9 @@
 #include "ui/exporting/export_content.h"
 
-#include "core/domain/names.h"
-#include "core/pipeline/files/file_io.h"
-#include "core/pipeline/images/decode.h"
-#include "core/pipeline/images/image_files.h"
+#include "core/base/names.h"
+#include "core/files/decode.h"
+#include "core/files/file_io.h"
+#include "core/files/image_files.h"
 #include "core/reporting/comparison.h"
 #include "core/reporting/metric_tables.h"
 #include "core/reporting/score_tables.h"
@@ -87,10 +87,12 @@ void explainInputs(const ExportSpec& spec, ExportSources& sources, ExportContent
 std::vector<GalleryImage> chooseImages(const ExportSpec& spec, const Listing& listing,
                                        const ScoredInput& input)
 {
-    const auto imageOf = [&](const Entry& entry) {
+    const auto imageOf = [&](const RankedRow& entry) {
         return GalleryImage{.entry = &entry, .path = input.sources[entry.set].pathOf(*entry.image)};
     };
-    const auto isShowable = [](const Entry& entry) { return entry.readable && !entry.image->name.empty(); };
+    const auto isShowable = [](const RankedRow& entry) {
+        return entry.readable && !entry.image->name.empty();
+    };
     std::vector<GalleryImage> images;
     for (std::size_t place = 0;
          spec.images.isEmpty() && place < listing.size() && std::ssize(images) < spec.count; ++place) {
@@ -101,8 +103,8 @@ std::vector<GalleryImage> chooseImages(const ExportSpec& spec, const Listing& li
     requireAtMost(spec.images.size(), "pictures");
     for (const QString& wanted : spec.images) {
         const std::string text = wanted.toStdString();
-        const auto& entries = listing.catalogue->entries;
-        const auto found = std::ranges::find_if(entries, [&](const Entry& entry) {
+        const auto& entries = listing.ranking->rows;
+        const auto found = std::ranges::find_if(entries, [&](const RankedRow& entry) {
             const std::string& name = entry.image->name;
             return isShowable(entry) && text.ends_with(name) &&
                    (name == text || QFileInfo(imageOf(entry).path) == QFileInfo(wanted));
@@ -204,7 +206,7 @@ void addScores(const ExportSpec& spec, ExportSources& sources, ExportContent& co
     if (std::ranges::all_of(content.inputs, [&](const ScoredInput& input) { return input.tau == first; })) {
         content.tau = first;
     } else if (isPlot(spec.kind) && !spec.allScores && spec.kind != ExportKind::Reliability) {
-        content.caveats.push_back({.text = "The inputs' τ differ, so none is drawn."});
+        content.caveats.push_back({.text = "The inputs have different values of τ, so no τ is drawn."});
     }
     if (spec.kind == ExportKind::Gallery) {
         content.gallery = chooseImages(spec, scores.listing, content.inputs.front());

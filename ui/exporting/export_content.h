@@ -16,7 +16,7 @@ struct ExplainedRow
 
 struct GalleryImage
 {
-    const Entry* entry = nullptr; ///< in the first input's catalogue
+    const RankedRow* entry = nullptr; ///< in the first input's ranking
     QString path;
     Photo photo;
 };

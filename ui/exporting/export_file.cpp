@@ -1,11 +1,11 @@
 #include "ui/exporting/export_file.h"
 
-#include "core/pipeline/files/file_io.h"
+#include "core/files/file_io.h"
 #include "core/reporting/latex.h"
 #include "core/reporting/npy.h"
+#include "ui/drawing/drawing_file.h"
 #include "ui/exporting/panel_exports.h"
 #include "ui/exporting/plot_exports.h"
-#include "ui/figures/drawing_file.h"
 
 #include <QFileInfo>
 #include <QMimeData>

@@ -93,58 +93,65 @@ void addInputs(OptionList& list)
 {
     list.start("Inputs", always);
     list.add("model", "PATH",
-             QT_TRANSLATE_NOOP("Export", "A model file, in place of the built-in bird model"), &Spec::model);
+             QT_TRANSLATE_NOOP("Export", "A model file to use instead of the built-in bird model"),
+             &Spec::model);
     limit(list.add("tau", "T",
-                   QT_TRANSLATE_NOOP("Export", "The OOD threshold, in place of the run's or the model's"),
+                   QT_TRANSLATE_NOOP("Export", "The threshold τ to use instead of the run's or the model's"),
                    &Spec::tau),
           0, 1);
     list.start("Inputs", ofScores);
     list.add("ood", "PATH",
              QT_TRANSLATE_NOOP("Export", "Scores or images that are out of distribution; may be repeated"),
              &Spec::ood);
-    list.add("stored", "",
-             QT_TRANSLATE_NOOP("Export",
-                               "The model's stored scores stand in where there is no input or no OOD set"),
-             &Spec::stored);
+    list.add(
+        "stored", "",
+        QT_TRANSLATE_NOOP("Export", "Use the scores stored in the model if you give no input or no OOD set"),
+        &Spec::stored);
     list.add(
         "rescore", "",
-        QT_TRANSLATE_NOOP("Export", "Score the datasets of other models' runs with this one, into the cache"),
+        QT_TRANSLATE_NOOP(
+            "Export",
+            "If an input is another model's run, score its dataset with this model. The run is not changed"),
         &Spec::rescore);
     list.start("Inputs", [](Kind kind) { return ofOneModel(kind) || ofHeatmaps(kind); });
     list.add("score", "NAME",
-             QT_TRANSLATE_NOOP("Export", "In place of the confidence, such as p_correct or energy"),
+             QT_TRANSLATE_NOOP("Export",
+                               "Use another score instead of the confidence, such as p_correct or energy"),
              &Spec::score);
     list.start("Inputs", ofOneModel);
     limit(list.add("false-reject", "RATE",
-                   QT_TRANSLATE_NOOP("Export", "Set τ to reject this share of the inputs"),
+                   QT_TRANSLATE_NOOP("Export", "Set τ so that it rejects this share of the input images"),
                    &Spec::falseRejection),
           0, 1);
     list.start("Inputs", ofScores);
     limit(list.add("tau-fitted-on", "N",
-                   QT_TRANSLATE_NOOP("Export", "For the notes: --tau was fitted on this many of the images"),
+                   QT_TRANSLATE_NOOP("Export", "Add a note that --tau was fitted on this many of the images"),
                    &Spec::tauFittedOn),
           0, 2e9);
     list.start("Inputs", ofSeries);
     list.add("against", "PATH",
-             QT_TRANSLATE_NOOP("Export", "Another model, which scores the inputs' datasets too"),
+             QT_TRANSLATE_NOOP("Export", "A second model to compare with. It scores the same datasets"),
              &Spec::against);
     list.add("series", nullptr,
-             QT_TRANSLATE_NOOP("Export", "A series for each input, one for all, or seen and unseen apart"),
+             QT_TRANSLATE_NOOP("Export", "Draw a series for each input, one for all inputs together, or one "
+                                         "each for seen and unseen classes"),
              &Spec::series);
     list.start("Inputs", ofBins);
-    limit(
-        list.add("bins", "M", QT_TRANSLATE_NOOP("Export", "10 by default"), &Spec::binning, &Binning::count),
-        1, 10'000);
+    limit(list.add("bins", "M", QT_TRANSLATE_NOOP("Export", "The number of bins; 10 by default"),
+                   &Spec::binning, &Binning::count),
+          1, 10'000);
     list.start("Inputs", ofDiagram);
-    list.add("equal-count", "", QT_TRANSLATE_NOOP("Export", "Bins of equal count, not of equal width"),
+    list.add("equal-count", "",
+             QT_TRANSLATE_NOOP("Export", "Give each bin the same number of images instead of the same width"),
              &Spec::binning, &Binning::equalCount);
     list.add("accepted-only", "", QT_TRANSLATE_NOOP("Export", "Only the images that τ accepts"),
              &Spec::acceptedOnly);
-    list.add("recalibrated", "", QT_TRANSLATE_NOOP("Export", "p(x) beside the chance of being right"),
+    list.add("recalibrated", "",
+             QT_TRANSLATE_NOOP("Export", "Draw the chance of being right as well as the confidence"),
              &Spec::recalibrated);
     list.start("Inputs", ofCurves);
     list.add("all-scores", "",
-             QT_TRANSLATE_NOOP("Export", "A curve for each score, with the OOD sets pooled"),
+             QT_TRANSLATE_NOOP("Export", "Draw a curve for each score, with all OOD sets taken together"),
              &Spec::allScores);
 }
 
@@ -152,73 +159,104 @@ void addFilter(OptionList& list)
 {
     const auto filter = &Spec::filter;
     list.start("Filter", ofScores);
-    list.add("split", "test|train|all",
-             QT_TRANSLATE_NOOP(
-                 "Export", "test, the default, leaves out the images that trained or calibrated the model"),
-             filter, &Filter::split);
+    list.add(
+        "split", "test|train|all",
+        QT_TRANSLATE_NOOP(
+            "Export",
+            "Which images count. The default, test, leaves out those that trained or calibrated the model"),
+        filter, &Filter::split);
     list.start("Filter", takesConfidence);
-    list.add("confidence", "LOW:HIGH", QT_TRANSLATE_NOOP("Export", "Above LOW, and up to HIGH"), filter,
+    list.add("confidence", "LOW:HIGH",
+             QT_TRANSLATE_NOOP("Export", "Only images with a confidence above LOW and up to HIGH"), filter,
              &Filter::confidence);
-    list.add("verdict", nullptr, QT_TRANSLATE_NOOP("Export", "At τ"), filter, &Filter::verdict);
+    list.add("verdict", nullptr,
+             QT_TRANSLATE_NOOP("Export", "Only images that τ accepts, that it rejects, or that are near it"),
+             filter, &Filter::verdict);
     list.start("Filter", takesOutcome);
-    list.add("outcome", nullptr, QT_TRANSLATE_NOOP("Export", "Of the predicted class"), filter,
-             &Filter::outcome);
+    list.add("outcome", nullptr,
+             QT_TRANSLATE_NOOP("Export",
+                               "Only images whose predicted class is right or wrong, or that cannot be read"),
+             filter, &Filter::outcome);
     list.start("Filter", ofOneModel);
-    list.add("classes", nullptr, QT_TRANSLATE_NOOP("Export", "Whether the true class was trained on"), filter,
-             &Filter::familiarity);
-    list.add("role", nullptr, QT_TRANSLATE_NOOP("Export", "Of the image's set"), filter, &Filter::role);
-    list.add("set", "NAME", QT_TRANSLATE_NOOP("Export", "One input's or OOD set's name"), filter,
-             &Filter::set);
-    list.add("true-class", "NAME", QT_TRANSLATE_NOOP("Export", "As the dataset spells it"), filter,
+    list.add("classes", nullptr,
+             QT_TRANSLATE_NOOP("Export",
+                               "Only images whose true class is seen (it had training images) or unseen"),
+             filter, &Filter::familiarity);
+    list.add("role", nullptr,
+             QT_TRANSLATE_NOOP("Export", "Only images of in-distribution sets, or of OOD sets"), filter,
+             &Filter::role);
+    list.add("set", "NAME", QT_TRANSLATE_NOOP("Export", "Only images of the input or OOD set with this name"),
+             filter, &Filter::set);
+    list.add("true-class", "NAME",
+             QT_TRANSLATE_NOOP("Export", "Only images of this true class, spelt as in the dataset"), filter,
              &Filter::trueClass);
-    list.add("predicted-class", "NAME", QT_TRANSLATE_NOOP("Export", "Likewise"), filter,
-             &Filter::predictedClass);
-    list.add("top-attribute", "NAME", QT_TRANSLATE_NOOP("Export", "Likewise"), filter, &Filter::topAttribute);
-    list.add("name", "TEXT", QT_TRANSLATE_NOOP("Export", "Part of the image's path"), filter, &Filter::name);
-    list.add("tag", "TEXT", QT_TRANSLATE_NOOP("Export", "A tag from --tags"), filter, &Filter::tag);
-    list.add("tags", "PATH", QT_TRANSLATE_NOOP("Export", "The workspace that has the tags"), &Spec::tagsFrom);
+    list.add("predicted-class", "NAME", QT_TRANSLATE_NOOP("Export", "Only images with this predicted class"),
+             filter, &Filter::predictedClass);
+    list.add("top-attribute", "NAME",
+             QT_TRANSLATE_NOOP("Export", "Only images whose best match is this attribute"), filter,
+             &Filter::topAttribute);
+    list.add("name", "TEXT", QT_TRANSLATE_NOOP("Export", "Only images whose path contains this text"), filter,
+             &Filter::name);
+    list.add("tag", "TEXT", QT_TRANSLATE_NOOP("Export", "Only images with this tag. It needs --tags"), filter,
+             &Filter::tag);
+    list.add("tags", "PATH", QT_TRANSLATE_NOOP("Export", "The workspace file to read the tags from"),
+             &Spec::tagsFrom);
 }
 
 void addPanels(OptionList& list)
 {
     list.start("Explanations", explainsImages);
     limit(list.add("top", "K",
-                   QT_TRANSLATE_NOOP("Export", "How many attributes; 3 in a figure and 10 in a table"),
+                   QT_TRANSLATE_NOOP(
+                       "Export", "How many attributes to show; by default 3 in a figure and 10 in a table"),
                    &Spec::top),
           1, 100'000);
-    list.add("attribute", "NAME", QT_TRANSLATE_NOOP("Export", "Show this one too; may be repeated"),
+    list.add("attribute", "NAME", QT_TRANSLATE_NOOP("Export", "Also show this attribute; may be repeated"),
              &Spec::attributes);
     list.start("Explanations", ofContributions);
     list.add("rival", "CLASS",
-             QT_TRANSLATE_NOOP("Export", "What the predicted class is set against; the runner-up by default"),
+             QT_TRANSLATE_NOOP("Export",
+                               "The class to compare the predicted class with; the runner-up by default"),
              &Spec::rival);
     list.start("Explanations", ofHeatmaps);
-    list.add("colour-map", nullptr, QT_TRANSLATE_NOOP("Export", "viridis by default"), &Spec::overlay,
+    list.add("colour-map", nullptr,
+             QT_TRANSLATE_NOOP("Export", "The colours of the heatmaps; viridis by default"), &Spec::overlay,
              &OverlayStyle::colours);
-    limit(list.add("opacity", "SHARE", QT_TRANSLATE_NOOP("Export", "Of the heatmaps; 0.55 by default"),
+    limit(list.add("opacity", "SHARE",
+                   QT_TRANSLATE_NOOP("Export", "The opacity of the heatmaps, from 0 to 1; 0.55 by default"),
                    &Spec::overlay, &OverlayStyle::opacity),
           0, 1);
     list.add("cells", nullptr, QT_TRANSLATE_NOOP("Export", "Blend the cells, or show each one's value"),
              &Spec::overlay, &OverlayStyle::interpolation);
-    list.add("scale", nullptr, QT_TRANSLATE_NOOP("Export", "One scale for all maps, or each its own"),
-             &Spec::overlay, &OverlayStyle::scale);
+    list.add(
+        "scale", nullptr,
+        QT_TRANSLATE_NOOP("Export", "Use one colour scale for all heatmaps, or a separate scale for each"),
+        &Spec::overlay, &OverlayStyle::scale);
     list.start("Galleries", ofGallery);
     list.add("image", "NAME",
-             QT_TRANSLATE_NOOP("Export", "Its name in the run, or its whole path; may be repeated"),
+             QT_TRANSLATE_NOOP("Export",
+                               "An image to show, by its name in the run or its whole path; may be repeated"),
              &Spec::images);
-    limit(list.add("count", "N", QT_TRANSLATE_NOOP("Export", "Without --image, the first N; 12 by default"),
-                   &Spec::count),
-          1, mostExportedPanels);
-    list.add("sort", "KEY", QT_TRANSLATE_NOOP("Export", "confidence, name, outcome, true_class and so on"),
+    limit(
+        list.add("count", "N",
+                 QT_TRANSLATE_NOOP("Export", "How many images to show if there is no --image; 12 by default"),
+                 &Spec::count),
+        1, mostExportedPanels);
+    list.add("sort", "KEY",
+             QT_TRANSLATE_NOOP("Export",
+                               "What to sort the images by: confidence, name, outcome, true_class and so on"),
              &Spec::sorting, &Sorting::key);
-    ExportOption& ascending = list.add("ascending", "", QT_TRANSLATE_NOOP("Export", "The lowest first"),
-                                       &Spec::sorting, &Sorting::descending);
+    ExportOption& ascending =
+        list.add("ascending", "", QT_TRANSLATE_NOOP("Export", "Sort with the lowest value first"),
+                 &Spec::sorting, &Sorting::descending);
     ascending.get = [](const Spec& spec) { return written(!spec.sorting.descending); };
     ascending.set = [](Spec& spec, const QString&) { spec.sorting.descending = false; };
     list.add("image-folder", "PATH", QT_TRANSLATE_NOOP("Export", "Where the images are, if they have moved"),
              &Spec::imageFolder);
     list.start("Galleries", ofPanels);
-    limit(list.add("columns", "N", QT_TRANSLATE_NOOP("Export", "Pictures in a row, also of an explanation"),
+    limit(list.add("columns", "N",
+                   QT_TRANSLATE_NOOP("Export",
+                                     "The number of pictures in each row of a gallery or an explanation"),
                    &Spec::columns),
           1, 100);
 }
@@ -227,43 +265,58 @@ void addLook(OptionList& list)
 {
     list.start("Page", ofFigures);
     require(list.add("width", "LENGTH",
-                     QT_TRANSLATE_NOOP("Export", "cvpr-column (the default), cvpr-page, neurips, "
-                                                 "ieee-column, ieee-page, lncs, or such as 8.5cm"),
+                     QT_TRANSLATE_NOOP("Export",
+                                       "The figure's width: cvpr-column (the default), cvpr-page, neurips, "
+                                       "ieee-column, ieee-page, lncs, or a length such as 8.5cm"),
                      &Spec::page, &PageStyle::width),
             lengthInPoints);
     require(list.add("height", "LENGTH",
-                     QT_TRANSLATE_NOOP("Export", "By default it follows from the content"), &Spec::page,
-                     &PageStyle::height),
+                     QT_TRANSLATE_NOOP("Export", "The figure's height; by default it fits the content"),
+                     &Spec::page, &PageStyle::height),
             lengthInPoints);
-    list.add("font", "FAMILY", QT_TRANSLATE_NOOP("Export", "DejaVu Sans by default"), &Spec::page,
+    list.add("font", "FAMILY", QT_TRANSLATE_NOOP("Export", "The font; DejaVu Sans by default"), &Spec::page,
              &PageStyle::font);
-    limit(list.add("font-size", "POINTS", QT_TRANSLATE_NOOP("Export", "8 by default"), &Spec::page,
+    limit(list.add("font-size", "POINTS",
+                   QT_TRANSLATE_NOOP("Export", "The font size in points; 8 by default"), &Spec::page,
                    &PageStyle::fontSize),
           4, 72);
-    limit(list.add("dpi", "N", QT_TRANSLATE_NOOP("Export", "Of PNG, TIFF and photographs; 300 by default"),
+    limit(list.add("dpi", "N",
+                   QT_TRANSLATE_NOOP("Export", "The resolution of PNG and TIFF files, and of the images "
+                                               "inside a PDF or SVG; 300 by default"),
                    &Spec::page, &PageStyle::dpi),
           36, 2400);
-    list.add("title", "TEXT", QT_TRANSLATE_NOOP("Export", "Above the figure"), &Spec::page,
+    list.add("title", "TEXT", QT_TRANSLATE_NOOP("Export", "A title to put above the figure"), &Spec::page,
              &PageStyle::title);
     list.start("Page", [](Kind kind) { return isPlot(kind) || ofGallery(kind); });
-    list.add("no-footnote", "",
-             QT_TRANSLATE_NOOP("Export", "Leave what limits the figure to your own caption"),
-             &Spec::noFootnote);
+    list.add(
+        "no-footnote", "",
+        QT_TRANSLATE_NOOP(
+            "Export",
+            "Leave out the footnote with the figure's caveats, for example because your caption gives them"),
+        &Spec::noFootnote);
     list.start("Plots", isPlot);
-    list.add("x-label", "TEXT", QT_TRANSLATE_NOOP("Export", "An empty one leaves it out"), &Spec::plot,
-             &PlotStyle::xLabel);
-    list.add("x-range", "LOW:HIGH", QT_TRANSLATE_NOOP("Export", "Such as 0.5:0.8"), &Spec::plot,
-             &PlotStyle::xRange);
-    list.add("series-name", "TEXT", QT_TRANSLATE_NOOP("Export", "In the legend's order; may be repeated"),
+    list.add("x-label", "TEXT",
+             QT_TRANSLATE_NOOP("Export", "The label of the x axis. Empty text removes the label"),
+             &Spec::plot, &PlotStyle::xLabel);
+    list.add("x-range", "LOW:HIGH", QT_TRANSLATE_NOOP("Export", "The range of the x axis, such as 0.5:0.8"),
+             &Spec::plot, &PlotStyle::xRange);
+    list.add("series-name", "TEXT",
+             QT_TRANSLATE_NOOP("Export",
+                               "A new name for a series. Repeat it for each series, in the legend's order"),
              &Spec::plot, &PlotStyle::seriesNames);
-    list.add("legend", nullptr, QT_TRANSLATE_NOOP("Export", "auto finds a place where it covers nothing"),
+    list.add("legend", nullptr,
+             QT_TRANSLATE_NOOP("Export", "Where the legend goes. auto finds a place where it covers nothing"),
              &Spec::plot, &PlotStyle::legend);
-    list.add("plain-legend", "", QT_TRANSLATE_NOOP("Export", "Names without counts and metrics"), &Spec::plot,
-             &PlotStyle::plainLegend);
+    list.add("plain-legend", "",
+             QT_TRANSLATE_NOOP("Export", "Show only names in the legend, without counts and metrics"),
+             &Spec::plot, &PlotStyle::plainLegend);
     list.start("Plots", ofScales);
-    list.add("y-label", "TEXT", QT_TRANSLATE_NOOP("Export", "Also of an explanation's colour bar"),
+    list.add("y-label", "TEXT",
+             QT_TRANSLATE_NOOP("Export", "The label of the y axis, or of an explanation's colour bar"),
              &Spec::plot, &PlotStyle::yLabel);
-    list.add("y-range", "LOW:HIGH", QT_TRANSLATE_NOOP("Export", "Likewise"), &Spec::plot, &PlotStyle::yRange);
+    list.add("y-range", "LOW:HIGH",
+             QT_TRANSLATE_NOOP("Export", "The range of the y axis, or of an explanation's colour bar"),
+             &Spec::plot, &PlotStyle::yRange);
 }
 
 QString shellWord(QString word)

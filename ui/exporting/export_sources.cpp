@@ -1,13 +1,13 @@
 #include "ui/exporting/export_sources.h"
 
-#include "core/pipeline/explaining/explainer.h"
-#include "core/pipeline/files/file_io.h"
-#include "core/pipeline/images/decode.h"
-#include "core/pipeline/models/model_file.h"
-#include "core/pipeline/models/model_hash.h"
-#include "core/pipeline/runs/scoring.h"
-#include "core/pipeline/runs/set_loading.h"
-#include "ui/figures/heatmap_scene.h"
+#include "core/files/decode.h"
+#include "core/files/file_io.h"
+#include "core/model_files/classifiers.h"
+#include "core/model_files/model_file.h"
+#include "core/model_files/model_hash.h"
+#include "core/runs/scoring.h"
+#include "core/runs/set_loading.h"
+#include "ui/drawing/heatmap_scene.h"
 
 #include <QDir>
 
@@ -50,11 +50,10 @@ BatchRunner ExportSources::network(const Job& job)
     if (m_setup.network) {
         return m_setup.network;
     }
-    if (!m_explainer) {
-        m_explainer =
-            std::make_unique<Explainer>(model(), selectDevice(m_setup.device, m_setup.threads), job);
+    if (!m_classifier) {
+        m_classifier = openClassifier(model(), selectDevice(m_setup.device, m_setup.threads), job);
     }
-    return m_explainer->runner();
+    return m_classifier->runner();
 }
 
 ExportSources& ExportSources::of(const QString& modelPath)

@@ -1,15 +1,14 @@
 #pragma once
 
-#include "core/domain/filter.h"
-#include "core/network/device.h"
-#include "core/pipeline/runs/score_source.h"
-#include "ui/figures/photo.h"
+#include "core/explain/classifier.h"
+#include "core/network/graph/device.h"
+#include "core/runs/score_source.h"
+#include "core/sets/filter.h"
+#include "ui/drawing/photo.h"
 
 #include <QRectF>
 
 namespace apn {
-
-class Explainer;
 
 /// A photograph that is no larger than a figure needs, and what the model made of the original.
 struct ExplainedPhoto
@@ -66,7 +65,7 @@ private:
 
     Setup m_setup;
     std::string m_modelHash;
-    std::unique_ptr<Explainer> m_explainer;
+    std::unique_ptr<Classifier> m_classifier;
     std::map<QString, std::unique_ptr<ExportSources>> m_others;
     std::map<std::tuple<QString, SplitChoice, bool>, std::vector<ScoreSource>> m_scores;
     std::map<std::pair<QString, int>, std::shared_ptr<const ExplainedPhoto>> m_photos;

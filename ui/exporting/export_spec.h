@@ -1,10 +1,11 @@
 #pragma once
 
-#include "core/domain/calibration.h"
-#include "core/domain/listing.h"
 #include "core/reporting/set_assembly.h"
-#include "ui/figures/overlay_style.h"
-#include "ui/figures/plot_page.h"
+#include "core/sets/curves.h"
+#include "core/sets/listing.h"
+#include "core/stats/reliability.h"
+#include "ui/drawing/overlay_style.h"
+#include "ui/plots/plot_page.h"
 
 namespace apn {
 
@@ -41,6 +42,15 @@ inline bool isTable(ExportKind kind)
 inline bool isPlot(ExportKind kind)
 {
     return kind > ExportKind::Gallery && !isTable(kind);
+}
+
+/// For the three kinds that are curves.
+inline CurveKind curveKind(ExportKind kind)
+{
+    if (kind == ExportKind::Roc) {
+        return CurveKind::Roc;
+    }
+    return kind == ExportKind::PrecisionRecall ? CurveKind::PrecisionRecall : CurveKind::RiskCoverage;
 }
 
 inline bool comparesModels(ExportKind kind)

@@ -1,6 +1,6 @@
 #include "ui/exporting/gathered_scores.h"
 
-#include "core/pipeline/files/file_io.h"
+#include "core/files/file_io.h"
 #include "ui/exporting/export_options.h"
 
 #include <QDir>
@@ -68,7 +68,7 @@ ScoreSet withMarksOf(ScoreSet set, const ScoreSet& other)
 Sources readForBoth(ExportSpec spec, ExportSources& from, const Job& job)
 {
     if (spec.stored) {
-        throw Error({}, "two models' stored scores are of different images",
+        throw Error({}, "two models' stored scores come from different images",
                     "Compare them on a dataset or a run.");
     }
     ExportSources& other = from.of(spec.against);
@@ -105,7 +105,7 @@ bool mayBeOneClassifier(const ScoreSource& first, const ScoreSource& second)
 Error otherModel(const ScoreSource& source)
 {
     return fileError(source.path.isEmpty() ? u"--stored"_s : source.path,
-                     u"these scores were made by another model than those that they would go with"_s,
+                     u"these scores were made by another model than the rest of the scores"_s,
                      u"Two models' confidences cannot share a series or a τ."_s);
 }
 
@@ -184,11 +184,11 @@ void fitTau(ScoredInput& input, const Analysis& analysis, double falseRejection)
     const ScoreDistribution inside = confidencesToFit(analysis);
     input.tau = inside.thresholdFor(falseRejection);
     if (!input.tau) {
-        throw Error(
-            input.sources.front().path.toStdString(),
-            std::format("{} images cannot set τ for a false-rejection rate of {}", inside.size(),
-                        falseRejection),
-            "A rate α, above 0 and below 1, needs at least 1/α − 1 images that did not train the model.");
+        throw Error(input.sources.front().path.toStdString(),
+                    std::format("{} images cannot set τ for a false-rejection rate of {}", inside.size(),
+                                falseRejection),
+                    "The rate must be between 0 and 1, and a rate α needs at least 1/α − 1 images that did "
+                    "not train the model: 19 for a rate of 0.05.");
     }
     input.tauOrigin = std::format("fitted on these same {} images for a false-rejection rate of {}",
                                   inside.size(), falseRejection);
@@ -199,16 +199,16 @@ void fitTau(ScoredInput& input, const Analysis& analysis, double falseRejection)
 Listing analyseInput(ScoredInput& input, const ExportSpec& spec, ExportSources& from)
 {
     const Sources& sources = input.sources;
-    const auto catalogue = std::make_shared<const Catalogue>(catalogueOf(sources, spec.score));
-    requireScore(*catalogue, spec.score);
-    if (spec.recalibrated && spec.kind == ExportKind::Reliability && !catalogue->has(Score::Chance)) {
+    const auto ranking = std::make_shared<const RankedImages>(rankingOf(sources, spec.score));
+    requireScore(*ranking, spec.score);
+    if (spec.recalibrated && spec.kind == ExportKind::Reliability && !ranking->has(Score::Chance)) {
         throw fileError(sources.front().path, u"these scores have no p_correct"_s,
-                        u"apnscope calibrate gives a model one."_s);
+                        u"Run apnscope calibrate to fit the model's chance of being right."_s);
     }
     FilterContext context{
         .hasTag = [&](const ScoreSet& set, const ScoredImage& image, const std::string& tag) {
             return from.setup().hasTag &&
-                   from.setup().hasTag(sources[&set - catalogue->sets.data()].path, image, tag);
+                   from.setup().hasTag(sources[&set - ranking->sets.data()].path, image, tag);
         }};
 
     const auto inside = std::ranges::find_if_not(sources, isOodSet);
@@ -220,22 +220,22 @@ Listing analyseInput(ScoredInput& input, const ExportSpec& spec, ExportSources& 
     input.tau = tau.value;
     input.tauOrigin = tau.origin;
     if (spec.falseRejection) {
-        fitTau(input, analyse(catalogue, withoutPicks(spec.filter), context), *spec.falseRejection);
+        fitTau(input, analyse(ranking, withoutPicks(spec.filter), context), *spec.falseRejection);
     }
     if (!input.tau && (spec.acceptedOnly || spec.filter.verdict != VerdictChoice::Any)) {
         throw fileError(sources.front().path, u"these scores have no τ to accept or reject them by"_s,
-                        u"Set one, or give --tau."_s);
+                        u"Set τ in the window, or give --tau."_s);
     }
 
     context.tau = input.tau;
-    const Matcher matcher(*catalogue, spec.filter, context);
-    input.analysis = std::make_shared<const Analysis>(analyse(catalogue, spec.filter, matcher));
+    const Matcher matcher(*ranking, spec.filter, context);
+    input.analysis = std::make_shared<const Analysis>(analyse(ranking, spec.filter, matcher));
     if (spec.tau && !spec.falseRejection) {
         input.tauFittedOn =
-            spec.tauFit ? countFitted(*catalogue, matcher, *spec.tauFit, context) : spec.tauFittedOn;
+            spec.tauFit ? countFitted(*ranking, matcher, *spec.tauFit, context) : spec.tauFittedOn;
     }
     input.tauFittedOn = std::min(input.tauFittedOn, input.analysis->inDistribution.size());
-    return spec.kind == ExportKind::Gallery ? makeListing(catalogue, matcher, spec.sorting) : Listing();
+    return spec.kind == ExportKind::Gallery ? makeListing(ranking, matcher, spec.sorting) : Listing();
 }
 
 } // namespace

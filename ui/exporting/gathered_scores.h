@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/domain/listing.h"
 #include "core/reporting/scored_input.h"
+#include "core/sets/listing.h"
 #include "ui/exporting/export_sources.h"
 #include "ui/exporting/export_spec.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/exporting/words.h"
+#include "ui/exporting/choices.h"
 
 #include <QLocale>
 

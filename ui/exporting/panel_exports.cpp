@@ -1,12 +1,12 @@
 #include "ui/exporting/panel_exports.h"
 
-#include "core/domain/class_evidence.h"
-#include "core/domain/error.h"
-#include "core/domain/names.h"
-#include "core/pipeline/datasets/name_matching.h"
-#include "ui/figures/number_text.h"
-#include "ui/figures/panel_page.h"
-#include "ui/figures/score_text.h"
+#include "core/base/error.h"
+#include "core/base/names.h"
+#include "core/datasets/name_matching.h"
+#include "core/explain/class_evidence.h"
+#include "ui/drawing/number_text.h"
+#include "ui/drawing/panel_page.h"
+#include "ui/drawing/score_text.h"
 
 #include <QFileInfo>
 
@@ -72,15 +72,15 @@ PanelFigure explanationPanels(const ExportSpec& spec, const ExportContent& conte
 
 PanelFigure galleryPanels(const ExportSpec& spec, const ExportContent& content)
 {
-    const std::vector<std::string>& classes = content.inputs.front().analysis->catalogue->classes;
+    const std::vector<std::string>& classes = content.inputs.front().analysis->ranking->classes;
     PanelFigure figure{.groups = {{}}, .columns = spec.columns, .smallestSide = 8};
     for (const GalleryImage& image : content.gallery) {
-        const Entry& entry = *image.entry;
+        const RankedRow& entry = *image.entry;
         const QSizeF size = image.photo.size();
         const double side = std::min(size.width(), size.height());
         QStringList caption = verdictCaption(
             entry.predictedClass == noIndex ? QString() : classText(classes[entry.predictedClass]),
-            entry.confidence, content.tau, spec.score, entry.image->confidence);
+            entry.unitScore, content.tau, spec.score, entry.image->confidence);
         if (entry.correctness == Correctness::Wrong) {
             caption.append(entry.trueClass == noIndex ? u"wrong"_s
                                                       : u"true: "_s + classText(classes[entry.trueClass]));
@@ -150,8 +150,12 @@ Table contributionTable(const ExportSpec& spec, const ExportContent& content)
                     {.key = "weight", .heading = "Weight"},
                     {.key = "contribution", .heading = "Contribution"}},
         .note = "The largest terms of the difference between two logits. A contribution is the attribute's "
-                "score g times its weight, which is the class's value of it less the rival's."};
+                "score g times its weight, which is the class's value for the attribute minus the rival's."};
     for (const auto& [image, attributes] : content.rows) {
+        if (image->explanation.output.classMaps.values.empty()) {
+            throw Error({},
+                        "this model's classes are not sums over its prototypes, so it has no contributions");
+        }
         const std::size_t chosen = image->explanation.predictedClass();
         const std::size_t rival = usualRival(image->explanation, named).value_or(chosen);
         const std::vector<Contribution> terms = contributions(image->explanation, classes, chosen, rival);
@@ -173,9 +177,9 @@ Table contributionTable(const ExportSpec& spec, const ExportContent& content)
 
 Table galleryTable(const ExportContent& content)
 {
-    const Catalogue& catalogue = *content.inputs.front().analysis->catalogue;
+    const RankedImages& ranking = *content.inputs.front().analysis->ranking;
     const auto name = [&](std::int32_t index) {
-        return index == noIndex ? TableCell() : textCell(catalogue.classes[index]);
+        return index == noIndex ? TableCell() : textCell(ranking.classes[index]);
     };
     Table table{.columns = {{.key = "path"},
                             {.key = "true_label"},
@@ -184,10 +188,10 @@ Table galleryTable(const ExportContent& content)
                             {.key = "is_ood"},
                             {.key = "tau"}}};
     for (const GalleryImage& image : content.gallery) {
-        const Entry& entry = *image.entry;
+        const RankedRow& entry = *image.entry;
         table.rows.push_back({textCell(image.path.toStdString()), name(entry.trueClass),
-                              name(entry.predictedClass), numberCell(entry.confidence),
-                              countCell(catalogue.sets[entry.set].ood ? 1 : 0), numberCell(content.tau)});
+                              name(entry.predictedClass), numberCell(entry.unitScore),
+                              countCell(ranking.sets[entry.set].ood ? 1 : 0), numberCell(content.tau)});
     }
     return table;
 }

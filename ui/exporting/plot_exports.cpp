@@ -1,12 +1,12 @@
 #include "ui/exporting/plot_exports.h"
 
-#include "core/domain/score_comparison.h"
-#include "core/domain/separation.h"
-#include "ui/figures/cdf_plot.h"
-#include "ui/figures/curve_plot.h"
-#include "ui/figures/number_text.h"
-#include "ui/figures/reliability_plot.h"
-#include "ui/figures/score_text.h"
+#include "core/sets/score_comparison.h"
+#include "core/stats/separation.h"
+#include "ui/drawing/number_text.h"
+#include "ui/drawing/score_text.h"
+#include "ui/plots/cdf_plot.h"
+#include "ui/plots/curve_plot.h"
+#include "ui/plots/reliability_plot.h"
 
 #include <set>
 
@@ -23,11 +23,6 @@ struct Series
     std::vector<ThresholdCurve> curves;
     QStringList names; ///< of those that are not empty
 };
-
-CurveKind curveKind(ExportKind kind)
-{
-    return static_cast<CurveKind>(static_cast<int>(kind) - static_cast<int>(ExportKind::Roc));
-}
 
 QString figuresOf(const Reliability& reliability, Binning binning)
 {
@@ -209,16 +204,15 @@ Drawing drawSeries(const ExportSpec& spec, const ExportContent& content)
 Table seriesTable(const ExportSpec& spec, const ExportContent& content)
 {
     const Series series = SeriesBuilder(spec, false).build(content.inputs);
-    // In the order of the kinds.
-    const QStringList headers{u"low high count mean_confidence accuracy"_s,
-                              u"confidence share_at_or_below"_s,
-                              u"low high share"_s,
-                              u"threshold fpr tpr"_s,
-                              u"threshold recall precision"_s,
-                              u"threshold coverage risk"_s};
+    const std::map<ExportKind, QString> headers{
+        {ExportKind::Reliability, u"low high count mean_confidence accuracy"_s},
+        {ExportKind::Cdf, u"confidence share_at_or_below"_s},
+        {ExportKind::Histogram, u"low high share"_s},
+        {ExportKind::Roc, u"threshold fpr tpr"_s},
+        {ExportKind::PrecisionRecall, u"threshold recall precision"_s},
+        {ExportKind::RiskCoverage, u"threshold coverage risk"_s}};
     Table table{.columns = {{.key = "series"}}};
-    for (const QString& key :
-         headers.at(static_cast<int>(spec.kind) - static_cast<int>(ExportKind::Reliability)).split(u' ')) {
+    for (const QString& key : headers.at(spec.kind).split(u' ')) {
         table.columns.push_back({.key = key.toStdString()});
     }
     table.columns.push_back({.key = "tau"});

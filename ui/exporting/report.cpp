@@ -1,6 +1,6 @@
 #include "ui/exporting/report.h"
 
-#include "core/pipeline/files/file_io.h"
+#include "core/files/file_io.h"
 #include "ui/exporting/export_file.h"
 #include "ui/exporting/report_documents.h"
 #include "ui/exporting/report_folder.h"
@@ -37,7 +37,7 @@ Table provenanceOf(const std::vector<ScoredInput>& inputs, SplitChoice split)
             const bool ood = source.set.ood;
             const MetricSubject subject =
                 subjectOf(analysis, ood ? MetricKey{.group = Group::Ood, .oodSet = oodSet++} : MetricKey());
-            const bool hasSplit = std::ranges::any_of(analysis.catalogue->entries, [&](const Entry& entry) {
+            const bool hasSplit = std::ranges::any_of(analysis.ranking->rows, [&](const RankedRow& entry) {
                 return entry.set == index && entry.split != Split::None;
             });
             const auto count = [&](const RankedOutcomes& outcomes) {
@@ -102,11 +102,11 @@ public:
             })) {
             add(u"ood"_s, ExportKind::Ood, m_base, {});
         }
-        if (any([](const Analysis& analysis) { return analysis.catalogue->has(Score::MaxLogit); })) {
+        if (any([](const Analysis& analysis) { return analysis.ranking->has(Score::MaxLogit); })) {
             add(u"scores"_s, ExportKind::Scores, m_base, "The scores compared. ");
         }
         if (any([](const Analysis& analysis) {
-                return analysis.catalogue->has(Score::Chance) && analysis.all.size() > 0;
+                return analysis.ranking->has(Score::Chance) && analysis.all.size() > 0;
             })) {
             add(u"recalibration"_s, ExportKind::Recalibration, m_base, "Before and after recalibration. ");
         }
@@ -157,14 +157,14 @@ private:
     /// A typical right answer, so that the example is not picked for its looks.
     static QString medianImage(const ScoredInput& input)
     {
-        std::vector<const Entry*> right;
-        std::ranges::copy_if(input.analysis->labelled, std::back_inserter(right), [](const Entry* entry) {
+        std::vector<const RankedRow*> right;
+        std::ranges::copy_if(input.analysis->labelled, std::back_inserter(right), [](const RankedRow* entry) {
             return entry->correctness == Correctness::Right && !entry->image->name.empty();
         });
         if (right.empty()) {
             return {};
         }
-        const Entry& median = *right[right.size() / 2];
+        const RankedRow& median = *right[right.size() / 2];
         return input.sources[median.set].pathOf(*median.image);
     }
 
@@ -194,7 +194,9 @@ private:
         spec.page.height.clear();
         const std::string subject =
             QFileInfo(path).fileName().toStdString() +
-            (chosen.isEmpty() ? ", the right answer of median confidence in " + own->analysis->inName : "");
+            (chosen.isEmpty()
+                 ? ", the correctly classified image with the median confidence in " + own->analysis->inName
+                 : "");
         add(u"example"_s, ExportKind::Explanation, spec,
             subject + ". The crop that the network saw, and its best-matching attributes. A cross marks each "
                       "peak.");

@@ -1,7 +1,7 @@
 #include "ui/exporting/report_folder.h"
 
-#include "core/pipeline/files/file_io.h"
-#include "core/pipeline/images/fingerprints.h"
+#include "core/files/file_io.h"
+#include "core/files/fingerprints.h"
 
 #include <QCryptographicHash>
 #include <QDir>

@@ -15,7 +15,6 @@ struct ConvolutionShape
     std::int64_t padding = 0;
 
     std::int64_t outputSide() const { return ((inputSide + (2 * padding) - kernelSide) / stride) + 1; }
-    std::int64_t outputSize() const { return outputSide() * outputSide() * outputs; }
 };
 
 /// It takes Winograd's way for a rectified 3x3 kernel on a grid that is large enough to repay its larger

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/network/cpu/kernels.h"
-#include "core/network/dinov2_layout.h"
+#include "core/network/graph/backbone_graph.h"
 
 #include <array>
 #include <cstring>
@@ -288,7 +288,7 @@ private:
             squares += (load(input + index) - mean) * (load(input + index) - mean);
         }
         const float scale =
-            1 / __builtin_sqrtf((sumOf(squares) / static_cast<float>(count)) + Dinov2Layout::normEpsilon);
+            1 / __builtin_sqrtf((sumOf(squares) / static_cast<float>(count)) + Layer::normEpsilon);
         for (std::int64_t index = 0; index < count; index += lanes) {
             store(output + index,
                   ((load(input + index) - mean) * scale * load(weight + index)) + load(bias + index));

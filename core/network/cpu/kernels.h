@@ -1,13 +1,13 @@
 #pragma once
 
+#include "core/network/graph/activation.h"
+
 #include <cstdint>
 
 // The inner loops of the CPU path. kernel_bodies.h has them once, and is compiled for each instruction set.
 // Strides count floats.
 
 namespace apn::cpu {
-
-enum class Activation : std::uint8_t { None, Relu, Gelu };
 
 /// output = activation(input · panel + bias + residual), for one panel of a packed matrix.
 struct PanelProduct

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "app/commands.h"
+#include "core/training/checkpoint_import.h"
+#include "core/training/own_calibration.h"
+#include "core/training/training.h"
+
+// The commands that make models.
+
+namespace apn {
+
+struct TrainArguments
+{
+    TrainingOptions options;
+    QString output;
+    DeviceArguments device;
+    bool dryRun = false;
+};
+
+struct ImportArguments
+{
+    ImportOptions options;
+    QString output;
+    DeviceArguments device;
+};
+
+struct CalibrateArguments
+{
+    CalibrationOptions options;
+    QString model;
+    QString output;
+    std::string split;
+    DeviceArguments device;
+};
+
+struct FetchArguments
+{
+    QString model;
+    QString from;
+};
+
+int run(const TrainArguments& arguments);
+int run(const ImportArguments& arguments);
+int run(const CalibrateArguments& arguments);
+int run(const FetchArguments& arguments);
+
+} // namespace apn

@@ -1,0 +1,49 @@
+#include "core/datasets/dataset.h"
+
+#include <QDir>
+
+#include <algorithm>
+#include <utility>
+
+namespace apn {
+
+void setImages(Dataset& dataset, std::vector<LayoutRow> images)
+{
+    std::map<QString, std::size_t> classes;
+    for (const LayoutRow& image : images) {
+        if (!image.className.isEmpty()) {
+            classes.try_emplace(image.className);
+        }
+    }
+    for (auto& [name, index] : classes) {
+        index = dataset.classNames.size();
+        dataset.classNames.push_back(name.toStdString());
+    }
+    std::ranges::stable_sort(images, {}, &LayoutRow::name);
+    const QDir folder(dataset.imageFolder);
+    for (const LayoutRow& image : images) {
+        dataset.images.push_back(
+            {.path = folder.filePath(image.name),
+             .name = image.name,
+             .classIndex = image.className.isEmpty() ? DatasetImage::unlabelled : classes.at(image.className),
+             .split = image.split});
+    }
+}
+
+QString firstPresent(const QString& root, const QStringList& candidates)
+{
+    const QDir folder(root);
+    const auto found =
+        std::ranges::find_if(candidates, [&](const QString& path) { return folder.exists(path); });
+    return found == candidates.end() ? QString() : folder.filePath(*found);
+}
+
+void removeAbsent(Dataset& dataset, const Job& job)
+{
+    for (DatasetImage& image : std::exchange(dataset.images, {})) {
+        job.throwIfStopped();
+        (QFile::exists(image.path) ? dataset.images : dataset.absent).push_back(std::move(image));
+    }
+}
+
+} // namespace apn

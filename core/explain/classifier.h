@@ -1,0 +1,60 @@
+#pragma once
+
+#include "core/explain/explanation.h"
+
+#include <functional>
+#include <memory>
+
+namespace apn {
+
+/// What a classifier has beside its prototypes. Views ask this, and never which kind it is.
+struct Capabilities
+{
+    bool attributes = false; ///< its classes are described by attributes, so a new one can be too
+    bool classMaps = false;  ///< its logits are sums over its prototypes, each with a map
+};
+
+/// Classifier::run(), or something that hands the crops to it. The window's waits its turn on the
+/// classifier's thread.
+using BatchRunner =
+    std::function<std::vector<ClassifierOutput>(std::span<const RgbImage> crops, Detail detail)>;
+
+/// A model that is ready to run. Make it and use it on one thread. Its functions throw Error.
+class Classifier
+{
+public:
+    explicit Classifier(std::shared_ptr<const Model> model)
+        : m_model(std::move(model))
+    {
+    }
+    virtual ~Classifier() = default;
+    Classifier(const Classifier&) = delete;
+    Classifier& operator=(const Classifier&) = delete;
+    Classifier(Classifier&&) = delete;
+    Classifier& operator=(Classifier&&) = delete;
+
+    /// Such as "ResNet-50".
+    virtual std::string architecture() const = 0;
+    virtual Capabilities capabilities() const = 0;
+    /// An output for each crop from cropImage().
+    virtual std::vector<ClassifierOutput> run(std::span<const RgbImage> crops, Detail detail) = 0;
+    /// The last feature map: rows x columns x feature width.
+    virtual Array features(const RgbImage& crop) = 0;
+
+    const Model& model() const { return *m_model; }
+    /// run(), for as long as this lives.
+    BatchRunner runner() { return std::bind_front(&Classifier::run, this); }
+
+    /// `photo` is upright and of any size.
+    Explanation explain(const RgbImage& photo)
+    {
+        const RgbImage crop = cropImage(photo, model().preprocessing);
+        return apn::explain(run({&crop, 1}, Detail::Maps).front(), model(),
+                            cropGeometry(photo.size, model().preprocessing));
+    }
+
+private:
+    std::shared_ptr<const Model> m_model;
+};
+
+} // namespace apn

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "core/base/crop.h"
+#include "core/base/heatmap.h"
+#include "core/model/model.h"
+
+#include <vector>
+
+namespace apn {
+
+/// How much of the heads' output is wanted.
+enum class Detail : std::uint8_t {
+    Maps,
+    Peaks, ///< enough for a run, and hundreds of times less to bring back from a GPU
+};
+
+/// The precision of the network's numbers, from the fastest.
+enum class Arithmetic : std::uint8_t { Half, TensorFloat, Single };
+
+/// What a classifier gives for one image. With Detail::Peaks, `similarities` has one column, of each
+/// attribute's best cosine, and there are no class maps.
+struct ClassifierOutput
+{
+    std::size_t gridRows = 0;
+    std::size_t gridColumns = 0;
+    Matrix similarities;                ///< cosines, attributes x cells in reading order
+    std::vector<float> attributeScores; ///< g
+    Matrix classMaps; ///< f·W, attributes x cells, times any weights of the pooling. g is its mean or maximum
+    std::vector<float> embedding;        ///< the backbone's output, averaged over cells
+    std::vector<std::int64_t> peakCells; ///< with Detail::Peaks alone: where each best cosine is
+    Arithmetic arithmetic = Arithmetic::Single;
+    std::vector<double> logits; ///< per class of the model
+};
+
+struct AttributeMatch
+{
+    Heatmap map;           ///< empty with Detail::Peaks
+    double confidence = 0; ///< the map's maximum
+    Cell peak;
+};
+
+/// How many attributes explain an image's confidence.
+inline constexpr std::size_t topAttributeCount = 3;
+
+struct Explanation
+{
+    std::vector<AttributeMatch> attributes;    ///< in the model's order
+    std::vector<std::size_t> attributeRanking; ///< most confident first; equals keep their order
+    std::vector<double> classProbabilities;    ///< the softmax, before γ
+    std::vector<std::size_t> classRanking;     ///< best first, after γ
+    CropGeometry crop;
+    ScoreValues scores;
+    ClassifierOutput output; ///< what all of this was made from
+
+    /// p(x), the largest attribute confidence.
+    double confidence() const { return attributes[attributeRanking.front()].confidence; }
+    std::optional<double> score(Score which) const { return scoreOf(confidence(), scores, which); }
+    std::size_t predictedClass() const { return classRanking.front(); }
+    /// The `count` most confident attributes, or all that the model has.
+    std::span<const std::size_t> topAttributes(std::size_t count = topAttributeCount) const;
+    /// The other classes with the highest softmax. Those that γ sets back are among them, so they can be far
+    /// more probable than the predicted class.
+    std::vector<std::size_t> runnersUp(std::size_t count) const;
+    /// The centre of an attribute's peak cell, in fractions of the crop.
+    Point peakInCrop(std::size_t attribute) const;
+    /// The same in the upright photograph's pixels.
+    Point peakPoint(std::size_t attribute) const;
+};
+
+/// With the logits that these classes give to the attribute scores, and without the chances. Throws Error if
+/// the output is not finite.
+Explanation explain(ClassifierOutput output, const ClassTable& classes, const CropGeometry& crop,
+                    const std::optional<Reference>& reference = std::nullopt);
+
+/// The same with the output's own logits, and every score that the model can give.
+Explanation explain(ClassifierOutput output, const Model& model, const CropGeometry& crop);
+
+Trial trialOf(const Explanation& explanation, const ClassTable& classes, std::size_t trueClass = 0);
+
+} // namespace apn

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/base/error.h"
+
+#include <QStringList>
+
+namespace apn {
+
+/// A text file cut into records and cells, whatever they mean. It handles quotes, a byte-order mark and any
+/// line ending.
+class CsvRecords
+{
+public:
+    /// Throws Error if the file is not UTF-8 or UTF-16 text of at most `maxBytes`.
+    CsvRecords(const QString& path, qint64 maxBytes);
+
+    const QString& path() const { return m_path; }
+
+    /// Goes back to the start. With a null separator, each record is one cell.
+    void restart(QChar separator);
+    bool atEnd() const { return m_position == m_text.size(); }
+    /// Reads one record. False if a quote in it is never closed. Throws Error if it has too many cells.
+    bool read();
+    /// Moves to the next record that is not empty. False at the end. Throws Error for a quote that is never
+    /// closed, and for a cell past the first `width`.
+    bool nextRow(qsizetype width);
+
+    const QStringList& cells() const { return m_cells; }
+    /// Where the record starts, from 1.
+    qsizetype line() const { return m_line; }
+    /// "path: line N: cause".
+    Error error(const QString& cause, const QString& advice = {}) const;
+
+private:
+    bool readQuoted(QString& cell);
+
+    QString m_path;
+    QString m_text;
+    QChar m_separator;
+    qsizetype m_position = 0;
+    qsizetype m_line = 0;
+    qsizetype m_nextLine = 1; ///< where m_position is
+    QStringList m_cells;
+};
+
+bool isBlank(const QString& cell);
+
+/// A header's cell in lower case, with underscores between its words.
+QString columnName(const QString& cell);
+
+} // namespace apn

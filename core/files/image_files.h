@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/base/job.h"
+
+#include <QStringList>
+
+namespace apn {
+
+/// The file name endings, in lower case, of the formats that readImage() decodes.
+const QStringList& decodableSuffixes();
+
+// Both listings go by the name's ending in any letter case, pass over hidden files and systems' own folders,
+// and sort by code point, so that the order is the same on every machine. They include photograph formats
+// that cannot be decoded, such as HEIC, so that those are reported and not silently left out.
+
+/// The images directly in a folder.
+QStringList imagesIn(const QString& folder);
+
+/// The images at any depth. Links are followed, each folder once. A subfolder that cannot be read, or a link
+/// to one that leads nowhere, is a notice, and is added to `unreadable`. Throws Error if there is no image.
+QStringList imagesUnder(const QString& folder, const Job& job = {}, QStringList* unreadable = nullptr);
+
+/// Whether a file that was not found may only be hidden: by a folder that cannot be entered, a link that
+/// leads nowhere, or a folder without images or subfolders, which is how a share looks that is not mounted.
+bool isOutOfReach(const QString& path);
+
+} // namespace apn

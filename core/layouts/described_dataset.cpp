@@ -1,0 +1,187 @@
+#include "core/layouts/described_dataset.h"
+
+#include "core/datasets/attribute_table.h"
+#include "core/datasets/name_matching.h"
+#include "core/files/file_io.h"
+#include "core/layouts/layouts.h"
+#include "core/layouts/open_dataset.h"
+#include "core/layouts/xlsa_split.h"
+
+#include <QDir>
+#include <QFileInfo>
+#include <QSet>
+
+#include <algorithm>
+#include <cmath>
+#include <format>
+
+using namespace Qt::StringLiterals;
+
+namespace apn {
+namespace {
+
+std::optional<DescribedDataset> readPublished(const QString& folder, const Job& job)
+{
+    const auto describe = layoutAt(folder).describe;
+    if (describe == nullptr) {
+        return std::nullopt;
+    }
+    Dataset dataset = listDataset(folder, job);
+    const QString xlsaPath = describe(dataset, job);
+    const std::optional<Matrix> stored =
+        xlsaPath.isEmpty() ? std::nullopt : readXlsaAttributes(xlsaPath, dataset);
+    return DescribedDataset{.dataset = std::move(dataset),
+                            .classAttributes = stored.value_or(Matrix()),
+                            .hasXlsaAttributes = stored.has_value()};
+}
+
+std::vector<std::size_t> rowsOfClasses(const Dataset& dataset, const AttributeTable& table,
+                                       const QString& path)
+{
+    QSet<QString> folders;
+    for (const std::string& name : dataset.classNames) {
+        folders.insert(nameKey(QString::fromStdString(name)));
+    }
+    const auto isFolder = [&](const std::string& name) {
+        return folders.contains(nameKey(QString::fromStdString(name)));
+    };
+    const bool turned =
+        2 * std::ranges::count_if(table.attributeNames, isFolder) > std::ssize(dataset.classNames);
+    return matchNames(
+        dataset.classNames, table.classNames, path, u"the table has no row for the classes"_s,
+        turned ? u"The table has the classes as columns, but it needs them as rows, so transpose it."_s
+               : u"Correct the names, or add the rows."_s);
+}
+
+/// A class whose images are only out of reach must not become an unseen one, nor be trained on a part of
+/// them.
+void requireAllClassFolders(const Dataset& dataset, const AttributeTable& table)
+{
+    if (!dataset.unreadableFolders.isEmpty()) {
+        throw unreachableError(dataset.unreadableFolders.front());
+    }
+    const auto foldersIn = [](const QString& folder) {
+        return QDir(folder).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot);
+    };
+    QFileInfoList folders = foldersIn(dataset.source);
+    for (const QFileInfo& folder : foldersIn(dataset.source)) {
+        folders +=
+            splitCalled(folder.fileName()) == Split::Train ? foldersIn(folder.filePath()) : QFileInfoList();
+    }
+    for (const QFileInfo& folder : std::as_const(folders)) {
+        const std::string name = folder.fileName().toStdString();
+        const QString start = QDir(dataset.source).relativeFilePath(folder.absoluteFilePath()) + u'/';
+
+        const auto next = std::ranges::lower_bound(dataset.images, start, {}, &DatasetImage::name);
+        if (!dataset.published && (next == dataset.images.end() || !next->name.startsWith(start)) &&
+            placesOf({&name, 1}, table.classNames).front() != noPlace) {
+            throw unreachableError(folder.filePath());
+        }
+    }
+}
+
+DescribedDataset readOwn(const QString& folder, const QString& attributeTable, const Job& job)
+{
+    DescribedDataset described{.attributeTable =
+                                   attributeTable.isEmpty() ? findAttributeTable(folder) : attributeTable};
+    AttributeTable table = readAttributeTable(described.attributeTable, job);
+    Dataset& dataset = described.dataset = listDataset(folder, job);
+    requireAllClassFolders(dataset, table);
+    if (dataset.classNames.empty()) {
+        throw fileError(folder, u"the images are not in class folders"_s,
+                        u"Put each class's images in a folder of its name."_s);
+    }
+    // A class takes its folder's spelling, so that the table's makes no difference to the model.
+    const std::vector<std::size_t> rows = rowsOfClasses(dataset, table, described.attributeTable);
+    std::map<std::size_t, std::string> folders;
+    for (std::size_t index = 0; index < rows.size(); ++index) {
+        const auto [first, isNew] = folders.emplace(rows[index], dataset.classNames[index]);
+        table.classNames[rows[index]] = first->second;
+        if (!isNew) {
+            job.onNotice(std::format(R"(The folders "{}" and "{}" have the same row, and are one class.)",
+                                     first->second, dataset.classNames[index]));
+        }
+    }
+    replaceClasses(dataset, std::move(table.classNames), rows);
+    dataset.attributeNames = std::move(table.attributeNames);
+    dataset.attributeValues = std::move(table.values);
+    return described;
+}
+
+void settleImages(DescribedDataset& described, const Job& job)
+{
+    Dataset& dataset = described.dataset;
+    const std::size_t loose = std::erase_if(dataset.images, [](const DatasetImage& image) {
+        return image.classIndex == DatasetImage::unlabelled;
+    });
+    if (loose > 0) {
+        job.onNotice(std::format("{}: images that are in no class's folder are left out: {}.",
+                                 dataset.source.toStdString(), loose));
+    }
+    const bool hasSplit = std::ranges::any_of(dataset.images, isTrainable, &DatasetImage::split);
+    described.seen.resize(dataset.classNames.size());
+    for (DatasetImage& image : dataset.images) {
+        image.split = !hasSplit && image.split == Split::None ? Split::Train : image.split;
+        // In a user's split, validation images are not trained on.
+        if (image.split == Split::Train || (isTrainable(image.split) && described.attributeTable.isEmpty())) {
+            described.seen[image.classIndex] = true;
+        }
+    }
+    const std::size_t listedImages = dataset.images.size();
+    removeAbsent(dataset, job);
+    if (!dataset.absent.empty()) {
+        job.onNotice(std::format("{}: {} of the {} listed images are absent; {} are present.",
+                                 dataset.source.toStdString(), dataset.absent.size(), listedImages,
+                                 dataset.images.size()));
+    }
+}
+
+} // namespace
+
+void replaceClasses(Dataset& dataset, std::vector<std::string> names, const std::vector<std::size_t>& indices)
+{
+    dataset.classNames = std::move(names);
+    for (DatasetImage& image : dataset.images) {
+        if (image.classIndex != DatasetImage::unlabelled) {
+            image.classIndex = indices[image.classIndex];
+        }
+    }
+}
+
+DescribedDataset readDescribedDataset(const QString& folder, const QString& attributeTable, const Job& job)
+{
+    if (!QFileInfo(folder).isDir()) {
+        throw fileError(folder, u"there is no such folder"_s);
+    }
+    std::optional<DescribedDataset> published =
+        attributeTable.isEmpty() ? readPublished(folder, job) : std::nullopt;
+    DescribedDataset described = published ? std::move(*published) : readOwn(folder, attributeTable, job);
+    if (!described.hasXlsaAttributes) {
+        described.classAttributes = withUnitColumns(described.dataset.attributeValues);
+    }
+    settleImages(described, job);
+    return described;
+}
+
+Matrix withUnitColumns(Matrix matrix)
+{
+    for (std::size_t column = 0; column < matrix.columns; ++column) {
+        double length = 0;
+        for (std::size_t row = 0; row < matrix.rows; ++row) {
+            length = std::hypot(length, matrix.at(row, column));
+        }
+        for (std::size_t row = 0; length > 0 && row < matrix.rows; ++row) {
+            matrix.at(row, column) /= static_cast<float>(length);
+        }
+    }
+    return matrix;
+}
+
+Error unreachableError(const QString& folder)
+{
+    return fileError(
+        folder, u"the folder is empty or cannot be read, so the model would lack its images"_s,
+        u"Check its permissions, or mount the network drive that it is on. If it is meant to have no images, remove it."_s);
+}
+
+} // namespace apn

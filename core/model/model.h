@@ -1,0 +1,130 @@
+#pragma once
+
+#include "core/base/array.h"
+#include "core/base/crop.h"
+#include "core/model/image_record.h"
+#include "core/model/recalibration.h"
+#include "core/model/reference.h"
+#include "core/stats/reliability.h"
+#include "core/stats/threshold.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace apn {
+
+/// How the class head's map becomes one score.
+enum class Pooling : std::uint8_t {
+    Average,
+    Maximum,
+    Attention, ///< a mean, weighted by the softmax over cells of attentionSharpness times its own cosines
+};
+
+inline constexpr double attentionSharpness = 20;
+
+/// In model files, in the order of the enumeration.
+inline constexpr std::array<std::string_view, 3> poolingNames{"average", "max", "attention"};
+
+inline std::string_view nameOf(Pooling pooling)
+{
+    return poolingNames.at(static_cast<std::size_t>(pooling));
+}
+
+/// The two matrices that read the backbone's features. Both are attributes x feature width.
+struct Heads
+{
+    Matrix prototypes;   ///< P
+    Matrix classWeights; ///< W
+    Pooling pooling = Pooling::Average;
+
+    bool operator==(const Heads&) const = default;
+};
+
+/// Per class, the attributes that it has at 50% or more. Those of classes past its end are not known.
+using Traits = std::vector<std::vector<std::int32_t>>;
+
+/// From attributes x classes, with values from 0 to 1.
+Traits traitsFrom(const Matrix& attributeValues);
+
+/// What turns attribute scores into a class.
+struct ClassTable
+{
+    std::vector<std::string> names;
+    Matrix attributes;      ///< A, attributes x classes
+    std::vector<bool> seen; ///< per class: it had training images
+    double gamma = 0;       ///< taken off each seen class's probability
+    Traits traits;          ///< for the audit alone
+
+    bool operator==(const ClassTable&) const = default;
+};
+
+/// One exact `model.safetensors` on huggingface.co.
+struct HubFile
+{
+    std::string name;     ///< such as "timm/resnet50.tv_in1k"
+    std::string revision; ///< a commit of that repository
+    std::string sha256;   ///< in lower-case hex
+    std::int64_t bytes = 0;
+
+    bool operator==(const HubFile&) const = default;
+};
+
+/// The scores of an image that a model was calibrated on.
+struct CalibrationScores
+{
+    double confidence = 0;
+    bool correct = false; ///< it means nothing for an OOD image
+    ScoreValues scores;
+
+    bool operator==(const CalibrationScores&) const = default;
+};
+
+/// On the unit scale. It is empty if an image lacks the score.
+ScoreDistribution distributionOf(std::span<const CalibrationScores> images, Score score = Score::Confidence);
+
+struct OodScores
+{
+    std::string name;
+    std::vector<CalibrationScores> images;
+
+    bool operator==(const OodScores&) const = default;
+};
+
+/// The threshold, and the scores of images outside the training set that it came from.
+struct ThresholdData
+{
+    double tau = 0;
+    double falseRejection = 0; ///< the rate that τ was set for
+    std::vector<CalibrationScores> heldOut;
+    std::vector<OodScores> ood;
+    std::string origin; ///< how a user chose τ, in words; empty while it is the one that training set
+    /// The held-out images again, as scored by heads that were fitted without their class.
+    std::vector<CalibrationScores> standIns;
+
+    bool operator==(const ThresholdData&) const = default;
+};
+
+/// Everything in a model file.
+struct Model
+{
+    std::string name;
+    std::vector<std::string> attributeNames;
+    Preprocessing preprocessing;
+    Heads heads;
+    ClassTable classes;
+    std::optional<HubFile> hubBackbone;         ///< absent when the backbone is inside
+    Weights embeddedBackbone;                   ///< empty when it is named
+    std::optional<ThresholdData> calibration;   ///< without one there is no OOD verdict until the user sets τ
+    std::optional<Recalibration> recalibration; ///< without one there is no p_correct and no class set
+    std::optional<Reference> reference;         ///< without one there are no scores from distances
+    ImageRecord record;
+
+    /// The stored τ for p(x). For another score, the τ that the same rate gives on the held-out images.
+    std::optional<double> tau(Score score = Score::Confidence) const;
+
+    bool operator==(const Model&) const = default;
+};
+
+} // namespace apn

@@ -1,0 +1,55 @@
+#include "core/model/classification.h"
+#include "core/model_files/backbone_source.h"
+#include "core/model_files/classifiers.h"
+#include "core/network/inference/network.h"
+
+namespace apn {
+namespace {
+
+Network makeNetwork(const Model& model, const Device& device, const Job& job)
+{
+    if (model.hubBackbone) {
+        return {obtainBackbone(*model.hubBackbone, job), model.preprocessing, model.heads, device};
+    }
+    return {model.embeddedBackbone, model.preprocessing, model.heads, device};
+}
+
+/// An Attribute Prototype Network, whose classes follow from its attribute scores.
+class ApnClassifier final : public Classifier
+{
+public:
+    ApnClassifier(std::shared_ptr<const Model> source, const Device& device, const Job& job)
+        : Classifier(std::move(source))
+        , m_network(makeNetwork(model(), device, job))
+    {
+    }
+
+    std::string architecture() const override { return m_network.architecture(); }
+    Capabilities capabilities() const override { return {.attributes = true, .classMaps = true}; }
+    Array features(const RgbImage& crop) override { return m_network.features(crop); }
+
+    std::vector<ClassifierOutput> run(std::span<const RgbImage> crops, Detail detail) override
+    {
+        std::vector<ClassifierOutput> outputs = m_network.run(crops, detail);
+        for (ClassifierOutput& output : outputs) {
+            output.logits = classLogits(output.attributeScores, model().classes);
+        }
+        return outputs;
+    }
+
+private:
+    Network m_network;
+};
+
+} // namespace
+
+ClassifierKind apnKind()
+{
+    return {.runs = [](const Model& model) { return model.hubBackbone || !model.embeddedBackbone.empty(); },
+            .open = [](std::shared_ptr<const Model> model, const Device& device,
+                       const Job& job) -> std::unique_ptr<Classifier> {
+                return std::make_unique<ApnClassifier>(std::move(model), device, job);
+            }};
+}
+
+} // namespace apn

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/base/job.h"
+#include "core/explain/classifier.h"
+#include "core/network/graph/device.h"
+
+namespace apn {
+
+/// One kind of classifier. Each has a file, and a row in openClassifier().
+struct ClassifierKind
+{
+    bool (*runs)(const Model&) = nullptr;
+    std::unique_ptr<Classifier> (*open)(std::shared_ptr<const Model>, const Device&, const Job&) = nullptr;
+};
+
+ClassifierKind apnKind();
+
+/// Downloads the model's backbone if need be. Throws BackboneUnavailable or Error.
+std::unique_ptr<Classifier> openClassifier(std::shared_ptr<const Model> model, const Device& device = {},
+                                           const Job& job = {});
+
+} // namespace apn

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/base/job.h"
+#include "core/model/model.h"
+
+#include <QByteArray>
+#include <QUrl>
+
+namespace apn {
+
+// Requests to huggingface.co, or to HF_ENDPOINT, through the system's proxy and certificates. They block, on
+// any thread, and need a QCoreApplication. With HF_HUB_OFFLINE set they fail without connecting. A failure is
+// an Error with a cause and no file.
+
+/// The address of the file, for people too.
+QUrl downloadUrl(const HubFile& file);
+
+/// The `model.safetensors` that a repository's main branch has now.
+HubFile lookUpOnHub(const std::string& name, const Job& job);
+
+/// The file's bytes, checked against its hash.
+QByteArray downloadFromHub(const HubFile& file, const Job& job);
+
+} // namespace apn

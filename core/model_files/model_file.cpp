@@ -1,0 +1,256 @@
+#include "core/model_files/model_file.h"
+
+#include "core/files/file_io.h"
+#include "core/files/mapped_file.h"
+#include "core/model_files/calibration_json.h"
+#include "core/model_files/hub_cache.h"
+#include "core/weights/safetensors.h"
+#include "core/weights/weights_file.h"
+
+#include <QFileInfo>
+
+#include <algorithm>
+#include <cmath>
+
+using namespace Qt::StringLiterals;
+
+namespace apn {
+namespace {
+
+constexpr const char* metadataKey = "apnscope";
+constexpr const char* makingAdvice =
+    "Models are made by apnscope train, and from checkpoints by apnscope import.";
+constexpr std::string_view backbonePrefix = "backbone.";
+
+/// The matrices of a Reference, by their tensors' names.
+constexpr std::array<std::pair<const char*, Matrix Reference::*>, 5> referenceTensors{
+    {{"reference.neighbours", &Reference::neighbours},
+     {"reference.centroids", &Reference::centroids},
+     {"reference.whitening", &Reference::whitening},
+     {"reference.whitened_centroids", &Reference::whitenedCentroids},
+     {"reference.levels", &Reference::levels}}};
+
+// Writing
+
+Array toArray(const Matrix& matrix)
+{
+    return {.shape = {static_cast<std::int64_t>(matrix.rows), static_cast<std::int64_t>(matrix.columns)},
+            .values = matrix.values};
+}
+
+Json toJson(const HubFile& file)
+{
+    return {{"name", file.name}, {"revision", file.revision}, {"sha256", file.sha256}, {"bytes", file.bytes}};
+}
+
+Json toJson(const Model& model)
+{
+    const Preprocessing& input = model.preprocessing;
+    return {{"format_version", modelFormatVersion},
+            {"name", model.name},
+            {"attributes", model.attributeNames},
+            {"classes", model.classes.names},
+            {"seen", model.classes.seen},
+            {"gamma", model.classes.gamma},
+            {"pooling", nameOf(model.heads.pooling)},
+            {"traits", model.classes.traits},
+            {"preprocessing",
+             {{"shorter_side", input.shorterSide},
+              {"crop_side", input.cropSide},
+              {"mean", input.mean},
+              {"deviation", input.deviation}}},
+            {"backbone", model.hubBackbone ? toJson(*model.hubBackbone) : Json()},
+            {"calibration", model.calibration ? toJson(*model.calibration) : Json()},
+            {"recalibration", toJson(model.recalibration)},
+            {"images", toJson(model.record)},
+            {"reference", model.reference ? Json{{"spread", model.reference->spread}} : Json()}};
+}
+
+// Reading
+
+Matrix takeMatrix(Weights& tensors, const std::string& name, std::optional<std::size_t> rows)
+{
+    requireSound(tensors.contains(name), "the tensor " + name + " is missing");
+    Array& array = tensors.at(name);
+    requireSound(array.shape.size() == 2 && !array.values.empty(), "the tensor " + name + " is not a matrix");
+    requireSound(!rows || std::cmp_equal(array.shape[0], *rows),
+                 "the tensor " + name + " does not have one row per attribute");
+    requireSound(std::ranges::all_of(array.values, [](float value) { return std::isfinite(value); }),
+                 "the tensor " + name + " is not finite");
+    return {.rows = static_cast<std::size_t>(array.shape[0]),
+            .columns = static_cast<std::size_t>(array.shape[1]),
+            .values = std::move(array.values)};
+}
+
+Preprocessing readPreprocessing(const Json& json)
+{
+    constexpr int maxSide = 2048;
+    const Preprocessing input{.shorterSide = json.at("shorter_side"),
+                              .cropSide = json.at("crop_side"),
+                              .mean = json.at("mean"),
+                              .deviation = json.at("deviation")};
+    requireSound(input.cropSide >= 1 && input.cropSide <= input.shorterSide && input.shorterSide <= maxSide &&
+                     std::ranges::min(input.deviation) > 0,
+                 "its preprocessing is out of range");
+    return input;
+}
+
+Heads readHeads(const Json& json, Weights& tensors, std::size_t attributeCount)
+{
+    const auto* pooling = std::ranges::find(poolingNames, json.at("pooling").get<std::string>());
+    requireSound(pooling != poolingNames.end(), "its pooling is not average, max or attention");
+    Heads heads{.prototypes = takeMatrix(tensors, "prototypes", attributeCount),
+                .classWeights = takeMatrix(tensors, "class_weights", attributeCount),
+                .pooling = static_cast<Pooling>(pooling - poolingNames.begin())};
+    requireSound(heads.prototypes.columns == heads.classWeights.columns, "its two heads differ in width");
+    return heads;
+}
+
+ClassTable readClasses(const Json& json, Weights& tensors, std::size_t attributeCount)
+{
+    ClassTable classes{.names = json.at("classes"),
+                       .attributes = takeMatrix(tensors, "class_attributes", attributeCount),
+                       .seen = json.at("seen"),
+                       .gamma = json.at("gamma")};
+    requireSound(classes.names.size() == classes.attributes.columns &&
+                     classes.names.size() == classes.seen.size(),
+                 "its lists of classes differ in length");
+    requireSound(isFraction(classes.gamma), "its gamma is not between 0 and 1");
+    classes.traits = storedTraits(json, attributeCount, classes.names.size());
+    return classes;
+}
+
+Reference readReference(const Json& json, Weights& tensors, const Matrix& prototypes)
+{
+    Reference reference{.spread = json.at("spread")};
+    for (const auto& [name, member] : referenceTensors) {
+        const bool levels = member == &Reference::levels;
+        const Matrix& matrix =
+            reference.*member =
+                takeMatrix(tensors, name, levels ? std::optional(prototypes.rows) : std::nullopt);
+        requireSound(matrix.columns == (levels ? std::size_t{AttributeLevelCount} : prototypes.columns),
+                     std::string("the tensor ") + name + " has the wrong width");
+    }
+    requireSound(reference.whitening.rows == prototypes.columns && reference.spread > 0,
+                 "its summary of the training images is malformed");
+    return reference;
+}
+
+HubFile readHubFile(const Json& json)
+{
+    HubFile file{.name = json.at("name"),
+                 .revision = json.at("revision"),
+                 .sha256 = json.at("sha256"),
+                 .bytes = json.at("bytes")};
+    requireSound(isWellFormed(file), "its backbone's name, revision, hash or size is malformed");
+    return file;
+}
+
+/// The description is read first, so that a large file of another kind is refused quickly.
+Model toModel(QByteArrayView bytes)
+{
+    const std::map<std::string, std::string> metadata = safetensorsMetadata(bytes);
+    if (!metadata.contains(metadataKey)) {
+        throw Error({}, "this safetensors file is not an APN Scope model", makingAdvice);
+    }
+    const Json json = parseJson(metadata.at(metadataKey), maxHeaderMembers);
+    if (const int version = json.at("format_version"); version > modelFormatVersion) {
+        throw Error({},
+                    "the model has format version " + std::to_string(version) +
+                        ", which is newer than this program",
+                    "Update APN Scope.");
+    }
+    Model model{.name = json.at("name"),
+                .attributeNames = json.at("attributes"),
+                .preprocessing = readPreprocessing(json.at("preprocessing"))};
+    Weights tensors = parseSafetensors(bytes).tensors;
+    model.heads = readHeads(json, tensors, model.attributeNames.size());
+    model.classes = readClasses(json, tensors, model.attributeNames.size());
+    if (!json.at("calibration").is_null()) {
+        model.calibration = storedCalibration(json.at("calibration"));
+    }
+    // Version 1 has neither of these.
+    model.recalibration = storedRecalibration(json.value("recalibration", Json()));
+    if (const Json reference = json.value("reference", Json()); !reference.is_null()) {
+        model.reference = readReference(reference, tensors, model.heads.prototypes);
+    }
+    if (json.contains("images")) { // from version 3
+        model.record = storedRecord(json.at("images"));
+    }
+    if (!json.at("backbone").is_null()) {
+        model.hubBackbone = readHubFile(json.at("backbone"));
+    }
+    for (auto& [name, array] : tensors) {
+        if (name.starts_with(backbonePrefix)) {
+            model.embeddedBackbone.emplace(name.substr(backbonePrefix.size()), std::move(array));
+        }
+    }
+    requireSound(model.hubBackbone.has_value() == model.embeddedBackbone.empty(),
+                 "it must have exactly one backbone");
+    return model;
+}
+
+} // namespace
+
+QString defaultModelPath()
+{
+    return u":/models/cub-birds.safetensors"_s;
+}
+
+bool isCheckpointPath(const QString& path)
+{
+    if (!hasWeightsSuffix(path) || !QFileInfo(path).isFile()) {
+        return false;
+    }
+    try {
+        const MappedFile file(path, maxWeightsBytes);
+        if (looksLikeSafetensors(file.bytes())) {
+            return !safetensorsMetadata(file.bytes()).contains(metadataKey);
+        }
+    } catch (const Error&) { // NOLINT(bugprone-empty-catch): whoever goes on to read it reports the fault
+    }
+    return !path.endsWith(u".safetensors", Qt::CaseInsensitive);
+}
+
+Model readModel(const QString& path)
+{
+    try {
+        const MappedFile file(path, maxWeightsBytes);
+        if (isCheckpointPath(path) && !path.endsWith(u".safetensors", Qt::CaseInsensitive)) {
+            throw Error({}, "this is not an APN Scope model", makingAdvice);
+        }
+        return toModel(file.bytes());
+    } catch (const Error& error) {
+        throw error.inFile(path.toStdString());
+    } catch (const Json::exception& error) {
+        throw Error(path.toStdString(),
+                    std::string("the model's description is malformed (") + error.what() + ")");
+    }
+}
+
+void writeModel(const QString& path, const Model& model)
+{
+    Safetensors content{.tensors = {{"prototypes", toArray(model.heads.prototypes)},
+                                    {"class_weights", toArray(model.heads.classWeights)},
+                                    {"class_attributes", toArray(model.classes.attributes)}},
+                        .metadata = {{metadataKey, toJson(model).dump()}}};
+    if (const std::optional<Reference>& reference = model.reference) {
+        for (const auto& [name, member] : referenceTensors) {
+            content.tensors.emplace(name, toArray(*reference.*member));
+        }
+    }
+    for (const auto& [name, array] : model.embeddedBackbone) {
+        content.tensors.emplace(std::string(backbonePrefix) + name, array);
+    }
+    const QByteArray bytes = serializeSafetensors(content);
+    try {
+        parseJson(safetensorsMetadata(bytes).at(metadataKey), maxHeaderMembers);
+    } catch (const Error& error) {
+        throw Error(path.toStdString(),
+                    "the model is not saved, since it could not be opened again (" + error.cause() + ")",
+                    "Make it with fewer held-out or OOD images.");
+    }
+    writeFile(path, bytes);
+}
+
+} // namespace apn

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/files/file_io.h"
+
+#include <QFileInfo>
+
+namespace apn {
+
+/// Throws Error now where writing the model would fail after the work, or would replace the file that it is
+/// made from.
+inline void requireModelOutput(const QString& output, const QString& source, const QString& sourceKind)
+{
+    if (QFileInfo::exists(output) && QFileInfo(output) == QFileInfo(source)) {
+        throw fileError(output, QStringLiteral("the model would overwrite its own %1").arg(sourceKind),
+                        QStringLiteral("Give it another name."));
+    }
+    requireWritable(output);
+}
+
+} // namespace apn

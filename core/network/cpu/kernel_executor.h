@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/network/cpu/convolution.h"
+#include "core/network/graph/backbone_graph.h"
+
+namespace apn::cpu {
+
+/// Runs a backbone's graph on our own kernels. Several threads may use one at once.
+class KernelExecutor
+{
+public:
+    /// Nothing refers to the graph or its weights afterwards.
+    KernelExecutor(const BackboneGraph& graph, int cropSide, const Kernels& kernels);
+
+    /// Rows, columns and feature width.
+    std::array<std::int64_t, 3> featureShape() const { return {m_last.side, m_last.side, m_last.width}; }
+    /// From a normalised, channels-last crop.
+    void apply(const Cores& cores, float* crop, float* features) const;
+
+private:
+    /// What a slot holds.
+    struct Shape
+    {
+        std::int64_t side = 0;  ///< of the grid
+        std::int64_t count = 0; ///< its cells, and any tokens before them
+        std::int64_t width = 0;
+        std::int64_t stride = 0;
+    };
+
+    struct Step
+    {
+        Slot input = Slot::Input;
+        Slot output = Slot::Trunk;
+        Shape from;
+        Shape to;
+        std::function<void(const Cores& cores, Rows input, Rows output)> run;
+    };
+
+    void prepare(Step& step, const Layer& layer, const Kernels& kernels);
+
+    Arena m_arena;
+    std::vector<Step> m_steps;
+    std::int64_t m_largest = 0; ///< of any step's output
+    Shape m_last;
+};
+
+} // namespace apn::cpu

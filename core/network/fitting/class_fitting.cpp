@@ -1,0 +1,146 @@
+#include "core/network/fitting/head_fitting.h"
+#include "core/network/fitting/tuning_loss.h"
+#include "core/network/inference/head_layer.h"
+
+#include <torch/optim/lbfgs.h>
+
+#include <algorithm>
+
+// The constants in this file were chosen on images held out of CUB's trainval split. See docs/training.md.
+
+namespace apn {
+namespace {
+
+/// images x attributes x width: `cells` pooled by each attribute's attention to `features`.
+at::Tensor attended(const at::Tensor& features, const at::Tensor& prototypes, const at::Tensor& cells)
+{
+    return attentionOf(cosinesOf(features, prototypes)).transpose(1, 2).matmul(cells).div_(cells.size(1));
+}
+
+/// The strongest principal directions of the attended features, each scaled to about unit size. Adding a
+/// fifth of the mean eigenvalue keeps it from blowing up the weak ones, which are mostly noise.
+at::Tensor whitening(const FeatureStore& store, const LabelledImages& set, const at::Tensor& prototypes,
+                     const Job& job)
+{
+    constexpr std::int64_t mostImages = 1024;
+    constexpr std::int64_t attributesPerImage = 32;
+    constexpr std::int64_t mostDirections = 384;
+    constexpr std::int64_t mostValues = std::int64_t{2} << 30; // of all images together, which makes 4 GiB
+    const std::int64_t images = std::ssize(set.images);
+    const std::int64_t attributes = prototypes.size(0);
+    const std::int64_t width = prototypes.size(1);
+    const at::Tensor moments = prototypes.new_zeros({width, width});
+    const std::int64_t stride = (attributes + attributesPerImage - 1) / attributesPerImage;
+    std::int64_t count = 0;
+    std::int64_t turn = 0;
+    for (const at::Tensor& batch :
+         toTensor(set.images).slice(0, 0, images, (images + mostImages - 1) / mostImages).split(16)) {
+        job.throwIfStopped();
+        const at::Tensor features = store.load(batch);
+        const at::Tensor some = prototypes.slice(0, turn++ % stride, attributes, stride);
+        const at::Tensor pooled = attended(features, some, features.flatten(1, 2)).flatten(0, 1);
+        moments.addmm_(pooled.t(), pooled);
+        count += pooled.size(0);
+    }
+    const auto [values, directions] = at::linalg_eigh(moments.to(at::kDouble).div(count));
+    TORCH_CHECK(values.mean().item<double>() > 0, "the backbone's features are all zero");
+    const std::int64_t kept =
+        std::min(width, std::clamp<std::int64_t>(mostValues / (images * attributes), 16, mostDirections));
+    return directions.div(values.clamp_min(0).add(values.mean(), 0.2).sqrt())
+        .slice(1, width - kept)
+        .to(at::kFloat);
+}
+
+/// Each image's whitened features, pooled for each attribute. With them an attribute's score is one dot
+/// product.
+class AttendedImages
+{
+public:
+    AttendedImages(const FeatureStore& store, const LabelledImages& set, const at::Tensor& prototypes,
+                   const at::Tensor& whiten, const Job& job)
+        : m_values(at::empty({prototypes.size(0), std::ssize(set.images), whiten.size(1)}, at::kHalf))
+    {
+        std::int64_t first = 0;
+        for (const at::Tensor& batch : batchesOf(set.images)) {
+            job.throwIfStopped();
+            const at::Tensor features = store.load(batch);
+            m_values.narrow(1, first, batch.size(0))
+                .copy_(attended(features, prototypes, features.flatten(1, 2).matmul(whiten)).transpose(0, 1));
+            first += batch.size(0);
+        }
+    }
+
+    /// images x attributes, from weights that are attributes x directions.
+    at::Tensor scores(const at::Tensor& weights) const { return products(weights.detach(), false).t(); }
+    /// The weights' gradient, from that of the scores.
+    at::Tensor gradient(const at::Tensor& ofScores) const
+    {
+        return products(ofScores.t().contiguous(), true);
+    }
+
+private:
+    /// An attribute at a time, since all of them in single precision would double the memory.
+    at::Tensor products(const at::Tensor& vectors, bool transposed) const
+    {
+        at::Tensor results = at::empty({m_values.size(0), m_values.size(transposed ? 2 : 1)}, at::kFloat);
+        const at::Tensor single = at::empty({m_values.size(1), m_values.size(2)}, at::kFloat);
+        for (std::int64_t attribute = 0; attribute < m_values.size(0); ++attribute) {
+            single.copy_(m_values[attribute]);
+            results[attribute].copy_((transposed ? single.t() : single).mv(vectors[attribute]));
+        }
+        return results;
+    }
+
+    at::Tensor m_values; ///< attributes x images x directions, on the CPU
+};
+
+} // namespace
+
+at::Tensor fitClassHead(const FeatureStore& store, const TrainingSet& set, const Matrix& prototypes,
+                        const Job& job, const CurveCallback& onPoint)
+{
+    constexpr std::int64_t maxEvaluations = 30;
+    constexpr double decay = 0.1;
+    constexpr double sharpening = 1.5; // the decay that suits unseen classes leaves the softmax too flat
+
+    Progress progress{.stage = stages::classHead, .total = maxEvaluations};
+    job.advance(progress);
+    const at::Tensor onDevice = toTensor(prototypes, store.device);
+    const at::Tensor whiten = whitening(store, set.training, onDevice, job);
+    const AttendedImages training(store, set.training, onDevice, whiten, job);
+    const AttendedImages validation(store, set.validation, onDevice, whiten, job);
+    const at::Tensor classAttributes = toTensor(set.classes.classAttributes, at::kCPU).mul(logitScale);
+
+    const at::Tensor weights = at::zeros({onDevice.size(0), whiten.size(1)}).requires_grad_();
+    torch::optim::LBFGS optimiser({weights}, torch::optim::LBFGSOptions()
+                                                 .max_iter(maxEvaluations)
+                                                 .max_eval(maxEvaluations)
+                                                 .history_size(10)
+                                                 .line_search_fn("strong_wolfe"));
+    const auto lossOf = [&](const at::Tensor& logits, const LabelledImages& images) {
+        return at::cross_entropy_loss(logits, toTensor(images.labels)).add(weights.square().sum(), decay);
+    };
+    optimiser.step([&] {
+        optimiser.zero_grad();
+        const at::Tensor scores = training.scores(weights).requires_grad_();
+        at::Tensor loss = lossOf(scores.matmul(classAttributes), set.training);
+        loss.backward();
+        weights.grad().add_(training.gradient(scores.grad()));
+        progress.done = std::min(progress.done + 1, maxEvaluations - 1);
+        CurvePoint point = CurvePoint::at(progress, loss.item<double>());
+        if (!set.validation.images.empty()) {
+            const at::Tensor logits = validation.scores(weights).matmul(classAttributes);
+            point.validationLoss = lossOf(logits, set.validation).item<double>();
+            point.validationAccuracy = accuracyOf(logits, toTensor(set.validation.labels));
+        }
+        onPoint(point);
+        job.advance(progress);
+        return loss;
+    });
+    progress.done = maxEvaluations;
+    job.advance(progress);
+    // Folding the whitening and the scale into W leaves the plain dot product of the method.
+    return weights.detach().matmul(whiten.cpu().t()).mul(logitScale * sharpening);
+}
+
+} // namespace apn

@@ -1,0 +1,78 @@
+#include "core/network/fitting/head_trainer.h"
+
+#include "core/network/fitting/head_fitting.h"
+#include "core/network/inference/executor.h"
+#include "core/network/inference/head_layer.h"
+
+#include <ATen/ops/empty.h>
+
+namespace apn {
+
+struct HeadTrainer::State
+{
+    std::unique_ptr<Executor> backbone;
+    FeatureStore store;
+    std::int64_t capacity = 0;
+    std::int64_t count = 0;
+};
+
+HeadTrainer::HeadTrainer(const Weights& backbone, const Preprocessing& preprocessing, const Device& device,
+                         std::size_t capacity)
+    : m_state(withTorchErrors([&] {
+        return std::make_unique<State>(makeExecutor(graphOf(backbone, preprocessing), preprocessing, device),
+                                       FeatureStore{.features = {}, .device = torchDevice(device)},
+                                       static_cast<std::int64_t>(capacity));
+    }))
+{
+}
+
+HeadTrainer::~HeadTrainer() = default;
+HeadTrainer::HeadTrainer(HeadTrainer&&) noexcept = default;
+HeadTrainer& HeadTrainer::operator=(HeadTrainer&&) noexcept = default;
+
+Array HeadTrainer::addImages(std::span<const RgbImage> crops)
+{
+    Array features =
+        withTorchErrors([&] { return toArray(m_state->backbone->features(crops).to(at::kHalf)); });
+    addFeatures(features);
+    return features;
+}
+
+void HeadTrainer::addFeatures(const Array& features)
+{
+    withTorchErrors([&] {
+        const at::Tensor added = borrow(features);
+        at::Tensor& stored = m_state->store.features;
+        if (!stored.defined()) {
+            stored = at::empty({m_state->capacity, added.size(1), added.size(2), added.size(3)}, at::kHalf);
+        }
+        stored.narrow(0, m_state->count, added.size(0)).copy_(added);
+        m_state->count += added.size(0);
+    });
+}
+
+Matrix HeadTrainer::fitClassWeights(const TrainingSet& set, const Matrix& prototypes, const Job& job,
+                                    const CurveCallback& onPoint) const
+{
+    return withTorchErrors(
+        [&] { return toMatrix(fitClassHead(m_state->store, set, prototypes, job, onPoint)); });
+}
+
+Matrix HeadTrainer::fitPrototypes(const TrainingSet& set, std::uint64_t seed, const Job& job,
+                                  const CurveCallback& onPoint) const
+{
+    return withTorchErrors(
+        [&] { return toMatrix(fitPrototypeHead(m_state->store, set, seed, job, onPoint)); });
+}
+
+std::vector<ClassifierOutput> HeadTrainer::apply(const Heads& heads,
+                                                 const std::vector<std::int64_t>& images) const
+{
+    return withTorchErrors([&] {
+        return HeadLayer(heads, m_state->store.device)
+            .apply(m_state->store.load(toTensor(images)), Detail::Peaks)
+            .outputs();
+    });
+}
+
+} // namespace apn

@@ -1,0 +1,17 @@
+#include "core/network/graph/backbone_graph.h"
+
+#include "core/base/error.h"
+
+namespace apn {
+
+BackboneGraph graphOf(const Weights& weights, const Preprocessing& preprocessing)
+{
+    for (const auto family : {dinov2Graph, resNetGraph}) {
+        if (std::optional<BackboneGraph> graph = family(weights, preprocessing.cropSide)) {
+            return std::move(*graph);
+        }
+    }
+    throw Error({}, "the backbone is of no known family");
+}
+
+} // namespace apn

@@ -1,0 +1,84 @@
+#include "core/network/inference/executor.h"
+
+#include "core/network/cpu/kernel_executor.h"
+#include "core/network/inference/tensor_executor.h"
+
+#include <ATen/ops/empty.h>
+
+namespace apn {
+namespace {
+
+const cpu::Kernels* kernelsFor([[maybe_unused]] const Device& device)
+{
+#ifdef __x86_64__
+    if (!device.cudaIndex && device.cpuPath == CpuPath::Avx512 && __builtin_cpu_supports("avx512f")) {
+        return &cpu::avx512Kernels();
+    }
+    if (!device.cudaIndex && device.cpuPath != CpuPath::Plain && __builtin_cpu_supports("avx2") &&
+        __builtin_cpu_supports("fma")) {
+        return &cpu::avx2Kernels();
+    }
+#endif
+    return nullptr;
+}
+
+/// Shares the images of a batch among the cores.
+class BatchExecutor final : public Executor
+{
+public:
+    BatchExecutor(const BackboneGraph& graph, const Preprocessing& preprocessing, const Device& device,
+                  const cpu::Kernels& kernels)
+        : m_input(preprocessing, device)
+        , m_cores{.kernels = &kernels, .threads = threadsOf(device)}
+        , m_backbone(graph, preprocessing.cropSide, kernels)
+    {
+    }
+
+    at::Tensor features(std::span<const RgbImage> crops) override
+    {
+        const auto [rows, columns, width] = m_backbone.featureShape();
+        const std::int64_t size = rows * columns * width;
+        at::Tensor features = at::empty({std::ssize(crops), rows, columns, width}, at::kFloat);
+        const auto compute = [&, all = features.data_ptr<float>()](const cpu::Cores& cores,
+                                                                   std::int64_t image) {
+            float* crop = cpu::scratch(cpu::Use::Input, std::ssize(crops[image].pixels));
+            m_input.normalise(crops[image], {crop, crops[image].pixels.size()});
+            m_backbone.apply(cores, crop, all + (image * size));
+        };
+        // With an image to each core, its activations stay in that core's cache and no thread waits for
+        // another.
+        const std::int64_t over = std::ssize(crops) % m_cores.threads;
+        const std::int64_t apart = std::ssize(crops) - (2 * over <= m_cores.threads ? over : 0);
+        m_cores.forEachLong(apart, [&](std::int64_t image) { compute({.kernels = m_cores.kernels}, image); });
+        for (std::int64_t image = apart; image < std::ssize(crops); ++image) {
+            compute(m_cores, image);
+        }
+        return features;
+    }
+
+private:
+    InputLayer m_input;
+    cpu::Cores m_cores;
+    cpu::KernelExecutor m_backbone;
+};
+
+} // namespace
+
+std::unique_ptr<Executor> makeKernelExecutor(const BackboneGraph& graph, const Preprocessing& preprocessing,
+                                             const Device& device)
+{
+    const cpu::Kernels* kernels = kernelsFor(device);
+    return kernels != nullptr ? std::make_unique<BatchExecutor>(graph, preprocessing, device, *kernels)
+                              : nullptr;
+}
+
+std::unique_ptr<Executor> makeExecutor(const BackboneGraph& graph, const Preprocessing& preprocessing,
+                                       const Device& device)
+{
+    if (std::unique_ptr<Executor> backbone = makeKernelExecutor(graph, preprocessing, device)) {
+        return backbone;
+    }
+    return std::make_unique<TensorExecutor>(graph, preprocessing, device);
+}
+
+} // namespace apn

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/explain/explanation.h"
+#include "core/network/graph/tensors.h"
+
+namespace apn {
+
+/// Scales the last dimension to unit length. A zero vector stays zero, which makes its cosines 0.
+at::Tensor unitLength(const at::Tensor& vectors);
+
+/// From images x rows x columns x feature width to images x cells x attributes.
+at::Tensor cosinesOf(const at::Tensor& features, const at::Tensor& prototypes);
+
+/// How much each cell counts for each attribute in Pooling::Attention, with a mean of 1 over the cells.
+at::Tensor attentionOf(const at::Tensor& cosines, std::int64_t cellDimension = 1);
+
+/// The parts of ClassifierOutput for a batch, with the images first. Those that a Detail leaves out are
+/// undefined.
+struct HeadTensors
+{
+    std::int64_t gridRows = 0;
+    std::int64_t gridColumns = 0;
+    at::Tensor similarities;
+    at::Tensor attributeScores;
+    at::Tensor classMaps;
+    at::Tensor embedding;
+    at::Tensor peakCells;
+
+    /// Starts to copy them to the CPU. From a GPU, its stream must be awaited before they are read.
+    HeadTensors onCpu() const;
+    std::vector<ClassifierOutput> outputs() const;
+};
+
+/// The prototype head and the class head, on a device.
+class HeadLayer
+{
+public:
+    HeadLayer(const Heads& heads, at::Device device);
+
+    /// `features` is images x rows x columns x feature width. It never waits for the device.
+    HeadTensors apply(const at::Tensor& features, Detail detail) const;
+
+private:
+    at::Tensor m_weights; ///< P at unit length, and then W: one product serves both
+    Pooling m_pooling;
+};
+
+} // namespace apn

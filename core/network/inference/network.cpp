@@ -1,0 +1,77 @@
+#include "core/network/inference/network.h"
+
+#include "core/network/inference/tensor_runner.h"
+
+#include <c10/core/InferenceMode.h>
+
+#include <utility>
+
+namespace apn {
+
+struct Network::Layers
+{
+    std::string architecture;
+    HeadLayer heads;
+    std::unique_ptr<Executor> onKernels;
+    std::unique_ptr<TensorRunner> onTensors; ///< where our kernels do not serve
+};
+
+Network::Network(const Weights& backbone, const Preprocessing& preprocessing, const Heads& heads,
+                 const Device& device)
+    : m_layers(withTorchErrors([&] {
+        const c10::InferenceMode inference;
+        const BackboneGraph graph = graphOf(backbone, preprocessing);
+        if (std::cmp_not_equal(heads.prototypes.columns, graph.featureWidth)) {
+            throw Error({}, c10::str("the prototypes are ", heads.prototypes.columns,
+                                     " wide, but the backbone's features are ", graph.featureWidth, " wide"));
+        }
+        auto layers = std::make_unique<Layers>(graph.architecture, HeadLayer(heads, torchDevice(device)),
+                                               makeKernelExecutor(graph, preprocessing, device));
+        if (!layers->onKernels) {
+            layers->onTensors = std::make_unique<TensorRunner>(graph, preprocessing, device, layers->heads);
+        }
+        return layers;
+    }))
+{
+}
+
+Network::~Network() = default;
+Network::Network(Network&&) noexcept = default;
+Network& Network::operator=(Network&&) noexcept = default;
+
+std::string Network::architecture() const
+{
+    return m_layers->architecture;
+}
+
+std::string Network::method() const
+{
+    return m_layers->onTensors ? m_layers->onTensors->method() : "own kernels";
+}
+
+std::vector<ClassifierOutput> Network::run(std::span<const RgbImage> crops, Detail detail)
+{
+    return withTorchErrors([&] {
+        const c10::InferenceMode inference;
+        if (m_layers->onTensors) {
+            return m_layers->onTensors->run(crops, detail);
+        }
+        // One at a time, so that an image's scores do not depend on its batch.
+        std::vector<ClassifierOutput> outputs;
+        for (const at::Tensor& features : m_layers->onKernels->features(crops).split(1)) {
+            outputs.push_back(std::move(m_layers->heads.apply(features, detail).outputs().front()));
+        }
+        return outputs;
+    });
+}
+
+Array Network::features(const RgbImage& crop)
+{
+    return withTorchErrors([&] {
+        const c10::InferenceMode inference;
+        Executor& backbone = m_layers->onTensors ? m_layers->onTensors->backbone() : *m_layers->onKernels;
+        return toArray(backbone.features({&crop, 1})[0]);
+    });
+}
+
+} // namespace apn

@@ -1,0 +1,120 @@
+#pragma once
+
+#include "core/runs/database.h"
+#include "core/runs/run_blobs.h"
+#include "core/runs/shard.h"
+#include "core/sets/audit.h"
+
+#include <functional>
+#include <set>
+
+namespace apn {
+
+class FileLock;
+
+/// The newest run format that this program reads, and the one that it writes. See docs/file-formats.md.
+inline constexpr int runFormatVersion = 3;
+
+/// Raise it with any change to decoding, resizing or the network that changes a score. Rows of another
+/// version are then scored again.
+inline constexpr int pipelineVersion = 2;
+
+/// Whether that version of the pipeline scores the image as this one does.
+bool scoresAlike(int pipeline, const std::string& imageName);
+
+struct RunInfo
+{
+    std::string modelHash;
+    std::string modelName;
+    std::optional<double> tau; ///< the model's, when the run was last scored
+    Vocabulary vocabulary;
+    std::size_t knownClasses = 0; ///< the model's, which come first in the vocabulary
+    QString source;               ///< the dataset's folder or table
+    QString imageFolder;
+    std::string listingHash; ///< of the images' names, by which a moved dataset is recognised
+    std::string summary;     ///< of the dataset, in words
+    std::size_t expectedImages = 0;
+    std::size_t unreachable = 0; ///< rows that were kept though their files could not be reached
+    std::optional<Recalibration> recalibration; ///< the model's
+    std::optional<Shard> shard;                 ///< absent for a run of the whole split
+    std::optional<SplitChoice>
+        split; ///< what was asked for, in all its scorings together; absent before version 3
+    int pipeline = pipelineVersion;
+    std::set<std::string> precisions; ///< in which its rows were computed; empty if that is not recorded
+    bool published = false;           ///< as in Dataset
+    bool knowsTraining = false;       ///< as in the model's record
+    std::string recordHash;           ///< of the record that its rows were marked by
+    std::vector<std::string>
+        scoreKeys; ///< of its rows' packed scores. RunFile::update() only ever adds to them
+};
+
+/// What tells whether a file has changed since it was scored.
+struct FileStamp
+{
+    std::int64_t bytes = 0;
+    std::int64_t modified = 0; ///< in milliseconds since 1970
+    std::string sha256;        ///< in hex
+    std::string parts;         ///< a hash of its part points; empty if it has none
+};
+
+struct RunRecord
+{
+    ScoredImage image;
+    FileStamp stamp;
+    std::vector<float> probabilities; ///< of the model's classes; empty for an unreadable image
+    std::vector<Peak> peaks;          ///< of the model's attributes; likewise
+};
+
+/// One dataset's scores by one model, in one SQLite file. Each change is atomic. For one thread at a time.
+/// Every function may throw Error.
+class RunFile
+{
+public:
+    enum class Mode : std::uint8_t {
+        Read,
+        Write, ///< makes the file if need be, and keeps other writers out
+    };
+
+    RunFile(const QString& path, Mode mode);
+    ~RunFile();
+    RunFile(const RunFile&) = delete;
+    RunFile& operator=(const RunFile&) = delete;
+    RunFile(RunFile&&) = delete;
+    RunFile& operator=(RunFile&&) = delete;
+
+    /// Absent only in a new file that is open for writing.
+    const std::optional<RunInfo>& info() const { return m_info; }
+
+    std::vector<ScoredImage> images() const;
+    /// The same with their stamps, and without probabilities and peaks.
+    std::vector<RunRecord> rows() const;
+    /// Calls `visit` with the id and the probabilities of each image that has them.
+    void forEachProbabilities(const std::function<void(std::uint32_t, std::span<const float>)>& visit) const;
+    /// Likewise with the peaks, which a run of version 1 lacks.
+    void forEachPeaks(const std::function<void(std::uint32_t, std::span<const Peak>)>& visit) const;
+
+    /// In one step: sets the info, rewrites the labels, splits, marks and stamps of `changed`, and deletes
+    /// `removed`.
+    void update(RunInfo info, std::span<const RunRecord> changed, std::span<const std::uint32_t> removed);
+    /// In one step. It gives the rows their ids.
+    void add(std::span<RunRecord> rows);
+    /// In one step, from another run of this model. `newIds` is by the ids there.
+    void copyRows(const QString& from, const std::map<std::uint32_t, std::uint32_t>& newIds);
+
+private:
+    /// The columns that imageAt() reads.
+    std::string imageColumns() const;
+    ScoredImage imageAt(const Statement& row) const;
+
+    QString m_path;
+    std::unique_ptr<FileLock> m_lock;
+    Database m_database;
+    std::optional<RunInfo> m_info;
+    ScoreColumns m_scoreColumns;
+    std::int64_t m_version = 0; ///< 0 until the tables are made
+};
+
+/// The info of an existing run.
+RunInfo readRunInfo(const QString& path);
+
+} // namespace apn

@@ -1,0 +1,131 @@
+#include "core/runs/score_source.h"
+
+#include "core/files/csv.h"
+#include "core/files/file_io.h"
+#include "core/runs/prediction_table.h"
+#include "core/runs/run_file.h"
+
+#include <QDir>
+
+#include <algorithm>
+#include <format>
+
+using namespace Qt::StringLiterals;
+
+namespace apn {
+namespace {
+
+std::vector<ScoreSource> readRun(const QString& path)
+{
+    const RunFile run(path, RunFile::Mode::Read);
+    return {sourceOf(run.info().value_or(RunInfo()), path, run.images())};
+}
+
+bool isPredictionTable(const QString& path)
+{
+    try {
+        const CsvReader table(path, confidenceColumns());
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+} // namespace
+
+QString ScoreSource::pathOf(const ScoredImage& image) const
+{
+    return image.name.empty() ? QString() : QDir(imageFolder).filePath(QString::fromStdString(image.name));
+}
+
+std::string ScoreSource::unfinishedNotice() const
+{
+    return std::format("{}: the run is unfinished, with {} of {} images. Score it again to resume.",
+                       runPath.toStdString(), set.size(), expectedImages);
+}
+
+ScoreSource sourceOf(const RunInfo& info, const QString& runPath, std::vector<ScoredImage> images)
+{
+    ScoreSource source{.set = {.name = setNameFor(runPath),
+                               .knowsTraining = info.knowsTraining,
+                               .vocabulary = info.vocabulary},
+                       .imageFolder = info.imageFolder,
+                       .summary = info.summary,
+                       .path = runPath,
+                       .runPath = runPath,
+                       .dataset = info.source,
+                       .modelHash = info.modelHash,
+                       .modelName = info.modelName,
+                       .tau = info.tau,
+                       .expectedImages = info.expectedImages,
+                       .recalibration = info.recalibration,
+                       .shard = info.shard ? info.shard->text() : "",
+                       .precisions = info.precisions,
+                       .unreachable = info.unreachable,
+                       .outdated = std::ranges::any_of(images, [&](const ScoredImage& image) {
+                           return !scoresAlike(info.pipeline, image.name);
+                       })};
+    source.set.append(std::move(images));
+    return source;
+}
+
+std::string setNameFor(const QString& path)
+{
+    const QFileInfo file(QDir::cleanPath(QFileInfo(path).absoluteFilePath()));
+    return (file.isDir() ? file.fileName() : file.completeBaseName()).toStdString();
+}
+
+bool isRunPath(const QString& path)
+{
+    return path.endsWith(u".apnrun", Qt::CaseInsensitive);
+}
+
+std::span<const PredictionFormat> predictionFormats()
+{
+    static const auto formats = std::to_array<PredictionFormat>({
+        {.endings = {u"apnrun"_s}, .detect = isRunPath, .read = readRun},
+        {.endings = {u"csv"_s, u"tsv"_s}, .detect = isPredictionTable, .read = readPredictionTable},
+    });
+    return formats;
+}
+
+bool holdsScores(const QString& path)
+{
+    return std::ranges::any_of(predictionFormats(),
+                               [&](const PredictionFormat& format) { return format.detect(path); });
+}
+
+std::vector<ScoreSource> readScores(const QString& path)
+{
+    // The last format gets what no other detects, and says what it lacks.
+    const std::span formats = predictionFormats();
+    return std::find_if(formats.begin(), formats.end() - 1,
+                        [&](const PredictionFormat& format) { return format.detect(path); })
+        ->read(path);
+}
+
+void requireNotPartOf(const QString& output, const ScoreSource& source)
+{
+    if (!QFileInfo::exists(output)) {
+        return;
+    }
+    QStringList inputs{source.path, source.runPath, source.dataset};
+    if (const QDir folder(source.dataset); QFileInfo(source.dataset).isDir()) {
+        for (const QString& name : folder.entryList(
+                 {QStringLiteral("*attribute*"), QStringLiteral("part_points.*")}, QDir::Files)) {
+            inputs.append(folder.filePath(name));
+        }
+    }
+    const QString target = QFileInfo(output).canonicalFilePath();
+    const std::string fileName = QFileInfo(target).fileName().toStdString();
+    for (const ScoreChunk& chunk : source.set.chunks) {
+        for (const ScoredImage& image : *chunk) {
+            if (image.name.ends_with(fileName)) {
+                inputs.append(source.pathOf(image));
+            }
+        }
+    }
+    requireNotAmong(output, inputs);
+}
+
+} // namespace apn

@@ -1,0 +1,152 @@
+#include "core/runs/set_loading.h"
+
+#include "core/files/csv.h"
+#include "core/files/file_io.h"
+#include "core/layouts/layouts.h"
+#include "core/model_files/model_hash.h"
+#include "core/runs/prediction_table.h"
+#include "core/runs/run_cache.h"
+#include "core/runs/run_exposure.h"
+#include "core/runs/scoring.h"
+
+#include <QFileInfo>
+
+using namespace Qt::StringLiterals;
+
+namespace apn {
+namespace {
+
+bool hasBothSplits(const ScoreSet& set)
+{
+    bool training = false;
+    bool test = false;
+    for (const ScoreChunk& chunk : set.chunks) {
+        for (const ScoredImage& image : *chunk) {
+            training = training || isTrainable(image.split);
+            test = test || image.split == Split::Test;
+        }
+    }
+    return training && test;
+}
+
+/// The one split that `apnscope score` made it for, if that can be told.
+std::optional<SplitChoice> splitOfRun(const QString& path, const DatasetSummary& dataset)
+{
+    const RunFile run(path, RunFile::Mode::Read);
+    const RunInfo info = run.info().value_or(RunInfo());
+    if (info.split) {
+        return info.split;
+    }
+    const std::size_t expected = info.expectedImages;
+    const std::vector<ScoredImage> images = run.images();
+    // An unfinished run of all images has only test images so far.
+    if (dataset.test > 0 && (expected == images.size() || expected <= dataset.test) &&
+        std::ranges::none_of(images, isTrainable, &ScoredImage::split)) {
+        return SplitChoice::Test;
+    }
+    if (!images.empty() && std::ranges::all_of(images, isTrainable, &ScoredImage::split)) {
+        return SplitChoice::Train;
+    }
+    return std::nullopt;
+}
+
+/// With no `runPath`, the run is the cached one.
+LoadedSet prepareScoring(const LoadOptions& options, const QString& datasetPath, QString runPath,
+                         const Job& job)
+{
+    if (!options.model) {
+        throw fileError(options.path, u"images cannot be scored without a model"_s);
+    }
+    const Dataset dataset = openDataset(datasetPath, job);
+    const DatasetSummary summary = summarise(dataset, *options.model);
+    const SplitChoice split =
+        isRunPath(options.path) ? splitOfRun(options.path, summary).value_or(options.split) : options.split;
+    const std::optional<Shard> shard = runPath.isEmpty() ? std::nullopt : readRunInfo(runPath).shard;
+    const bool cached = runPath.isEmpty();
+    if (cached) {
+        runPath = cachedRunPath(options.cacheFolder, dataset, modelHash(*options.model));
+    }
+    const auto prepare = [&] {
+        return std::make_shared<Scoring>(dataset, shard ? shard->split : split, runPath, options.model, job,
+                                         shard);
+    };
+    std::shared_ptr<Scoring> scoring;
+    try {
+        scoring = prepare();
+    } catch (const DamagedRun&) {
+        // The cache holds nothing that cannot be made again. A user's own run is never deleted.
+        if (!cached || !QFile::remove(runPath)) {
+            throw;
+        }
+        job.onNotice(setNameFor(options.path) +
+                     ": the cached scores were damaged, so the images are scored again.");
+        scoring = prepare();
+    }
+    LoadedSet loaded{.sources = {sourceOf(scoring->info(), runPath, scoring->takeKept())},
+                     .scoring = scoring->pendingCount() > 0 ? scoring : nullptr,
+                     .looksOod = summary.looksOod(),
+                     .hasSplits = summary.training > 0 && summary.test > 0};
+    loaded.sources.front().set.name = setNameFor(options.path);
+    loaded.sources.front().path = options.path;
+    return loaded;
+}
+
+} // namespace
+
+bool hasOnlyUnknownClasses(const ScoreSet& set)
+{
+    bool labelled = false;
+    for (const ScoreChunk& chunk : set.chunks) {
+        for (const ScoredImage& image : *chunk) {
+            if (image.trueClass != noIndex &&
+                set.vocabulary.familiarity[image.trueClass] != Familiarity::Unknown) {
+                return false;
+            }
+            labelled = labelled || image.trueClass != noIndex;
+        }
+    }
+    return labelled;
+}
+
+bool isSetPath(const QString& path)
+{
+    const QString suffix = QFileInfo(path).suffix().toLower();
+    return QFileInfo(path).isDir() ||
+           std::ranges::any_of(predictionFormats(), [&](const PredictionFormat& format) {
+               return format.endings.contains(suffix);
+           });
+}
+
+LoadedSet loadSet(const LoadOptions& options, const Job& job)
+{
+    const QString& path = options.path;
+    if (isRunPath(path) && (options.updateRun || options.rescore) && options.model) {
+        const RunInfo info = readRunInfo(path);
+        const QString dataset = options.movedTo.isEmpty() ? info.source : options.movedTo;
+        if (options.rescore && info.modelHash != modelHash(*options.model)) {
+            return prepareScoring(options, dataset, {}, job);
+        }
+        if (options.updateRun) {
+            return prepareScoring(options, dataset, path, job);
+        }
+    }
+    if (!isRunPath(path) && QFileInfo(path).isDir()) {
+        return prepareScoring(options, path, {}, job);
+    }
+    if (!options.tableHasScores && !holdsScores(path)) {
+        // A table that is no list of images either was meant to have scores, so that is what it is told it
+        // lacks.
+        static_cast<void>(CsvReader(path, confidenceColumns() + pathColumns()));
+        return prepareScoring(options, path, {}, job);
+    }
+    LoadedSet loaded{.sources = readScores(path)};
+    if (options.model) {
+        markSeenImages(loaded.sources.front(), *options.model);
+    }
+    const ScoreSet& set = loaded.sources.front().set;
+    loaded.looksOod = isRunPath(path) && hasOnlyUnknownClasses(set);
+    loaded.hasSplits = hasBothSplits(set);
+    return loaded;
+}
+
+} // namespace apn

@@ -1,0 +1,91 @@
+#include "core/scoring/scoring_loop.h"
+
+#include "core/base/on_threads.h"
+
+namespace apn {
+namespace {
+
+struct Batch
+{
+    std::size_t first = 0;
+    std::size_t count = 0;
+    // For each of the readable images.
+    std::vector<std::size_t> images;
+    std::vector<RgbImage> crops;
+    std::vector<CropGeometry> geometries;
+    std::vector<ClassifierOutput> outputs;
+};
+
+Batch decoded(Batch batch, const CropSource& source, std::size_t threads, const Job& job)
+{
+    std::vector<std::optional<Crop>> crops(batch.count);
+    onThreads(batch.count, threads, [&](std::size_t index) {
+        job.throwIfStopped();
+        crops[index] = source(batch.first + index);
+    });
+    for (std::size_t image = batch.first; std::optional<Crop>& crop : crops) {
+        if (crop) {
+            batch.images.push_back(image);
+            batch.crops.push_back(std::move(crop->pixels));
+            batch.geometries.push_back(crop->geometry);
+        }
+        ++image;
+    }
+    return batch;
+}
+
+std::size_t stored(Batch batch, const Model& model, const RowSink& sink, std::size_t threads)
+{
+    const Arithmetic arithmetic =
+        batch.outputs.empty() ? Arithmetic::Single : batch.outputs.front().arithmetic;
+    onThreads(batch.images.size(), threads, [&](std::size_t index) {
+        sink.take(batch.images[index],
+                  explain(std::move(batch.outputs[index]), model, batch.geometries[index]));
+    });
+    sink.store(batch.first, batch.count, arithmetic);
+    return batch.count;
+}
+
+} // namespace
+
+void scoreImages(std::size_t count, const CropSource& source, const BatchRunner& classifier,
+                 const Model& model, const RowSink& sink, ScoringPace pace, const Job& job)
+{
+    Progress progress{.stage = "Scoring", .total = static_cast<std::int64_t>(count)};
+    const auto decodeFrom = [&](std::size_t first) {
+        return first == count
+                   ? std::future<Batch>()
+                   : std::async(std::launch::async, decoded,
+                                Batch{.first = first, .count = std::min(pace.batchSize, count - first)},
+                                std::cref(source), pace.decoders, std::cref(job));
+    };
+    std::future<std::size_t> storing;
+    const auto awaitStored = [&] {
+        if (storing.valid()) {
+            progress.done += static_cast<std::int64_t>(storing.get());
+            sink.announce();
+        }
+    };
+    try {
+        for (std::future<Batch> decoding = decodeFrom(0); decoding.valid();) {
+            job.advance(progress);
+            Batch batch = decoding.get();
+            decoding = decodeFrom(batch.first + batch.count);
+            if (!batch.crops.empty()) {
+                batch.outputs = classifier(batch.crops, Detail::Peaks);
+            }
+            awaitStored();
+            storing = std::async(std::launch::async, stored, std::move(batch), std::cref(model),
+                                 std::cref(sink), pace.decoders);
+        }
+    } catch (...) {
+        awaitStored();
+        throw;
+    }
+    awaitStored();
+    if (count > 0) {
+        job.onProgress(progress);
+    }
+}
+
+} // namespace apn

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/base/job.h"
+#include "core/explain/classifier.h"
+#include "core/scoring/scoring_pace.h"
+
+namespace apn {
+
+struct Crop
+{
+    RgbImage pixels;
+    CropGeometry geometry;
+};
+
+/// Gives the image of this number, or nothing if it is unreadable. Several threads call it at once.
+using CropSource = std::function<std::optional<Crop>(std::size_t image)>;
+
+/// Where the results go. Batches come one at a time, in order.
+struct RowSink
+{
+    /// For each readable image. Several threads call it at once.
+    std::function<void(std::size_t image, const Explanation&)> take;
+    /// Once a batch's images are taken, on a background thread.
+    std::function<void(std::size_t first, std::size_t count, Arithmetic)> store = [](std::size_t, std::size_t,
+                                                                                     Arithmetic) {};
+    /// After each store(), on the caller's thread, even if the loop then fails.
+    std::function<void()> announce = [] {};
+};
+
+/// Scores the images from 0 to count − 1. While the classifier has one batch, other threads decode the next
+/// and store the last. Throws Cancelled, or what any of them throws.
+void scoreImages(std::size_t count, const CropSource& source, const BatchRunner& classifier,
+                 const Model& model, const RowSink& sink, ScoringPace pace, const Job& job);
+
+} // namespace apn

@@ -1,0 +1,180 @@
+#include "core/training/training.h"
+
+#include "core/model_files/backbone_source.h"
+#include "core/network/graph/backbone_graph.h"
+#include "core/stats/separation.h"
+#include "core/training/training_stages.h"
+
+#include <format>
+
+namespace apn {
+namespace {
+
+BackboneGraph checkedBackbone(const Weights& backbone, const QString& source, bool fineTuning)
+{
+    try {
+        BackboneGraph graph = graphOf(backbone, Preprocessing());
+        if (fineTuning && !graph.canBeFineTuned) {
+            throw Error({}, graph.architecture + " cannot be fine-tuned",
+                        "Train without --fine-tune and --recipe published, or choose a ResNet.");
+        }
+        return graph;
+    } catch (const Error& error) {
+        throw error.inFile(source.toStdString());
+    }
+}
+
+/// Gives the model its reference, and scores every image that it was not trained on.
+std::vector<ScoredExample> scoreHeldOut(Training& training, const OutputSource& outputs,
+                                        std::size_t mostSummarised)
+{
+    Model& model = training.result.model;
+    model.reference =
+        referenceFrom(evenly(withRole(training.examples, Role::Training), mostSummarised), outputs);
+    const auto isHeldOut = [](const PlannedImage& image) { return image.role != Role::Training; };
+    return scoreExamples(select(training.examples, isHeldOut), model.classes, model.reference, outputs);
+}
+
+/// Gives the scores for calibration, which the features in memory make cheap.
+std::vector<ScoredExample> trainOnFrozenBackbone(Training& training)
+{
+    constexpr std::size_t mostSummarised = 20'000;
+    Model& model = training.result.model;
+    HeadTrainer trainer(model.embeddedBackbone, model.preprocessing, training.options.device,
+                        training.setup.plan.images.size());
+    readExamples(training, &trainer);
+    model.heads =
+        fitHeads(training, trainer, trainingSet(training.setup.plan, model.classes, training.examples),
+                 "model", training.job, training.options.onCurvePoint);
+    std::vector<ScoredExample> scored =
+        scoreHeldOut(training, outputsOfTrainer(trainer, model.heads, training.job), mostSummarised);
+    std::ranges::move(scoreStandIns(training, trainer), std::back_inserter(scored));
+    tuneGamma(training, scored);
+    return scored;
+}
+
+void startAsPublished(Training& training, const Preset& preset, std::int64_t featureWidth)
+{
+    readExamples(training, nullptr);
+    Model& model = training.result.model;
+    model.classes.attributes = training.setup.publishedAttributes;
+    model.classes.gamma = training.options.gamma.value_or(preset.gamma);
+    model.heads = publishedStart(preset, model.attributeNames.size(), featureWidth, training.options.seed);
+    training.result.summary.push_back(
+        std::format("The published recipe, with the rates of the preset {} and γ = {}.", preset.name,
+                    model.classes.gamma));
+}
+
+void calibrate(Training& training, const std::vector<ScoredExample>& scored)
+{
+    TrainingResult& result = training.result;
+    const double rate = training.options.falseRejection;
+    std::size_t count = 0;
+    std::size_t right = 0;
+    std::size_t asUnseen = 0;
+    const ClassTable& classes = result.model.classes;
+    for (const auto& [image, trial, scores, standsIn] : scored) {
+        if (image.role == Role::Calibration && !standsIn) {
+            ++count;
+            const std::size_t predicted = trial.predictedClass(classes.gamma);
+            right += predicted == trial.trueClass ? 1 : 0;
+            asUnseen += classes.seen[predicted] ? 0 : 1;
+        }
+    }
+    if (count > 0) {
+        result.summary.push_back(
+            std::format("{} of the {} calibration images are classified correctly.", right, count));
+    }
+    if (asUnseen > 0) {
+        result.summary.push_back(std::format(
+            "{} are mistaken for an unseen class. A smaller γ would favour the seen ones.", asUnseen));
+    }
+    result.summary.push_back(recalibrate(result.model, scored));
+    std::optional<ThresholdData>& calibration = result.model.calibration;
+    calibration = calibrationFrom(result.model, scored, training.setup.oodNames, rate);
+    if (!calibration) {
+        result.summary.push_back(tooFewForTau(count, rate));
+        return;
+    }
+    const ScoreDistribution heldOut = distributionOf(calibration->heldOut);
+    result.summary.push_back(
+        std::format("τ = {:.4f}. It rejects {:.1f}% of the {} calibration images that it was set on.",
+                    calibration->tau, 100 * heldOut.rejectedShare(calibration->tau), heldOut.size()));
+    for (const OodScores& set : calibration->ood) {
+        const ScoreDistribution ood = distributionOf(set.images);
+        result.summary.push_back(std::format(
+            "{}: τ rejects {:.1f}% of {} images; AUROC {:.4f} (in-distribution positive).", set.name,
+            100 * ood.rejectedShare(calibration->tau), ood.size(), separation(heldOut, ood).auroc));
+    }
+}
+
+std::vector<std::string> openingLines(const TrainingResult& result, bool fineTuned)
+{
+    const ClassTable& classes = result.model.classes;
+    std::vector lines{
+        std::format("Trained on {} images of {} classes. Classes known by their attributes alone: {}.",
+                    result.trainingImages, std::ranges::count(classes.seen, true),
+                    std::ranges::count(classes.seen, false))};
+    if (const std::optional<ZeroShotAccuracy>& accuracy = result.standInAccuracy) {
+        lines.push_back(std::format(
+            "γ = {:.2f}. On the images that it was chosen on{}: seen {:.1f}%, stand-ins for unseen "
+            "{:.1f}%, H {:.1f} (averaged over classes).",
+            classes.gamma, fineTuned ? ", before fine-tuning" : "", 100 * accuracy->seen,
+            100 * accuracy->unseen, 100 * accuracy->harmonicMean()));
+    }
+    return lines;
+}
+
+} // namespace
+
+TrainingResult train(const TrainingOptions& options, const Job& job)
+{
+    const TrainingSetup setup = setUpTraining(options, job);
+    job.onNotice(setup.preview.text());
+    BackboneChoice backbone = chooseBackbone(options.chosenBackbone(), job);
+    const BackboneGraph graph =
+        checkedBackbone(backbone.weights, options.chosenBackbone(), setup.tuning.has_value());
+    std::erase_if(backbone.weights, [](const auto& entry) { return entry.first.starts_with("fc."); });
+    Training training{.options = options,
+                      .setup = setup,
+                      .job = job,
+                      .state = {options, setup.fingerprint, backbone.hubFile.value_or(HubFile()).sha256, job},
+                      .result = {.model = {.name = options.name,
+                                           .attributeNames = setup.plan.attributeNames,
+                                           .embeddedBackbone = std::move(backbone.weights)}}};
+    job.onNotice(std::format("Running {} on {}.", graph.architecture, describe(options.device)));
+
+    TrainingResult& result = training.result;
+    std::vector<ScoredExample> scored;
+    if (setup.tuning && setup.tuning->preset != nullptr) {
+        startAsPublished(training, *setup.tuning->preset, graph.featureWidth);
+    } else {
+        scored = trainOnFrozenBackbone(training);
+    }
+    const std::vector<std::string> opening = openingLines(result, setup.tuning.has_value());
+    result.summary.insert(result.summary.begin(), opening.begin(), opening.end());
+    if (setup.tuning) {
+        fineTune(training, *setup.tuning);
+        // The stand-ins stay those of the frozen backbone, since the tuned one has seen their classes.
+        std::erase_if(scored, [](const ScoredExample& example) { return !example.standsIn; });
+        std::ranges::move(
+            scoreHeldOut(training, outputsOfNetwork(result.model, options.device, job), mostNeighbours),
+            std::back_inserter(scored));
+    } else if (backbone.hubFile) {
+        result.model.hubBackbone = backbone.hubFile;
+        result.model.embeddedBackbone.clear();
+    }
+    calibrate(training, scored);
+    for (const PlannedImage& image : setup.plan.testImages) {
+        result.heldOut.push_back({.path = image.path, .className = setup.plan.classNames[image.classIndex]});
+    }
+    if (!result.heldOut.empty()) {
+        result.summary.push_back(std::format(
+            "The numbers above come from images that helped to make the model. Report results on its {} test "
+            "images, which are the ones that count when the dataset is opened or evaluated.",
+            result.heldOut.size()));
+    }
+    return std::move(result);
+}
+
+} // namespace apn

@@ -1,0 +1,148 @@
+#include "core/network/cpu/convolution.h"
+#include "tests/core/network/comparing.h"
+#include "tests/support/test_main.h"
+
+#include <numbers>
+#include <random>
+
+using namespace apn;
+using namespace apn::cpu;
+using namespace apn::test;
+
+namespace {
+
+std::vector<float> randomValues(std::int64_t count)
+{
+    std::minstd_rand random(count);
+    std::vector<float> values(count);
+    std::ranges::generate(values, [&] { return std::uniform_real_distribution(-1.0F, 1.0F)(random); });
+    return values;
+}
+
+/// Those that this processor can run.
+std::vector<const Kernels*> availableKernels()
+{
+    std::vector<const Kernels*> all;
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+        all.push_back(&avx2Kernels());
+    }
+    if (__builtin_cpu_supports("avx512f")) {
+        all.push_back(&avx512Kernels());
+    }
+    return all;
+}
+
+/// One output value, by the definition.
+double convolved(const ConvolutionShape& shape, const std::vector<float>& input,
+                 const std::vector<float>& weight, std::int64_t place)
+{
+    const auto [pixel, output] = std::div(place, shape.outputs);
+    const std::int64_t depth = shape.kernelSide * shape.kernelSide * shape.inputs;
+    double sum = 0;
+    for (std::int64_t index = 0; index < depth; ++index) {
+        const auto [tap, channel] = std::div(index, shape.inputs);
+        const std::int64_t row =
+            ((pixel / shape.outputSide()) * shape.stride) + (tap / shape.kernelSide) - shape.padding;
+        const std::int64_t column =
+            ((pixel % shape.outputSide()) * shape.stride) + (tap % shape.kernelSide) - shape.padding;
+        if (std::min(row, column) >= 0 && std::max(row, column) < shape.inputSide) {
+            sum += input[(((row * shape.inputSide) + column) * shape.inputs) + channel] *
+                   weight[(output * depth) + index];
+        }
+    }
+    return sum;
+}
+
+} // namespace
+
+class TestKernels : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void init()
+    {
+        if (availableKernels().empty()) {
+            QSKIP("This processor has no AVX2.");
+        }
+    }
+
+    void convolutionsFollowTheDefinition()
+    {
+        // Both kinds of Winograd tile with ragged edges, patches in several runs, and parts of a panel.
+        const std::vector<ConvolutionShape> shapes{
+            {.inputSide = 33, .inputs = 16, .outputs = 80, .kernelSide = 3, .stride = 1, .padding = 1},
+            {.inputSide = 13, .inputs = 32, .outputs = 16, .kernelSide = 3, .stride = 1, .padding = 1},
+            {.inputSide = 7, .inputs = 16, .outputs = 16, .kernelSide = 3, .stride = 1, .padding = 1},
+            {.inputSide = 61, .inputs = 3, .outputs = 21, .kernelSide = 7, .stride = 2, .padding = 3},
+            {.inputSide = 19, .inputs = 5, .outputs = 130, .kernelSide = 1, .stride = 1, .padding = 0},
+            {.inputSide = 9, .inputs = 8, .outputs = 3, .kernelSide = 1, .stride = 2, .padding = 0},
+            {.inputSide = 28, .inputs = 3, .outputs = 64, .kernelSide = 14, .stride = 14, .padding = 0},
+            {.inputSide = 1, .inputs = 4, .outputs = 4, .kernelSide = 3, .stride = 2, .padding = 1}};
+        for (const ConvolutionShape& shape : shapes) {
+            std::vector<float> input = randomValues(shape.inputSide * shape.inputSide * shape.inputs);
+            const std::vector<float> weight =
+                randomValues(shape.outputs * shape.kernelSide * shape.kernelSide * shape.inputs);
+            const std::vector<float> bias = randomValues(shape.outputs);
+            // One value more than the output has, which must stay as it is.
+            const std::vector<float> residual =
+                randomValues((shape.outputSide() * shape.outputSide() * shape.outputs) + 1);
+            std::vector<float> expected = residual;
+            for (std::int64_t place = 0; place < shape.outputSide() * shape.outputSide() * shape.outputs;
+                 ++place) {
+                expected[place] = std::max(0.0F, static_cast<float>(convolved(shape, input, weight, place)) +
+                                                     bias[place % shape.outputs] + residual[place]);
+            }
+            for (const Kernels* kernels : availableKernels()) {
+                Arena arena;
+                const Convolution convolution(shape, weight.data(), bias.data(),
+                                              {.activation = Activation::Relu, .addToOutput = true}, *kernels,
+                                              arena);
+                std::vector<float> alone = residual;
+                std::vector<float> shared = residual;
+                convolution.apply({.kernels = kernels, .threads = 1}, input.data(), alone.data());
+                convolution.apply({.kernels = kernels, .threads = 3}, input.data(), shared.data());
+                QCOMPARE_LT(largestDifference(alone, expected), 2e-4);
+                QCOMPARE(shared, alone);
+            }
+        }
+    }
+
+    void geluAndSoftmaxMatchTheStandardLibrary()
+    {
+        std::vector<float> values(4000);
+        std::ranges::generate(values, [step = -2000.0F]() mutable { return step++ / 100; });
+        std::vector<float> gelus(values.size());
+        std::ranges::transform(values, gelus.begin(), [](double value) {
+            return static_cast<float>(value * std::erfc(-value / std::numbers::sqrt2) / 2);
+        });
+        for (const Kernels* kernels : availableKernels()) {
+            Arena arena;
+            const float one = 1;
+            const float zero = 0;
+            std::vector<float> results(values.size());
+            packedLayer(&one, &zero, 1, 1, *kernels, arena)
+                .multiply({.kernels = kernels}, {.values = values.data(), .count = 4000, .stride = 1},
+                          {.values = results.data(), .count = 4000, .stride = 1},
+                          {.activation = Activation::Gelu});
+            QCOMPARE_LT(largestDifference(results, gelus), 1e-6);
+
+            results = values;
+            kernels->softmax(results.data(), 4000);
+            for (std::size_t index = 0; index < values.size(); index += 7) {
+                QCOMPARE_LT(
+                    std::abs((results[index] / (std::exp(values[index] - 19.99) * -std::expm1(-0.01))) - 1),
+                    1e-5);
+            }
+        }
+    }
+
+    void aTasksExceptionReachesTheCaller()
+    {
+        QVERIFY_THROWS_EXCEPTION(std::bad_alloc, (Cores{.threads = 2}.forEachLong(
+                                                     4, [](std::int64_t) { throw std::bad_alloc(); })));
+    }
+};
+
+APN_TEST(TestKernels, QCoreApplication)
+#include "test_kernels.moc"

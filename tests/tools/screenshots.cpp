@@ -1,0 +1,225 @@
+// Takes a picture of every screen, with the default model on the samples. docs/images/remake.sh calls it.
+//
+//   screenshots FOLDER [dark]
+
+#include "core/files/process.h"
+#include "core/model_files/model_file.h"
+#include "tests/support/window_fixture.h"
+#include "ui/widgets/export/export_dialog.h"
+#include "ui/widgets/models/class_dialog.h"
+#include "ui/widgets/models/training_wizard.h"
+
+#include <QAbstractButton>
+#include <QApplication>
+#include <QComboBox>
+#include <QDockWidget>
+#include <QLineEdit>
+#include <QPainter>
+#include <QTabWidget>
+#include <QTest>
+
+#include <iostream>
+#include <random>
+
+using namespace apn;
+using namespace apn::test;
+using namespace Qt::StringLiterals;
+using namespace std::chrono_literals;
+
+namespace {
+
+/// Cuts of a sample, from nearly whole to a detail, some mirrored and some blurred. Research photographs may
+/// not be shown.
+void writeCuts(const Scratch& scratch, const QString& sample, const QString& folder, int count)
+{
+    const QImage whole(u":/samples/%1.jpg"_s.arg(sample));
+    std::mt19937 random(count);
+    const auto share = [&] { return static_cast<double>(random() % 1000) / 1000; };
+    for (int index = 0; index < count; ++index) {
+        const QSize size = whole.size() * (0.35 + (0.65 * share()));
+        const QSize room = whole.size() - size;
+        QImage cut =
+            whole.copy({QPoint(qRound(room.width() * share()), qRound(room.height() * share())), size});
+        if (index % 2 == 1) {
+            cut.flip(Qt::Horizontal);
+        }
+        if (index % 5 == 4) {
+            cut = cut.scaledToWidth(24 + index, Qt::SmoothTransformation)
+                      .scaled(size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+        }
+        scratch.write(u"%1/%2-%3.jpg"_s.arg(folder, sample).arg(index), toRgbImage(cut));
+    }
+}
+
+/// Class folders of the birds, whose species are model-labelled, with the default model's attributes for
+/// them, and a folder of other things.
+void writeDatasets(const Scratch& scratch, const Model& model)
+{
+    const std::map<QString, std::string> birds{{u"horned-lark"_s, "085.Horned_Lark"},
+                                               {u"mallard"_s, "087.Mallard"},
+                                               {u"pelican"_s, "101.White_Pelican"},
+                                               {u"crow"_s, "029.American_Crow"},
+                                               {u"gull"_s, "062.Herring_Gull"}};
+    std::string table = "class";
+    for (const std::string& attribute : model.attributeNames) {
+        table += ",\"" + attribute + '"';
+    }
+    for (const auto& [sample, name] : birds) {
+        writeCuts(scratch, sample, u"birds/" + QString::fromStdString(name), 24);
+        const auto& traits = model.classes.traits.at(std::ranges::find(model.classes.names, name) -
+                                                     model.classes.names.begin());
+        table += '\n' + name;
+        for (int attribute = 0; attribute < std::ssize(model.attributeNames); ++attribute) {
+            table += std::ranges::count(traits, attribute) > 0 ? ",1" : ",0";
+        }
+    }
+    scratch.write(u"birds/attributes.csv"_s, QByteArray::fromStdString(table));
+    for (const QString& sample : {u"cat"_s, u"coffee"_s, u"rocket"_s}) {
+        writeCuts(scratch, sample, u"others/" + sample, 10);
+    }
+}
+
+void await(const std::function<bool()>& done)
+{
+    if (!QTest::qWaitFor(done, 300s)) {
+        throw std::runtime_error("a screen did not come");
+    }
+}
+
+struct Tour
+{
+    void take(const QString& name, QWidget* widget = nullptr)
+    {
+        for (int round = 0; round < 2; ++round) {
+            QTest::qWait(250ms); // panels compute once they are painted
+            app.settle();
+        }
+        if (!(widget != nullptr ? widget : &app.window)->grab().save(u"%1/%2.png"_s.arg(folder, name))) {
+            throw std::runtime_error("a picture cannot be written");
+        }
+    }
+
+    void takeDock(const char* dock, const QString& name)
+    {
+        app.find<QDockWidget>(dock)->raise();
+        take(name);
+    }
+
+    void takeDialog(const QString& name)
+    {
+        auto* dialog = app.find<QDialog>();
+        const auto* exporting = qobject_cast<ExportDialog*>(dialog);
+        await([&] { return exporting == nullptr || !exporting->draft().isBusy(); });
+        take(name, dialog);
+        delete dialog;
+    }
+
+    void inspect()
+    {
+        app.state.open(QStringList());
+        app.action(u"Reset Layout"_s)->trigger(); // for the size that the window has now
+        take(u"window"_s);
+        takeDock("why", u"why"_s);
+        app.find<QDockWidget>("whatIf")->raise();
+        for (QAction* action : app.find<QDockWidget>("whatIf")->widget()->actions()) {
+            if (action->text().contains(u"Peak") || action->text().contains(u"Deletion")) {
+                action->trigger();
+            }
+        }
+        take(u"what-if"_s);
+        app.state.whatIf.reset();
+        app.find<QDockWidget>("attributes")->raise();
+        for (const auto& [entry, name] : {std::pair{u"Explanation…"_s, u"export"_s},
+                                          {u"Model Cards…"_s, u"cards"_s},
+                                          {u"Import a Checkpoint…"_s, u"import"_s},
+                                          {u"Remembered Figures…"_s, u"figures"_s},
+                                          {u"Keys"_s, u"keys"_s},
+                                          {u"About APN Scope"_s, u"about"_s}}) {
+            app.action(entry)->trigger();
+            takeDialog(name);
+        }
+        app.action(u"Describe a New Class…"_s)->trigger();
+        app.find<QLineEdit>("className")->setText(u"Shore lark"_s);
+        ClassDraft& draft = app.find<ClassDialog>()->draft();
+        draft.startFromExamples({app.scratch.path(u"birds/085.Horned_Lark/horned-lark-0.jpg"_s),
+                                 app.scratch.path(u"birds/085.Horned_Lark/horned-lark-1.jpg"_s)});
+        await([&] { return !draft.isBusy(); });
+        takeDialog(u"new-class"_s);
+        app.openPath(u":/samples/cat.jpg"_s);
+        take(u"ood"_s);
+    }
+
+    void browse()
+    {
+        app.openPath(app.scratch.path(u"birds"_s));
+        app.openPath(app.scratch.path(u"others"_s));
+        app.state.tasks.tell({});
+        app.state.selection.pick(app.listed().indexOf(QRegularExpression(u".*lark.*"_s)));
+        take(u"browser"_s);
+        for (const char* dock : {"scores", "prototypes", "curves", "metrics", "classes"}) {
+            takeDock(dock, QString::fromLatin1(dock));
+        }
+        app.find<QDockWidget>("browser")->raise();
+        app.action(u"Filters"_s)->trigger();
+        app.action(u"Table"_s)->trigger();
+        app.find<QLineEdit>("nameSearch")->setText(u"nothing"_s);
+        take(u"empty"_s);
+        app.action(u"Clear the Filter"_s)->trigger();
+        take(u"table"_s);
+        app.action(u"Table of Metrics…"_s)->trigger();
+        takeDialog(u"export-table"_s);
+    }
+
+    void trainAndCompare()
+    {
+        app.action(u"Train on Your Data…"_s)->trigger();
+        auto* wizard = app.find<TrainingWizard>();
+        app.find<QLineEdit>("trainDataset")->setText(u"birds"_s);
+        for (const QString& page : {u"training-data"_s, u"training-recipe"_s}) {
+            await([&] { return wizard->button(QWizard::NextButton)->isEnabled(); });
+            take(page, wizard);
+            wizard->next();
+        }
+        await([&] { return wizard->session().status() == TrainingSession::Status::Done; });
+        takeDialog(u"training"_s);
+        auto* dialog = app.compareWith(app.scratch.path(u"birds.safetensors"_s));
+        await([&] { return !dialog->draft().isBusy(); });
+        take(u"comparison-metrics"_s, dialog);
+        dialog->findChild<QTabWidget*>()->setCurrentIndex(1);
+        dialog->findChild<QComboBox*>()->setCurrentIndex(1);
+        takeDialog(u"comparison"_s);
+    }
+
+    QString folder;
+    WindowFixture app{readModel(defaultModelPath())};
+};
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    prepareProcess();
+    const QApplication application(argc, argv);
+    QApplication::setApplicationVersion(QStringLiteral(APN_VERSION));
+    if (QApplication::arguments().contains(u"dark")) {
+        QPalette dark(QColor(56, 56, 56), QColor(48, 48, 48));
+        dark.setColor(QPalette::Base, QColor(36, 36, 36));
+        dark.setColor(QPalette::AlternateBase, QColor(44, 44, 44));
+        dark.setColor(QPalette::PlaceholderText, QColor(150, 150, 150));
+        QApplication::setPalette(dark);
+    }
+    try {
+        Tour tour{.folder = QFileInfo(QApplication::arguments().value(1)).absoluteFilePath()};
+        QDir::setCurrent(tour.app.scratch.path());
+        writeDatasets(tour.app.scratch, readModel(defaultModelPath()));
+        tour.app.state.open({defaultModelPath()});
+        await([&] { return tour.app.state.runner.modelPath() == defaultModelPath(); });
+        tour.inspect();
+        tour.browse();
+        tour.trainAndCompare();
+    } catch (const std::exception& error) {
+        std::cerr << error.what() << '\n';
+        return 1;
+    }
+    return 0;
+}

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/files/overlay.h"
+
+namespace apn {
+
+enum class HeatmapScale : std::uint8_t {
+    Shared, ///< one colour means one value in every map that is shown
+    PerMap, ///< each map is stretched from its own lowest value to its own peak
+};
+
+struct OverlayStyle
+{
+    double opacity = 0.55;
+    ColourMap colours = ColourMap::Viridis;
+    Interpolation interpolation = Interpolation::Smooth;
+    HeatmapScale scale = HeatmapScale::Shared;
+
+    bool operator==(const OverlayStyle&) const = default;
+};
+
+} // namespace apn

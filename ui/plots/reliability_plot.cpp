@@ -1,0 +1,203 @@
+#include "ui/plots/reliability_plot.h"
+
+#include "ui/drawing/colours.h"
+#include "ui/drawing/number_text.h"
+#include "ui/drawing/score_text.h"
+
+namespace apn {
+namespace {
+
+constexpr double headroom = 1.04;
+
+/// Each shape gets the area of a circle of this diameter.
+QCPScatterStyle dotStyle(std::size_t series, const QColor& colour, const QPen& rim, double diameter)
+{
+    constexpr std::array<std::pair<QCPScatterStyle::ScatterShape, double>, 4> shapes{
+        {{QCPScatterStyle::ssCircle, 1},
+         {QCPScatterStyle::ssSquare, 0.886},
+         {QCPScatterStyle::ssTriangle, 1.347},
+         {QCPScatterStyle::ssDiamond, 1.253}}};
+    const auto& [shape, size] = shapes.at(series % shapes.size());
+    return {shape, rim, colour, size * diameter};
+}
+
+} // namespace
+
+ReliabilityPlot::ReliabilityPlot(QWidget* parent)
+    : ThemedPlot(parent)
+    , m_diagonal(new QCPItemStraightLine(this))
+    , m_summary(addText())
+{
+    setAccessibleName(tr("Reliability diagram"));
+    setInteraction(QCP::iRangeZoom);
+    setAcceptedOnly(false);
+    zoomToData(false);
+    for (QCPAxis* axis : {xAxis, yAxis}) {
+        const double top = axis->range().upper;
+        connect(axis, qOverload<const QCPRange&>(&QCPAxis::rangeChanged), this,
+                [this, axis, top](const QCPRange& range) {
+                    if (!isOnPaper()) {
+                        axis->setRange(range.bounded(0, top));
+                    }
+                });
+    }
+    m_diagonal->point1->setCoords(0, 0);
+    m_diagonal->point2->setCoords(1, 1);
+    m_summary->position->setType(QCPItemPosition::ptAxisRectRatio);
+    m_summary->position->setCoords(0.03, 0.03);
+    m_summary->setPositionAlignment(Qt::AlignLeft | Qt::AlignTop);
+    m_summary->setTextAlignment(Qt::AlignLeft);
+    restyle();
+}
+
+void ReliabilityPlot::setSeries(const std::vector<ReliabilitySeries>& series, Binning binning,
+                                const QString& whenEmpty)
+{
+    m_series = series;
+    QStringList lines;
+    for (const auto& [name, reliability] : series) {
+        const QString error = binning.equalCount ? tr("ACE %1").arg(confidenceText(reliability.meanGap))
+                                                 : tr("ECE %1").arg(confidenceText(reliability.ece));
+        if (reliability.count > 0 && m_beforeAndAfter) {
+            // Of stored scores, the second also counts the stand-ins for unseen classes.
+            lines.append((lines.isEmpty() ? tr("%1 before, n = %2") : tr("%1 after, n = %2"))
+                             .arg(error)
+                             .arg(reliability.count));
+        } else if (reliability.count > 0 && series.size() > 1) {
+            lines.append(tr("%1: %2, n = %3").arg(name, error, QString::number(reliability.count)));
+        } else if (reliability.count > 0) {
+            lines.append(tr("%1\n%2 bins, n = %3\naccuracy %4")
+                             .arg(error)
+                             .arg(binning.count)
+                             .arg(reliability.count)
+                             .arg(percentText(reliability.accuracy)));
+        }
+    }
+    m_summary->setText(lines.join(u'\n'));
+    m_summary->setVisible(!isOnPaper()); // there the legend has room for it
+    m_diagonal->setVisible(!lines.isEmpty());
+    setPlaceholder(lines.isEmpty() ? whenEmpty : QString());
+    showLegend(series.size() > 1 && !lines.isEmpty(),
+               (m_beforeAndAfter ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignBottom);
+    restyle();
+}
+
+void ReliabilityPlot::zoomToData(bool close)
+{
+    QCPRange shown(0, 1);
+    bool found = false;
+    for (const ReliabilitySeries& series : m_series) {
+        for (const ReliabilityBin& bin : series.reliability.bins) {
+            const QCPRange around(bin.meanConfidence - 0.03, bin.meanConfidence + 0.03);
+            shown = std::exchange(found, true) ? shown.expanded(around) : around;
+        }
+    }
+    xAxis->setRange(close ? shown : QCPRange(0, 1));
+    yAxis->setRange(0, headroom);
+    redraw();
+}
+
+void ReliabilityPlot::setAcceptedOnly(bool acceptedOnly)
+{
+    yAxis->setLabel(acceptedOnly ? tr("Accuracy of accepted") : tr("Accuracy"));
+}
+
+void ReliabilityPlot::setScore(std::optional<Score> score)
+{
+    m_beforeAndAfter = !score;
+    xAxis->setLabel(score ? scoreLabel(*score) : tr("Confidence, before and after recalibration"));
+}
+
+bool ReliabilityPlot::isZoomed() const
+{
+    return xAxis->range() != QCPRange(0, 1) || yAxis->range() != QCPRange(0, headroom);
+}
+
+double ReliabilityPlot::dotDiameter(std::size_t count) const
+{
+    const double smallest = isOnPaper() ? 6 : 4; // a bin of one image still shows
+    constexpr double whole = 26;                 // of a bin that holds all of the largest series
+    std::size_t total = 0;
+    for (const ReliabilitySeries& series : m_series) {
+        total = std::max(total, series.reliability.count);
+    }
+    return scaled(
+        std::max(smallest, whole * std::sqrt(static_cast<double>(count) / static_cast<double>(total))));
+}
+
+void ReliabilityPlot::styleContent()
+{
+    m_diagonal->setPen(QPen(secondaryText(palette()), scaled(1), Qt::DashLine));
+    clearGraphs();
+    const QPen rim(palette().color(QPalette::Base), scaled(1));
+    std::vector<std::tuple<std::size_t, std::size_t, QPointF>> dots; // count, series and place
+    for (std::size_t index = 0; index < m_series.size(); ++index) {
+        const SeriesStyle style = runStyle(index, palette());
+        QCPGraph* line = addGraph();
+        line->setPen(QPen(style.colour, scaled(1.5), style.dash));
+        for (const ReliabilityBin& bin : m_series[index].reliability.bins) {
+            line->addData(bin.meanConfidence, bin.accuracy);
+            dots.emplace_back(bin.count, index, QPointF(bin.meanConfidence, bin.accuracy));
+        }
+        if (line->dataCount() > 0) {
+            QCPGraph* key = addGraph();
+            key->setPen(line->pen());
+            key->setScatterStyle(dotStyle(index, style.colour, rim, scaled(9)));
+            key->setName(m_series[index].name);
+            key->addToLegend();
+        }
+    }
+    // A graph has one dot size, so each bin gets its own. The small ones go on top.
+    std::ranges::stable_sort(dots, std::greater(), [](const auto& dot) { return std::get<0>(dot); });
+    for (const auto& [count, index, place] : dots) {
+        QCPGraph* dot = addGraph();
+        dot->addData(place.x(), place.y());
+        dot->setScatterStyle(dotStyle(index, runStyle(index, palette()).colour, rim, dotDiameter(count)));
+    }
+}
+
+std::optional<std::pair<std::size_t, ReliabilityBin>> ReliabilityPlot::binAt(const QPointF& position) const
+{
+    constexpr double slack = 4;
+    const double confidence = xAxis->pixelToCoord(position.x());
+    std::optional<std::pair<std::size_t, ReliabilityBin>> best;
+    double nearest = std::numeric_limits<double>::infinity();
+    for (std::size_t index = 0; index < m_series.size(); ++index) {
+        for (const ReliabilityBin& bin : m_series[index].reliability.bins) {
+            const double distance =
+                QLineF(position, {xAxis->coordToPixel(bin.meanConfidence), yAxis->coordToPixel(bin.accuracy)})
+                    .length();
+            const bool inColumn = confidence > bin.low && confidence <= bin.high;
+            if ((inColumn || distance <= (dotDiameter(bin.count) / 2) + slack) && distance < nearest) {
+                nearest = distance;
+                best = {index, bin};
+            }
+        }
+    }
+    return best;
+}
+
+void ReliabilityPlot::clicked(const QPointF& position)
+{
+    if (const auto found = binAt(position)) {
+        emit binClicked(found->second, found->first);
+    }
+}
+
+bool ReliabilityPlot::event(QEvent* event)
+{
+    const auto* help = event->type() == QEvent::ToolTip ? dynamic_cast<QHelpEvent*>(event) : nullptr;
+    const auto found = help != nullptr ? binAt(help->pos()) : std::nullopt;
+    if (help == nullptr || !found) {
+        return ThemedPlot::event(event);
+    }
+    const ReliabilityBin& bin = found->second;
+    const QString numbers =
+        tr("Confidence above %1, up to %2\nImages: %3\nMean confidence: %4\nAccuracy: %5")
+            .arg(confidenceText(bin.low), confidenceText(bin.high), QString::number(bin.count),
+                 confidenceText(bin.meanConfidence), percentText(bin.accuracy));
+    QToolTip::showText(help->globalPos(), isChoosing() ? numbers + tr("\nClick to see them") : numbers, this);
+    return true;
+}
+
+} // namespace apn

@@ -1,0 +1,99 @@
+#include "ui/state/browse/score_reviews.h"
+
+#include "core/base/error.h"
+#include "core/files/decode.h"
+#include "core/reporting/score_tables.h"
+#include "core/sets/score_comparison.h"
+#include "ui/drawing/photo.h"
+
+namespace apn {
+namespace {
+
+void loadPicture(PatchPicture& patch)
+{
+    constexpr int keptSide = 192;
+    try {
+        const QImage photo = toQImage(reducedImage(readImage(patch.path), 6 * keptSide));
+        const int side = std::max(1, std::min(photo.width(), photo.height()) * 2 / 5);
+        const QPointF peak(patch.patch.peak.at.x * photo.width(), patch.patch.peak.at.y * photo.height());
+        const QPoint corner(std::clamp(qRound(peak.x()) - (side / 2), 0, photo.width() - side),
+                            std::clamp(qRound(peak.y()) - (side / 2), 0, photo.height() - side));
+        patch.picture = photo.copy({corner, QSize(side, side)})
+                            .scaled(keptSide, keptSide, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+        patch.peak = (peak - corner) / side;
+    } catch (const Error&) {
+        patch.picture = {};
+    }
+}
+
+} // namespace
+
+ScoreReviews::ScoreReviews(const Parts& parts, QObject* parent)
+    : QObject(parent)
+    , m_parts(parts)
+{
+    connect(&m_auditing, &LatestTask::failed, this, &ScoreReviews::auditFailed);
+}
+
+bool ScoreReviews::isBusy() const
+{
+    return m_comparing.isBusy() || m_recalibrating.isBusy() || m_auditing.isBusy() || m_loading.isBusy();
+}
+
+ScoredInput ScoreReviews::input() const
+{
+    ScoredInput input = m_parts.browse.input();
+    for (ScoreSource& source : input.sources) {
+        source.tau = m_parts.threshold.tauFor(Score::Confidence);
+    }
+    input.tau = m_parts.threshold.tauFor(input.analysis->ranking->score);
+    return input;
+}
+
+void ScoreReviews::compareScores(std::optional<std::size_t> oodSet)
+{
+    m_comparing.start([this, oodSet, input = input(), bins = m_parts.browse.binning().count](const Job& job) {
+        return [this, scores = scoreTable({&input, 1}, job),
+                chances = recalibrationTable({&input, 1}, bins, job),
+                curves = scoreCurves(*input.analysis, oodSet ? CurveKind::Roc : CurveKind::RiskCoverage,
+                                     oodSet, job)] { emit scoresCompared(scores, chances, curves); };
+    });
+}
+
+void ScoreReviews::recalibrate(std::optional<double> tau)
+{
+    m_recalibrating.start(
+        [this, tau, analysis = m_parts.browse.analysis(), binning = m_parts.browse.binning()](const Job&) {
+            return [this, before = reliabilityOf(*analysis, Score::Confidence, Group::All, binning, tau),
+                    after = reliabilityOf(*analysis, Score::Chance, Group::All, binning, tau)] {
+                emit recalibrated(before, after);
+            };
+        });
+}
+
+void ScoreReviews::audit()
+{
+    m_auditing.start([this, input = input()](const Job& job) {
+        return [this, audit = std::make_shared<const Audit>(auditOf(input, job))] { emit audited(audit); };
+    });
+}
+
+void ScoreReviews::loadPatches(const std::shared_ptr<const Audit>& audit, std::size_t prototype)
+{
+    std::vector<PatchPicture> wanted;
+    for (const Patch& patch : audit->prototypes[prototype].patches) {
+        if (const OpenSet* set = m_parts.openSets.find(audit->analysis->ranking->sets[patch.entry->set].id)) {
+            wanted.push_back({.patch = patch, .path = set->source.pathOf(*patch.entry->image)});
+        }
+    }
+    m_loading.start([this, audit, wanted](const Job& job) {
+        std::vector<PatchPicture> pictures = wanted;
+        for (PatchPicture& picture : pictures) {
+            job.throwIfStopped();
+            loadPicture(picture);
+        }
+        return [this, audit, pictures] { emit patchesLoaded(audit, pictures); };
+    });
+}
+
+} // namespace apn

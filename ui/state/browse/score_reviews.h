@@ -1,0 +1,67 @@
+#pragma once
+
+#include "core/reporting/scored_input.h"
+#include "core/reporting/table.h"
+#include "core/sets/curves.h"
+#include "ui/state/browse/open_sets.h"
+#include "ui/state/browse/threshold_state.h"
+
+#include <QImage>
+
+namespace apn {
+
+/// A photograph around a prototype's best match.
+struct PatchPicture
+{
+    Patch patch;
+    QString path;
+    QImage picture; ///< square; null if the file cannot be read
+    QPointF peak;   ///< in fractions of the picture
+};
+
+/// What is computed from the analysis only for a view that asks: the scores side by side, the reliability
+/// before and after recalibration, and the audit of the prototypes. Each answer is a signal.
+class ScoreReviews : public QObject
+{
+    Q_OBJECT
+
+public:
+    struct Parts
+    {
+        const OpenSets& openSets;
+        const BrowseState& browse;
+        const ThresholdState& threshold;
+    };
+
+    explicit ScoreReviews(const Parts& parts, QObject* parent = nullptr);
+
+    /// The curves are against the OOD set, or for errors without one.
+    void compareScores(std::optional<std::size_t> oodSet);
+    /// With a `tau`, of the images that it accepts.
+    void recalibrate(std::optional<double> tau);
+    void audit();
+    /// For a prototype of the audit, which the pictures' entries belong to.
+    void loadPatches(const std::shared_ptr<const Audit>& audit, std::size_t prototype);
+
+    bool isBusy() const;
+
+signals:
+    void scoresCompared(const apn::Table& scores, const apn::Table& recalibrations,
+                        const std::vector<apn::ThresholdCurve>& curves);
+    void recalibrated(const apn::Reliability& before, const apn::Reliability& after);
+    void audited(const std::shared_ptr<const apn::Audit>& audit);
+    void patchesLoaded(const std::shared_ptr<const apn::Audit>& audit,
+                       const std::vector<apn::PatchPicture>& pictures);
+    void auditFailed(const QString& problem);
+
+private:
+    ScoredInput input() const;
+
+    Parts m_parts;
+    LatestTask m_comparing;
+    LatestTask m_recalibrating;
+    LatestTask m_auditing;
+    LatestTask m_loading;
+};
+
+} // namespace apn

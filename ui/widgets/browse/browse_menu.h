@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/sets/filter.h"
+#include "ui/state/browse/selection_commands.h"
+
+#include <QMenu>
+
+namespace apn {
+
+/// The browser's commands: the one-click filters, the order, tags and exports. Its panel shows the same
+/// actions.
+class BrowseMenu : public QMenu
+{
+    Q_OBJECT
+
+public:
+    using Parts = SelectionParts;
+
+    BrowseMenu(const Parts& parts, QWidget* parent);
+
+    const QList<QAction*>& presets() const { return m_presets; }
+    QMenu* sortMenu() const { return m_sort; }
+    QMenu* tagMenu() const { return m_tags; }
+    QMenu* exportMenu() const { return m_export; }
+
+private:
+    void addPreset(const QString& text, const QString& toolTip, const Filter& criteria, bool descending);
+    void makeSortMenu();
+    void makeTagMenu();
+    void makeExportMenu();
+    void askForTag();
+
+    Parts m_parts;
+    QList<QAction*> m_presets;
+    QMenu* m_sort = nullptr;
+    QMenu* m_tags = nullptr;
+    QMenu* m_export = nullptr;
+    QString m_lastTag;
+};
+
+} // namespace apn

@@ -1,0 +1,155 @@
+#include "ui/widgets/browse/browser_panel.h"
+
+#include "ui/widgets/browse/browse_menu.h"
+#include "ui/widgets/browse/filter_editor.h"
+#include "ui/widgets/browse/set_card.h"
+#include "ui/widgets/common/controls.h"
+#include "ui/widgets/common/elided_label.h"
+#include "ui/widgets/common/filter_label.h"
+
+#include <QBoxLayout>
+#include <QLineEdit>
+#include <QToolButton>
+
+namespace apn {
+namespace {
+
+QToolButton* buttonFor(QAction* action)
+{
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setPopupMode(QToolButton::InstantPopup);
+    return button;
+}
+
+} // namespace
+
+BrowserPanel::BrowserPanel(const Parts& parts, const BrowseMenu& menu, QWidget* parent)
+    : QWidget(parent)
+    , m_parts(parts)
+    , m_cardColumn(new QVBoxLayout)
+    , m_view(new BrowserView(parts, this))
+{
+    auto* presets = new QHBoxLayout;
+    presets->setSpacing(2);
+    for (QAction* preset : menu.presets()) {
+        QToolButton* button = buttonFor(preset);
+        button->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+        presets->addWidget(button);
+    }
+    auto* editor = new FilterEditor(
+        {.openSets = m_parts.openSets, .tags = m_parts.tags, .browse = m_parts.browse}, this);
+    editor->hide();
+    m_view->setContextMenuPolicy(Qt::ActionsContextMenu);
+    m_view->addActions({menu.tagMenu()->menuAction(), menu.exportMenu()->menuAction()});
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(6, 2, 2, 0);
+    layout->setSpacing(3);
+    layout->addLayout(m_cardColumn);
+    layout->addLayout(presets);
+    layout->addLayout(makeSearchRow(menu, editor));
+    layout->addWidget(editor);
+    layout->addWidget(new FilterLabel(m_parts.browse, FilterLabel::Subject::Listing, this));
+    layout->addWidget(m_view, 1);
+    layout->addLayout(makeFooter(menu));
+
+    addAction(tr("Go to the &Images"), Qt::CTRL | Qt::Key_B, this, [this] { reveal(m_view); });
+    connect(&m_parts.openSets, &OpenSets::setsChanged, this, &BrowserPanel::followSets);
+    followSets();
+}
+
+QBoxLayout* BrowserPanel::makeSearchRow(const BrowseMenu& menu, QWidget* editor)
+{
+    BrowseState& browse = m_parts.browse;
+    auto* search = new QLineEdit(QString::fromStdString(browse.filter().name), this);
+    search->setObjectName("nameSearch");
+    search->setPlaceholderText(tr("File name"));
+    search->setAccessibleName(tr("Filter by file name"));
+    search->setToolTip(tr("Lists the images whose path has this text (Ctrl+Shift+F)"));
+    search->setClearButtonEnabled(true);
+    connect(search, &QLineEdit::textChanged, this,
+            [&browse](const QString& text) { browse.narrow(&Filter::name, text.toStdString()); });
+    connect(search, &QLineEdit::returnPressed, this, [this] { reveal(m_view); });
+    connect(&browse, &BrowseState::filterChanged, search, [&browse, search] {
+        if (const QString name = QString::fromStdString(browse.filter().name); name != search->text()) {
+            search->setText(name);
+        }
+    });
+    addAction(tr("Find by File &Name"), Qt::CTRL | Qt::SHIFT | Qt::Key_F, this,
+              [this, search] { reveal(search); });
+
+    QAction* filters =
+        addAction(tr("&Filters"), Qt::CTRL | Qt::SHIFT | Qt::Key_L, this, [this, editor](bool shown) {
+            editor->setVisible(shown);
+            reveal(shown ? editor->findChild<QWidget*>("filterLow") : m_view);
+        });
+    filters->setCheckable(true);
+    filters->setToolTip(tr("Show all the filters (Ctrl+Shift+L)"));
+    QAction* table = addAction(tr("T&able"), Qt::CTRL | Qt::SHIFT | Qt::Key_B, &m_parts.keeper,
+                               &WorkspaceKeeper::setTableView);
+    table->setCheckable(true);
+    table->setChecked(m_parts.keeper.isTableView());
+    table->setToolTip(tr("Show a table in place of the thumbnails (Ctrl+Shift+B)"));
+
+    auto* row = new QHBoxLayout;
+    row->setSpacing(2);
+    row->addWidget(search, 1);
+    for (QAction* action : {filters, menu.sortMenu()->menuAction(), table}) {
+        row->addWidget(buttonFor(action));
+    }
+    return row;
+}
+
+QBoxLayout* BrowserPanel::makeFooter(const BrowseMenu& menu)
+{
+    auto* count = new ElidedLabel(this);
+    count->setObjectName("listedCount");
+    connect(&m_parts.selection, &Selection::changed, count, [this, count] {
+        count->setText(
+            tr("%1 listed, %2 selected").arg(m_parts.browse.listing().size()).arg(m_parts.selection.count()));
+    });
+    QAction* toTau = addAction(tr("&Go to τ"), Qt::CTRL | Qt::Key_G, m_view, &BrowserView::goToTau);
+    toTau->setToolTip(tr("Scroll to the place where the confidences cross τ (Ctrl+G)"));
+
+    auto* row = new QHBoxLayout;
+    row->setSpacing(2);
+    row->addWidget(count, 1);
+    for (QAction* action : {toTau, menu.tagMenu()->menuAction(), menu.exportMenu()->menuAction()}) {
+        row->addWidget(buttonFor(action));
+    }
+    return row;
+}
+
+void BrowserPanel::reveal(QWidget* widget)
+{
+    raisePanel(this);
+    widget->setFocus();
+}
+
+void BrowserPanel::followSets()
+{
+    OpenSets& openSets = m_parts.openSets;
+    m_cards.removeIf([&](SetCard* card) {
+        const bool closed = openSets.find(card->id()) == nullptr;
+        if (closed) {
+            card->hide();
+            card->deleteLater(); // its own menu may be what closed it
+        }
+        return closed;
+    });
+    for (const OpenSet& set : openSets.sets()) {
+        if (std::ranges::count(m_cards, set.id(), &SetCard::id) > 0) {
+            continue;
+        }
+        // Only the newest tells what was found in it, which leaves room for the images.
+        for (SetCard* card : std::as_const(m_cards)) {
+            card->setExpanded(false);
+        }
+        m_cards.append(new SetCard(openSets, set.id(), this));
+        m_cards.back()->setExpanded(true);
+        m_cardColumn->addWidget(m_cards.back());
+    }
+}
+
+} // namespace apn

@@ -1,0 +1,221 @@
+#include "ui/widgets/inspect/photo_view.h"
+
+#include "ui/drawing/colours.h"
+#include "ui/drawing/heatmap_painting.h"
+#include "ui/drawing/number_text.h"
+
+#include <QAction>
+#include <QMouseEvent>
+#include <QPainter>
+
+#include <algorithm>
+#include <cmath>
+
+namespace apn {
+namespace {
+
+constexpr double zoomStep = 1.25;
+
+/// Where the photograph's edge goes on one axis: centred if it fits, and otherwise leaving no gap.
+double edgeFor(double viewLength, double shownLength, double centre)
+{
+    const double slack = viewLength - shownLength;
+    return slack >= 0 ? slack / 2 : std::clamp((viewLength / 2) - (centre * shownLength), slack, 0.0);
+}
+
+} // namespace
+
+PhotoView::PhotoView(Inspector& inspector, HeatmapState& heatmaps, QWidget* parent)
+    : QWidget(parent)
+    , m_inspector(inspector)
+    , m_heatmaps(heatmaps)
+{
+    setAccessibleName(tr("Photograph"));
+    setToolTip(tr("The wheel zooms, and dragging pans"));
+    setMouseTracking(true);
+    setFocusPolicy(Qt::StrongFocus);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+
+    const auto zoom = [this](double factor) {
+        return [this, factor] { zoomBy(factor, QRectF(rect()).center()); };
+    };
+    addAction(tr("Zoom &In"), this, zoom(zoomStep))
+        ->setShortcuts({QKeySequence::ZoomIn, Qt::CTRL | Qt::Key_Equal});
+    addAction(tr("Zoom &Out"), QKeySequence::ZoomOut, this, zoom(1 / zoomStep));
+    addAction(tr("&Fit to Window"), Qt::CTRL | Qt::Key_0, this, &PhotoView::fit);
+    addAction(tr("&Actual Size"), Qt::CTRL | Qt::Key_1, this,
+              [this] { zoomBy(1 / photoToView().m11(), QRectF(rect()).center()); });
+    setContextMenuPolicy(Qt::ActionsContextMenu);
+
+    connect(&m_inspector, &Inspector::photoChanged, this, &PhotoView::fit);
+    connect(&m_heatmaps, &HeatmapState::sceneChanged, this, qOverload<>(&QWidget::update));
+    connect(&m_heatmaps, &HeatmapState::pointerMoved, this, qOverload<>(&QWidget::update));
+}
+
+QSizeF PhotoView::photoSize() const
+{
+    return m_inspector.current().photo.size().expandedTo({1, 1});
+}
+
+double PhotoView::fittingScale() const
+{
+    return std::min(width() / photoSize().width(), height() / photoSize().height());
+}
+
+QTransform PhotoView::photoToView() const
+{
+    const double scale = m_zoom * fittingScale();
+    const QSizeF shown = photoSize() * scale;
+    return {scale,
+            0,
+            0,
+            scale,
+            edgeFor(width(), shown.width(), m_centre.x()),
+            edgeFor(height(), shown.height(), m_centre.y())};
+}
+
+void PhotoView::fit()
+{
+    m_zoom = 1;
+    m_centre = {0.5, 0.5};
+    update();
+}
+
+void PhotoView::zoomBy(double factor, const QPointF& anchor)
+{
+    constexpr double largestScale = 16;
+    const QPointF held = photoToView().inverted().map(anchor);
+    const double actualSize = 1 / fittingScale();
+    m_zoom = std::clamp(m_zoom * factor, std::min(1.0, actualSize), std::max(4.0, largestScale * actualSize));
+    const QPointF centre = held + ((QRectF(rect()).center() - anchor) / (m_zoom * fittingScale()));
+    m_centre = {centre.x() / photoSize().width(), centre.y() / photoSize().height()};
+    update();
+}
+
+void PhotoView::paintEvent(QPaintEvent* /*event*/)
+{
+    QPainter painter(this);
+    painter.fillRect(rect(),
+                     mixed(palette().color(QPalette::Window), Qt::black, isDark(palette()) ? 0.35F : 0.08F));
+    const Photo& photo = m_inspector.current().photo;
+    if (photo.isNull()) {
+        return;
+    }
+    const QTransform toView = photoToView();
+    photo.draw(painter, toView, rect());
+
+    const std::optional<HeatmapScene>& scene = m_heatmaps.scene();
+    if (!scene) {
+        return;
+    }
+    const QRectF crop = toView.mapRect(scene->crop);
+    paintUnseenArea(painter, toView.mapRect(QRectF({0, 0}, photoSize())), crop);
+    if (scene->selected) {
+        paintHeatmap(painter, crop, *scene->selected, scene->style);
+    } else {
+        paintTogether(painter, crop, scene->top, scene->style);
+    }
+    paintReadout(painter, *scene, crop);
+}
+
+void PhotoView::paintReadout(QPainter& painter, const HeatmapScene& scene, const QRectF& crop) const
+{
+    const std::optional<Point> pointer = m_heatmaps.pointer();
+    if (!pointer || m_dragFrom) {
+        return;
+    }
+    const QPointF at = crop.topLeft() + QPointF(pointer->x * crop.width(), pointer->y * crop.height());
+    if (!m_hovered) {
+        paintPointerRing(painter, at);
+    }
+    const auto layers =
+        scene.selected ? std::span(&*scene.selected, 1) : std::span<const HeatmapLayer>(scene.top);
+    constexpr double padding = 4;
+    constexpr double distance = 16;
+    const double rowHeight = badgeSize(font()) + 2;
+    const double badgeWidth = layers.back().rank < 9 ? rowHeight : 2 * rowHeight;
+    const double valueWidth = fontMetrics().horizontalAdvance(confidenceText(0)) + padding;
+    QRectF box(at + QPointF(distance, distance),
+               QSizeF(badgeWidth + valueWidth + (2 * padding),
+                      (rowHeight * static_cast<double>(layers.size())) + (2 * padding)));
+    if (box.right() > width()) {
+        box.moveRight(at.x() - distance);
+    }
+    if (box.bottom() > height()) {
+        box.moveBottom(at.y() - distance);
+    }
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(QColor(0, 0, 0, 200));
+    painter.drawRoundedRect(box, padding, padding);
+    painter.setPen(Qt::white);
+    QRectF row(box.left() + padding, box.top() + padding, badgeWidth + valueWidth, rowHeight);
+    for (const HeatmapLayer& layer : layers) {
+        paintRankBadge(painter, {row.left() + (badgeWidth / 2), row.center().y()}, layer.rank);
+        painter.drawText(row, Qt::AlignRight | Qt::AlignVCenter,
+                         confidenceText(layer.map.valueAt(*pointer, scene.style.interpolation)));
+        row.translate(0, rowHeight);
+    }
+}
+
+void PhotoView::wheelEvent(QWheelEvent* event)
+{
+    constexpr double deltaPerNotch = 120;
+    zoomBy(std::pow(zoomStep, event->angleDelta().y() / deltaPerNotch), event->position());
+    trackPointer(event->position());
+}
+
+void PhotoView::mousePressEvent(QMouseEvent* event)
+{
+    if (event->button() != Qt::RightButton) {
+        m_dragFrom = event->position();
+        setCursor(Qt::ClosedHandCursor);
+    }
+}
+
+void PhotoView::mouseMoveEvent(QMouseEvent* event)
+{
+    if (m_dragFrom) {
+        // From what is in the middle now, which differs from m_centre once the photograph has met an edge.
+        const QPointF moved = event->position() - *m_dragFrom;
+        const QPointF centre = photoToView().inverted().map(QRectF(rect()).center() - moved);
+        m_centre = {centre.x() / photoSize().width(), centre.y() / photoSize().height()};
+        m_dragFrom = event->position();
+        update();
+    }
+    trackPointer(event->position());
+}
+
+void PhotoView::mouseReleaseEvent(QMouseEvent* /*event*/)
+{
+    m_dragFrom.reset();
+    unsetCursor();
+    update();
+}
+
+void PhotoView::mouseDoubleClickEvent(QMouseEvent* event)
+{
+    if (m_zoom == 1) {
+        zoomBy(3, event->position());
+    } else {
+        fit();
+    }
+    trackPointer(event->position());
+}
+
+void PhotoView::leaveEvent(QEvent* /*event*/)
+{
+    m_hovered = false;
+    m_heatmaps.setPointer(std::nullopt);
+}
+
+void PhotoView::trackPointer(const QPointF& position)
+{
+    m_hovered = true;
+    if (const std::optional<Explanation>& explanation = m_inspector.current().explanation) {
+        const QPointF onPhoto = photoToView().inverted().map(position);
+        m_heatmaps.setPointer(explanation->crop.toCrop({.x = onPhoto.x(), .y = onPhoto.y()}));
+    }
+}
+
+} // namespace apn
