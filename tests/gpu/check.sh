@@ -9,7 +9,7 @@ python=${PYTHON:-python3}
 
 "$python" "$here/check.py" --find-device "$@"
 torch=$("$python" -c 'import sys, torch; from pathlib import Path
-print(next(p for p in (Path(torch.__file__).parent, Path(sys.prefix)) if (p / "lib/libtorch_cpu.so").exists()))')
+print(next(p for p in (Path(torch.__file__).parent, Path(sys.prefix)) if (p / "include/ATen/ATen.h").exists()))')
 cmake -S "$here" -B "$build" -DCMAKE_BUILD_TYPE=Release "-DAPN_TORCH_ROOT=$torch" --log-level=WARNING
 cmake --build "$build" --target check_network --parallel "$(nproc)"
 "$python" "$here/check.py" --program "$build/check_network" "$@"
