@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/network/cpu/kernels.h"
-#include "core/network/graph/backbone_graph.h"
 
 #include <array>
 #include <cstring>
@@ -276,7 +275,7 @@ private:
     }
 
     static void layerNorm(const float* input, std::int64_t count, const float* weight, const float* bias,
-                          float* output)
+                          float epsilon, float* output)
     {
         Floats sums{};
         for (std::int64_t index = 0; index < count; index += lanes) {
@@ -287,8 +286,7 @@ private:
         for (std::int64_t index = 0; index < count; index += lanes) {
             squares += (load(input + index) - mean) * (load(input + index) - mean);
         }
-        const float scale =
-            1 / __builtin_sqrtf((sumOf(squares) / static_cast<float>(count)) + Layer::normEpsilon);
+        const float scale = 1 / __builtin_sqrtf((sumOf(squares) / static_cast<float>(count)) + epsilon);
         for (std::int64_t index = 0; index < count; index += lanes) {
             store(output + index,
                   ((load(input + index) - mean) * scale * load(weight + index)) + load(bias + index));

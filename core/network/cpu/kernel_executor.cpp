@@ -8,11 +8,11 @@ namespace {
 
 constexpr std::int64_t headWidth = Layer::headWidth;
 
-void normalise(const Cores& cores, const Affine& norm, Rows input, Rows output)
+void normalise(const Cores& cores, const Affine& norm, float epsilon, Rows input, Rows output)
 {
     cores.forEach(input.count, [&](std::int64_t row) {
         cores.kernels->layerNorm(input.row(row), std::ssize(norm.bias.values), norm.weight.values.data(),
-                                 norm.bias.values.data(), output.row(row));
+                                 norm.bias.values.data(), epsilon, output.row(row));
     });
 }
 
@@ -126,8 +126,9 @@ void KernelExecutor::prepare(Step& step, const Layer& layer, const Kernels& kern
     }
     case Layer::Kind::Norm:
         step.to = tokens(from.width);
-        step.run = [norm = std::move(affine)](const Cores& cores, Rows input, Rows output) {
-            normalise(cores, norm, input, output);
+        step.run = [norm = std::move(affine), epsilon = layer.normEpsilon](const Cores& cores, Rows input,
+                                                                           Rows output) {
+            normalise(cores, norm, epsilon, input, output);
         };
         break;
     case Layer::Kind::Linear:
@@ -153,7 +154,7 @@ void KernelExecutor::prepare(Step& step, const Layer& layer, const Kernels& kern
     }
 }
 
-void KernelExecutor::apply(const Cores& cores, float* crop, float* features) const
+void KernelExecutor::apply(const Cores& cores, float* crop, float* features, float* firstToken) const
 {
     const std::array<float*, static_cast<std::size_t>(Slot::Count)> memory{
         crop, scratch(Use::Trunk, m_largest), scratch(Use::OtherTrunk, m_largest),
@@ -167,8 +168,9 @@ void KernelExecutor::apply(const Cores& cores, float* crop, float* features) con
         step.run(cores, rowsOf(step.input, step.from), rowsOf(step.output, step.to));
     }
     const std::int64_t cells = m_last.side * m_last.side;
-    std::copy_n(rowsOf(m_steps.back().output, m_last).row(m_last.count - cells), cells * m_last.width,
-                features);
+    const Rows last = rowsOf(m_steps.back().output, m_last);
+    std::copy_n(last.row(m_last.count - cells), cells * m_last.width, features);
+    std::copy_n(last.values, m_last.width, firstToken);
 }
 
 } // namespace apn::cpu

@@ -14,8 +14,8 @@ public:
 
     /// Rows, columns and feature width.
     std::array<std::int64_t, 3> featureShape() const { return {m_last.side, m_last.side, m_last.width}; }
-    /// From a normalised, channels-last crop.
-    void apply(const Cores& cores, float* crop, float* features) const;
+    /// From a normalised, channels-last crop, to the grid and to a copy of the last layer's first vector.
+    void apply(const Cores& cores, float* crop, float* features, float* firstToken) const;
 
 private:
     /// What a slot holds.

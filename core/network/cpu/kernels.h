@@ -47,7 +47,7 @@ struct Kernels
                          float* const* pixels) = nullptr;
     /// `count` is a multiple of widestVector in these two.
     void (*layerNorm)(const float* input, std::int64_t count, const float* weight, const float* bias,
-                      float* output) = nullptr;
+                      float epsilon, float* output) = nullptr;
     void (*softmax)(float* values, std::int64_t count) = nullptr;
     /// Each of `output` becomes at least its `input`.
     void (*raise)(const float* input, std::int64_t count, float* output) = nullptr;

@@ -33,7 +33,7 @@ HeadTrainer& HeadTrainer::operator=(HeadTrainer&&) noexcept = default;
 Array HeadTrainer::addImages(std::span<const RgbImage> crops)
 {
     Array features =
-        withTorchErrors([&] { return toArray(m_state->backbone->features(crops).to(at::kHalf)); });
+        withTorchErrors([&] { return toArray(m_state->backbone->features(crops).cells.to(at::kHalf)); });
     addFeatures(features);
     return features;
 }
@@ -70,7 +70,7 @@ std::vector<ClassifierOutput> HeadTrainer::apply(const Heads& heads,
 {
     return withTorchErrors([&] {
         return HeadLayer(heads, m_state->store.device)
-            .apply(m_state->store.load(toTensor(images)), Detail::Peaks)
+            .apply({.cells = m_state->store.load(toTensor(images))}, Detail::Peaks)
             .outputs();
     });
 }

@@ -43,7 +43,6 @@ struct Layer
     };
 
     static constexpr std::int64_t headWidth = 64;
-    static constexpr float normEpsilon = 1e-6F;
 
     Kind kind = Kind::Convolution;
     Slot input = Slot::Input;
@@ -54,6 +53,7 @@ struct Layer
     std::int64_t padding = 0;
     bool addToOutput = false; ///< before the activation: a residual connection
     Activation activation = Activation::None;
+    float normEpsilon = 1e-6F;
 };
 
 struct BackboneGraph

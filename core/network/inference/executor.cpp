@@ -34,16 +34,17 @@ public:
     {
     }
 
-    at::Tensor features(std::span<const RgbImage> crops) override
+    FeatureTensors features(std::span<const RgbImage> crops) override
     {
         const auto [rows, columns, width] = m_backbone.featureShape();
         const std::int64_t size = rows * columns * width;
         at::Tensor features = at::empty({std::ssize(crops), rows, columns, width}, at::kFloat);
-        const auto compute = [&, all = features.data_ptr<float>()](const cpu::Cores& cores,
-                                                                   std::int64_t image) {
+        at::Tensor classTokens = at::empty({std::ssize(crops), width}, at::kFloat);
+        const auto compute = [&, all = features.data_ptr<float>(), tokens = classTokens.data_ptr<float>()](
+                                 const cpu::Cores& cores, std::int64_t image) {
             float* crop = cpu::scratch(cpu::Use::Input, std::ssize(crops[image].pixels));
             m_input.normalise(crops[image], {crop, crops[image].pixels.size()});
-            m_backbone.apply(cores, crop, all + (image * size));
+            m_backbone.apply(cores, crop, all + (image * size), tokens + (image * width));
         };
         // With an image to each core, its activations stay in that core's cache and no thread waits for
         // another.
@@ -53,7 +54,7 @@ public:
         for (std::int64_t image = apart; image < std::ssize(crops); ++image) {
             compute(m_cores, image);
         }
-        return features;
+        return {.cells = features, .classToken = classTokens};
     }
 
 private:

@@ -5,6 +5,13 @@
 
 namespace apn {
 
+/// A backbone's output, in single precision on the device.
+struct FeatureTensors
+{
+    at::Tensor cells;      ///< images x rows x columns x feature width
+    at::Tensor classToken; ///< images x feature width. It means nothing for a backbone that has none
+};
+
 /// Runs a backbone's graph on one device, in one precision. For one thread at a time.
 class Executor
 {
@@ -16,9 +23,8 @@ public:
     Executor(Executor&&) = delete;
     Executor& operator=(Executor&&) = delete;
 
-    /// images x rows x columns x feature width, in single precision on the device. The crops have the
-    /// preprocessing's size.
-    virtual at::Tensor features(std::span<const RgbImage> crops) = 0;
+    /// The crops have the preprocessing's size.
+    virtual FeatureTensors features(std::span<const RgbImage> crops) = 0;
 };
 
 // Nothing refers to the arguments afterwards.

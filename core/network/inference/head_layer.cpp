@@ -37,8 +37,9 @@ HeadLayer::HeadLayer(const Heads& heads, at::Device device)
 {
 }
 
-HeadTensors HeadLayer::apply(const at::Tensor& features, Detail detail) const
+HeadTensors HeadLayer::apply(const FeatureTensors& backbone, Detail detail) const
 {
+    const at::Tensor& features = backbone.cells;
     const at::Tensor cells = features.flatten(1, 2);
     // images x (2 · attributes) x cells, which is the layout that is handed over
     const at::Tensor products = m_weights.matmul(cells.transpose(1, 2));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/explain/explanation.h"
-#include "core/network/graph/tensors.h"
+#include "core/network/inference/executor.h"
 
 namespace apn {
 
@@ -37,8 +37,8 @@ class HeadLayer
 public:
     HeadLayer(const Heads& heads, at::Device device);
 
-    /// `features` is images x rows x columns x feature width. It never waits for the device.
-    HeadTensors apply(const at::Tensor& features, Detail detail) const;
+    /// It never waits for the device.
+    HeadTensors apply(const FeatureTensors& backbone, Detail detail) const;
 
 private:
     at::Tensor m_weights; ///< P at unit length, and then W: one product serves both

@@ -58,7 +58,10 @@ std::vector<ClassifierOutput> Network::run(std::span<const RgbImage> crops, Deta
         }
         // One at a time, so that an image's scores do not depend on its batch.
         std::vector<ClassifierOutput> outputs;
-        for (const at::Tensor& features : m_layers->onKernels->features(crops).split(1)) {
+        const auto [cells, tokens] = m_layers->onKernels->features(crops);
+        for (std::int64_t image = 0; image < cells.size(0); ++image) {
+            const FeatureTensors features{.cells = cells.narrow(0, image, 1),
+                                          .classToken = tokens.narrow(0, image, 1)};
             outputs.push_back(std::move(m_layers->heads.apply(features, detail).outputs().front()));
         }
         return outputs;
@@ -70,7 +73,7 @@ Array Network::features(const RgbImage& crop)
     return withTorchErrors([&] {
         const c10::InferenceMode inference;
         Executor& backbone = m_layers->onTensors ? m_layers->onTensors->backbone() : *m_layers->onKernels;
-        return toArray(backbone.features({&crop, 1})[0]);
+        return toArray(backbone.features({&crop, 1}).cells[0]);
     });
 }
 

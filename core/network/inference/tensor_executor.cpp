@@ -58,7 +58,7 @@ at::Tensor TensorExecutor::Step::apply(const at::Tensor& input, const at::Tensor
         break;
     }
     case Layer::Kind::Norm:
-        return at::layer_norm(input, weight.sizes(), weight, bias, Layer::normEpsilon);
+        return at::layer_norm(input, weight.sizes(), weight, bias, layer.normEpsilon);
     case Layer::Kind::Attention: {
         // 3 x images x heads x tokens x head width
         const at::Tensor parts = input.unflatten(2, {3, -1, Layer::headWidth}).permute({2, 0, 3, 1, 4});
@@ -76,7 +76,7 @@ at::Tensor TensorExecutor::Step::apply(const at::Tensor& input, const at::Tensor
     return layer.activation == Activation::Relu ? output.relu_() : output;
 }
 
-at::Tensor TensorExecutor::featuresOf(const at::Tensor& bytes) const
+FeatureTensors TensorExecutor::featuresOf(const at::Tensor& bytes) const
 {
     std::map<Slot, at::Tensor> slots{{Slot::Input, m_input.normalised(bytes).to(m_options)}};
     std::int64_t side = bytes.size(1);
@@ -86,10 +86,11 @@ at::Tensor TensorExecutor::featuresOf(const at::Tensor& bytes) const
         side /= step.layer.kind == Layer::Kind::Tokens ? step.layer.stride : 1;
     }
     const at::Tensor& last = slots.at(m_steps.back().layer.output);
-    return (last.dim() == 4 ? last.permute({0, 2, 3, 1})
-                            : last.slice(1, -side * side).unflatten(1, {side, side}))
-        .contiguous()
-        .to(at::kFloat);
+    if (last.dim() == 4) {
+        return {.cells = last.permute({0, 2, 3, 1}).contiguous().to(at::kFloat)};
+    }
+    return {.cells = last.slice(1, -side * side).unflatten(1, {side, side}).contiguous().to(at::kFloat),
+            .classToken = last.select(1, 0).to(at::kFloat)};
 }
 
 } // namespace apn

@@ -14,9 +14,9 @@ public:
 
     const InputLayer& input() const { return m_input; }
     /// From InputLayer::stacked(), once that is on the device. It never waits for the device.
-    at::Tensor featuresOf(const at::Tensor& bytes) const;
+    FeatureTensors featuresOf(const at::Tensor& bytes) const;
 
-    at::Tensor features(std::span<const RgbImage> crops) override
+    FeatureTensors features(std::span<const RgbImage> crops) override
     {
         return featuresOf(m_input.stacked(crops).to(m_options.device()));
     }
