@@ -14,7 +14,9 @@ dependencies:
   - libgl-devel
   - libmatio=1.5
   - libopencv=4.13=headless*
+  - libprotobuf
   - libsqlite
   - ninja>=1.12
   - nlohmann_json
+  - onnxruntime-cpp=1.24=*cpu
   - qt6-main=6.12

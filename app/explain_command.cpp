@@ -40,11 +40,15 @@ int run(const ExplainArguments& arguments)
     };
     const auto describeImage = [&](const QString& path) {
         const RgbImage photo = readImage(path);
+        const auto features = [&] {
+            return classifier->run(std::array{cropImage(photo, model->preprocessing)}, Detail::Features)
+                .front()
+                .features;
+        };
         const ExplainedImage image{
             .path = path.toStdString(),
             .explanation = classifier->explain(photo),
-            .features =
-                arguments.features ? classifier->features(cropImage(photo, model->preprocessing)) : Array(),
+            .features = arguments.features ? features() : Array(),
             .deletion = arguments.deletion ? std::optional(checkDeletion(photo, *model, classifier->runner()))
                                            : std::nullopt,
             .exposure = model->record.exposureOf(

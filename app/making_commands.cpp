@@ -59,7 +59,7 @@ int run(const ImportArguments& arguments)
     options.name = modelName(options.name, arguments.output);
     options.device = arguments.device.select();
     Console console;
-    const ImportResult result = importCheckpoint(options, console.job());
+    const ImportResult result = importModel(options, console.job());
     writeModel(arguments.output, result.model);
     return report(result.summary, result.refusedImages);
 }

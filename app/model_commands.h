@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/commands.h"
-#include "core/training/checkpoint_import.h"
+#include "core/importing/model_import.h"
 #include "core/training/own_calibration.h"
 #include "core/training/training.h"
 
@@ -33,6 +33,15 @@ struct CalibrateArguments
     DeviceArguments device;
 };
 
+struct TeachArguments
+{
+    QString points;
+    QString model;
+    QString output;
+    QString dataset; ///< empty for where the model's images were
+    DeviceArguments device;
+};
+
 struct FetchArguments
 {
     QString model;
@@ -42,6 +51,7 @@ struct FetchArguments
 int run(const TrainArguments& arguments);
 int run(const ImportArguments& arguments);
 int run(const CalibrateArguments& arguments);
+int run(const TeachArguments& arguments);
 int run(const FetchArguments& arguments);
 
 } // namespace apn

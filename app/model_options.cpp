@@ -88,11 +88,13 @@ void addTrain(CLI::App& parent, Invocation& chosen)
     auto& arguments = argumentsOf<TrainArguments>(app, chosen);
     TrainingOptions& options = arguments.options;
     addPaths(app, "DATASET", options.datasets,
-             "Class folders with an attribute table, or CUB, AWA2 or SUN. Only the first dataset supplies "
-             "held-out "
-             "images")
+             "A folder with a subfolder for each class, with or without an attribute table; or CUB, AWA2 or "
+             "SUN. Only the first dataset supplies held-out images")
         ->required();
     addModelOutput(app, arguments);
+    app.add_flag("--discover", options.discover,
+                 "Discover the prototypes in the images, even if the classes have attributes")
+        ->excludes("--attributes");
     addPath(app, "--backbone", options.backbone,
             "A ResNet or a DINOv2 on huggingface.co, or in a safetensors or PyTorch file; " +
                 options.chosenBackbone().toStdString() + " by default, and " +
@@ -112,20 +114,70 @@ void addTrain(CLI::App& parent, Invocation& chosen)
     addFineTuning(app, options);
 }
 
+void addClassifierOptions(CLI::App& app, ClassifierOptions& options)
+{
+    addPath(app, "--classes", options.classes,
+            "The classifier's classes in the order of its outputs, a name on each line; by default from its "
+            "config, or else the sorted folder names")
+        ->type_name("FILE");
+    app.add_option(
+           "--size", options.size,
+           "The side of the classifier's input; by default from the network or its config, or else 224")
+        ->option_text("N");
+    app.add_option("--resize", options.resize,
+                   "The length that the shorter side gets before the centre crop; by default from its "
+                   "config, or else 256 for a size of 224")
+        ->option_text("N");
+    app.add_flag("--squash", options.squash,
+                 "The classifier takes the whole photograph, resized to a square");
+    app.add_option_function<std::string>(
+           "--interpolation", [&options](const std::string& name) { options.bicubic = name == "bicubic"; },
+           "How the photograph is resized; by default from its config, or else bilinear")
+        ->check(CLI::IsMember({"bilinear", "bicubic"}))
+        ->option_text("bilinear|bicubic");
+    for (const auto& [name, target, what] : {std::tuple("--mean", &options.mean, "mean"),
+                                             std::tuple("--std", &options.deviation, "deviation")}) {
+        const auto store = [name, target](const std::vector<float>& values) {
+            if (values.size() != 1 && values.size() != 3) {
+                throw CLI::ValidationError(name, "give one number, or one each for red, green and blue");
+            }
+            *target = {values.front(), values[values.size() / 2], values.back()};
+        };
+        app.add_option_function<std::vector<float>>(
+               name, store,
+               std::string("The ") + what +
+                   " that normalises red, green and blue, on a scale from 0 to 1; by default from its "
+                   "config, or else ImageNet's")
+            ->delimiter(',')
+            ->option_text("R,G,B");
+    }
+    app.add_option_function<std::string>(
+           "--trained-on",
+           [&options](const std::string& word) {
+               options.trainedOn = word == "all" ? TrainedOn::All : TrainedOn::None;
+           },
+           "For a dataset without a train folder: which of its images trained the classifier")
+        ->check(CLI::IsMember({"all", "none"}))
+        ->option_text("all|none");
+}
+
 void addImport(CLI::App& parent, Invocation& chosen)
 {
-    CLI::App& app = *parent.add_subcommand("import", "Turn a checkpoint of the published code into a model");
+    CLI::App& app = *parent.add_subcommand(
+        "import", "Turn your own classifier, or a checkpoint of the published code, into a model");
     auto& arguments = argumentsOf<ImportArguments>(app, chosen);
     ImportOptions& options = arguments.options;
-    addPath(app, "CHECKPOINT", options.checkpoint, "A file from torch.save, or safetensors")
+    addPath(app, "WEIGHTS", options.checkpoint,
+            "A PyTorch, safetensors or ONNX file, a folder that timm or transformers has saved, or a name on "
+            "huggingface.co")
         ->required()
         ->type_name("");
     addPath(app, "--dataset", options.dataset,
-            "The dataset that the checkpoint was trained on. It supplies the classes, their attributes and "
-            "the split")
+            "The classifier's labelled images: train is what it was trained on, and val is held out")
         ->required()
         ->type_name("DATASET");
     addModelOutput(app, arguments);
+    addClassifierOptions(app, options.classifier);
     addPreset(app, options.preset, "The published model whose pooling and γ to use");
     app.add_option_function<std::string>(
            "--pooling",
@@ -156,6 +208,24 @@ void addCalibrate(CLI::App& parent, Invocation& chosen)
     addDevice(app, arguments.device);
 }
 
+void addTeach(CLI::App& parent, Invocation& chosen)
+{
+    CLI::App& app =
+        *parent.add_subcommand("teach", "Add prototypes to a model, from a few points in photographs");
+    auto& arguments = argumentsOf<TeachArguments>(app, chosen);
+    addPath(app, "POINTS", arguments.points,
+            "A table of name, path, x and y, in pixels. A row without x and y is an image that lacks it")
+        ->required()
+        ->type_name("");
+    addOutput(app, arguments.output, "MODEL", ".safetensors", "The model file to write");
+    addModel(app, arguments.model);
+    addPath(app, "--dataset", arguments.dataset,
+            "The images that the model was made from, if they have moved. τ and the chance are fitted on "
+            "them again")
+        ->type_name("DATASET");
+    addDevice(app, arguments.device);
+}
+
 void addFetch(CLI::App& parent, Invocation& chosen)
 {
     CLI::App& app =
@@ -173,6 +243,7 @@ void addModelCommands(CLI::App& parent, Invocation& chosen)
     addTrain(parent, chosen);
     addImport(parent, chosen);
     addCalibrate(parent, chosen);
+    addTeach(parent, chosen);
     addFetch(parent, chosen);
 }
 

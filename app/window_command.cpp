@@ -38,7 +38,9 @@ QString showWorkspace(const QStringList& paths, const QString& model, const Devi
     AppState state({.start = startingPoint(paths, model, settings, unnamedWorkspacePath()),
                     .device = device.name,
                     .threads = device.threads,
-                    .runCache = runCachePath()},
+                    .runCache = runCachePath(),
+                    .modelFolder = QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) +
+                                   u"/apnscope/models"},
                    settings);
     MainWindow window(state);
     QStringList others = paths;

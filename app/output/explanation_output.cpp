@@ -70,9 +70,7 @@ Why whyOf(const Explanation& explanation, const Model& model, const OutputOption
 {
     Why why{.rival = usualRival(explanation, options.rival).value_or(explanation.predictedClass())};
     why.largest = contributions(explanation, model.classes, explanation.predictedClass(), why.rival);
-    for (const Contribution& term : why.largest) {
-        why.lead += term.value();
-    }
+    why.lead = explanation.output.logits[explanation.predictedClass()] - explanation.output.logits[why.rival];
     why.largest.resize(std::min(options.top, why.largest.size()));
     return why;
 }
@@ -137,6 +135,14 @@ std::string asJson(const ExplainedImage& image, const Model& model, const Output
                               {"confidence", match.confidence},
                               {"cell", {match.peak.row, match.peak.column}},
                               {"point", {point.x, point.y}}});
+        if (!model.notes.empty()) {
+            const PrototypeNote& note = model.notes[attribute];
+            attributes.back()["origin"] = originNames.at(static_cast<std::size_t>(note.origin));
+            attributes.back()["muted"] = model.classes.isMuted(attribute);
+            if (note.ofClass) {
+                attributes.back()["of_class"] = model.classes.names[*note.ofClass];
+            }
+        }
         if (options.maps) {
             attributes.back()["map"] = rowsOf(match.map.cells);
         }
@@ -155,6 +161,10 @@ std::string asJson(const ExplainedImage& image, const Model& model, const Output
     line["class_set"] = names ? OrderedJson(*names) : OrderedJson();
     for (const Score score : allScores()) {
         line["scores"][std::string(infoOf(score).key)] = jsonOf(explanation.score(score));
+    }
+    if (options.maps && explanation.output.activations.rows > 0) {
+        line["class_map"] = {{"exact", explanation.output.activationsAreExact},
+                             {"map", rowsOf(activationMap(explanation, explanation.predictedClass()).cells)}};
     }
     if (options.why) {
         line["why"] = whyAsJson(explanation, model, options);
@@ -196,6 +206,7 @@ std::string asText(const ExplainedImage& image, const Model& model, const Output
         const Point point = explanation.peakPoint(attribute);
         text += std::format("\n    {:.4f}  {}, at x {:.0f}, y {:.0f}", match.confidence,
                             printable(readableAttribute(model.attributeNames[attribute])), point.x, point.y);
+        text += model.classes.isMuted(attribute) ? " (muted)" : "";
         if (options.maps) {
             text += mapAsText(match.map.cells);
         }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -42,5 +43,27 @@ struct Matrix
 
     bool operator==(const Matrix&) const = default;
 };
+
+/// A vector of zeros stays as it is.
+inline std::vector<float> withUnitLength(std::vector<float> vector)
+{
+    double squares = 0;
+    for (const double value : vector) {
+        squares += value * value;
+    }
+    for (float& value : vector) {
+        value = squares > 0 ? static_cast<float>(value / std::sqrt(squares)) : 0;
+    }
+    return vector;
+}
+
+inline Matrix rowsAt(const Matrix& matrix, std::span<const std::size_t> rows)
+{
+    Matrix chosen{.rows = rows.size(), .columns = matrix.columns};
+    for (const std::size_t row : rows) {
+        chosen.values.insert(chosen.values.end(), matrix.row(row).begin(), matrix.row(row).end());
+    }
+    return chosen;
+}
 
 } // namespace apn

@@ -7,6 +7,12 @@
 
 namespace apn {
 
+enum class Framing : std::uint8_t {
+    Centre,            ///< as in torchvision and timm, where the crop's offset rounds half to even
+    CentreRoundedDown, ///< as in transformers
+    Whole,             ///< both sides are resized to the shorter side's length before the crop
+};
+
 /// How a photograph becomes the network's input.
 struct Preprocessing
 {
@@ -14,6 +20,8 @@ struct Preprocessing
     int cropSide = 224;
     std::array<float, 3> mean = {0.485F, 0.456F, 0.406F};
     std::array<float, 3> deviation = {0.229F, 0.224F, 0.225F};
+    Framing framing = Framing::Centre;
+    bool bicubic = false; ///< otherwise the resize is bilinear
 
     bool operator==(const Preprocessing&) const = default;
 };
@@ -46,7 +54,7 @@ struct CropGeometry
 /// torchvision's Resize and CenterCrop: the long side is truncated, and the offset rounds half to even.
 CropGeometry cropGeometry(Size photo, const Preprocessing& preprocessing);
 
-/// The crop's pixels, equal byte for byte to those of Pillow's antialiased bilinear resize. Only the crop is
+/// The crop's pixels, equal byte for byte to those of Pillow's antialiased resize. Only the crop is
 /// computed, so a thin strip of a photograph costs no more than a square one.
 RgbImage cropImage(const RgbImage& photo, const Preprocessing& preprocessing);
 

@@ -28,7 +28,7 @@ std::string readableAttribute(std::string_view name)
     return asWords(text);
 }
 
-std::string readableClass(std::string_view name)
+std::string classWords(std::string_view name)
 {
     // A leading folder number goes; the "3." of "3.5 inch disk" stays.
     const std::size_t dot = name.find_first_not_of("0123456789");
@@ -43,7 +43,13 @@ std::string readableClass(std::string_view name)
             text[index] = ' ';
         }
     }
-    return asWords(text);
+    std::ranges::replace(text, '_', ' ');
+    return text;
+}
+
+std::string readableClass(std::string_view name)
+{
+    return asWords(classWords(name));
 }
 
 std::string classKey(std::string_view name)

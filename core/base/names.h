@@ -10,6 +10,8 @@ std::string readableAttribute(std::string_view name);
 
 /// "146.Forsters_Tern" becomes "Forsters Tern", and "grizzly+bear" becomes "Grizzly bear".
 std::string readableClass(std::string_view name);
+/// The same in its own letter case.
+std::string classWords(std::string_view name);
 
 inline char lowerAscii(char letter)
 {

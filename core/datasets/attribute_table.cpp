@@ -184,11 +184,10 @@ AttributeTable readAttributeTable(const QString& path, const Job& job)
     return table;
 }
 
-QString findAttributeTable(const QString& folder)
+QStringList possibleAttributeTables(const QString& folder)
 {
-    const QDir directory(folder);
     QStringList tables =
-        directory.entryList({u"*.csv"_s, u"*.tsv"_s, u"*attribute*.txt"_s}, QDir::Files, QDir::Name);
+        QDir(folder).entryList({u"*.csv"_s, u"*.tsv"_s, u"*attribute*.txt"_s}, QDir::Files, QDir::Name);
     const auto prefer = [&](const auto& wanted) {
         if (std::ranges::any_of(tables, wanted)) {
             tables.removeIf(std::not_fn(wanted));
@@ -198,6 +197,12 @@ QString findAttributeTable(const QString& folder)
         [](const QString& name) { return name.startsWith(u"part_points.", Qt::CaseInsensitive); });
     prefer([](const QString& name) { return !name.contains(u"group", Qt::CaseInsensitive); });
     prefer([](const QString& name) { return name.contains(u"attribute", Qt::CaseInsensitive); });
+    return tables;
+}
+
+QString findAttributeTable(const QString& folder)
+{
+    const QStringList tables = possibleAttributeTables(folder);
     if (tables.isEmpty()) {
         throw fileError(
             folder,
@@ -208,7 +213,7 @@ QString findAttributeTable(const QString& folder)
         throw fileError(folder, u"it holds several tables (%1)"_s.arg(tables.join(u", ")),
                         u"Say which is the attribute table with --attributes."_s);
     }
-    return directory.filePath(tables.front());
+    return QDir(folder).filePath(tables.front());
 }
 
 } // namespace apn

@@ -22,4 +22,7 @@ AttributeTable readAttributeTable(const QString& path, const Job& job = {});
 /// The one such table directly in a folder. Throws Error if there is none, or no telling which.
 QString findAttributeTable(const QString& folder);
 
+/// The names of the files among which it chooses.
+QStringList possibleAttributeTables(const QString& folder);
+
 } // namespace apn

@@ -30,6 +30,7 @@ struct Dataset
     std::vector<DatasetImage> absent; ///< listed, and taken out by removeAbsent()
     QStringList unreadableFolders;    ///< whose images are therefore not listed
     bool published = false;           ///< CUB, AWA2 or SUN, whose names identify their images
+    bool hasOwnSplit = false; ///< set by readLabelledDataset(): it says itself which images are for training
 
     // Only where the layout has them and they are read.
     std::vector<std::string> attributeNames;

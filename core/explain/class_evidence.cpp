@@ -11,10 +11,11 @@ std::vector<Contribution> contributions(const Explanation& explanation, const Cl
     std::vector<Contribution> terms;
     terms.reserve(classes.attributes.rows);
     for (std::size_t attribute = 0; attribute < classes.attributes.rows; ++attribute) {
-        terms.push_back({.attribute = attribute,
-                         .score = explanation.output.attributeScores[attribute],
-                         .weight = static_cast<double>(classes.attributes.at(attribute, chosen)) -
-                                   classes.attributes.at(attribute, rival)});
+        terms.push_back(
+            {.attribute = attribute,
+             .score = classes.isMuted(attribute) ? 0 : explanation.output.attributeScores[attribute],
+             .weight = static_cast<double>(classes.attributes.at(attribute, chosen)) -
+                       classes.attributes.at(attribute, rival)});
     }
     std::ranges::stable_sort(terms, std::greater(),
                              [](const Contribution& term) { return std::abs(term.value()); });
@@ -25,8 +26,21 @@ Heatmap contributionMap(const Explanation& explanation, const Contribution& cont
 {
     const ClassifierOutput& output = explanation.output;
     Heatmap map{Matrix::zeros(output.gridRows, output.gridColumns)};
-    std::ranges::transform(output.classMaps.row(contribution.attribute), map.cells.values.begin(),
-                           [&](float score) { return static_cast<float>(score * contribution.weight); });
+    std::ranges::transform(
+        output.classMaps.row(contribution.attribute), map.cells.values.begin(), [&](float score) {
+            return contribution.score == 0 ? 0 : static_cast<float>(score * contribution.weight);
+        });
+    return map;
+}
+
+Heatmap activationMap(const Explanation& explanation, std::size_t chosen, std::optional<std::size_t> rival)
+{
+    const ClassifierOutput& output = explanation.output;
+    Heatmap map{Matrix::zeros(output.gridRows, output.gridColumns)};
+    for (std::size_t cell = 0; float& value : map.cells.values) {
+        value = output.activations.at(chosen, cell) - (rival ? output.activations.at(*rival, cell) : 0);
+        ++cell;
+    }
     return map;
 }
 

@@ -25,6 +25,10 @@ std::vector<Contribution> contributions(const Explanation& explanation, const Cl
 /// its cell of the largest f·W[a] is.
 Heatmap contributionMap(const Explanation& explanation, const Contribution& contribution);
 
+/// The class activation map of a user's classifier, in logits, less the rival's if there is one.
+Heatmap activationMap(const Explanation& explanation, std::size_t chosen,
+                      std::optional<std::size_t> rival = {});
+
 /// The true class if the prediction is wrong, and otherwise the runner-up. Nothing with only one class.
 std::optional<std::size_t> usualRival(const Explanation& explanation, std::optional<std::size_t> trueClass);
 

@@ -10,8 +10,9 @@ namespace apn {
 /// What a classifier has beside its prototypes. Views ask this, and never which kind it is.
 struct Capabilities
 {
-    bool attributes = false; ///< its classes are described by attributes, so a new one can be too
-    bool classMaps = false;  ///< its logits are sums over its prototypes, each with a map
+    bool attributes = false;  ///< its classes are described by attributes, so a new one can be too
+    bool classMaps = false;   ///< its logits are sums over its prototypes, each with a map
+    bool activations = false; ///< its logits are its own, and it has class activation maps
 };
 
 /// Classifier::run(), or something that hands the crops to it. The window's waits its turn on the
@@ -38,8 +39,6 @@ public:
     virtual Capabilities capabilities() const = 0;
     /// An output for each crop from cropImage().
     virtual std::vector<ClassifierOutput> run(std::span<const RgbImage> crops, Detail detail) = 0;
-    /// The last feature map: rows x columns x feature width.
-    virtual Array features(const RgbImage& crop) = 0;
 
     const Model& model() const { return *m_model; }
     /// run(), for as long as this lives.

@@ -14,11 +14,13 @@ constexpr std::array maskedShares{0.05, 0.1, 0.2, 0.3, 0.5};
 constexpr std::size_t randomOrders = 3;
 
 /// Every cell, from the one with the best match to any prototype.
-std::vector<Region> hottestFirst(const ClassifierOutput& output)
+std::vector<Region> hottestFirst(const ClassifierOutput& output, const ClassTable& classes)
 {
     std::vector<float> heat(output.similarities.columns, -1);
     for (std::size_t attribute = 0; attribute < output.similarities.rows; ++attribute) {
-        std::ranges::transform(heat, output.similarities.row(attribute), heat.begin(), std::ranges::max);
+        if (!classes.isMuted(attribute)) {
+            std::ranges::transform(heat, output.similarities.row(attribute), heat.begin(), std::ranges::max);
+        }
     }
     std::vector<std::size_t> cells(heat.size());
     std::iota(cells.begin(), cells.end(), 0);
@@ -55,7 +57,7 @@ DeletionCheck checkDeletion(const RgbImage& photo, const Model& model, const Bat
         return explain(std::move(output), model.classes, {}).confidence();
     };
     const ClassifierOutput whole = network({&crop, 1}, Detail::Maps).front();
-    std::vector orders(1 + randomOrders, hottestFirst(whole));
+    std::vector orders(1 + randomOrders, hottestFirst(whole, model.classes));
     for (std::size_t order = 1; order < orders.size(); ++order) {
         std::ranges::shuffle(orders[order], std::mt19937_64(order));
     }

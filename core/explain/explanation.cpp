@@ -43,7 +43,7 @@ Explanation explanationOf(ClassifierOutput output, const ClassTable& classes, co
         explanation.attributeRanking.push_back(attribute);
     }
     std::ranges::stable_sort(explanation.attributeRanking, std::greater(), [&](std::size_t attribute) {
-        return explanation.attributes[attribute].confidence;
+        return std::pair(!classes.isMuted(attribute), explanation.attributes[attribute].confidence);
     });
     explanation.classProbabilities = softmax(output.logits);
     explanation.classRanking = rankClasses(explanation.classProbabilities, classes);
@@ -86,7 +86,9 @@ Point Explanation::peakPoint(std::size_t attribute) const
 Explanation explain(ClassifierOutput output, const ClassTable& classes, const CropGeometry& crop,
                     const std::optional<Reference>& reference)
 {
-    output.logits = classLogits(output.attributeScores, classes);
+    if (!classes.attributes.values.empty()) {
+        output.logits = classLogits(output.attributeScores, classes);
+    }
     return explanationOf(std::move(output), classes, crop, reference);
 }
 

@@ -11,7 +11,8 @@ namespace apn {
 /// How much of the heads' output is wanted.
 enum class Detail : std::uint8_t {
     Maps,
-    Peaks, ///< enough for a run, and hundreds of times less to bring back from a GPU
+    Peaks,    ///< enough for a run, and hundreds of times less to bring back from a GPU
+    Features, ///< the peaks and the backbone's own output
 };
 
 /// The precision of the network's numbers, from the fastest.
@@ -30,6 +31,18 @@ struct ClassifierOutput
     std::vector<std::int64_t> peakCells; ///< with Detail::Peaks alone: where each best cosine is
     Arithmetic arithmetic = Arithmetic::Single;
     std::vector<double> logits; ///< per class of the model
+    /// With Detail::Maps of a user's classifier, classes x cells: what its head makes of each cell.
+    Matrix activations;
+    bool activationsAreExact = false; ///< its head is linear in the cells, so a row's mean is the logit
+    Array features;                   ///< with Detail::Features: rows x columns x feature width
+
+    /// Without Detail::Maps: the centre of a prototype's best cell, in fractions of the crop.
+    Point peakOf(std::size_t prototype) const
+    {
+        const auto cell = static_cast<std::size_t>(peakCells[prototype]);
+        return Heatmap{{.rows = gridRows, .columns = gridColumns}}.centreOf(
+            {.row = cell / gridColumns, .column = cell % gridColumns});
+    }
 };
 
 struct AttributeMatch
@@ -44,10 +57,11 @@ inline constexpr std::size_t topAttributeCount = 3;
 
 struct Explanation
 {
-    std::vector<AttributeMatch> attributes;    ///< in the model's order
-    std::vector<std::size_t> attributeRanking; ///< most confident first; equals keep their order
-    std::vector<double> classProbabilities;    ///< the softmax, before γ
-    std::vector<std::size_t> classRanking;     ///< best first, after γ
+    std::vector<AttributeMatch> attributes; ///< in the model's order
+    std::vector<std::size_t>
+        attributeRanking; ///< most confident first, and the muted ones last; equals keep their order
+    std::vector<double> classProbabilities; ///< the softmax, before γ
+    std::vector<std::size_t> classRanking;  ///< best first, after γ
     CropGeometry crop;
     ScoreValues scores;
     ClassifierOutput output; ///< what all of this was made from
@@ -67,8 +81,8 @@ struct Explanation
     Point peakPoint(std::size_t attribute) const;
 };
 
-/// With the logits that these classes give to the attribute scores, and without the chances. Throws Error if
-/// the output is not finite.
+/// With the logits that these classes give to the attribute scores, if they have a matrix for it, and without
+/// the chances. Throws Error if the output is not finite.
 Explanation explain(ClassifierOutput output, const ClassTable& classes, const CropGeometry& crop,
                     const std::optional<Reference>& reference = std::nullopt);
 

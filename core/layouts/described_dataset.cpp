@@ -80,6 +80,14 @@ void requireAllClassFolders(const Dataset& dataset, const AttributeTable& table)
     }
 }
 
+void requireClasses(const Dataset& dataset)
+{
+    if (dataset.classNames.empty()) {
+        throw fileError(dataset.source, u"the images are not in class folders"_s,
+                        u"Put each class's images in a folder of its name."_s);
+    }
+}
+
 DescribedDataset readOwn(const QString& folder, const QString& attributeTable, const Job& job)
 {
     DescribedDataset described{.attributeTable =
@@ -87,10 +95,7 @@ DescribedDataset readOwn(const QString& folder, const QString& attributeTable, c
     AttributeTable table = readAttributeTable(described.attributeTable, job);
     Dataset& dataset = described.dataset = listDataset(folder, job);
     requireAllClassFolders(dataset, table);
-    if (dataset.classNames.empty()) {
-        throw fileError(folder, u"the images are not in class folders"_s,
-                        u"Put each class's images in a folder of its name."_s);
-    }
+    requireClasses(dataset);
     // A class takes its folder's spelling, so that the table's makes no difference to the model.
     const std::vector<std::size_t> rows = rowsOfClasses(dataset, table, described.attributeTable);
     std::map<std::size_t, std::string> folders;
@@ -118,10 +123,10 @@ void settleImages(DescribedDataset& described, const Job& job)
         job.onNotice(std::format("{}: images that are in no class's folder are left out: {}.",
                                  dataset.source.toStdString(), loose));
     }
-    const bool hasSplit = std::ranges::any_of(dataset.images, isTrainable, &DatasetImage::split);
+    dataset.hasOwnSplit = std::ranges::any_of(dataset.images, isTrainable, &DatasetImage::split);
     described.seen.resize(dataset.classNames.size());
     for (DatasetImage& image : dataset.images) {
-        image.split = !hasSplit && image.split == Split::None ? Split::Train : image.split;
+        image.split = !dataset.hasOwnSplit && image.split == Split::None ? Split::Train : image.split;
         // In a user's split, validation images are not trained on.
         if (image.split == Split::Train || (isTrainable(image.split) && described.attributeTable.isEmpty())) {
             described.seen[image.classIndex] = true;
@@ -161,6 +166,49 @@ DescribedDataset readDescribedDataset(const QString& folder, const QString& attr
     }
     settleImages(described, job);
     return described;
+}
+
+bool hasAttributes(const QString& path, const Job& job)
+{
+    if (!QFileInfo(path).isDir()) {
+        return false;
+    }
+    const QStringList tables = possibleAttributeTables(path);
+    if (layoutAt(path).describe != nullptr || !tables.filter(u"attribute"_s, Qt::CaseInsensitive).isEmpty()) {
+        return true;
+    }
+    // Datasets come with all sorts of tables, so one of another name must be about the classes.
+    const std::vector<std::string> classes =
+        tables.isEmpty() ? std::vector<std::string>() : listDataset(path, job).classNames;
+    const auto namesAClass = [&](const std::vector<std::string>& names) {
+        return std::ranges::any_of(placesOf(classes, names),
+                                   [](std::size_t place) { return place != noPlace; });
+    };
+    return std::ranges::any_of(tables, [&](const QString& name) {
+        std::string cause = "it has no row for any class";
+        try {
+            const AttributeTable table = readAttributeTable(QDir(path).filePath(name), {.stop = job.stop});
+            if (namesAClass(table.classNames) || namesAClass(table.attributeNames)) {
+                return true;
+            }
+        } catch (const Error& error) {
+            cause = error.cause();
+        }
+        job.onNotice(
+            std::format("{} is not taken for a table of attributes: {}.", name.toStdString(), cause));
+        return false;
+    });
+}
+
+Dataset readLabelledDataset(const QString& path, const Job& job)
+{
+    if (!QFileInfo::exists(path)) {
+        throw fileError(path, u"there is no such folder"_s);
+    }
+    DescribedDataset described{.dataset = listDataset(path, job)};
+    requireClasses(described.dataset);
+    settleImages(described, job);
+    return std::move(described.dataset);
 }
 
 Matrix withUnitColumns(Matrix matrix)

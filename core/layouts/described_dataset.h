@@ -23,6 +23,13 @@ struct DescribedDataset
 /// the line, or with the names that do not match.
 DescribedDataset readDescribedDataset(const QString& folder, const QString& attributeTable, const Job& job);
 
+/// Whether readDescribedDataset() has attributes to read without being given a table. A table that is passed
+/// over is a notice.
+bool hasAttributes(const QString& path, const Job& job);
+
+/// The labelled images of any dataset that are present. Without a split, all are for training. Throws Error.
+Dataset readLabelledDataset(const QString& path, const Job& job);
+
 /// A column of zeros stays as it is.
 Matrix withUnitColumns(Matrix matrix);
 

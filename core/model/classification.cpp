@@ -10,6 +10,9 @@ std::vector<double> classLogits(std::span<const float> attributeScores, const Cl
 {
     std::vector<double> values(classes.attributes.columns);
     for (std::size_t attribute = 0; attribute < attributeScores.size(); ++attribute) {
+        if (classes.isMuted(attribute)) {
+            continue;
+        }
         const std::span<const float> row = classes.attributes.row(attribute);
         for (std::size_t index = 0; index < values.size(); ++index) {
             values[index] += static_cast<double>(attributeScores[attribute]) * row[index];

@@ -15,6 +15,15 @@ Traits traitsFrom(const Matrix& attributeValues)
     return traits;
 }
 
+std::string framingInWords(const Preprocessing& input)
+{
+    const bool whole = input.framing == Framing::Whole;
+    const std::string resized = (whole ? "both sides " : "shorter side ") + std::to_string(input.shorterSide);
+    return whole && input.cropSide == input.shorterSide
+               ? resized + ", no crop"
+               : resized + ", centre crop " + std::to_string(input.cropSide);
+}
+
 ScoreDistribution distributionOf(std::span<const CalibrationScores> images, Score score)
 {
     std::vector<double> values;

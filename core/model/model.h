@@ -20,24 +20,37 @@ enum class Pooling : std::uint8_t {
     Average,
     Maximum,
     Attention, ///< a mean, weighted by the softmax over cells of attentionSharpness times its own cosines
+    Peak,      ///< there is no class head: the score is the prototype's own best cosine
 };
 
 inline constexpr double attentionSharpness = 20;
 
 /// In model files, in the order of the enumeration.
-inline constexpr std::array<std::string_view, 3> poolingNames{"average", "max", "attention"};
+inline constexpr std::array<std::string_view, 4> poolingNames{"average", "max", "attention", "peak"};
 
 inline std::string_view nameOf(Pooling pooling)
 {
     return poolingNames.at(static_cast<std::size_t>(pooling));
 }
 
-/// The two matrices that read the backbone's features. Both are attributes x feature width.
+/// The last layer of a user's classifier. Each matrix is classes x feature width, or empty.
+struct LinearHead
+{
+    Matrix ofCells; ///< it reads their mean
+    Matrix ofClassToken;
+    std::vector<float> bias; ///< empty where there is no such layer
+
+    bool operator==(const LinearHead&) const = default;
+};
+
+/// What reads the backbone's features.
 struct Heads
 {
-    Matrix prototypes;   ///< P
-    Matrix classWeights; ///< W
+    Matrix prototypes;   ///< P, attributes x feature width
+    Matrix classWeights; ///< W, of the same shape; empty with Pooling::Peak
     Pooling pooling = Pooling::Average;
+    std::vector<float> centre; ///< with Pooling::Peak, it is taken off each cell before the cosines
+    LinearHead own;
 
     bool operator==(const Heads&) const = default;
 };
@@ -52,13 +65,20 @@ Traits traitsFrom(const Matrix& attributeValues);
 struct ClassTable
 {
     std::vector<std::string> names;
-    Matrix attributes;      ///< A, attributes x classes
+    Matrix attributes; ///< A, attributes x classes; empty for a user's classifier, which has its own logits
     std::vector<bool> seen; ///< per class: it had training images
     double gamma = 0;       ///< taken off each seen class's probability
     Traits traits;          ///< for the audit alone
+    std::vector<bool>
+        muted; ///< per attribute: it has a map, but no part in p(x) or the class. It may be empty
+
+    bool isMuted(std::size_t attribute) const { return attribute < muted.size() && muted[attribute]; }
 
     bool operator==(const ClassTable&) const = default;
 };
+
+/// Such as "shorter side 256, centre crop 224".
+std::string framingInWords(const Preprocessing& input);
 
 /// One exact `model.safetensors` on huggingface.co.
 struct HubFile
@@ -106,7 +126,22 @@ struct ThresholdData
     bool operator==(const ThresholdData&) const = default;
 };
 
-/// Everything in a model file.
+enum class Origin : std::uint8_t { Attribute, Discovered, Taught };
+
+/// In model files and in JSON, in the order of the enumeration.
+inline constexpr std::array<std::string_view, 3> originNames{"attribute", "discovered", "taught"};
+
+/// Where a prototype came from.
+struct PrototypeNote
+{
+    Origin origin = Origin::Attribute;
+    std::optional<std::size_t> ofClass; ///< the one that it was discovered in
+    std::vector<std::string> patches;   ///< JPEG files of what it looks like, the best first
+
+    bool operator==(const PrototypeNote&) const = default;
+};
+
+/// Everything in a model file. Each of its prototypes counts as an attribute.
 struct Model
 {
     std::string name;
@@ -120,6 +155,14 @@ struct Model
     std::optional<Recalibration> recalibration; ///< without one there is no p_correct and no class set
     std::optional<Reference> reference;         ///< without one there are no scores from distances
     ImageRecord record;
+    std::vector<PrototypeNote> notes; ///< per attribute; empty if all are from a table
+    std::string onnx;                 ///< a whole ONNX file, in place of a backbone
+    std::string dataset; ///< the path of the images that it learned from; empty if it is not known
+
+    /// Its logits are those of a user's classifier, and do not depend on its prototypes.
+    bool isImported() const { return !onnx.empty() || !heads.own.bias.empty(); }
+    /// Its classes are described by attributes from a table.
+    bool hasAttributes() const { return heads.pooling != Pooling::Peak; }
 
     /// The stored τ for p(x). For another score, the τ that the same rate gives on the held-out images.
     std::optional<double> tau(Score score = Score::Confidence) const;

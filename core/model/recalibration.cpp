@@ -147,14 +147,20 @@ Score bestWay(const std::vector<WeightedTrial>& trials, double gamma)
             }
         }
     }
-    return std::ranges::min(recalibrations(), {}, [&](Score way) { return errors.at(way); });
+    // With hardly a wrong trial, the other two ways would promise certainty, which so few images cannot vouch
+    // for.
+    constexpr std::array cautious{Score::Logistic, Score::Combined};
+    constexpr std::ptrdiff_t fewestErrors = 5;
+    const bool hasErrors = std::ranges::count(trials, false, &WeightedTrial::correct) >= fewestErrors;
+    return std::ranges::min(hasErrors ? recalibrations() : cautious, {},
+                            [&](Score way) { return errors.at(way); });
 }
 
 } // namespace
 
-std::optional<Recalibration> fitRecalibration(std::span<const Trial> trials, double gamma)
+std::optional<Recalibration> fitRecalibration(std::span<const Trial> trials, double gamma, std::size_t fewest)
 {
-    if (trials.size() < fewestTrials) {
+    if (trials.size() < fewest) {
         return std::nullopt;
     }
     const std::vector<WeightedTrial> all = weighted(trials, gamma);

@@ -29,8 +29,9 @@ struct Recalibration
 inline constexpr std::size_t fewestTrials = 20;
 
 /// Trials of seen and of unseen classes get half of the weight each. The best way is the one with the lowest
-/// cross-validated Brier score. Nothing with fewer than fewestTrials.
-std::optional<Recalibration> fitRecalibration(std::span<const Trial> trials, double gamma);
+/// cross-validated Brier score. Nothing with fewer than `fewest`.
+std::optional<Recalibration> fitRecalibration(std::span<const Trial> trials, double gamma,
+                                              std::size_t fewest = fewestTrials);
 
 /// Sets the four chances and p_correct. The trial's true class is not read.
 void addChances(ScoreValues& scores, const Recalibration& recalibration, const Trial& trial, double gamma);

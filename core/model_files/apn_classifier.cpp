@@ -8,13 +8,14 @@ namespace {
 
 Network makeNetwork(const Model& model, const Device& device, const Job& job)
 {
-    if (model.hubBackbone) {
+    if (model.hubBackbone && model.embeddedBackbone.empty()) { // a model in training has both
         return {obtainBackbone(*model.hubBackbone, job), model.preprocessing, model.heads, device};
     }
     return {model.embeddedBackbone, model.preprocessing, model.heads, device};
 }
 
-/// An Attribute Prototype Network, whose classes follow from its attribute scores.
+/// A backbone of ours with its prototypes. The classes follow from their scores, or from a user's linear
+/// head.
 class ApnClassifier final : public Classifier
 {
 public:
@@ -25,14 +26,22 @@ public:
     }
 
     std::string architecture() const override { return m_network.architecture(); }
-    Capabilities capabilities() const override { return {.attributes = true, .classMaps = true}; }
-    Array features(const RgbImage& crop) override { return m_network.features(crop); }
+    Capabilities capabilities() const override
+    {
+        return {.attributes = model().hasAttributes(),
+                .classMaps = !model().isImported(),
+                .activations = model().isImported()};
+    }
 
     std::vector<ClassifierOutput> run(std::span<const RgbImage> crops, Detail detail) override
     {
         std::vector<ClassifierOutput> outputs = m_network.run(crops, detail);
         for (ClassifierOutput& output : outputs) {
-            output.logits = classLogits(output.attributeScores, model().classes);
+            if (model().isImported()) {
+                output.classMaps = {};
+            } else {
+                output.logits = classLogits(output.attributeScores, model().classes);
+            }
         }
         return outputs;
     }

@@ -7,7 +7,7 @@ namespace apn {
 std::unique_ptr<Classifier> openClassifier(std::shared_ptr<const Model> model, const Device& device,
                                            const Job& job)
 {
-    for (const ClassifierKind& kind : {apnKind()}) {
+    for (const ClassifierKind& kind : {apnKind(), onnxKind()}) {
         if (kind.runs(*model)) {
             return kind.open(std::move(model), device, job);
         }

@@ -14,9 +14,17 @@ struct ClassifierKind
 };
 
 ClassifierKind apnKind();
+ClassifierKind onnxKind();
 
 /// Downloads the model's backbone if need be. Throws BackboneUnavailable or Error.
 std::unique_ptr<Classifier> openClassifier(std::shared_ptr<const Model> model, const Device& device = {},
                                            const Job& job = {});
+
+/// The same for a model that outlives the classifier.
+inline std::unique_ptr<Classifier> borrowedClassifier(const Model& model, const Device& device,
+                                                      const Job& job)
+{
+    return openClassifier(std::shared_ptr<const Model>(std::shared_ptr<void>(), &model), device, job);
+}
 
 } // namespace apn

@@ -30,11 +30,6 @@ QDir repositoryFolder(const std::string& name)
     return hub + u"/models--" + QString::fromStdString(name).replace(u'/', u"--"_s);
 }
 
-QString snapshotPath(const QDir& repository, const std::string& revision)
-{
-    return repository.filePath(u"snapshots/%1/model.safetensors"_s.arg(QString::fromStdString(revision)));
-}
-
 bool hasForm(const std::string& text, const QString& pattern)
 {
     return QRegularExpression(QRegularExpression::anchoredPattern(pattern))
@@ -75,6 +70,16 @@ QString cachePath(const HubFile& file)
     return repositoryFolder(file.name).filePath(u"blobs/" + QString::fromStdString(file.sha256));
 }
 
+QString snapshotPath(const HubFile& file, const QString& name)
+{
+    return repositoryFolder(file.name).filePath(u"snapshots/%1/%2"_s.arg(file.revision, name));
+}
+
+QString absenceMark(const HubFile& file, const QString& name)
+{
+    return repositoryFolder(file.name).filePath(u".no_exist/%1/%2"_s.arg(file.revision, name));
+}
+
 std::optional<HubFile> cachedHubFile(const std::string& name)
 {
     const QDir repository = repositoryFolder(name);
@@ -83,7 +88,8 @@ std::optional<HubFile> cachedHubFile(const std::string& name)
         return std::nullopt;
     }
     const std::string revision = reference.readLine().trimmed().toStdString();
-    const QFileInfo blob(QFileInfo(snapshotPath(repository, revision)).symLinkTarget());
+    const QFileInfo blob(QFileInfo(snapshotPath({.name = name, .revision = revision}, u"model.safetensors"_s))
+                             .symLinkTarget());
     const HubFile file{
         .name = name, .revision = revision, .sha256 = blob.fileName().toStdString(), .bytes = blob.size()};
     return isWellFormed(file) ? std::optional(file) : std::nullopt;
@@ -96,7 +102,7 @@ void storeInCache(const HubFile& file, QByteArrayView bytes)
     writeFile(blob, bytes);
 
     const QDir repository = repositoryFolder(file.name);
-    const QString snapshot = snapshotPath(repository, file.revision);
+    const QString snapshot = snapshotPath(file, u"model.safetensors"_s);
     makeFolderOf(snapshot);
     // Models find their blob by its hash, so they work where the link exists already or cannot be made.
     QFile::link(u"../../blobs/" + QString::fromStdString(file.sha256), snapshot);

@@ -21,6 +21,11 @@ bool matches(QByteArrayView bytes, const HubFile& file);
 /// Where the file is, or would be.
 QString cachePath(const HubFile& file);
 
+/// Where another file of its revision is, or would be; and the empty file that says that the revision has
+/// none of that name.
+QString snapshotPath(const HubFile& file, const QString& name);
+QString absenceMark(const HubFile& file, const QString& name);
+
 /// The cached version of a repository's main branch, if any.
 std::optional<HubFile> cachedHubFile(const std::string& name);
 

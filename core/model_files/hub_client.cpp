@@ -11,7 +11,8 @@ using namespace Qt::StringLiterals;
 namespace apn {
 namespace {
 
-QUrl fileUrl(const std::string& name, const std::string& revision)
+QUrl fileUrl(const std::string& name, const std::string& revision,
+             const QString& file = u"model.safetensors"_s)
 {
     QString endpoint = qEnvironmentVariable("HF_ENDPOINT");
     if (endpoint.isEmpty()) {
@@ -19,7 +20,7 @@ QUrl fileUrl(const std::string& name, const std::string& revision)
     } else if (endpoint.endsWith(u'/')) {
         endpoint.chop(1);
     }
-    return endpoint + QString::fromStdString("/" + name + "/resolve/" + revision + "/model.safetensors");
+    return endpoint + QString::fromStdString("/" + name + "/resolve/" + revision + "/") + file;
 }
 
 QNetworkRequest requestFor(const QUrl& url)
@@ -91,6 +92,24 @@ QByteArray downloadFromHub(const HubFile& file, const Job& job)
         throw Error({}, "the downloaded file does not have the expected SHA-256");
     }
     return bytes;
+}
+
+QByteArray downloadConfig(const HubFile& file, const QString& name, const Job& job)
+{
+    constexpr int notFound = 404;
+    QNetworkAccessManager network;
+    QNetworkReply& reply = *network.get(requestFor(fileUrl(file.name, file.revision, name)));
+    QObject::connect(&reply, &QNetworkReply::readyRead, &reply, [&] {
+        if (reply.bytesAvailable() > mostConfigBytes) {
+            reply.abort();
+        }
+    });
+    await(reply, job);
+    if (statusOf(reply) == notFound) {
+        return {};
+    }
+    requireSuccess(reply);
+    return reply.readAll();
 }
 
 } // namespace apn

@@ -21,4 +21,9 @@ HubFile lookUpOnHub(const std::string& name, const Job& job);
 /// The file's bytes, checked against its hash.
 QByteArray downloadFromHub(const HubFile& file, const Job& job);
 
+inline constexpr qint64 mostConfigBytes = 16 << 20;
+
+/// A small file of the same revision. It is empty if there is none of that name.
+QByteArray downloadConfig(const HubFile& file, const QString& name, const Job& job);
+
 } // namespace apn

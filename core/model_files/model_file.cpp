@@ -4,10 +4,11 @@
 #include "core/files/mapped_file.h"
 #include "core/model_files/calibration_json.h"
 #include "core/model_files/hub_cache.h"
+#include "core/model_files/prototype_notes.h"
 #include "core/weights/safetensors.h"
 #include "core/weights/weights_file.h"
 
-#include <QFileInfo>
+#include <QDir>
 
 #include <algorithm>
 #include <cmath>
@@ -21,6 +22,7 @@ constexpr const char* metadataKey = "apnscope";
 constexpr const char* makingAdvice =
     "Models are made by apnscope train, and from checkpoints by apnscope import.";
 constexpr std::string_view backbonePrefix = "backbone.";
+constexpr std::array<std::string_view, 3> framingNames{"centre", "centre_rounded_down", "whole"};
 
 /// The matrices of a Reference, by their tensors' names.
 constexpr std::array<std::pair<const char*, Matrix Reference::*>, 5> referenceTensors{
@@ -43,7 +45,7 @@ Json toJson(const HubFile& file)
     return {{"name", file.name}, {"revision", file.revision}, {"sha256", file.sha256}, {"bytes", file.bytes}};
 }
 
-Json toJson(const Model& model)
+Json toJson(const Model& model, const QString& path)
 {
     const Preprocessing& input = model.preprocessing;
     return {{"format_version", modelFormatVersion},
@@ -58,7 +60,17 @@ Json toJson(const Model& model)
              {{"shorter_side", input.shorterSide},
               {"crop_side", input.cropSide},
               {"mean", input.mean},
-              {"deviation", input.deviation}}},
+              {"deviation", input.deviation},
+              {"framing", framingNames.at(static_cast<std::size_t>(input.framing))},
+              {"bicubic", input.bicubic}}},
+            {"muted", model.classes.muted},
+            {"notes", toJson(model.notes)},
+            // Models are passed around, so it does not say where its maker's home is.
+            {"dataset", model.dataset.empty() ? std::string()
+                                              : QFileInfo(path)
+                                                    .absoluteDir()
+                                                    .relativeFilePath(QString::fromStdString(model.dataset))
+                                                    .toStdString()},
             {"backbone", model.hubBackbone ? toJson(*model.hubBackbone) : Json()},
             {"calibration", model.calibration ? toJson(*model.calibration) : Json()},
             {"recalibration", toJson(model.recalibration)},
@@ -85,34 +97,65 @@ Matrix takeMatrix(Weights& tensors, const std::string& name, std::optional<std::
 Preprocessing readPreprocessing(const Json& json)
 {
     constexpr int maxSide = 2048;
+    const auto* framing = std::ranges::find(framingNames, json.value("framing", "centre"));
     const Preprocessing input{.shorterSide = json.at("shorter_side"),
                               .cropSide = json.at("crop_side"),
                               .mean = json.at("mean"),
-                              .deviation = json.at("deviation")};
-    requireSound(input.cropSide >= 1 && input.cropSide <= input.shorterSide && input.shorterSide <= maxSide &&
+                              .deviation = json.at("deviation"),
+                              .framing = static_cast<Framing>(framing - framingNames.begin()),
+                              .bicubic = json.value("bicubic", false)};
+    requireSound(framing != framingNames.end() && input.cropSide >= 1 &&
+                     input.cropSide <= input.shorterSide && input.shorterSide <= maxSide &&
                      std::ranges::min(input.deviation) > 0,
                  "its preprocessing is out of range");
     return input;
 }
 
+/// An absent tensor gives an empty matrix.
+Matrix takeShaped(Weights& tensors, const std::string& name, std::size_t rows, std::size_t columns)
+{
+    if (!tensors.contains(name)) {
+        return {};
+    }
+    Matrix matrix = takeMatrix(tensors, name, std::nullopt);
+    requireSound(matrix.rows == rows && matrix.columns == columns,
+                 "the tensor " + name + " has the wrong shape");
+    return matrix;
+}
+
 Heads readHeads(const Json& json, Weights& tensors, std::size_t attributeCount)
 {
     const auto* pooling = std::ranges::find(poolingNames, json.at("pooling").get<std::string>());
-    requireSound(pooling != poolingNames.end(), "its pooling is not average, max or attention");
+    requireSound(pooling != poolingNames.end(), "its pooling is not average, max, attention or peak");
     Heads heads{.prototypes = takeMatrix(tensors, "prototypes", attributeCount),
-                .classWeights = takeMatrix(tensors, "class_weights", attributeCount),
                 .pooling = static_cast<Pooling>(pooling - poolingNames.begin())};
-    requireSound(heads.prototypes.columns == heads.classWeights.columns, "its two heads differ in width");
+    const std::size_t width = heads.prototypes.columns;
+    if (heads.pooling != Pooling::Peak) {
+        heads.classWeights = takeMatrix(tensors, "class_weights", attributeCount);
+        requireSound(heads.classWeights.columns == width, "its two heads differ in width");
+        return heads;
+    }
+    const std::size_t classCount = json.at("classes").size();
+    heads.centre = takeShaped(tensors, "centre", 1, width).values;
+    heads.own = {.ofCells = takeShaped(tensors, "head.of_cells", classCount, width),
+                 .ofClassToken = takeShaped(tensors, "head.of_class_token", classCount, width),
+                 .bias = takeShaped(tensors, "head.bias", 1, classCount).values};
+    requireSound(heads.own.bias.empty() == (heads.own.ofCells.rows + heads.own.ofClassToken.rows == 0),
+                 "its classifier's head is not whole");
     return heads;
 }
 
-ClassTable readClasses(const Json& json, Weights& tensors, std::size_t attributeCount)
+ClassTable readClasses(const Json& json, Weights& tensors, std::size_t attributeCount, bool imported)
 {
     ClassTable classes{.names = json.at("classes"),
-                       .attributes = takeMatrix(tensors, "class_attributes", attributeCount),
+                       .attributes =
+                           imported ? Matrix() : takeMatrix(tensors, "class_attributes", attributeCount),
                        .seen = json.at("seen"),
-                       .gamma = json.at("gamma")};
-    requireSound(classes.names.size() == classes.attributes.columns &&
+                       .gamma = json.at("gamma"),
+                       .muted = json.value("muted", std::vector<bool>())};
+    requireSound(classes.muted.empty() || classes.muted.size() == attributeCount,
+                 "its list of muted prototypes has the wrong length");
+    requireSound((imported ? !classes.names.empty() : classes.names.size() == classes.attributes.columns) &&
                      classes.names.size() == classes.seen.size(),
                  "its lists of classes differ in length");
     requireSound(isFraction(classes.gamma), "its gamma is not between 0 and 1");
@@ -147,7 +190,7 @@ HubFile readHubFile(const Json& json)
 }
 
 /// The description is read first, so that a large file of another kind is refused quickly.
-Model toModel(QByteArrayView bytes)
+Model toModel(QByteArrayView bytes, const QString& path)
 {
     const std::map<std::string, std::string> metadata = safetensorsMetadata(bytes);
     if (!metadata.contains(metadataKey)) {
@@ -163,9 +206,17 @@ Model toModel(QByteArrayView bytes)
     Model model{.name = json.at("name"),
                 .attributeNames = json.at("attributes"),
                 .preprocessing = readPreprocessing(json.at("preprocessing"))};
-    Weights tensors = parseSafetensors(bytes).tensors;
+    auto [tensors, unused, files] = parseSafetensors(bytes);
+    model.onnx = std::move(files["onnx"]);
     model.heads = readHeads(json, tensors, model.attributeNames.size());
-    model.classes = readClasses(json, tensors, model.attributeNames.size());
+    model.classes = readClasses(json, tensors, model.attributeNames.size(), model.isImported());
+    // From version 4.
+    model.notes = storedNotes(json.value("notes", Json::array()), files["patches"], model);
+    if (const std::string dataset = json.value("dataset", ""); !dataset.empty()) {
+        model.dataset =
+            QDir::cleanPath(QFileInfo(path).absoluteDir().filePath(QString::fromStdString(dataset)))
+                .toStdString();
+    }
     if (!json.at("calibration").is_null()) {
         model.calibration = storedCalibration(json.at("calibration"));
     }
@@ -185,8 +236,12 @@ Model toModel(QByteArrayView bytes)
             model.embeddedBackbone.emplace(name.substr(backbonePrefix.size()), std::move(array));
         }
     }
-    requireSound(model.hubBackbone.has_value() == model.embeddedBackbone.empty(),
+    requireSound(std::ranges::count(std::array{model.hubBackbone.has_value(), !model.embeddedBackbone.empty(),
+                                               !model.onnx.empty()},
+                                    true) == 1,
                  "it must have exactly one backbone");
+    requireSound(model.onnx.empty() || !model.hasAttributes(),
+                 "it has both an ONNX network and a class head");
     return model;
 }
 
@@ -199,7 +254,10 @@ QString defaultModelPath()
 
 bool isCheckpointPath(const QString& path)
 {
-    if (!hasWeightsSuffix(path) || !QFileInfo(path).isFile()) {
+    if (QFileInfo(path).isDir()) {
+        return QFileInfo::exists(path + u"/config.json") && !weightsFileIn(path).isEmpty();
+    }
+    if (!(hasWeightsSuffix(path) || hasOnnxSuffix(path)) || !QFileInfo(path).isFile()) {
         return false;
     }
     try {
@@ -219,7 +277,7 @@ Model readModel(const QString& path)
         if (isCheckpointPath(path) && !path.endsWith(u".safetensors", Qt::CaseInsensitive)) {
             throw Error({}, "this is not an APN Scope model", makingAdvice);
         }
-        return toModel(file.bytes());
+        return toModel(file.bytes(), path);
     } catch (const Error& error) {
         throw error.inFile(path.toStdString());
     } catch (const Json::exception& error) {
@@ -230,10 +288,25 @@ Model readModel(const QString& path)
 
 void writeModel(const QString& path, const Model& model)
 {
-    Safetensors content{.tensors = {{"prototypes", toArray(model.heads.prototypes)},
-                                    {"class_weights", toArray(model.heads.classWeights)},
-                                    {"class_attributes", toArray(model.classes.attributes)}},
-                        .metadata = {{metadataKey, toJson(model).dump()}}};
+    Safetensors content{.metadata = {{metadataKey, toJson(model, path).dump()}},
+                        .files = {{"onnx", model.onnx}, {"patches", joinedPatches(model.notes)}}};
+    std::erase_if(content.files, [](const auto& file) { return file.second.empty(); });
+    const Heads& heads = model.heads;
+    const auto row = [](const std::vector<float>& values) {
+        return Matrix{.rows = 1, .columns = values.size(), .values = values};
+    };
+    for (const auto& [name, matrix] : std::initializer_list<std::pair<const char*, Matrix>>{
+             {"prototypes", heads.prototypes},
+             {"class_weights", heads.classWeights},
+             {"class_attributes", model.classes.attributes},
+             {"centre", row(heads.centre)},
+             {"head.of_cells", heads.own.ofCells},
+             {"head.of_class_token", heads.own.ofClassToken},
+             {"head.bias", row(heads.own.bias)}}) {
+        if (!matrix.values.empty()) {
+            content.tensors.emplace(name, toArray(matrix));
+        }
+    }
     if (const std::optional<Reference>& reference = model.reference) {
         for (const auto& [name, member] : referenceTensors) {
             content.tensors.emplace(name, toArray(*reference.*member));
@@ -243,6 +316,10 @@ void writeModel(const QString& path, const Model& model)
         content.tensors.emplace(std::string(backbonePrefix) + name, array);
     }
     const QByteArray bytes = serializeSafetensors(content);
+    if (bytes.size() > maxWeightsBytes) {
+        throw Error(path.toStdString(),
+                    "the model is not saved, since it would be larger than the limit of 2 GiB");
+    }
     try {
         parseJson(safetensorsMetadata(bytes).at(metadataKey), maxHeaderMembers);
     } catch (const Error& error) {

@@ -7,13 +7,13 @@
 namespace apn {
 
 /// The newest model format that this program reads, and the one that it writes. See docs/file-formats.md.
-inline constexpr int modelFormatVersion = 3;
+inline constexpr int modelFormatVersion = 4;
 
 /// The model that is built into the program.
 QString defaultModelPath();
 
-/// Whether the file is for importCheckpoint(): it is named as weights are, and is not one of our models. At
-/// most its header is read.
+/// Whether the path is for importModel(): a file that is named as weights or ONNX files are and is not one of
+/// our models, or a folder that transformers or timm has saved. At most a header is read.
 bool isCheckpointPath(const QString& path);
 
 /// Throws Error, with the file and the cause, unless the file is a whole and consistent model.

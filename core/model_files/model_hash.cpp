@@ -5,20 +5,66 @@
 #include <QCryptographicHash>
 
 #include <format>
+#include <functional>
 
 namespace apn {
+namespace {
+
+class Hash
+{
+public:
+    void addText(const std::string& text)
+    {
+        m_hash.addData(std::format("{}:", text.size()));
+        m_hash.addData(text);
+    }
+    void addValues(std::span<const float> values)
+    {
+        addText(std::to_string(values.size()));
+        m_hash.addData(std::as_bytes(values));
+    }
+    std::string hex() const { return m_hash.result().toHex().toStdString(); }
+
+private:
+    QCryptographicHash m_hash{QCryptographicHash::Sha256};
+};
+
+void addNetwork(Hash& hash, const Model& model)
+{
+    hash.addText(model.hubBackbone ? model.hubBackbone->sha256 : std::string());
+    for (const auto& [name, array] : model.embeddedBackbone) {
+        hash.addText(name);
+        hash.addValues(array.values);
+    }
+    if (model.isImported()) {
+        const LinearHead& head = model.heads.own;
+        hash.addText(
+            std::format("{} {}", static_cast<int>(model.preprocessing.framing), model.preprocessing.bicubic));
+        hash.addText(model.onnx);
+        hash.addValues(head.ofCells.values);
+        hash.addValues(head.ofClassToken.values);
+        hash.addValues(head.bias);
+    }
+}
+
+} // namespace
+
+std::string networkHash(const Model& model)
+{
+    Hash hash;
+    const Preprocessing& input = model.preprocessing;
+    hash.addText(std::format("{} {}", input.shorterSide, input.cropSide));
+    hash.addValues(input.mean);
+    hash.addValues(input.deviation);
+    addNetwork(hash, model);
+    return hash.hex();
+}
 
 std::string modelHash(const Model& model)
 {
-    QCryptographicHash hash(QCryptographicHash::Sha256);
-    const auto addText = [&](const std::string& text) {
-        hash.addData(std::format("{}:{}", text.size(), text));
-    };
-    const auto addValues = [&](std::span<const float> values) {
-        addText(std::to_string(values.size()));
-        hash.addData(std::as_bytes(values));
-    };
-
+    Hash hash;
+    const auto addText = std::bind_front(&Hash::addText, &hash);
+    const auto addValues = std::bind_front(&Hash::addValues, &hash);
     for (const std::string& name : model.attributeNames) {
         addText(name);
     }
@@ -33,10 +79,14 @@ std::string modelHash(const Model& model)
     addValues(model.heads.prototypes.values);
     addValues(model.heads.classWeights.values);
     addValues(model.classes.attributes.values);
-    addText(model.hubBackbone ? model.hubBackbone->sha256 : std::string());
-    for (const auto& [name, array] : model.embeddedBackbone) {
-        addText(name);
-        addValues(array.values);
+    addNetwork(hash, model);
+    if (!model.heads.centre.empty()) {
+        addValues(model.heads.centre);
+    }
+    for (std::size_t index = 0; index < model.attributeNames.size(); ++index) {
+        if (model.classes.isMuted(index)) {
+            addText(std::format("muted {}", index));
+        }
     }
     if (model.recalibration) {
         addText(toJson(model.recalibration).dump());
@@ -46,7 +96,7 @@ std::string modelHash(const Model& model)
             addValues(matrix->values);
         }
     }
-    return hash.result().toHex().toStdString();
+    return hash.hex();
 }
 
 std::string recordHash(const ImageRecord& record)

@@ -9,6 +9,9 @@ namespace apn {
 /// an existing kind of model.
 std::string modelHash(const Model& model);
 
+/// The same of what decides its features and its own logits, whatever its prototypes are.
+std::string networkHash(const Model& model);
+
 /// A short hash of which images trained and calibrated the model. Empty for an empty record.
 std::string recordHash(const ImageRecord& record);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/files/file_io.h"
+#include "core/weights/weights_file.h"
 
 #include <QFileInfo>
 
@@ -10,7 +11,8 @@ namespace apn {
 /// made from.
 inline void requireModelOutput(const QString& output, const QString& source, const QString& sourceKind)
 {
-    if (QFileInfo::exists(output) && QFileInfo(output) == QFileInfo(source)) {
+    if (QFileInfo::exists(output) &&
+        QFileInfo(output) == QFileInfo(QFileInfo(source).isDir() ? weightsFileIn(source) : source)) {
         throw fileError(output, QStringLiteral("the model would overwrite its own %1").arg(sourceKind),
                         QStringLiteral("Give it another name."));
     }

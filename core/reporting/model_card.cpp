@@ -36,16 +36,26 @@ Table modelCard(const Model& model)
     }
     add("Name", model.name);
     add("Hash", modelHash(model));
+    const std::string inside = model.onnx.empty() ? "inside the file" : "an ONNX network inside the file";
     add("Backbone",
-        std::format("{}, {} features a cell", model.hubBackbone ? model.hubBackbone->name : "inside the file",
+        std::format("{}, {} features a cell", model.hubBackbone ? model.hubBackbone->name : inside,
                     model.heads.prototypes.columns));
-    add("Input", std::format("shorter side {}, centre crop {}", model.preprocessing.shorterSide,
-                             model.preprocessing.cropSide));
-    add("Attributes", someOf(model.attributeNames, readableAttribute));
-    add("Seen classes", someOf(classes[0], readableClass));
-    add("Unseen classes", someOf(classes[1], readableClass));
-    add("Class head",
-        std::format("{} pooling, γ = {:.2f}", nameOf(model.heads.pooling), model.classes.gamma));
+    add("Input", framingInWords(model.preprocessing));
+    add(model.hasAttributes() ? "Attributes" : "Prototypes", someOf(model.attributeNames, readableAttribute));
+    const auto taught = std::ranges::count(model.notes, Origin::Taught, &PrototypeNote::origin);
+    if (const auto muted = std::ranges::count(model.classes.muted, true); taught + muted > 0) {
+        add("Edits", std::format("{} taught, {} muted", taught, muted));
+    }
+    if (model.hasAttributes()) {
+        add("Seen classes", someOf(classes[0], readableClass));
+        add("Unseen classes", someOf(classes[1], readableClass));
+        add("Class head",
+            std::format("{} pooling, γ = {:.2f}", nameOf(model.heads.pooling), model.classes.gamma));
+    } else {
+        add("Classes", someOf(classes[0], readableClass));
+        add("Class head", model.isImported() ? "the imported classifier's own"
+                                             : "a weighted sum of the prototypes' best matches");
+    }
     add("Its images", model.record.knowsTraining
                           ? "recorded, so the images that trained or calibrated it are left out of results"
                           : "not recorded: it cannot tell which images trained it");

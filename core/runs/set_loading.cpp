@@ -85,7 +85,11 @@ LoadedSet prepareScoring(const LoadOptions& options, const QString& datasetPath,
     LoadedSet loaded{.sources = {sourceOf(scoring->info(), runPath, scoring->takeKept())},
                      .scoring = scoring->pendingCount() > 0 ? scoring : nullptr,
                      .looksOod = summary.looksOod(),
-                     .hasSplits = summary.training > 0 && summary.test > 0};
+                     .hasSplits = summary.training > 0 && summary.test > 0,
+                     .hasNewClasses =
+                         !isRunPath(options.path) &&
+                         summary.unknownClasses >
+                             std::max<std::size_t>(summary.seenClasses + summary.unseenClasses, 1)};
     loaded.sources.front().set.name = setNameFor(options.path);
     loaded.sources.front().path = options.path;
     return loaded;

@@ -14,6 +14,8 @@ struct LoadedSet
     std::shared_ptr<Scoring> scoring; ///< null if nothing is left to score
     bool looksOod = false;
     bool hasSplits = false;
+    bool hasNewClasses =
+        false; ///< a dataset with several classes that the model lacks, and fewer that it has
 };
 
 struct LoadOptions

@@ -2,6 +2,7 @@
 
 #include "core/model_files/classifiers.h"
 #include "core/network/fitting/reference_fitting.h"
+#include "core/stats/separation.h"
 
 #include <cmath>
 #include <format>
@@ -45,9 +46,7 @@ CalibrationScores storedImage(const Model& model, const ScoredExample& example)
 
 OutputSource outputsOfNetwork(const Model& model, const Device& device, const Job& job)
 {
-    // The classifier shares no ownership of the model.
-    const std::shared_ptr<Classifier> classifier =
-        openClassifier(std::shared_ptr<const Model>(std::shared_ptr<void>(), &model), device, job);
+    const std::shared_ptr<Classifier> classifier = borrowedClassifier(model, device, job);
     return [classifier, &model, device, job](std::span<const Example> examples, const char* stage,
                                              const auto& visit) {
         Progress progress{.stage = stage, .total = std::ssize(examples)};
@@ -120,7 +119,7 @@ std::vector<ScoredExample> scoreExamples(std::span<const Example> examples, cons
     return scored;
 }
 
-std::string recalibrate(Model& model, std::span<const ScoredExample> scored)
+std::string recalibrate(Model& model, std::span<const ScoredExample> scored, std::size_t fewest)
 {
     std::vector<Trial> trials;
     for (const ScoredExample& example : scored) {
@@ -128,10 +127,13 @@ std::string recalibrate(Model& model, std::span<const ScoredExample> scored)
             trials.push_back(example.trial);
         }
     }
-    model.recalibration = fitRecalibration(trials, model.classes.gamma);
+    model.recalibration = fitRecalibration(trials, model.classes.gamma, fewest);
     if (!model.recalibration) {
         return std::format("{} held-out images are too few to fit the chance of being right, which needs {}.",
-                           trials.size(), fewestTrials);
+                           trials.size(), fewest);
+    }
+    if (!model.hasAttributes()) {
+        model.recalibration->origin = std::format("{} images", trials.size());
     }
     const bool lacksUnseen =
         model.recalibration->classSets.unseen.empty() && std::ranges::count(model.classes.seen, false) > 0;
@@ -172,6 +174,21 @@ std::string tooFewForTau(std::size_t images, double falseRejection)
         "gives no OOD verdict until you set τ.",
         images, falseRejection,
         reachable ? std::format(", which needs {}", std::ceil((1 / falseRejection) - 1 - 1e-9)) : "");
+}
+
+std::vector<std::string> linesAboutTau(const ThresholdData& calibration)
+{
+    const ScoreDistribution heldOut = distributionOf(calibration.heldOut);
+    std::vector lines{
+        std::format("τ = {:.4f}. It rejects {:.1f}% of the {} calibration images that it was set on.",
+                    calibration.tau, 100 * heldOut.rejectedShare(calibration.tau), heldOut.size())};
+    for (const OodScores& set : calibration.ood) {
+        const ScoreDistribution ood = distributionOf(set.images);
+        lines.push_back(std::format(
+            "{}: τ rejects {:.1f}% of {} images; AUROC {:.4f} (in-distribution positive).", set.name,
+            100 * ood.rejectedShare(calibration.tau), ood.size(), separation(heldOut, ood).auroc));
+    }
+    return lines;
 }
 
 void recordCalibration(Model& model, std::span<const ScoredExample> scored)

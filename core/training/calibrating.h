@@ -33,7 +33,8 @@ std::vector<ScoredExample> scoreExamples(std::span<const Example> examples, cons
                                          const OutputSource& outputs);
 
 /// Fits the model's recalibration on all but the OOD images, and says how it went.
-std::string recalibrate(Model& model, std::span<const ScoredExample> scored);
+std::string recalibrate(Model& model, std::span<const ScoredExample> scored,
+                        std::size_t fewest = fewestTrials);
 
 /// τ from the calibration images, with their scores and those of the OOD sets. Nothing if they are too few.
 std::optional<ThresholdData> calibrationFrom(const Model& model, std::span<const ScoredExample> scored,
@@ -41,6 +42,9 @@ std::optional<ThresholdData> calibrationFrom(const Model& model, std::span<const
 
 /// What to tell the user when they are.
 std::string tooFewForTau(std::size_t images, double falseRejection);
+
+/// What τ does to the images that it was set on, and to each OOD set.
+std::vector<std::string> linesAboutTau(const ThresholdData& calibration);
 
 /// Notes the images in the model's record, as having calibrated it.
 void recordCalibration(Model& model, std::span<const ScoredExample> scored);

@@ -86,18 +86,10 @@ ImageRecord recordOf(const Training& training)
     for (const Example& example : training.examples) {
         prints[example.image.role].push_back(example.image.print);
     }
-    const TrainingPlan& plan = training.setup.plan;
-    for (const PlannedImage& image :
-         plan.testImagesSetAside ? plan.testImages : std::vector<PlannedImage>()) {
-        training.job.throwIfStopped();
-        prints[Role::Test].push_back(
-            {.content = contentPrint(contentHash(image.path)), .name = image.print.name});
-    }
-    ImageRecord record{.knowsTraining = true};
+    ImageRecord record{.knowsTraining = true, .reserved = setAsideImages(training.setup.plan, training.job)};
     record.trained.add(prints[Role::Training]);
     record.calibrated.add(prints[Role::Validation]);
     record.calibrated.add(prints[Role::Calibration]);
-    record.reserved.add(prints[Role::Test]);
     return record;
 }
 

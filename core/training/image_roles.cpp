@@ -58,7 +58,8 @@ Roles rolesOfFirst(const Dataset& dataset, std::span<const qsizetype> originals,
     }
     dropCopies(roles, originals, deciding);
 
-    const bool needsValidation = holdOut.ownData && std::ranges::count(roles, Role::Validation) == 0;
+    const bool needsValidation =
+        holdOut.ownData && holdOut.setsAsideValidation && std::ranges::count(roles, Role::Validation) == 0;
     const bool needsTest = holdOut.setsAsideTestImages && std::ranges::count(roles, Role::Test) == 0;
     std::mt19937_64 random(holdOut.seed);
     for (std::vector<std::size_t>& ofClass : byClass) {

@@ -2,8 +2,10 @@
 
 #include "core/model_files/backbone_source.h"
 #include "core/network/graph/backbone_graph.h"
-#include "core/stats/separation.h"
+#include "core/training/discovery.h"
 #include "core/training/training_stages.h"
+
+#include <QFileInfo>
 
 #include <format>
 
@@ -96,16 +98,7 @@ void calibrate(Training& training, const std::vector<ScoredExample>& scored)
         result.summary.push_back(tooFewForTau(count, rate));
         return;
     }
-    const ScoreDistribution heldOut = distributionOf(calibration->heldOut);
-    result.summary.push_back(
-        std::format("τ = {:.4f}. It rejects {:.1f}% of the {} calibration images that it was set on.",
-                    calibration->tau, 100 * heldOut.rejectedShare(calibration->tau), heldOut.size()));
-    for (const OodScores& set : calibration->ood) {
-        const ScoreDistribution ood = distributionOf(set.images);
-        result.summary.push_back(std::format(
-            "{}: τ rejects {:.1f}% of {} images; AUROC {:.4f} (in-distribution positive).", set.name,
-            100 * ood.rejectedShare(calibration->tau), ood.size(), separation(heldOut, ood).auroc));
-    }
+    std::ranges::move(linesAboutTau(*calibration), std::back_inserter(result.summary));
 }
 
 std::vector<std::string> openingLines(const TrainingResult& result, bool fineTuned)
@@ -125,16 +118,9 @@ std::vector<std::string> openingLines(const TrainingResult& result, bool fineTun
     return lines;
 }
 
-} // namespace
-
-TrainingResult train(const TrainingOptions& options, const Job& job)
+TrainingResult trainOnAttributes(const TrainingOptions& options, const TrainingSetup& setup,
+                                 BackboneChoice backbone, const BackboneGraph& graph, const Job& job)
 {
-    const TrainingSetup setup = setUpTraining(options, job);
-    job.onNotice(setup.preview.text());
-    BackboneChoice backbone = chooseBackbone(options.chosenBackbone(), job);
-    const BackboneGraph graph =
-        checkedBackbone(backbone.weights, options.chosenBackbone(), setup.tuning.has_value());
-    std::erase_if(backbone.weights, [](const auto& entry) { return entry.first.starts_with("fc."); });
     Training training{.options = options,
                       .setup = setup,
                       .job = job,
@@ -142,8 +128,6 @@ TrainingResult train(const TrainingOptions& options, const Job& job)
                       .result = {.model = {.name = options.name,
                                            .attributeNames = setup.plan.attributeNames,
                                            .embeddedBackbone = std::move(backbone.weights)}}};
-    job.onNotice(std::format("Running {} on {}.", graph.architecture, describe(options.device)));
-
     TrainingResult& result = training.result;
     std::vector<ScoredExample> scored;
     if (setup.tuning && setup.tuning->preset != nullptr) {
@@ -165,6 +149,26 @@ TrainingResult train(const TrainingOptions& options, const Job& job)
         result.model.embeddedBackbone.clear();
     }
     calibrate(training, scored);
+    return std::move(result);
+}
+
+} // namespace
+
+TrainingResult train(const TrainingOptions& options, const Job& job)
+{
+    const TrainingSetup setup = setUpTraining(options, job);
+    job.onNotice(setup.preview.text());
+    BackboneChoice backbone = chooseBackbone(options.chosenBackbone(), job);
+    const BackboneGraph graph =
+        checkedBackbone(backbone.weights, options.chosenBackbone(), setup.tuning.has_value());
+    std::erase_if(backbone.weights, [](const auto& entry) { return entry.first.starts_with("fc."); });
+    job.onNotice(std::format("Running {} on {}.", graph.architecture, describe(options.device)));
+    TrainingResult result = setup.preview.attributeNames.empty()
+                                ? trainByDiscovery(options, setup, std::move(backbone), job)
+                                : trainOnAttributes(options, setup, std::move(backbone), graph, job);
+    if (setup.preview.unseenClasses.empty()) { // or an edit could not fit its chance again
+        result.model.dataset = QFileInfo(options.datasets.front()).absoluteFilePath().toStdString();
+    }
     for (const PlannedImage& image : setup.plan.testImages) {
         result.heldOut.push_back({.path = image.path, .className = setup.plan.classNames[image.classIndex]});
     }
@@ -174,7 +178,7 @@ TrainingResult train(const TrainingOptions& options, const Job& job)
             "images, which are the ones that count when the dataset is opened or evaluated.",
             result.heldOut.size()));
     }
-    return std::move(result);
+    return result;
 }
 
 } // namespace apn

@@ -22,7 +22,8 @@ struct TrainingOptions
     std::uint64_t seed = 0;
     double falseRejection = 0.05;
     Device device;
-    QString attributeTable;      ///< for class folders; empty to look for it in each folder
+    QString attributeTable; ///< for class folders; empty to look for it in each folder
+    bool discover = false;  ///< find the prototypes in the images, even where the classes have attributes
     std::optional<double> gamma; ///< in place of the one that is chosen, or the preset's
 
     Recipe recipe = Recipe::Standard;
@@ -59,9 +60,9 @@ enum class SavedTraining : std::uint8_t {
 /// What train() would do.
 struct TrainingPreview
 {
-    std::string layout;     ///< of the first dataset, in words
-    QString attributeTable; ///< the one that was named or found; empty for CUB, AWA2 and SUN
-    std::vector<std::string> attributeNames;
+    std::string layout;                      ///< of the first dataset, in words
+    QString attributeTable;                  ///< the one that was named or found; empty for CUB, AWA2 and SUN
+    std::vector<std::string> attributeNames; ///< empty if the prototypes are to be discovered
     std::vector<std::string> seenClasses;
     std::vector<std::string> unseenClasses;
     std::size_t trainingImages = 0;

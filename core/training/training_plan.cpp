@@ -116,6 +116,17 @@ TrainingPlan planTraining(std::span<const Dataset> datasets, const HoldOut& hold
     return plan;
 }
 
+ImageSet setAsideImages(const TrainingPlan& plan, const Job& job)
+{
+    std::vector<Fingerprint> prints;
+    for (const PlannedImage& image :
+         plan.testImagesSetAside ? plan.testImages : std::vector<PlannedImage>()) {
+        job.throwIfStopped();
+        prints.insert(prints.end(), {contentPrint(contentHash(image.path)), image.print.name});
+    }
+    return ImageSet(std::move(prints));
+}
+
 Matrix classAttributeMatrix(const Matrix& attributeValues, const std::vector<bool>& seen)
 {
     Matrix matrix = withUnitColumns(attributeValues);

@@ -29,6 +29,7 @@ struct HoldOut
     std::uint64_t seed = 0;
     bool ownData = false;            ///< so it has validation images of its own, or gets some
     bool setsAsideTestImages = true; ///< if the first dataset has none
+    bool setsAsideValidation = true; ///< likewise, with `ownData`
 };
 
 /// Which images a training uses, and for what.
@@ -49,6 +50,9 @@ struct TrainingPlan
 /// Joins the datasets' classes and attributes by name, and gives their images the roles of chooseRoles().
 /// Throws Error if they describe different attributes, or if their part points are faulty.
 TrainingPlan planTraining(std::span<const Dataset> datasets, const HoldOut& holdOut, const Job& job = {});
+
+/// The test images, if the plan set them aside itself. Throws Cancelled.
+ImageSet setAsideImages(const TrainingPlan& plan, const Job& job);
 
 /// A, from attribute values: each class scaled to unit length, centred on the seen classes, and scaled again.
 Matrix classAttributeMatrix(const Matrix& attributeValues, const std::vector<bool>& seen);

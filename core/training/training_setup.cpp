@@ -7,6 +7,7 @@
 #include "core/stats/threshold.h"
 #include "core/training/attribute_groups.h"
 #include "core/training/calibrating.h"
+#include "core/training/discovery.h"
 #include "core/training/training_state.h"
 
 #include <QCryptographicHash>
@@ -38,9 +39,18 @@ void readDatasets(const TrainingOptions& options, bool setsAsideTestImages, Trai
     if (options.datasets.isEmpty()) {
         throw Error({}, "no dataset was named");
     }
+    const bool discovers = options.discover || (options.attributeTable.isEmpty() &&
+                                                !hasAttributes(options.datasets.front(), job));
+    if (discovers && (options.fineTune || options.recipe == Recipe::Published || options.gamma)) {
+        throw Error(
+            options.datasets.front().toStdString(),
+            "fine-tuning and γ need a table of attributes, and there is none",
+            "Name one with --attributes, or leave those options out to have the prototypes discovered.");
+    }
     std::vector<Dataset> datasets;
     for (const QString& folder : options.datasets) {
-        DescribedDataset described = readDescribedDataset(folder, options.attributeTable, job);
+        DescribedDataset described = discovers ? DescribedDataset{.dataset = readLabelledDataset(folder, job)}
+                                               : readDescribedDataset(folder, options.attributeTable, job);
         if (datasets.empty()) {
             setup.preview.layout = described.dataset.layout;
             setup.preview.attributeTable = described.attributeTable;
@@ -49,11 +59,16 @@ void readDatasets(const TrainingOptions& options, bool setsAsideTestImages, Trai
         requireReachable(described.dataset);
         datasets.push_back(std::move(described.dataset));
     }
-    setup.plan = planTraining(datasets,
-                              {.seed = options.seed,
-                               .ownData = !setup.preview.attributeTable.isEmpty(),
-                               .setsAsideTestImages = setsAsideTestImages},
-                              job);
+    setup.plan = planTraining(
+        datasets,
+        {.seed = options.seed,
+         .ownData = discovers ? !datasets.front().published : !setup.preview.attributeTable.isEmpty(),
+         .setsAsideTestImages = setsAsideTestImages,
+         .setsAsideValidation = !discovers},
+        job);
+    if (discovers) {
+        fitPlanToDiscovery(setup.plan, job);
+    }
     if (setup.plan.classNames.size() != setup.publishedAttributes.columns) {
         setup.publishedAttributes = withUnitColumns(setup.plan.attributeValues);
     }
@@ -111,6 +126,9 @@ void countImages(const TrainingOptions& options, TrainingSetup& setup, const Job
         if (seen[index] && !calibrated[index] && options.datasets.size() == 1) {
             scarce.push_back(plan.classNames[index]);
         }
+    }
+    if (plan.attributeNames.empty()) {
+        return; // discovery makes up for few held-out images
     }
     if (!scarce.empty()) {
         job.onNotice("With fewer than 5 training images, these classes have too few to hold any out: " +
@@ -235,6 +253,10 @@ TrainingSetup setUp(const TrainingOptions& options, bool setsAsideTestImages, co
     };
     readDatasets(options, setsAsideTestImages, setup, noting);
     countImages(options, setup, noting);
+    if (setup.plan.attributeNames.empty()) {
+        setup.preview.stages = {stages::features, stages::discovery, stages::calibrating};
+        return setup;
+    }
     warnAboutTwins(setup.plan, noting);
     if (options.recipe != Recipe::Published) {
         countPartPoints(setup, noting);
@@ -281,6 +303,12 @@ TrainingPreview previewTraining(const TrainingOptions& options, const Job& job)
 
 std::string TrainingPreview::text() const
 {
+    const std::string testing = testImages > 0 ? std::format("; {} are kept for testing", testImages) : "";
+    if (attributeNames.empty()) {
+        return std::format("{}: {} classes, whose prototypes are discovered in their images. {} images for "
+                           "training, and {} for calibration{}.",
+                           layout, seenClasses.size(), trainingImages, calibrationImages, testing);
+    }
     return std::format(
         "{}: {} seen classes and {} unseen, with {} attributes. {} images for training{}, {}{}.", layout,
         seenClasses.size(), unseenClasses.size(), attributeNames.size(), trainingImages,
@@ -288,7 +316,7 @@ std::string TrainingPreview::text() const
         validationImages > 0
             ? std::format("{} for validation and {} for calibration", validationImages, calibrationImages)
             : std::format("and {} for validation and calibration", calibrationImages),
-        testImages > 0 ? std::format("; {} are kept for testing", testImages) : "");
+        testing);
 }
 
 } // namespace apn

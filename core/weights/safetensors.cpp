@@ -12,6 +12,7 @@ namespace {
 constexpr qsizetype lengthBytes = 8;
 constexpr quint64 maxHeaderBytes = quint64{32} << 20;
 constexpr const char* metadataKey = "__metadata__";
+constexpr std::string_view filePrefix = "file.";
 
 ElementType typeCalled(const std::string& type, const std::string& tensor)
 {
@@ -35,9 +36,17 @@ std::vector<std::int64_t> integersOf(const Json& list)
     return list;
 }
 
-std::vector<StoredTensor> tensorsOf(const Json& header, QByteArrayView data)
+struct Header
 {
     std::vector<StoredTensor> tensors;
+    std::map<std::string, std::string> metadata;
+    std::map<std::string, QByteArrayView> files;
+};
+
+Header entriesOf(const Json& header, QByteArrayView data)
+{
+    Header entries;
+    std::vector<StoredTensor>& tensors = entries.tensors;
     qint64 claimed = 0; // overlapping tensors could otherwise ask for many times the file's size
     for (const auto& [name, entry] : header.items()) {
         if (name == metadataKey) {
@@ -49,20 +58,18 @@ std::vector<StoredTensor> tensorsOf(const Json& header, QByteArrayView data)
             throw damagedFile("the tensor " + name + " lies outside the file");
         }
         claimed += range[1] - range[0];
+        if (name.starts_with(filePrefix) && entry.at("dtype") == "U8") {
+            entries.files.emplace(name.substr(filePrefix.size()), data.sliced(range[0], range[1] - range[0]));
+            continue;
+        }
         tensors.push_back({.name = name,
                            .type = typeCalled(entry.at("dtype"), name),
                            .storage = data.sliced(range[0], range[1] - range[0]),
                            .shape = integersOf(entry.at("shape"))});
         checkedCount(tensors.back());
     }
-    return tensors;
+    return entries;
 }
-
-struct Header
-{
-    std::vector<StoredTensor> tensors;
-    std::map<std::string, std::string> metadata;
-};
 
 Header readHeader(QByteArrayView bytes)
 {
@@ -76,7 +83,7 @@ Header readHeader(QByteArrayView bytes)
     }
     try {
         const Json json = parseJson({bytes.data() + lengthBytes, length}, maxHeaderMembers);
-        Header header{.tensors = tensorsOf(json, bytes.sliced(dataStart))};
+        Header header = entriesOf(json, bytes.sliced(dataStart));
         if (json.contains(metadataKey) && !json.at(metadataKey).is_null()) {
             json.at(metadataKey).get_to(header.metadata);
         }
@@ -108,7 +115,12 @@ bool looksLikeSafetensors(QByteArrayView bytes)
 Safetensors parseSafetensors(QByteArrayView bytes, std::int64_t maxValues)
 {
     Header header = readHeader(bytes);
-    return {.tensors = loadTensors(header.tensors, maxValues), .metadata = std::move(header.metadata)};
+    Safetensors content{.tensors = loadTensors(header.tensors, maxValues),
+                        .metadata = std::move(header.metadata)};
+    for (const auto& [name, file] : header.files) {
+        content.files.emplace(name, std::string_view(file));
+    }
+    return content;
 }
 
 std::map<std::string, std::string> safetensorsMetadata(QByteArrayView bytes)
@@ -126,6 +138,11 @@ QByteArray serializeSafetensors(const Safetensors& content, Precision precision)
         header[name] = {
             {"dtype", single ? "F32" : "F16"}, {"shape", array.shape}, {"data_offsets", {begin, end}}};
     }
+    for (const auto& [name, file] : content.files) {
+        const qsizetype begin = std::exchange(end, end + std::ssize(file));
+        header[std::string(filePrefix) + name] = {
+            {"dtype", "U8"}, {"shape", {file.size()}}, {"data_offsets", {begin, end}}};
+    }
     QByteArray text = QByteArray::fromStdString(header.dump());
     text.append((lengthBytes - (text.size() % lengthBytes)) % lengthBytes, ' '); // aligns the data
     QByteArray bytes(lengthBytes, '\0');
@@ -134,6 +151,9 @@ QByteArray serializeSafetensors(const Safetensors& content, Precision precision)
     bytes.append(text);
     for (const auto& [name, array] : content.tensors) {
         append(bytes, array.values, precision);
+    }
+    for (const auto& [name, file] : content.files) {
+        bytes.append(file);
     }
     return bytes;
 }

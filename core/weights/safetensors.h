@@ -18,6 +18,7 @@ struct Safetensors
 {
     Weights tensors;
     std::map<std::string, std::string> metadata;
+    std::map<std::string, std::string> files; ///< each is stored as a U8 tensor, with "file." before its name
 };
 
 /// Whether the bytes start as a safetensors file does.

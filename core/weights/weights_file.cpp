@@ -5,6 +5,8 @@
 #include "core/weights/state_dict.h"
 #include "core/weights/zip_archive.h"
 
+#include <QDir>
+
 #include <algorithm>
 
 using namespace Qt::StringLiterals;
@@ -143,6 +145,21 @@ Weights readWeights(const QString& path, const Job& job)
     } catch (const Error& error) {
         throw error.inFile(path.toStdString());
     }
+}
+
+bool hasOnnxSuffix(const QString& path)
+{
+    return path.endsWith(u".onnx", Qt::CaseInsensitive);
+}
+
+QString weightsFileIn(const QString& folder)
+{
+    for (const QString& name : {u"model.safetensors"_s, u"pytorch_model.bin"_s, u"model.onnx"_s}) {
+        if (QDir(folder).exists(name)) {
+            return QDir(folder).filePath(name);
+        }
+    }
+    return {};
 }
 
 bool hasWeightsSuffix(const QString& path)

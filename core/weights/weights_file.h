@@ -20,5 +20,9 @@ Weights readWeights(const QString& path, const Job& job = {});
 
 /// Whether the name ends as those of PyTorch's and safetensors' files do.
 bool hasWeightsSuffix(const QString& path);
+bool hasOnnxSuffix(const QString& path);
+
+/// In a folder that transformers or timm has saved. Empty if it has none.
+QString weightsFileIn(const QString& folder);
 
 } // namespace apn

@@ -29,6 +29,7 @@ requirements:
     - ${{ stdlib("c") }}
     - ccache
     - cmake
+    - libprotobuf
     - ninja
   host:
     - cli11
@@ -38,10 +39,12 @@ requirements:
     - libgl-devel
     - libmatio 1.5.*
     - libopencv 4.13.* headless*
+    - libprotobuf
     - libsqlite
     - libtorch 2.10.* ${{ torch }}_mkl*
     - llvm-openmp
     - nlohmann_json
+    - onnxruntime-cpp 1.24.* *cpu
     - qt6-main 6.12.*
     - if: torch != "cpu"
       then:

@@ -54,7 +54,7 @@ class TestLayers : public QObject
 private slots:
     void eachFolderUsesOnlyThoseAboveIt()
     {
-        const QRegularExpression apart(u"^ui/widgets/(inspect|browse|analysis|export|models)/"_s);
+        const QRegularExpression apart(u"^ui/widgets/(inspect|browse|analysis|export|models|editing)/"_s);
         QCOMPARE_GT(includes().size(), 300);
         for (const auto& [file, headers] : includes().asKeyValueRange()) {
             QVERIFY2(placeOf(file) >= 0, qPrintable(file + u" is in no folder of the table"));

@@ -27,6 +27,7 @@ AppOptions optionsFor(const Model& model, const Scratch& home, const QStringList
                        .device = "cpu",
                        .threads = 2, // so that batches are as long on any machine
                        .runCache = home.path(u"runs"_s),
+                       .modelFolder = home.path(u"models"_s),
                        .openClassifier = classifier};
     if (options.start.saved.model.isEmpty()) {
         options.start.saved.model = home.path(u"model.safetensors"_s);

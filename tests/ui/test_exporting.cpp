@@ -80,7 +80,6 @@ public:
 
     std::string architecture() const override { return "Own logits"; }
     Capabilities capabilities() const override { return {}; }
-    Array features(const RgbImage& crop) override { return m_prototypes->features(crop); }
 
     std::vector<ClassifierOutput> run(std::span<const RgbImage> crops, Detail detail) override
     {

@@ -2,9 +2,9 @@
 // backbone's download.
 
 #include "core/files/file_io.h"
+#include "core/importing/checkpoint_import.h"
 #include "core/model_files/model_file.h"
 #include "core/runs/run_file.h"
-#include "core/training/checkpoint_import.h"
 #include "core/weights/safetensors.h"
 #include "tests/support/fake_archive_server.h"
 #include "tests/support/held_file.h"

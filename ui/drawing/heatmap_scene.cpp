@@ -29,18 +29,23 @@ QPainterPath outlineOf(const Heatmap& map, Interpolation interpolation)
 HeatmapLayer makeHeatmapLayer(const Explanation& explanation, std::size_t attribute,
                               const OverlayStyle& style, ValueRange sharedRange)
 {
-    const AttributeMatch& match = explanation.attributes[attribute];
-
-    const ValueRange range = style.scale == HeatmapScale::Shared ? sharedRange : match.map.range();
+    const Heatmap& map = explanation.attributes[attribute].map;
     const auto& ranking = explanation.attributeRanking;
-    return {.attribute = attribute,
-            .rank = static_cast<std::size_t>(std::ranges::find(ranking, attribute) - ranking.begin()),
-            .map = match.map,
-            .confidence = match.confidence,
+    HeatmapLayer layer =
+        makeHeatmapLayer(map, style, style.scale == HeatmapScale::Shared ? sharedRange : map.range());
+    layer.attribute = attribute;
+    layer.rank = static_cast<std::size_t>(std::ranges::find(ranking, attribute) - ranking.begin());
+    return layer;
+}
+
+HeatmapLayer makeHeatmapLayer(const Heatmap& map, const OverlayStyle& style, ValueRange range)
+{
+    return {.map = map,
+            .confidence = map.range().high,
             .range = range,
-            .colours = toQImage(colourHeatmap(match.map, range, style.colours, style.interpolation)),
-            .outline = outlineOf(match.map, style.interpolation),
-            .peak = toQt(match.map.centreOf(match.peak))};
+            .colours = toQImage(colourHeatmap(map, range, style.colours, style.interpolation)),
+            .outline = outlineOf(map, style.interpolation),
+            .peak = toQt(map.centreOf(map.peak()))};
 }
 
 QRectF cropRect(const CropGeometry& crop)

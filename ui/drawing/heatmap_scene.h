@@ -37,6 +37,9 @@ struct HeatmapScene
 HeatmapLayer makeHeatmapLayer(const Explanation& explanation, std::size_t attribute,
                               const OverlayStyle& style, ValueRange sharedRange);
 
+/// The same for a map that is no part of an explanation.
+HeatmapLayer makeHeatmapLayer(const Heatmap& map, const OverlayStyle& style, ValueRange range);
+
 /// Where the network's crop lies, in the photograph's pixels.
 QRectF cropRect(const CropGeometry& crop);
 

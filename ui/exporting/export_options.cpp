@@ -219,6 +219,13 @@ void addPanels(OptionList& list)
                                "The class to compare the predicted class with; the runner-up by default"),
              &Spec::rival);
     list.start("Explanations", ofHeatmaps);
+    list.add("patches", "",
+             QT_TRANSLATE_NOOP("Export", "After each heatmap, show the training patch that the prototype "
+                                         "looks like, if the model has one"),
+             &Spec::patches);
+    list.add("class-map", "",
+             QT_TRANSLATE_NOOP("Export", "Add the class activation map of an imported classifier"),
+             &Spec::classMap);
     list.add("colour-map", nullptr,
              QT_TRANSLATE_NOOP("Export", "The colours of the heatmaps; viridis by default"), &Spec::overlay,
              &OverlayStyle::colours);

@@ -101,6 +101,8 @@ struct ExportSpec
     int top = 0; ///< 0 for three heatmaps, or ten rows of a table
     QStringList attributes;
     QString rival;
+    bool patches = false;
+    bool classMap = false;
 
     QStringList images;
     Sorting sorting;

@@ -6,6 +6,7 @@
 #include "core/explain/class_evidence.h"
 #include "ui/drawing/number_text.h"
 #include "ui/drawing/panel_page.h"
+#include "ui/drawing/patches.h"
 #include "ui/drawing/score_text.h"
 
 #include <QFileInfo>
@@ -33,6 +34,24 @@ QStringList verdictCaption(const QString& predicted, double value, std::optional
         lines.append(u"p(x) = "_s + confidenceText(confidence));
     }
     return lines;
+}
+
+/// It is in logits, so the figure's colour bar is not its own.
+Panel classMapPanel(const ExplainedPhoto& image, const OverlayStyle& style)
+{
+    const Explanation& explanation = image.explanation;
+    if (explanation.output.activations.rows == 0) {
+        throw Error({}, "this model has no class activation map, which only an imported classifier has",
+                    "Leave out --class-map.");
+    }
+    const Heatmap map = activationMap(explanation, explanation.predictedClass());
+    return {
+        .photo = image.photo,
+        .part = image.crop,
+        .heatmap = makeHeatmapLayer(map, style, map.range()),
+        .caption = {explanation.output.activationsAreExact ? u"Class activation"_s
+                                                           : u"Class activation, approximate"_s,
+                    u"own scale %1 to %2"_s.arg(signedText(map.range().low), signedText(map.range().high))}};
 }
 
 PanelFigure explanationPanels(const ExportSpec& spec, const ExportContent& content)
@@ -64,6 +83,16 @@ PanelFigure explanationPanels(const ExportSpec& spec, const ExportContent& conte
                            .caption = {QString::fromStdString(
                                            readableAttribute(content.model->attributeNames[attribute])),
                                        confidenceText(explanation.attributes[attribute].confidence)}});
+            if (const std::vector<PrototypeNote>& notes = content.model->notes;
+                spec.patches && attribute < notes.size() && !notes[attribute].patches.empty()) {
+                const Photo patch(patchPixels(notes[attribute].patches.front()));
+                row.push_back({.photo = patch,
+                               .part = QRectF({0, 0}, patch.size()),
+                               .caption = {u"looks like this training patch"_s}});
+            }
+        }
+        if (spec.classMap) {
+            row.push_back(classMapPanel(*image, spec.overlay));
         }
         figure.groups.push_back(std::move(row));
     }

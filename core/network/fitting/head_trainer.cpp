@@ -5,6 +5,7 @@
 #include "core/network/inference/head_layer.h"
 
 #include <ATen/ops/empty.h>
+#include <ATen/ops/zeros.h>
 
 namespace apn {
 
@@ -23,6 +24,12 @@ HeadTrainer::HeadTrainer(const Weights& backbone, const Preprocessing& preproces
                                        FeatureStore{.features = {}, .device = torchDevice(device)},
                                        static_cast<std::int64_t>(capacity));
     }))
+{
+}
+
+HeadTrainer::HeadTrainer(const Device& device, std::size_t capacity)
+    : m_state(std::make_unique<State>(nullptr, FeatureStore{.features = {}, .device = torchDevice(device)},
+                                      static_cast<std::int64_t>(capacity)))
 {
 }
 
@@ -63,6 +70,24 @@ Matrix HeadTrainer::fitPrototypes(const TrainingSet& set, std::uint64_t seed, co
 {
     return withTorchErrors(
         [&] { return toMatrix(fitPrototypeHead(m_state->store, set, seed, job, onPoint)); });
+}
+
+std::vector<float> HeadTrainer::meanCell(const std::vector<std::int64_t>& images) const
+{
+    return withTorchErrors([&] {
+        const FeatureStore& store = m_state->store;
+        const at::Tensor sum = at::zeros({store.features.size(3)}, store.device);
+        for (const at::Tensor& batch : batchesOf(images)) {
+            sum.add_(store.load(batch).mean({1, 2}).sum(0));
+        }
+        return toValues(sum.div(std::ssize(images)));
+    });
+}
+
+Discovery HeadTrainer::discover(const LabelledImages& set, const std::vector<float>& centre,
+                                std::uint64_t seed, const Job& job) const
+{
+    return withTorchErrors([&] { return discoverInStore(m_state->store, set, centre, seed, job); });
 }
 
 std::vector<ClassifierOutput> HeadTrainer::apply(const Heads& heads,

@@ -31,6 +31,8 @@ public:
     /// `capacity` is the most images that will be added.
     HeadTrainer(const Weights& backbone, const Preprocessing& preprocessing, const Device& device,
                 std::size_t capacity);
+    /// For features that are computed elsewhere.
+    HeadTrainer(const Device& device, std::size_t capacity);
     ~HeadTrainer();
     HeadTrainer(HeadTrainer&&) noexcept;
     HeadTrainer& operator=(HeadTrainer&&) noexcept;
@@ -49,6 +51,12 @@ public:
     /// P. The seed sets the order of the batches.
     Matrix fitPrototypes(const TrainingSet& set, std::uint64_t seed, const Job& job,
                          const CurveCallback& onPoint) const;
+
+    /// Over all cells of these images.
+    std::vector<float> meanCell(const std::vector<std::int64_t>& images) const;
+    /// Recurring patterns that tell at least two classes apart, once any `centre` is taken off the cells.
+    Discovery discover(const LabelledImages& set, const std::vector<float>& centre, std::uint64_t seed,
+                       const Job& job) const;
 
     /// What a Network with these heads gives for each image of a batch, with Detail::Peaks.
     std::vector<ClassifierOutput> apply(const Heads& heads, const std::vector<std::int64_t>& images) const;

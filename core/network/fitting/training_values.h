@@ -14,6 +14,7 @@ namespace stages {
 inline constexpr const char* checking = "Checking the images";
 inline constexpr const char* features = "Computing features";
 inline constexpr const char* prototypes = "Fitting the prototypes";
+inline constexpr const char* discovery = "Discovering prototypes";
 inline constexpr const char* classHead = "Fitting the class head";
 inline constexpr const char* standIns = "Trying classes as unseen";
 inline constexpr const char* fineTuning = "Fine-tuning";
@@ -32,6 +33,13 @@ struct LabelledImages
 {
     std::vector<std::int64_t> images; ///< by number
     std::vector<std::int64_t> labels; ///< per image, a column of SeenClasses
+};
+
+/// Prototypes that were found in the images of each class.
+struct Discovery
+{
+    Matrix prototypes; ///< each of unit length. Those of one class come together, the most telling first
+    std::vector<std::int64_t> labels; ///< per prototype
 };
 
 /// A point of one stage's curves. Each stage has a loss of its own.

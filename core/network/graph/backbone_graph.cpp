@@ -6,7 +6,7 @@ namespace apn {
 
 BackboneGraph graphOf(const Weights& weights, const Preprocessing& preprocessing)
 {
-    for (const auto family : {dinov2Graph, resNetGraph}) {
+    for (const auto family : {vitGraph, resNetGraph}) {
         if (std::optional<BackboneGraph> graph = family(weights, preprocessing.cropSide)) {
             return std::move(*graph);
         }

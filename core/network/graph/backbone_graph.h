@@ -64,8 +64,12 @@ struct BackboneGraph
     std::vector<Layer> layers; ///< the last one's grid is the features
 };
 
+/// The name of a tensor that an imported vision transformer has: the width of an attention head, and the
+/// layer norms' epsilon.
+inline constexpr const char* vitSettings = "settings";
+
 // Each family of backbones has a file, and a row in graphOf(). It gives nothing for another family's names.
-std::optional<BackboneGraph> dinov2Graph(const Weights& weights, int cropSide);
+std::optional<BackboneGraph> vitGraph(const Weights& weights, int cropSide);
 std::optional<BackboneGraph> resNetGraph(const Weights& weights, int cropSide);
 
 /// The weights must outlive its layers' use. Throws Error if a tensor is missing, misshapen or foreign.

@@ -31,41 +31,83 @@ at::Tensor attentionOf(const at::Tensor& cosines, std::int64_t cellDimension)
 }
 
 HeadLayer::HeadLayer(const Heads& heads, at::Device device)
-    : m_weights(
-          at::cat({unitLength(toTensor(heads.prototypes, device)), toTensor(heads.classWeights, device)}))
-    , m_pooling(heads.pooling)
+    : m_pooling(heads.pooling)
 {
+    const auto matrix = [&](const Matrix& values) {
+        return values.values.empty() ? at::Tensor() : toTensor(values, device);
+    };
+    const auto row = [&](const std::vector<float>& values) {
+        return matrix({.rows = 1, .columns = values.size(), .values = values});
+    };
+    if (!heads.prototypes.values.empty()) {
+        m_weights = unitLength(matrix(heads.prototypes));
+        m_weights = m_pooling == Pooling::Peak ? m_weights : at::cat({m_weights, matrix(heads.classWeights)});
+    }
+    m_centre = row(heads.centre);
+    m_ofCells = matrix(heads.own.ofCells);
+    m_ofClassToken = matrix(heads.own.ofClassToken);
+    m_bias = row(heads.own.bias);
 }
 
 HeadTensors HeadLayer::apply(const FeatureTensors& backbone, Detail detail) const
 {
-    const at::Tensor& features = backbone.cells;
-    const at::Tensor cells = features.flatten(1, 2);
-    // images x (2 · attributes) x cells, which is the layout that is handed over
-    const at::Tensor products = m_weights.matmul(cells.transpose(1, 2));
-    const std::vector<at::Tensor> heads = products.chunk(2, 1);
-    heads[0].div_(lengthsOf(cells).transpose(1, 2));
-    if (m_pooling == Pooling::Attention) {
-        heads[1].mul_(attentionOf(heads[0], 2));
+    const at::Tensor cells = backbone.cells.flatten(1, 2);
+    HeadTensors result{.gridRows = backbone.cells.size(1),
+                       .gridColumns = backbone.cells.size(2),
+                       .embedding = cells.mean(1),
+                       .features = detail == Detail::Features ? backbone.cells : at::Tensor()};
+    if (m_weights.defined()) {
+        applyPrototypes(m_centre.defined() ? cells.sub(m_centre) : cells, detail, result);
     }
-    HeadTensors result{.gridRows = features.size(1),
-                       .gridColumns = features.size(2),
-                       .attributeScores = m_pooling == Pooling::Maximum ? heads[1].amax(2) : heads[1].mean(2),
-                       .embedding = cells.mean(1)};
-    if (detail == Detail::Peaks) {
-        std::tie(result.similarities, result.peakCells) = heads[0].max(2, true);
-    } else {
-        result.similarities = heads[0];
-        result.classMaps = heads[1];
+    if (m_bias.defined()) {
+        applyOwnHead(backbone, detail, result);
     }
     return result;
+}
+
+void HeadLayer::applyPrototypes(const at::Tensor& cells, Detail detail, HeadTensors& result) const
+{
+    // images x attributes x cells for each head, which is the layout that is handed over
+    const std::vector<at::Tensor> heads =
+        m_weights.matmul(cells.transpose(1, 2)).chunk(m_pooling == Pooling::Peak ? 1 : 2, 1);
+    const at::Tensor& cosines = heads.front().div_(lengthsOf(cells).transpose(1, 2));
+    const at::Tensor& classMaps = heads.back();
+    if (m_pooling == Pooling::Attention) {
+        classMaps.mul_(attentionOf(cosines, 2));
+    }
+    result.attributeScores =
+        m_pooling == Pooling::Maximum || m_pooling == Pooling::Peak ? classMaps.amax(2) : classMaps.mean(2);
+    if (detail == Detail::Maps) {
+        result.similarities = cosines;
+        result.classMaps = classMaps;
+    } else {
+        std::tie(result.similarities, result.peakCells) = cosines.max(2, true);
+    }
+}
+
+void HeadLayer::applyOwnHead(const FeatureTensors& backbone, Detail detail, HeadTensors& result) const
+{
+    result.logits = m_bias.expand({backbone.cells.size(0), -1});
+    result.activations = detail == Detail::Maps ? m_bias.t() : at::Tensor();
+    result.activationsAreExact = !m_ofClassToken.defined();
+    // The map reads each cell in the class token's place too.
+    for (const auto& [weights, read] :
+         {std::pair(m_ofCells, result.embedding), std::pair(m_ofClassToken, backbone.classToken)}) {
+        if (weights.defined()) {
+            result.logits = result.logits.add(read.matmul(weights.t()));
+            if (detail == Detail::Maps) {
+                result.activations =
+                    result.activations.add(weights.matmul(backbone.cells.flatten(1, 2).transpose(1, 2)));
+            }
+        }
+    }
 }
 
 HeadTensors HeadTensors::onCpu() const
 {
     HeadTensors copy = *this;
-    for (at::Tensor* tensor :
-         {&copy.similarities, &copy.attributeScores, &copy.classMaps, &copy.embedding, &copy.peakCells}) {
+    for (at::Tensor* tensor : {&copy.similarities, &copy.attributeScores, &copy.classMaps, &copy.embedding,
+                               &copy.peakCells, &copy.logits, &copy.activations, &copy.features}) {
         if (tensor->defined()) {
             *tensor = tensor->contiguous().to(at::TensorOptions(at::kCPU), true);
         }
@@ -76,19 +118,28 @@ HeadTensors HeadTensors::onCpu() const
 std::vector<ClassifierOutput> HeadTensors::outputs() const
 {
     std::vector<ClassifierOutput> all;
-    for (std::int64_t image = 0; image < similarities.size(0); ++image) {
-        ClassifierOutput& output =
-            all.emplace_back(ClassifierOutput{.gridRows = static_cast<std::size_t>(gridRows),
-                                              .gridColumns = static_cast<std::size_t>(gridColumns),
-                                              .similarities = toMatrix(similarities[image]),
-                                              .attributeScores = toValues(attributeScores[image]),
-                                              .embedding = toValues(embedding[image])});
+    for (std::int64_t image = 0; image < embedding.size(0); ++image) {
+        const auto matrix = [&](const at::Tensor& part) {
+            return part.defined() ? toMatrix(part[image]) : Matrix();
+        };
+        const auto values = [&](const at::Tensor& part) {
+            return part.defined() ? toValues(part[image]) : std::vector<float>();
+        };
+        ClassifierOutput& output = all.emplace_back(
+            ClassifierOutput{.gridRows = static_cast<std::size_t>(gridRows),
+                             .gridColumns = static_cast<std::size_t>(gridColumns),
+                             .similarities = matrix(similarities),
+                             .attributeScores = values(attributeScores),
+                             .classMaps = matrix(classMaps),
+                             .embedding = values(embedding),
+                             .activations = matrix(activations),
+                             .activationsAreExact = activationsAreExact,
+                             .features = features.defined() ? toArray(features[image]) : Array()});
+        std::ranges::copy(values(logits), std::back_inserter(output.logits));
         if (peakCells.defined()) {
             const at::Tensor cells = peakCells[image].cpu().contiguous();
-            const std::span values(cells.const_data_ptr<std::int64_t>(), cells.numel());
-            output.peakCells.assign(values.begin(), values.end());
-        } else {
-            output.classMaps = toMatrix(classMaps[image]);
+            const std::span places(cells.const_data_ptr<std::int64_t>(), cells.numel());
+            output.peakCells.assign(places.begin(), places.end());
         }
     }
     return all;

@@ -20,18 +20,22 @@ struct HeadTensors
 {
     std::int64_t gridRows = 0;
     std::int64_t gridColumns = 0;
+    bool activationsAreExact = false;
     at::Tensor similarities;
     at::Tensor attributeScores;
     at::Tensor classMaps;
     at::Tensor embedding;
     at::Tensor peakCells;
+    at::Tensor logits;
+    at::Tensor activations;
+    at::Tensor features;
 
     /// Starts to copy them to the CPU. From a GPU, its stream must be awaited before they are read.
     HeadTensors onCpu() const;
     std::vector<ClassifierOutput> outputs() const;
 };
 
-/// The prototype head and the class head, on a device.
+/// A model's heads, on a device. Without prototypes it gives only what does not need them.
 class HeadLayer
 {
 public:
@@ -41,8 +45,16 @@ public:
     HeadTensors apply(const FeatureTensors& backbone, Detail detail) const;
 
 private:
-    at::Tensor m_weights; ///< P at unit length, and then W: one product serves both
+    void applyPrototypes(const at::Tensor& cells, Detail detail, HeadTensors& result) const;
+    void applyOwnHead(const FeatureTensors& backbone, Detail detail, HeadTensors& result) const;
+
     Pooling m_pooling;
+    // Each is undefined where the model has none.
+    at::Tensor m_weights; ///< P at unit length, and then any W: one product serves both
+    at::Tensor m_centre;
+    at::Tensor m_ofCells;
+    at::Tensor m_ofClassToken;
+    at::Tensor m_bias;
 };
 
 } // namespace apn

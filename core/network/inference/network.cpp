@@ -14,6 +14,7 @@ struct Network::Layers
     HeadLayer heads;
     std::unique_ptr<Executor> onKernels;
     std::unique_ptr<TensorRunner> onTensors; ///< where our kernels do not serve
+    bool ownHead = false;                    ///< whose probabilities must stay those of single precision
 };
 
 Network::Network(const Weights& backbone, const Preprocessing& preprocessing, const Heads& heads,
@@ -21,12 +22,13 @@ Network::Network(const Weights& backbone, const Preprocessing& preprocessing, co
     : m_layers(withTorchErrors([&] {
         const c10::InferenceMode inference;
         const BackboneGraph graph = graphOf(backbone, preprocessing);
-        if (std::cmp_not_equal(heads.prototypes.columns, graph.featureWidth)) {
+        if (heads.prototypes.rows > 0 && std::cmp_not_equal(heads.prototypes.columns, graph.featureWidth)) {
             throw Error({}, c10::str("the prototypes are ", heads.prototypes.columns,
                                      " wide, but the backbone's features are ", graph.featureWidth, " wide"));
         }
         auto layers = std::make_unique<Layers>(graph.architecture, HeadLayer(heads, torchDevice(device)),
                                                makeKernelExecutor(graph, preprocessing, device));
+        layers->ownHead = !heads.own.bias.empty();
         if (!layers->onKernels) {
             layers->onTensors = std::make_unique<TensorRunner>(graph, preprocessing, device, layers->heads);
         }
@@ -53,11 +55,21 @@ std::vector<ClassifierOutput> Network::run(std::span<const RgbImage> crops, Deta
 {
     return withTorchErrors([&] {
         const c10::InferenceMode inference;
-        if (m_layers->onTensors) {
-            return m_layers->onTensors->run(crops, detail);
+        std::vector<ClassifierOutput> outputs;
+        if (const std::unique_ptr<TensorRunner>& runner = m_layers->onTensors) {
+            if (detail == Detail::Maps || (detail == Detail::Peaks && !m_layers->ownHead)) {
+                return runner->run(crops, detail);
+            }
+            constexpr std::size_t together = 32;
+            for (std::size_t first = 0; first < crops.size(); first += together) {
+                const std::span<const RgbImage> batch =
+                    crops.subspan(first, std::min(together, crops.size() - first));
+                std::ranges::move(m_layers->heads.apply(runner->backbone().features(batch), detail).outputs(),
+                                  std::back_inserter(outputs));
+            }
+            return outputs;
         }
         // One at a time, so that an image's scores do not depend on its batch.
-        std::vector<ClassifierOutput> outputs;
         const auto [cells, tokens] = m_layers->onKernels->features(crops);
         for (std::int64_t image = 0; image < cells.size(0); ++image) {
             const FeatureTensors features{.cells = cells.narrow(0, image, 1),
@@ -70,11 +82,18 @@ std::vector<ClassifierOutput> Network::run(std::span<const RgbImage> crops, Deta
 
 Array Network::features(const RgbImage& crop)
 {
-    return withTorchErrors([&] {
-        const c10::InferenceMode inference;
-        Executor& backbone = m_layers->onTensors ? m_layers->onTensors->backbone() : *m_layers->onKernels;
-        return toArray(backbone.features({&crop, 1}).cells[0]);
-    });
+    return run({&crop, 1}, Detail::Features).front().features;
+}
+
+HeadFunction headFunction(Heads heads)
+{
+    heads.own = {};
+    return [layer = HeadLayer(heads, at::kCPU)](const Array& features, Detail detail) {
+        return withTorchErrors([&] {
+            const c10::InferenceMode inference;
+            return std::move(layer.apply({.cells = borrow(features).unsqueeze(0)}, detail).outputs().front());
+        });
+    };
 }
 
 } // namespace apn

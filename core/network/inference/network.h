@@ -3,6 +3,7 @@
 #include "core/explain/explanation.h"
 #include "core/network/graph/device.h"
 
+#include <functional>
 #include <memory>
 #include <span>
 
@@ -12,8 +13,8 @@ namespace apn {
 class Network
 {
 public:
-    /// `backbone` is a ResNet or a DINOv2, as its names tell; nothing refers to the arguments afterwards.
-    /// Throws Error, naming the tensor, if the weights do not fit together.
+    /// `backbone` is a ResNet or a vision transformer, as its names tell; nothing refers to the arguments
+    /// afterwards. Throws Error, naming the tensor, if the weights do not fit together.
     Network(const Weights& backbone, const Preprocessing& preprocessing, const Heads& heads,
             const Device& device);
     ~Network();
@@ -38,5 +39,12 @@ private:
     struct Layers;
     std::unique_ptr<Layers> m_layers;
 };
+
+/// What the heads make of one image's features, which are rows x columns x feature width. It runs on the CPU,
+/// and throws Error.
+using HeadFunction = std::function<ClassifierOutput(const Array& features, Detail detail)>;
+
+/// Without their own linear head.
+HeadFunction headFunction(Heads heads);
 
 } // namespace apn

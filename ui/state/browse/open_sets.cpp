@@ -175,6 +175,7 @@ void OpenSets::adopt(std::uint32_t id, const LoadedSet& loaded)
     set.request.ood =
         !twoParts && set.request.ood.value_or(loaded.looksOod || loaded.sources.front().set.ood);
     set.hasSplits = loaded.hasSplits;
+    set.hasNewClasses = loaded.hasNewClasses && (chosenByUser || set.hasNewClasses);
     set.status = loaded.scoring ? Status::Waiting : Status::Idle;
     m_work[id].scoring = loaded.scoring;
     place(set, loaded.sources.front());
@@ -191,7 +192,7 @@ void OpenSets::adopt(std::uint32_t id, const LoadedSet& loaded)
     if (isNew) {
         emit setOpened(*find(id), chosenByUser);
     }
-    if (chosenByUser && loaded.looksOod) {
+    if (chosenByUser && loaded.looksOod && !loaded.hasNewClasses) { // those get an offer to learn them
         emit notice(tr("The model knows none of the classes of %1, so it is used as an OOD set. You can "
                        "change that beside its name.")
                         .arg(QString::fromStdString(find(id)->source.set.name)));

@@ -17,8 +17,9 @@ struct OpenSet
     SetRequest request;
     ScoreSource source;
     Status status = Status::Opening;
-    QString problem;        ///< why it Failed
-    bool hasSplits = false; ///< both training and test images
+    QString problem;            ///< why it Failed
+    bool hasSplits = false;     ///< both training and test images
+    bool hasNewClasses = false; ///< as in LoadedSet, unless it was opened in a given role, as by a workspace
     double imagesPerSecond = 0;
 
     std::uint32_t id() const { return source.set.id; }

@@ -45,6 +45,14 @@ public:
     Score verdictScore() const { return m_foreign ? Score::Confidence : shownScore(); }
     std::optional<double> verdictTau() const { return m_foreign ? modelTau() : tau(); }
 
+    /// The same for a row of another classifier's scores. There is no such τ while none are open.
+    std::optional<double> foreignTau() const { return m_foreign ? tau() : std::nullopt; }
+    std::optional<double> unitScoreOf(const ScoredImage& image) const
+    {
+        const std::optional<double> value = image.error.empty() ? image.score(shownScore()) : std::nullopt;
+        return value ? std::optional(onUnitScale(shownScore(), *value)) : std::nullopt;
+    }
+
     /// The chance of being right and the class set are for images that are in distribution: by the verdict,
     /// and by p(x) too.
     bool chanceHolds(const ScoredImage& image) const;

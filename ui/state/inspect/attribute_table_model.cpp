@@ -8,14 +8,16 @@ using namespace Qt::StringLiterals;
 
 namespace apn {
 
-void AttributeTableModel::setAttributes(const std::vector<std::string>& names)
+void AttributeTableModel::setAttributes(const std::vector<std::string>& names, const std::vector<bool>& muted)
 {
     beginResetModel();
     m_rows.clear();
     m_explained = false;
     for (const std::string& name : names) {
+        const QString readable = QString::fromStdString(readableAttribute(name));
+        const bool isMuted = m_rows.size() < std::ssize(muted) && muted[m_rows.size()];
         m_rows.append({.name = QString::fromStdString(name),
-                       .readableName = QString::fromStdString(readableAttribute(name))});
+                       .readableName = isMuted ? tr("%1 (muted)").arg(readable) : readable});
     }
     endResetModel();
 }

@@ -22,7 +22,7 @@ public:
 
     using QAbstractTableModel::QAbstractTableModel;
 
-    void setAttributes(const std::vector<std::string>& names);
+    void setAttributes(const std::vector<std::string>& names, const std::vector<bool>& muted = {});
     /// With none, the attributes have no rank and no confidence.
     void setExplanation(const std::optional<Explanation>& explanation);
 

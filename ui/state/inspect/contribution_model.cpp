@@ -23,6 +23,7 @@ void ContributionModel::setRival(std::optional<std::size_t> rival)
     const std::optional<Explanation>& explanation = m_inspector.current().explanation;
     beginResetModel();
     m_icons.clear();
+    m_rival = rival;
     m_terms = explanation && rival ? contributions(*explanation, m_runner.model()->classes,
                                                    explanation->predictedClass(), *rival)
                                    : std::vector<Contribution>();
@@ -32,12 +33,15 @@ void ContributionModel::setRival(std::optional<std::size_t> rival)
 QImage ContributionModel::picture(std::optional<int> row, int side) const
 {
     const Inspection& current = m_inspector.current();
-    if (!current.explanation || m_terms.empty()) {
+    if (!current.explanation || !m_rival ||
+        (m_terms.empty() && current.explanation->output.activations.rows == 0)) {
         return {};
     }
     const std::span<const Contribution> shown = row ? std::span(m_terms).subspan(*row, 1) : m_terms;
-    Heatmap sum = contributionMap(*current.explanation, shown.front());
-    for (const Contribution& term : shown.subspan(1)) {
+    Heatmap sum = shown.empty()
+                      ? activationMap(*current.explanation, current.explanation->predictedClass(), m_rival)
+                      : contributionMap(*current.explanation, shown.front());
+    for (const Contribution& term : shown.subspan(shown.empty() ? 0 : 1)) {
         std::ranges::transform(sum.cells.values, contributionMap(*current.explanation, term).cells.values,
                                sum.cells.values.begin(), std::plus());
     }

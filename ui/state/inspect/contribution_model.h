@@ -25,7 +25,8 @@ public:
     void setRival(std::optional<std::size_t> rival);
     const std::vector<Contribution>& terms() const { return m_terms; }
 
-    /// The crop under one row's map or, with none, under the sum of all.
+    /// The crop under one row's map or, with none, under the sum of all. For a user's classifier, which has
+    /// no terms, it is under the class activation map.
     QImage picture(std::optional<int> row, int side) const;
 
     int rowCount(const QModelIndex& parent = {}) const override;
@@ -36,6 +37,7 @@ public:
 private:
     const ModelRunner& m_runner;
     const Inspector& m_inspector;
+    std::optional<std::size_t> m_rival;
     std::vector<Contribution> m_terms;
     mutable std::map<int, QImage> m_icons; ///< by row, once they have been shown
 };

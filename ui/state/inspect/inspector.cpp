@@ -58,14 +58,16 @@ void Inspector::open(const QStringList& paths)
     });
 }
 
-void Inspector::openAlone(const QString& path, const std::string& trueClass)
+void Inspector::openAlone(const QString& path, const std::string& trueClass,
+                          const std::optional<ToldVerdict>& told)
 {
     setProblem({});
     m_sequence = {};
     emit sequenceChanged();
-    request([path, trueClass](const Job&) {
+    request([path, trueClass, told](const Job&) {
         Inspection inspection = readPhoto(path);
         inspection.trueClass = trueClass;
+        inspection.told = told;
         return inspection;
     });
 }
@@ -108,7 +110,7 @@ void Inspector::postSequence(const ImageSequence& sequence, const Job& job)
 
 void Inspector::explain(Inspection inspection)
 {
-    if (m_runner->status() != ModelRunner::Status::Ready) {
+    if (m_runner->status() != ModelRunner::Status::Ready || inspection.told) {
         show(std::move(inspection));
         return;
     }

@@ -6,6 +6,14 @@
 
 namespace apn {
 
+/// What a table or a run of another classifier says of an image.
+struct ToldVerdict
+{
+    std::string source;
+    std::string className; ///< empty if it names none
+    ScoredImage image;
+};
+
 /// A photograph and what the model made of it.
 struct Inspection
 {
@@ -14,6 +22,8 @@ struct Inspection
     Photo photo;
     std::string trueClass;                  ///< as its dataset has it; empty if unknown
     std::optional<Explanation> explanation; ///< absent while the runner is not ready
+    std::optional<ToldVerdict>
+        told; ///< with it there is no explanation, which would pass for that classifier's
 };
 
 /// Turns the user's requests to open something into the current Inspection. Nothing here blocks: the newest
@@ -28,7 +38,8 @@ public:
     /// Image files. With none, or if they fail while nothing is shown, the first sample opens.
     void open(const QStringList& paths);
     /// One image, with no sequence around it.
-    void openAlone(const QString& path, const std::string& trueClass);
+    void openAlone(const QString& path, const std::string& trueClass,
+                   const std::optional<ToldVerdict>& told = {});
     void openPixels(const QImage& image);
     /// Moves through the sequence, if it reaches that far.
     void step(qsizetype steps);

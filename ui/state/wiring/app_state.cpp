@@ -56,7 +56,7 @@ AppState::AppState(const AppOptions& options, QSettings& userSettings)
     , reviews({.openSets = openSets, .browse = browse, .threshold = threshold})
     , whatIf(runner, inspector)
     , exports(*this)
-    , models(*this)
+    , models(*this, options.modelFolder)
     , keeper(*this, options.start)
 {
     connectInspector();
@@ -76,12 +76,7 @@ void AppState::connectInspector()
                      [this](const QString& path) { recentFiles.add(path); });
     QObject::connect(&selection, &Selection::picked, &inspector, [this] {
         m_inspectsOwnPhoto = false;
-        const RankedRow& entry = browse.listing().at(selection.currentPosition().value_or(0));
-        if (const OpenSet* set = browse.setOf(entry); set != nullptr && !entry.image->name.empty()) {
-            const std::vector<std::string>& classes = browse.listing().ranking->classes;
-            inspector.openAlone(set->source.pathOf(*entry.image),
-                                entry.trueClass == noIndex ? std::string() : classes[entry.trueClass]);
-        }
+        inspectAlone(*browse.listing().ranking, browse.listing().at(selection.currentPosition().value_or(0)));
     });
     const auto tell = [this](const QString& problem) { tasks.tell(problem, true); };
     QObject::connect(&whatIf, &WhatIfState::failed, &tasks, tell);
@@ -195,11 +190,28 @@ void AppState::inspect(const RankedImages& ranking, const RankedRow& entry)
 {
     if (const std::optional<std::size_t> position = browse.listing().positionOf(ranking.keyOf(entry))) {
         selection.pick(*position);
-    } else if (const OpenSet* set = openSets.find(ranking.sets[entry.set].id)) {
+    } else {
         selection.clear();
-        inspector.openAlone(set->source.pathOf(*entry.image),
-                            entry.trueClass == noIndex ? std::string() : ranking.classes[entry.trueClass]);
+        inspectAlone(ranking, entry);
     }
+}
+
+void AppState::inspectAlone(const RankedImages& ranking, const RankedRow& entry)
+{
+    const OpenSet* set = openSets.find(ranking.sets[entry.set].id);
+    if (set == nullptr || entry.image->name.empty()) {
+        return;
+    }
+    const auto nameOf = [&](std::int32_t index) {
+        return index == noIndex ? std::string() : ranking.classes[index];
+    };
+    std::optional<ToldVerdict> told;
+    if (set->source.modelHash.empty() || set->source.modelHash != runner.modelHash()) {
+        told = {.source = ranking.sets[entry.set].name,
+                .className = nameOf(entry.predictedClass),
+                .image = *entry.image};
+    }
+    inspector.openAlone(set->source.pathOf(*entry.image), nameOf(entry.trueClass), told);
 }
 
 } // namespace apn

@@ -27,7 +27,8 @@ struct AppOptions
     StartingPoint start;
     std::string device = "auto";
     int threads = 0;
-    QString runCache; ///< the folder for the runs that the window makes
+    QString runCache;    ///< the folder for the runs that the window makes
+    QString modelFolder; ///< and for its models
     decltype(RunnerOptions::open) openClassifier = apn::openClassifier;
 };
 
@@ -81,6 +82,7 @@ struct AppState
 private:
     void connectInspector();
     void connectOpenSets();
+    void inspectAlone(const RankedImages& ranking, const RankedRow& entry);
 
     bool m_inspectsOwnChoice = false;
     bool m_inspectsOwnPhoto = false; ///< neither a sample nor a dataset's

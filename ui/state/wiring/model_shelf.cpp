@@ -1,19 +1,21 @@
 #include "ui/state/wiring/model_shelf.h"
 
+#include "core/base/unused_name.h"
 #include "core/model_files/model_file.h"
 #include "core/model_files/model_output.h"
-#include "core/training/checkpoint_import.h"
 #include "ui/state/wiring/app_state.h"
+#include "ui/state/wiring/held_out_table.h"
 
-#include <QFileInfo>
+#include <QDir>
 
 using namespace Qt::StringLiterals;
 
 namespace apn {
 
-ModelShelf::ModelShelf(AppState& state, QObject* parent)
+ModelShelf::ModelShelf(AppState& state, QString folder, QObject* parent)
     : QObject(parent)
     , m_state(&state)
+    , m_folder(std::move(folder))
     , m_used(*state.settings, "recentModels")
 {
     const ModelRunner& runner = state.runner;
@@ -73,31 +75,136 @@ void ModelShelf::openWithImages(const QString& path, const QString& table)
     open(path);
 }
 
-void ModelShelf::import(const ImportOptions& options, const QString& output)
+void ModelShelf::make(const QString& title, const QString& output,
+                      const std::function<ImportResult(const Device&, const Job&)>& work)
 {
-    const auto task = [options, output, runner = m_state->runner.options()](const Job& job) {
-        requireModelOutput(output, options.checkpoint, u"checkpoint"_s);
-        ImportOptions chosen = options;
-        chosen.device = selectDevice(runner.device, runner.threads);
-        // An import's notices are news about the dataset, and no problems.
+    const auto table = std::make_shared<QString>();
+    const auto task = [=, runner = m_state->runner.options()](const Job& job) {
+        // The notices are news about the dataset, and no problems.
         QStringList lines;
         Job quiet = job;
-        quiet.onNotice = [&](const std::string& notice) { lines.append(QString::fromStdString(notice)); };
-        const ImportResult result = importCheckpoint(chosen, quiet);
+        quiet.onNotice = [&](const std::string& notice) {
+            if (!notice.starts_with("Running ")) { // the status bar will say that
+                lines.append(QString::fromStdString(notice));
+            }
+        };
+        const ImportResult result = work(selectDevice(runner.device, runner.threads), quiet);
         writeModel(output, result.model);
+        *table = result.heldOut.empty() ? QString() : writeHeldOut(output, result.heldOut);
         constexpr qsizetype mostNotices = 3;
         lines = lines.mid(0, mostNotices);
         std::ranges::transform(result.summary, std::back_inserter(lines), QString::fromStdString);
         return lines.join(u' ');
     };
-    m_state->tasks.start(tr("Importing the checkpoint"), task, [this, output] { open(output); });
+    m_state->tasks.start(title, task, [this, output, table] {
+        table->isEmpty() ? open(output) : openWithImages(output, *table);
+    });
 }
 
-void ModelShelf::save(Model model, const QString& path)
+void ModelShelf::learn(const QString& dataset)
+{
+    for (const OpenSet& set : m_state->openSets.sets()) {
+        m_state->openSets.pause(set.id());
+    }
+    const QString output = unusedPath(QString::fromStdString(setNameFor(dataset)));
+    make(tr("Learning the classes"), output, [dataset, output](const Device& device, const Job& job) {
+        requireWritable(output);
+        const TrainingOptions options{.datasets = {dataset},
+                                      .name = QFileInfo(output).completeBaseName().toStdString(),
+                                      .device = device};
+        // Its first notice gives the counts, which the closing message has too.
+        const std::string counts = previewTraining(options, {.stop = job.stop}).text();
+        Job brief = job;
+        brief.onNotice = [&](const std::string& notice) { notice == counts ? void() : job.onNotice(notice); };
+        TrainingResult result = train(options, brief);
+        const QString news =
+            tr("Learned %1 classes from %2 images, and saved the model as %3. The browser shows the %4 "
+               "images that were kept for testing.")
+                .arg(QString::number(result.model.classes.names.size()),
+                     QString::number(result.trainingImages), output, QString::number(result.heldOut.size()));
+        // The rest says what the model lacks, if it lacks anything.
+        std::vector<std::string> summary = result.model.calibration && result.model.recalibration
+                                               ? std::vector{news.toStdString()}
+                                               : result.summary;
+        return ImportResult{.model = std::move(result.model),
+                            .summary = std::move(summary),
+                            .heldOut = std::move(result.heldOut)};
+    });
+}
+
+void ModelShelf::import(const ImportOptions& options, const QString& output)
+{
+    m_importedDataset = options.dataset;
+    make(tr("Importing"), output, [this, options, output](const Device& device, const Job& job) {
+        requireModelOutput(output, options.checkpoint, u"checkpoint"_s);
+        ImportOptions chosen = options;
+        chosen.device = device;
+        try {
+            return importModel(chosen, job);
+        } catch (const TrainingImagesUnknown&) {
+            postTo(&m_state->tasks, [this, options, output] { emit trainingImagesAsked(options, output); });
+            throw Cancelled();
+        }
+    });
+}
+
+QString ModelShelf::unusedPath(const QString& name) const
+{
+    QDir().mkpath(m_folder);
+    const auto pathOf = [this](const std::string& stem) {
+        return QDir(m_folder).filePath(QString::fromStdString(stem) + u".safetensors");
+    };
+    return pathOf(unusedName(name.toStdString(),
+                             [&](const std::string& stem) { return QFileInfo::exists(pathOf(stem)); }));
+}
+
+QString ModelShelf::pathForEdited() const
+{
+    static const QRegularExpression ending(uR"( edited( \d+)?$)"_s);
+    return unusedPath(QFileInfo(m_state->runner.modelPath()).completeBaseName().remove(ending) + u" edited");
+}
+
+QStringList ModelShelf::openDatasets() const
+{
+    QStringList datasets;
+    for (const OpenSet& set : m_state->openSets.sets()) {
+        if (!set.source.dataset.isEmpty()) {
+            datasets.append(set.source.dataset);
+        }
+    }
+    return datasets;
+}
+
+QStringList ModelShelf::imagesAtHand(qsizetype most) const
+{
+    QStringList all;
+    for (const OpenSet& set : m_state->openSets.sets()) {
+        const std::size_t step = (set.source.set.size() / most) + 1;
+        for (std::size_t place = 0; const ScoreChunk& chunk : set.source.set.chunks) {
+            for (const ScoredImage& image : *chunk) {
+                if (place++ % step == 0 && image.error.empty() && !image.name.empty()) {
+                    all.append(set.source.pathOf(image));
+                }
+            }
+        }
+    }
+    all = all.isEmpty() ? m_state->inspector.sequence().paths : all;
+    all.sort();
+    all.prepend(m_state->inspector.current().path);
+    all.removeAll(QString());
+    all.removeDuplicates();
+    return all.mid(0, most);
+}
+
+void ModelShelf::save(Model model, const QString& path, bool keepsTau)
 {
     requireModelOutput(path, m_state->runner.modelPath(), u"source"_s);
+    if (m_state->tasks.isRunning()) {
+        throw Error({}, "another task is running", "Wait for it to finish, and save again.");
+    }
     // Classes have no say in the confidence, so the user's τ holds for it too.
-    if (const std::optional<double> tau = m_state->threshold.modelTau(); tau && tau != model.tau()) {
+    if (const std::optional<double> tau = m_state->threshold.modelTau();
+        keepsTau && tau && tau != model.tau()) {
         ThresholdData calibration = model.calibration.value_or(ThresholdData());
         calibration.tau = *tau;
         calibration.origin = "chosen for the model that this one was made from";

@@ -1,13 +1,12 @@
 #pragma once
 
-#include "core/model/model.h"
+#include "core/importing/model_import.h"
 #include "ui/state/common/recent_files.h"
 
 #include <QObject>
 
 namespace apn {
 
-struct ImportOptions;
 struct AppState;
 
 /// The models that the user has, and the ways to a new one. Whatever makes a model ends by using it.
@@ -16,7 +15,8 @@ class ModelShelf : public QObject
     Q_OBJECT
 
 public:
-    explicit ModelShelf(AppState& state, QObject* parent = nullptr);
+    /// `folder` is for the models that the user has chosen no place for.
+    ModelShelf(AppState& state, QString folder, QObject* parent = nullptr);
 
     /// The built-in model, then those that were used, the latest first.
     QStringList paths() const;
@@ -30,16 +30,36 @@ public:
     /// left as it is.
     void openWithImages(const QString& path, const QString& table);
 
-    // Both run as tasks.
+    // These run as tasks.
+    void learn(const QString& dataset);
     void import(const ImportOptions& options, const QString& output);
-    /// Throws Error if the file cannot be written, or is that of the model in use.
-    void save(Model model, const QString& path);
+    /// With `keepsTau`, it gets the τ that the user has chosen. Throws Error if the file cannot be written,
+    /// or is that of the model in use, or another task is running.
+    void save(Model model, const QString& path, bool keepsTau = true);
+
+    /// That of the last import, so that a second try need not ask for it again.
+    const QString& importedDataset() const { return m_importedDataset; }
+    /// A file that does not exist yet, named after this one, in the folder for models.
+    QString unusedPath(const QString& name) const;
+    QString pathForEdited() const;
+    /// Where the open sets' images come from.
+    QStringList openDatasets() const;
+    /// The inspected photograph, and then those of the open sets or, without any, those beside it.
+    QStringList imagesAtHand(qsizetype most) const;
 
 signals:
     void importRequested(const QString& checkpoint);
+    /// The import has stopped, and can start again once the options say which images trained the classifier.
+    void trainingImagesAsked(const apn::ImportOptions& options, const QString& output);
 
 private:
+    /// Frees the cores for the task, which ends with the new model on its held-out images, if it gives any.
+    void make(const QString& title, const QString& output,
+              const std::function<ImportResult(const Device&, const Job&)>& work);
+
     AppState* m_state;
+    QString m_folder;
+    QString m_importedDataset;
     RecentFiles m_used;
     QString m_pendingTable;
 };

@@ -1,12 +1,10 @@
 #include "ui/state/wiring/training_session.h"
 
-#include "core/base/unused_name.h"
-#include "core/files/csv.h"
 #include "core/model_files/model_file.h"
 #include "core/model_files/model_output.h"
+#include "ui/state/wiring/held_out_table.h"
 
-#include <QDir>
-#include <QFile>
+#include <QFileInfo>
 
 namespace apn {
 namespace {
@@ -16,28 +14,6 @@ TrainingOptions forOutput(TrainingOptions options, const QString& output)
     options.name = QFileInfo(output).completeBaseName().toStdString();
     options.statePath = output.isEmpty() ? QString() : trainingStatePath(output);
     return options;
-}
-
-/// Returns its path. It replaces no file that has other content.
-QString writeHeldOut(const QString& model, const std::vector<HeldOutImage>& images)
-{
-    const QDir folder = QFileInfo(model).absoluteDir();
-    std::string text = "path,label\n";
-    for (const HeldOutImage& image : images) {
-        text += csvCell(folder.relativeFilePath(QFileInfo(image.path).absoluteFilePath()).toStdString()) +
-                ',' + csvCell(image.className) + '\n';
-    }
-    const auto pathOf = [&](const std::string& name) {
-        return folder.filePath(QString::fromStdString(name + ".csv"));
-    };
-    const QString path = pathOf(unusedName(
-        QFileInfo(model).completeBaseName().toStdString() + "-held-out", [&](const std::string& name) {
-            QFile file(pathOf(name));
-            return file.exists() &&
-                   !(file.open(QIODevice::ReadOnly) && file.read(std::ssize(text) + 1).toStdString() == text);
-        }));
-    writeFile(path, text);
-    return path;
 }
 
 } // namespace

@@ -152,8 +152,9 @@ void SetCard::refresh()
     m_role->setCurrentIndex(source.set.ood ? 1 : 0);
     QString details = QString::fromStdString(source.summary);
     if (m_openSets->isForeign() && set->hasLoaded()) {
-        details += u' ' + tr("These scores come from another classifier. The loaded model still explains the "
-                             "selected image.");
+        details +=
+            u' ' +
+            tr("These scores come from another classifier, so the loaded model does not explain its images.");
     }
     m_details->setText(failed ? u"⚠ " + set->problem : details);
     m_details->setVisible(failed || (m_expand->isChecked() && !details.isEmpty()));

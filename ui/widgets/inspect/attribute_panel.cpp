@@ -59,12 +59,16 @@ AttributePanel::AttributePanel(const Parts& parts, QWidget* parent)
             &AttributePanel::selectFromTable);
     connect(&m_parts.heatmaps, &HeatmapState::selectionChanged, this, &AttributePanel::followSelection);
     connect(&m_parts.runner, &ModelRunner::modelRead, this, [this] {
-        m_model->setAttributes(m_parts.runner.model()->attributeNames);
+        m_model->setAttributes(m_parts.runner.model()->attributeNames, m_parts.runner.model()->classes.muted);
         search(m_search->text());
     });
     connect(&m_parts.inspector, &Inspector::currentChanged, this, [this] {
         const QScopedValueRollback syncing(m_syncing, true);
         m_model->setExplanation(m_parts.inspector.current().explanation);
+        // The loaded model's attributes say nothing about another classifier's image.
+        for (QWidget* part : std::initializer_list<QWidget*>{m_search, m_count, m_table}) {
+            part->setHidden(m_parts.inspector.current().told.has_value());
+        }
     });
 }
 

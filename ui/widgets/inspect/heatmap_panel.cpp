@@ -3,15 +3,19 @@
 #include "ui/drawing/colours.h"
 #include "ui/drawing/heatmap_painting.h"
 #include "ui/drawing/number_text.h"
+#include "ui/drawing/patches.h"
 #include "ui/state/common/plain_text.h"
 
 #include <QMouseEvent>
 #include <QPainter>
 
+#include <ranges>
+
 namespace apn {
 namespace {
 
 constexpr int frame = 3;
+constexpr int patchesBeside = 3;
 
 } // namespace
 
@@ -47,7 +51,16 @@ void HeatmapPanel::refresh()
     const QString name = shown != nullptr ? m_parts.runner.attributeName(shown->attribute) : QString();
     setEnabled(shown != nullptr);
     setAccessibleName(tr("Heatmap %1: %2").arg(QString::number(m_rank + 1), name));
-    setToolTip(shown != nullptr ? plainToolTip(tr("%1\nClick to show it on the large image").arg(name))
+    m_patches.clear();
+    if (shown != nullptr && shown->attribute < m_parts.runner.model()->notes.size()) {
+        for (const std::string& patch :
+             m_parts.runner.model()->notes[shown->attribute].patches | std::views::take(patchesBeside)) {
+            m_patches.push_back(toQImage(patchPixels(patch)));
+        }
+    }
+    const QString about =
+        m_patches.empty() ? name : tr("%1\nBeside it are the training patches that it looks like").arg(name);
+    setToolTip(shown != nullptr ? plainToolTip(tr("%1\nClick to show it on the large image").arg(about))
                                 : QString());
     update();
 }
@@ -59,8 +72,11 @@ int HeatmapPanel::captionHeight() const
 
 QRectF HeatmapPanel::pictureRect() const
 {
-    const int side = std::max(1, std::min(width() - (2 * frame), height() - captionHeight()));
-    return QRect((width() - side) / 2, frame, side, side);
+    const int further = m_patches.empty() ? 0 : 1;
+    const int side =
+        std::max(1, std::min((width() - ((2 + further) * frame)) * patchesBeside / (patchesBeside + further),
+                             height() - captionHeight()));
+    return QRect((width() - side - (further * ((side / patchesBeside) + frame))) / 2, frame, side, side);
 }
 
 QString HeatmapPanel::valueText() const
@@ -93,6 +109,13 @@ void HeatmapPanel::paintEvent(QPaintEvent* /*event*/)
     painter.fillRect(picture.adjusted(-frame, -frame, frame, frame), rankStyle(m_rank).colour);
     m_parts.inspector.current().photo.drawPart(painter, scene->crop, picture);
     paintHeatmap(painter, picture, *shown, scene->style);
+    const double patchSide = picture.width() / patchesBeside;
+    QRectF place(picture.right() + frame + 1, picture.top(), patchSide - 1, patchSide - 1);
+    painter.setRenderHint(QPainter::SmoothPixmapTransform);
+    for (const QImage& patch : m_patches) {
+        painter.drawImage(place, patch);
+        place.translate(0, patchSide);
+    }
     const double inset = (badgeSize(font()) / 2) + frame;
     paintRankBadge(painter, picture.topLeft() + QPointF(inset, inset), m_rank);
     if (const std::optional<Point> pointer = heatmaps.pointer()) {

@@ -44,6 +44,7 @@ private:
 
     Parts m_parts;
     std::size_t m_rank;
+    std::vector<QImage> m_patches; ///< of training images, which stand beside the crop
 };
 
 } // namespace apn

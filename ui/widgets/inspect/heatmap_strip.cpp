@@ -26,6 +26,8 @@ HeatmapStrip::HeatmapStrip(const Parts& parts, QWidget* parent)
         layout->addWidget(m_lastPanel, 1);
     }
     connect(&m_parts.heatmaps, &HeatmapState::sceneChanged, this, qOverload<>(&QWidget::update));
+    connect(&m_parts.inspector, &Inspector::currentChanged, this,
+            [this] { setHidden(m_parts.inspector.current().told.has_value()); });
 }
 
 void HeatmapStrip::paintEvent(QPaintEvent* /*event*/)

@@ -128,9 +128,12 @@ void VerdictPanel::changeEvent(QEvent* event)
 void VerdictPanel::refresh()
 {
     const std::shared_ptr<const Model>& model = m_parts.runner.model();
-    m_chance->setVisible(model && model->recalibration);
+    const std::optional<ToldVerdict>& told = m_parts.inspector.current().told;
+    m_chance->setVisible(model && model->recalibration && !told);
     m_chance->clear();
-    if (const std::optional<Explanation>& explanation = m_parts.inspector.current().explanation) {
+    if (told) {
+        showTold(*told);
+    } else if (const std::optional<Explanation>& explanation = m_parts.inspector.current().explanation) {
         showVerdict(*explanation);
     } else {
         showWaiting();
@@ -146,6 +149,32 @@ void VerdictPanel::showWaiting()
     m_reason->setText(coming ? QString() : tr("The model could not be started: see the message above."));
     m_classes->clear();
     m_verdict->clear();
+}
+
+void VerdictPanel::showTold(const ToldVerdict& told)
+{
+    const auto readable = [](const std::string& name) { return QString::fromStdString(readableClass(name)); };
+    const std::string& truth = m_parts.inspector.current().trueClass;
+    m_headline->setSecondary(told.className.empty());
+    m_headline->setText(told.className.empty() ? tr("No class is given") : readable(told.className));
+    m_reason->setText(
+        told.image.error.empty()
+            ? tr("Confidence %1, as %2 has it.")
+                  .arg(confidenceText(told.image.confidence), QString::fromStdString(told.source))
+            : tr("%1 has no score for it.").arg(QString::fromStdString(told.source)));
+    const QString wrong = truth.empty() ? tr("✕ Wrong.") : tr("✕ Wrong: it is %1.").arg(readable(truth));
+    const QString outcome = told.image.correctness == Correctness::Right ? tr("✓ Right.") : wrong;
+    m_classes->setText(told.image.correctness == Correctness::Unknown ? QString() : outcome);
+    // Once its set is closed, τ is the loaded model's again.
+    const std::optional<double> tau = m_parts.threshold.foreignTau();
+    const std::optional<double> value = m_parts.threshold.unitScoreOf(told.image);
+    if (!tau || !value) {
+        setVerdict({}, secondaryText(palette()));
+    } else if (isOod(*value, *tau)) {
+        setVerdict(tr("✕ Below τ"), rejectedColour(palette()));
+    } else {
+        setVerdict(tr("✓ Reaches τ"), acceptedColour(palette()));
+    }
 }
 
 void VerdictPanel::showVerdict(const Explanation& explanation)

@@ -33,6 +33,7 @@ protected:
 private:
     void refresh();
     void showWaiting();
+    void showTold(const ToldVerdict& told);
     void showVerdict(const Explanation& explanation);
     void setVerdict(const QString& text, const QColor& colour);
 

@@ -41,6 +41,7 @@ WhyPanel::WhyPanel(const Parts& parts, QWidget* parent)
     , m_picture(new QLabel(this))
     , m_summary(wrappingLabel("whySummary", this))
     , m_table(new QTableView(this))
+    , m_aboutMap(wrappingLabel("aboutClassMap", this))
     , m_coverage(new QSpinBox(this))
     , m_classSet(wrappingLabel("classSet", this))
 {
@@ -71,6 +72,8 @@ WhyPanel::WhyPanel(const Parts& parts, QWidget* parent)
     m_table->horizontalHeader()->setDefaultSectionSize(fontMetrics().horizontalAdvance(u"+00.00"_s) + 12);
     m_table->horizontalHeader()->setSectionResizeMode(ContributionModel::NameColumn, QHeaderView::Stretch);
     column().addWidget(m_table, 1);
+    m_aboutMap->hide();
+    column().addWidget(m_aboutMap, 1);
 
     introduce(m_coverage, "coverage",
               tr("The class set is a short list of likely classes. This sets how often it should contain the "
@@ -109,7 +112,11 @@ void WhyPanel::redraw()
 {
     constexpr std::size_t mostRivals = 500;
     const Inspection& current = m_parts.inspector.current();
-    if (current.explanation && m_parts.runner.capabilities().classMaps) {
+    const Capabilities can = m_parts.runner.capabilities();
+    m_table->setHidden(can.activations);
+    m_aboutMap->setVisible(can.activations);
+    m_aboutMap->clear();
+    if (current.explanation && (can.classMaps || can.activations)) {
         const QSignalBlocker blocker(m_rival);
         const ClassTable& classes = m_parts.runner.model()->classes;
         const auto found = std::ranges::find(classes.names, current.trueClass);
@@ -145,7 +152,13 @@ void WhyPanel::showPicture()
     m_picture->setPixmap(QPixmap::fromImage(
         m_model->picture(selected.isValid() ? std::optional(selected.row()) : std::nullopt, pictureSide)));
     if (!explanation || !against) {
-        m_summary->setText(tr("Open an image to see why it has its class."));
+        m_summary->setText(m_parts.inspector.current().told
+                               ? tr("Only the classifier that made this prediction can say why.")
+                               : tr("Open an image to see why it has its class."));
+        return;
+    }
+    if (m_model->terms().empty()) {
+        showActivations(*explanation, *against);
         return;
     }
     std::array<double, 2> sums{};
@@ -163,6 +176,29 @@ void WhyPanel::showPicture()
                        (lead >= 0 ? tr("Its logit leads by %1.")
                                   : tr("Its logit trails by %1. It wins because γ favours unseen classes."))
                            .arg(confidenceText(std::abs(lead), 2)));
+}
+
+void WhyPanel::showActivations(const Explanation& explanation, std::size_t against)
+{
+    const ClassifierOutput& output = explanation.output;
+    const auto side = [&](bool positive, std::size_t index) {
+        return tr("<p><span style='color:%1'>■</span> for<br><b>%2</b></p>")
+            .arg(signColour(positive).name(),
+                 className(m_parts.runner.model()->classes, index).toHtmlEscaped());
+    };
+    const bool mapped = output.activations.rows > 0;
+    m_summary->setText(
+        (mapped ? side(true, explanation.predictedClass()) + side(false, against) : QString()) +
+        tr("Its logit leads by %1.")
+            .arg(confidenceText(output.logits[explanation.predictedClass()] - output.logits[against], 2)));
+    const QString about = output.activationsAreExact
+                              ? tr("This is the classifier's class activation map. It is exact: its mean is "
+                                   "the difference between the two logits.")
+                              : tr("This is the classifier's class activation map. It is approximate, "
+                                   "because the head is not a linear function of the cells.");
+    m_aboutMap->setText(mapped ? about
+                               : tr("This network's head cannot be run apart from the rest, so it has no "
+                                    "class activation map."));
 }
 
 void WhyPanel::showClassSet()

@@ -38,6 +38,7 @@ private:
     std::optional<std::size_t> rival() const;
     void showRival();
     void showPicture();
+    void showActivations(const Explanation& explanation, std::size_t against);
     void showClassSet();
 
     Parts m_parts;
@@ -46,6 +47,7 @@ private:
     QLabel* m_picture;
     QLabel* m_summary;
     QTableView* m_table;
+    QLabel* m_aboutMap;
     QSpinBox* m_coverage;
     QLabel* m_classSet;
 };

@@ -5,8 +5,13 @@
 namespace apn {
 
 class ModelShelf;
+struct ImportOptions;
 
-/// Asks for what a published checkpoint lacks, and starts its import. It deletes itself when it closes.
+/// Asks whether the dataset's images trained the classifier, and starts the import again with the answer.
+void askWhatTrained(ModelShelf& models, const ImportOptions& options, const QString& output, QWidget* parent);
+
+/// Asks for what a classifier's or a checkpoint's file lacks, and starts its import. It deletes itself when
+/// it closes.
 class ImportDialog : public QDialog
 {
     Q_OBJECT

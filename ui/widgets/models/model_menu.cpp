@@ -40,17 +40,20 @@ ModelMenu::ModelMenu(Parts parts, QWidget* parent)
     compare->setObjectName("compareModel");
     compare->menuAction()->setToolTip(tr("Score the open datasets with another model too"));
     addSeparator();
-    addAction(tr("&Train on Your Data…"), this, [this, parent] {
-        (new TrainingWizard({.runner = m_parts.runner, .tasks = m_parts.tasks, .models = m_parts.models},
-                            parent))
-            ->show();
-    })->setToolTip(tr("Train from class folders and an attribute table, or from CUB, AWA2 or SUN"));
+    addAction(tr("&Train on Your Data…"), this,
+              [this, parent] {
+                  (new TrainingWizard(
+                       {.runner = m_parts.runner, .tasks = m_parts.tasks, .models = m_parts.models}, parent))
+                      ->show();
+              })
+        ->setToolTip(
+            tr("Train from class folders, with or without an attribute table, or from CUB, AWA2 or SUN"));
     const auto import = [this, parent](const QString& checkpoint) {
         (new ImportDialog(m_parts.models, checkpoint, parent))->open();
     };
-    addAction(tr("&Import a Checkpoint…"), this, [import] {
-        import({});
-    })->setToolTip(tr("A .pth file of the published code. You can also drop it on the window"));
+    addAction(tr("&Import a Classifier…"), this, [import] { import({}); })
+        ->setToolTip(tr("Your own PyTorch, safetensors or ONNX file, or a checkpoint of the published code. "
+                        "You can also drop it on the window"));
     QAction* newClass = addAction(tr("Describe a &New Class…"), this, [this, parent] {
         (new ClassDialog({.runner = m_parts.runner,
                           .inspector = m_parts.inspector,
@@ -62,6 +65,10 @@ ModelMenu::ModelMenu(Parts parts, QWidget* parent)
     newClass->setToolTip(tr("Add a class by its attributes, with no training"));
 
     connect(&m_parts.models, &ModelShelf::importRequested, this, import, Qt::QueuedConnection);
+    connect(&m_parts.models, &ModelShelf::trainingImagesAsked, this,
+            [this, parent](const ImportOptions& options, const QString& output) {
+                askWhatTrained(m_parts.models, options, output, parent);
+            });
     const auto refresh = [this, newClass] { newClass->setEnabled(m_parts.runner.capabilities().attributes); };
     connect(&m_parts.runner, &ModelRunner::statusChanged, this, refresh);
     refresh();

@@ -1,8 +1,8 @@
 #include "ui/widgets/models/training_wizard.h"
 
 #include "ui/widgets/common/controls.h"
+#include "ui/widgets/common/path_field.h"
 #include "ui/widgets/models/model_fields.h"
-#include "ui/widgets/models/path_field.h"
 #include "ui/widgets/models/training_page.h"
 
 #include <QCheckBox>
@@ -151,16 +151,18 @@ QWizardPage* TrainingWizard::makeDataPage()
     };
     auto* page = new CheckedPage(m_session, m_checkSoon, findings, [] { return true; });
     page->setTitle(tr("Your data"));
-    page->setHint(tr("Choose a folder with a subfolder of images for each class, and a table with a row for "
-                     "each class and a column for each attribute "
-                     "(0/1, 0 to 1, or 0 to 100). A class with a row and no images is recognised by its "
-                     "attributes alone.\n\nCUB, AWA2 and SUN need no table."));
+    page->setHint(
+        tr("Choose a folder with a subfolder of images for each class. That is enough: the prototypes are "
+           "then discovered in the images.\n\nFor prototypes with your own names, add a table with a row for "
+           "each class and a column for each attribute "
+           "(0/1, 0 to 1, or 0 to 100). A class with a row and no images is recognised by its "
+           "attributes alone.\n\nCUB, AWA2 and SUN need no table."));
     m_dataset = new PathField(PathField::Kind::Folder, "trainDataset", tr("Dataset"),
                               tr("Class folders, or CUB, AWA2 or SUN"), page);
     m_table = new PathField(PathField::Kind::File, "trainTable", tr("Attribute table"),
                             tr("A CSV or TSV file with a row for each class and a column for each attribute"),
                             page);
-    m_table->edit().setPlaceholderText(tr("the one in the dataset's folder"));
+    m_table->edit().setPlaceholderText(tr("optional: the one in the dataset's folder, if it has one"));
     m_ood = new PathField(PathField::Kind::Folder, "trainOod", tr("OOD images"),
                           tr("Their scores are stored for the plots. They are not trained on"), page);
     m_ood->edit().setPlaceholderText(tr("optional"));

@@ -12,6 +12,7 @@
 #include "ui/widgets/browse/browse_menu.h"
 #include "ui/widgets/browse/browser_panel.h"
 #include "ui/widgets/common/file_dialogs.h"
+#include "ui/widgets/editing/prototype_dialog.h"
 #include "ui/widgets/export/export_menu.h"
 #include "ui/widgets/inspect/attribute_panel.h"
 #include "ui/widgets/inspect/heatmap_strip.h"
@@ -25,6 +26,7 @@
 #include "ui/widgets/window/dock_layout.h"
 #include "ui/widgets/window/help_menu.h"
 #include "ui/widgets/window/navigation_toolbar.h"
+#include "ui/widgets/window/offer_banner.h"
 #include "ui/widgets/window/open_menu.h"
 #include "ui/widgets/window/panel_menu.h"
 #include "ui/widgets/window/runner_banner.h"
@@ -57,6 +59,31 @@ Banner* makeProblemBanner(Inspector& inspector)
     QObject::connect(&inspector, &Inspector::problemChanged, banner,
                      [&inspector, banner] { banner->setMessage(inspector.problem()); });
     return banner;
+}
+
+void addEditing(QMenu& menu, AppState& state, QWidget* window)
+{
+    const auto openEditor = [&state, window] {
+        auto* dialog = new PrototypeDialog(
+            {.runner = state.runner, .thumbnails = state.thumbnails, .models = state.models}, window);
+        dialog->open();
+        const std::optional<Explanation>& explanation = state.inspector.current().explanation;
+        dialog->select(state.heatmaps.selectedAttribute().value_or(
+            explanation ? explanation->attributeRanking.front() : 0));
+        return dialog;
+    };
+    menu.addSeparator();
+    QAction* edit = menu.addAction(MainWindow::tr("&Edit Prototypes…"), window, openEditor);
+    QAction* teach = menu.addAction(MainWindow::tr("Teach an &Attribute…"), window,
+                                    [openEditor] { openEditor()->teach(); });
+    edit->setToolTip(MainWindow::tr("Rename, mute, merge and delete prototypes"));
+    teach->setToolTip(MainWindow::tr("Add a prototype by pointing at it in a few photographs"));
+    const auto refresh = [&state, edit, teach] {
+        edit->setEnabled(state.runner.status() == ModelRunner::Status::Ready);
+        teach->setEnabled(edit->isEnabled());
+    };
+    QObject::connect(&state.runner, &ModelRunner::statusChanged, &menu, refresh);
+    refresh();
 }
 
 } // namespace
@@ -169,15 +196,17 @@ MainWindow::MainWindow(AppState& state, QWidget* parent)
     browseMenu->addActions(browser->actions());
     menuBar()->addMenu(browseMenu);
     menuBar()->addMenu(tauMenu);
-    menuBar()->addMenu(new ModelMenu({.runner = state.runner,
-                                      .inspector = state.inspector,
-                                      .threshold = state.threshold,
-                                      .thumbnails = state.thumbnails,
-                                      .tasks = state.tasks,
-                                      .exports = state.exports,
-                                      .models = state.models,
-                                      .open = [&state](const QStringList& paths) { state.open(paths); }},
-                                     this));
+    auto* modelMenu = new ModelMenu({.runner = state.runner,
+                                     .inspector = state.inspector,
+                                     .threshold = state.threshold,
+                                     .thumbnails = state.thumbnails,
+                                     .tasks = state.tasks,
+                                     .exports = state.exports,
+                                     .models = state.models,
+                                     .open = [&state](const QStringList& paths) { state.open(paths); }},
+                                    this);
+    addEditing(*modelMenu, state, this);
+    menuBar()->addMenu(modelMenu);
     menuBar()->addMenu(exportMenu);
     menuBar()->addMenu(new PanelMenu(*this));
     menuBar()->addMenu(new HelpMenu(*this));
@@ -206,6 +235,7 @@ QWidget* MainWindow::makeCentre(QWidget* photo)
     layout->addWidget(new RunnerBanner(m_state->runner));
     layout->addWidget(makeProblemBanner(m_state->inspector));
     layout->addWidget(new TaskBanner(m_state->tasks));
+    layout->addWidget(new OfferBanner(*m_state));
     layout->addWidget(new VerdictPanel(
         {.runner = m_state->runner, .inspector = m_state->inspector, .threshold = m_state->threshold}));
     layout->addWidget(splitter, 1);

@@ -1,4 +1,4 @@
-#include "core/training/published_weights.h"
+#include "core/importing/published_weights.h"
 
 #include "core/base/error.h"
 #include "core/network/graph/resnet_layout.h"
@@ -51,10 +51,7 @@ ResNetLayout checkedLayout(const Weights& backbone)
 Array takeHead(Weights& tensors, const std::string& name)
 {
     if (!tensors.contains(name)) {
-        throw Error({}, "the tensor " + name + " is missing",
-                    tensors.contains("conv1.weight")
-                        ? "This is a plain ResNet: give it to apnscope train as the --backbone."
-                        : "");
+        throw Error({}, "the tensor " + name + " is missing");
     }
     return std::move(tensors.extract(name).mapped());
 }
@@ -73,6 +70,11 @@ Matrix toHead(Array array, const std::string& name, std::int64_t width)
 }
 
 } // namespace
+
+bool hasPublishedNames(const Weights& tensors)
+{
+    return tensors.contains(prototypesName) || tensors.contains(classWeightsName);
+}
 
 PublishedWeights fromPublishedNames(Weights tensors)
 {

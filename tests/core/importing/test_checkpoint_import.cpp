@@ -1,6 +1,6 @@
 #include "core/datasets/mat_file.h"
+#include "core/importing/model_import.h"
 #include "core/layouts/described_dataset.h"
-#include "core/training/checkpoint_import.h"
 #include "core/weights/safetensors.h"
 #include "tests/support/test_main.h"
 #include "tests/support/toy_dataset.h"
@@ -63,7 +63,7 @@ private slots:
             scratch.write(u"own/%1/0.png"_s.arg(name), photo);
         }
         scratch.write(u"own/attributes.csv"_s, "class,r,g,b\nred,1,0,0\ngreen,0,1,0\n");
-        QCOMPARE(importCheckpoint(importOptions(scratch, scratch.path(u"own"_s)), {}).model.heads.pooling,
+        QCOMPARE(importModel(importOptions(scratch, scratch.path(u"own"_s)), {}).model.heads.pooling,
                  Pooling::Average);
     }
 
@@ -72,7 +72,7 @@ private slots:
         const Scratch scratch;
         ImportOptions options = importOptions(scratch, writeToyDataset(scratch));
 
-        const ImportResult result = importCheckpoint(options, {});
+        const ImportResult result = importModel(options, {});
         QCOMPARE(result.refusedImages, 0U);
         QCOMPARE(result.model.embeddedBackbone, colourBackbone());
         QCOMPARE(result.model.classes.seen, (std::vector{true, true, true, true, true, false}));
@@ -84,7 +84,7 @@ private slots:
         options.calibrate = false;
         options.pooling = Pooling::Average;
         options.gamma = 0.25;
-        const Model model = importCheckpoint(options, {}).model;
+        const Model model = importModel(options, {}).model;
         QVERIFY(!model.calibration);
         QCOMPARE(model.heads.pooling, Pooling::Average);
         QCOMPARE(model.classes.gamma, 0.25);
@@ -98,7 +98,7 @@ private slots:
         scratch.write(u"data/test/red/1.png"_s, "spoilt");
         ImportOptions options = importOptions(scratch, folder);
         options.attributeTable = folder + u"/train/attributes.csv";
-        const ImportResult result = importCheckpoint(options, {});
+        const ImportResult result = importModel(options, {});
         QVERIFY(!result.model.calibration);
         VERIFY_CONTAINS(
             summaryOf(result),
@@ -110,7 +110,7 @@ private slots:
         const Scratch scratch;
         const QString dataset = writeOwnDataset(scratch);
         const auto errorFor = [&](const Weights& tensors) {
-            return errorOf([&] { importCheckpoint(importOptions(scratch, dataset, tensors), {}); });
+            return errorOf([&] { importModel(importOptions(scratch, dataset, tensors), {}); });
         };
         VERIFY_CONTAINS(errorFor(checkpointWith(7)),
                         u"the dataset has 3 attributes, but the checkpoint has 7");
@@ -130,7 +130,7 @@ private slots:
 
         ImportOptions options = importOptions(scratch, dataset);
         options.preset = "sun";
-        VERIFY_CONTAINS(errorOf([&] { importCheckpoint(options, {}); }),
+        VERIFY_CONTAINS(errorOf([&] { importModel(options, {}); }),
                         u"has 3 attributes, but the preset sun has 102");
     }
 
@@ -154,7 +154,7 @@ private slots:
         const Scratch scratch;
         ImportOptions options = importOptions(scratch, folder, checkpointWith(attributes));
         options.calibrate = false;
-        const ImportResult result = importCheckpoint(options, {});
+        const ImportResult result = importModel(options, {});
         VERIFY_CONTAINS(summaryOf(result), classes);
         VERIFY_CONTAINS(summaryOf(result), settings);
         QCOMPARE(result.summary.size(), 3U);

@@ -1,26 +1,16 @@
-#include "core/training/checkpoint_import.h"
+#include "core/importing/checkpoint_import.h"
 
 #include "core/base/error.h"
+#include "core/importing/import_calibration.h"
+#include "core/importing/published_weights.h"
 #include "core/layouts/described_dataset.h"
 #include "core/model_files/presets.h"
-#include "core/training/import_calibration.h"
-#include "core/training/published_weights.h"
-#include "core/weights/weights_file.h"
 
 #include <algorithm>
 #include <format>
 
 namespace apn {
 namespace {
-
-PublishedWeights readCheckpoint(const QString& path, const Job& job)
-{
-    try {
-        return fromPublishedNames(readWeights(path, job));
-    } catch (const Error& error) {
-        throw error.inFile(path.toStdString());
-    }
-}
 
 void applySettings(const ImportOptions& options, const Preset* preset, ImportResult& result)
 {
@@ -58,12 +48,11 @@ void compareWithPreset(const DescribedDataset& described, const Preset* preset, 
 
 } // namespace
 
-ImportResult importCheckpoint(const ImportOptions& options, const Job& job)
+ImportResult importCheckpoint(PublishedWeights weights, const ImportOptions& options, const Job& job)
 {
     if (const double gamma = options.gamma.value_or(0); !(gamma >= 0) || gamma > 1) {
         throw Error({}, "γ is not between 0 and 1");
     }
-    PublishedWeights weights = readCheckpoint(options.checkpoint, job);
     job.throwIfStopped();
     const std::size_t attributes = weights.heads.prototypes.rows;
     const Preset* preset = findPreset(options.preset, attributes);
@@ -111,7 +100,7 @@ ImportResult importCheckpoint(const ImportOptions& options, const Job& job)
     // A published checkpoint was trained on xlsa17's split, which has a part of any other split's test
     // images.
     if (preset == nullptr || !dataset.published || dataset.hasXlsaSplit) {
-        result.model.record = recordOfTraining(described, job);
+        result.model.record = recordOfTraining(dataset, job);
     } else {
         result.summary.emplace_back(
             "Without xlsa17's att_splits.mat, the model cannot tell which images trained it.");

@@ -1,11 +1,12 @@
-// A DINOv2 vision transformer under the names of Hugging Face, without registers and SwiGLU. Its features are
-// the patch tokens after the final layer norm.
+// A vision transformer under the names that Hugging Face gives DINOv2, without registers and SwiGLU. Its
+// features are the patch tokens after the final layer norm.
 
 #include "core/network/graph/backbone_graph.h"
 #include "core/network/graph/tensor_survey.h"
 #include "core/network/graph/tensors.h"
 
 #include <ATen/ops/cat.h>
+#include <ATen/ops/constant_pad_nd.h>
 #include <ATen/ops/upsample_bicubic2d.h>
 
 #include <cmath>
@@ -58,12 +59,12 @@ std::int64_t gridSideOf(int cropSide, std::int64_t patchSide)
     return cropSide / patchSide;
 }
 
-std::string dinov2Name(std::int64_t width, std::size_t depth, std::int64_t patchSide)
+std::string sizeName(std::int64_t width, std::size_t depth, std::int64_t patchSide)
 {
     const std::map<std::pair<std::int64_t, std::size_t>, std::string> published{
-        {{384, 12}, "-S"}, {{768, 12}, "-B"}, {{1024, 24}, "-L"}};
+        {{192, 12}, "-Ti"}, {{384, 12}, "-S"}, {{768, 12}, "-B"}, {{1024, 24}, "-L"}};
     const auto size = published.find({width, depth});
-    return "DINOv2 ViT" + (size != published.end() ? size->second : "") + "/" + std::to_string(patchSide);
+    return "ViT" + (size != published.end() ? size->second : "") + "/" + std::to_string(patchSide);
 }
 
 /// With each output multiplied by the tensor `scale`, if one is named.
@@ -80,13 +81,21 @@ std::function<Affine()> affineOf(const Weights& weights, const std::string& name
     };
 }
 
-Affine queryKeyValue(const Weights& weights, const std::string& prefix)
+/// Widens each attention head along this axis to what the executors take. The zeros change no product.
+at::Tensor widened(const at::Tensor& values, std::int64_t axis, std::int64_t headWidth)
+{
+    const at::Tensor heads = values.movedim(axis, -1).unflatten(-1, {-1, headWidth});
+    return at::constant_pad_nd(heads, {0, Layer::headWidth - headWidth}).flatten(-2).movedim(-1, axis);
+}
+
+Affine queryKeyValue(const Weights& weights, const std::string& prefix, std::int64_t headWidth)
 {
     const auto joined = [&](const char* part) {
         const auto of = [&](const char* role) {
             return borrow(weights.at(prefix + "attention.attention." + role + part));
         };
-        return toArray(at::cat({of("query").div(std::sqrt(Layer::headWidth)), of("key"), of("value")}));
+        return toArray(
+            widened(at::cat({of("query").div(std::sqrt(headWidth)), of("key"), of("value")}), 0, headWidth));
     };
     return {.weight = joined(".weight"), .bias = joined(".bias")};
 }
@@ -105,7 +114,7 @@ Affine embeddings(const Weights& weights, std::int64_t storedSide, std::int64_t 
     return layer;
 }
 
-std::vector<Layer> encoderLayer(const Weights& weights, const std::string& prefix)
+std::vector<Layer> encoderLayer(const Weights& weights, const std::string& prefix, std::int64_t headWidth)
 {
     using enum Layer::Kind;
     constexpr Slot tokens = Slot::Trunk;
@@ -115,12 +124,18 @@ std::vector<Layer> encoderLayer(const Weights& weights, const std::string& prefi
             {.kind = Linear,
              .input = narrow,
              .output = wide,
-             .weights = [&weights, prefix] { return queryKeyValue(weights, prefix); }},
+             .weights = [&weights, prefix, headWidth] { return queryKeyValue(weights, prefix, headWidth); }},
             {.kind = Attention, .input = wide, .output = narrow},
             {.kind = Linear,
              .input = narrow,
              .output = tokens,
-             .weights = affineOf(weights, prefix + "attention.output.dense", prefix + "layer_scale1.lambda1"),
+             .weights =
+                 [headWidth, narrowHeads = affineOf(weights, prefix + "attention.output.dense",
+                                                    prefix + "layer_scale1.lambda1")] {
+                     Affine layer = narrowHeads();
+                     layer.weight = toArray(widened(borrow(layer.weight), 1, headWidth));
+                     return layer;
+                 },
              .addToOutput = true},
             {.kind = Norm, .input = tokens, .output = narrow, .weights = affineOf(weights, prefix + "norm2")},
             {.kind = Linear,
@@ -135,11 +150,36 @@ std::vector<Layer> encoderLayer(const Weights& weights, const std::string& prefi
              .addToOutput = true}};
 }
 
+/// The width of an attention head, and the layer norms' epsilon.
+std::pair<std::int64_t, float> settingsOf(const Weights& weights, TensorSurvey& survey,
+                                          const std::string& kernel)
+{
+    std::vector<float> settings{Layer::headWidth, Layer().normEpsilon};
+    if (weights.contains(vitSettings)) {
+        survey.take(vitSettings, {2});
+        settings = weights.at(vitSettings).values;
+    }
+    const std::int64_t width = survey.lengthOf(kernel);
+    constexpr std::int64_t vector = 16; // of the kernels
+    if (!(settings[0] >= 1 && settings[0] <= Layer::headWidth) ||
+        (weights.contains(vitSettings) && width % vector != 0)) {
+        throw Error({}, "the attention heads are wider than 64, or the features are not a multiple of 16");
+    }
+    const auto headWidth = static_cast<std::int64_t>(settings[0]);
+    if (width % headWidth != 0) {
+        throw tensorError(kernel, "gives " + std::to_string(width) +
+                                      " features, which do not divide into heads of " +
+                                      std::to_string(headWidth));
+    }
+    return {headWidth, settings[1]};
+}
+
 } // namespace
 
-std::optional<BackboneGraph> dinov2Graph(const Weights& weights, int cropSide)
+std::optional<BackboneGraph> vitGraph(const Weights& weights, int cropSide)
 {
-    TensorSurvey survey(weights, "DINOv2");
+    const bool isDinov2 = !weights.contains(vitSettings);
+    TensorSurvey survey(weights, isDinov2 ? "DINOv2" : "vision transformer");
     if (!survey.hasAny("embeddings.") && !survey.hasAny("encoder.layer.")) {
         return std::nullopt;
     }
@@ -152,11 +192,7 @@ std::optional<BackboneGraph> dinov2Graph(const Weights& weights, int cropSide)
     const std::int64_t width = survey.agreedLength(kernel, "layernorm.weight", "layernorm.bias");
     const std::int64_t patchSide = survey.lengthOf(kernel, 2);
     takeWithBias(survey, projection, {width, 3, patchSide, patchSide});
-    if (width % Layer::headWidth != 0) {
-        throw tensorError(kernel, "gives " + std::to_string(width) +
-                                      " features, which do not divide into heads of " +
-                                      std::to_string(Layer::headWidth));
-    }
+    const auto [headWidth, epsilon] = settingsOf(weights, survey, kernel);
     survey.take("embeddings.cls_token", {1, 1, width});
     const std::int64_t tokens = survey.lengthOf(positions, 1);
     survey.take(positions, {1, tokens, width});
@@ -170,18 +206,22 @@ std::optional<BackboneGraph> dinov2Graph(const Weights& weights, int cropSide)
     std::vector<Layer> layers{{.kind = Layer::Kind::Tokens, .stride = patchSide}};
     for (const std::string& prefix : prefixes) {
         takeLayer(survey, prefix, width);
-        std::ranges::move(encoderLayer(weights, prefix), std::back_inserter(layers));
+        std::ranges::move(encoderLayer(weights, prefix, headWidth), std::back_inserter(layers));
     }
     takeWithBias(survey, "layernorm", {width});
     layers.push_back({.kind = Layer::Kind::Norm,
                       .input = Slot::Trunk,
                       .output = Slot::Branch,
                       .weights = affineOf(weights, "layernorm")});
+    for (Layer& layer : layers) {
+        layer.normEpsilon = epsilon;
+    }
     // Only pretraining uses the mask token.
     survey.refuseLeftovers([](const std::string& name) { return name == "embeddings.mask_token"; });
     layers.front().weights =
         std::bind_front(embeddings, std::cref(weights), storedSide, gridSideOf(cropSide, patchSide));
-    return BackboneGraph{.architecture = dinov2Name(width, prefixes.size(), patchSide),
+    return BackboneGraph{.architecture =
+                             (isDinov2 ? "DINOv2 " : "") + sizeName(width, prefixes.size(), patchSide),
                          .featureWidth = width,
                          .layers = std::move(layers)};
 }

@@ -1,4 +1,4 @@
-#include "core/training/import_calibration.h"
+#include "core/importing/import_calibration.h"
 
 #include "core/files/fingerprints.h"
 #include "core/training/calibrating.h"
@@ -59,9 +59,8 @@ std::vector<Example> heldOutImages(const Dataset& dataset, Split split, const Im
 
 } // namespace
 
-ImageRecord recordOfTraining(const DescribedDataset& described, const Job& job)
+ImageRecord recordOfTraining(const Dataset& dataset, const Job& job)
 {
-    const Dataset& dataset = described.dataset;
     std::vector<ImagePrint> prints;
     Progress progress{.stage = "Noting the training images", .total = std::ssize(dataset.images)};
     for (const std::vector<DatasetImage>* images : {&dataset.absent, &dataset.images}) {

@@ -1,4 +1,4 @@
-#include "ui/widgets/models/path_field.h"
+#include "ui/widgets/common/path_field.h"
 
 #include "ui/widgets/common/file_dialogs.h"
 

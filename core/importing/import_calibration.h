@@ -1,14 +1,14 @@
 #pragma once
 
+#include "core/importing/checkpoint_import.h"
 #include "core/layouts/described_dataset.h"
-#include "core/training/checkpoint_import.h"
 
 namespace apn {
 
 // What an imported model learns from its dataset's images. They throw Error or Cancelled.
 
 /// Of a checkpoint that was trained on the dataset's training split, absent images included.
-ImageRecord recordOfTraining(const DescribedDataset& described, const Job& job);
+ImageRecord recordOfTraining(const Dataset& dataset, const Job& job);
 
 /// The one of the published code's two with which more of its training images get their own class. Nothing if
 /// they are level.

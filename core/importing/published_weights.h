@@ -12,6 +12,9 @@ struct PublishedWeights
     std::size_t depth = 0;
 };
 
+/// Whether it has either of the published code's heads.
+bool hasPublishedNames(const Weights& tensors);
+
 /// From the names of the published code: resnet.0 to resnet.7, prototype_vectors.layer4 and ALE_vector.
 /// Throws Error, without a file name, that names a missing, misshapen or foreign tensor as the file does.
 PublishedWeights fromPublishedNames(Weights tensors);

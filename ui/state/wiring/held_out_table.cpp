@@ -1,0 +1,32 @@
+#include "ui/state/wiring/held_out_table.h"
+
+#include "core/base/unused_name.h"
+#include "core/files/csv.h"
+#include "core/files/file_io.h"
+
+#include <QDir>
+
+namespace apn {
+
+QString writeHeldOut(const QString& model, const std::vector<HeldOutImage>& images)
+{
+    const QDir folder = QFileInfo(model).absoluteDir();
+    std::string text = "path,label\n";
+    for (const HeldOutImage& image : images) {
+        text += csvCell(folder.relativeFilePath(QFileInfo(image.path).absoluteFilePath()).toStdString()) +
+                ',' + csvCell(image.className) + '\n';
+    }
+    const auto pathOf = [&](const std::string& name) {
+        return folder.filePath(QString::fromStdString(name + ".csv"));
+    };
+    const QString path = pathOf(unusedName(
+        QFileInfo(model).completeBaseName().toStdString() + "-held-out", [&](const std::string& name) {
+            QFile file(pathOf(name));
+            return file.exists() &&
+                   !(file.open(QIODevice::ReadOnly) && file.read(std::ssize(text) + 1).toStdString() == text);
+        }));
+    writeFile(path, text);
+    return path;
+}
+
+} // namespace apn
