@@ -60,6 +60,7 @@ apn_tests(core/weights apn_test_files apn_model_files)
 foreach(folder IN ITEMS model_files layouts runs training importing reporting)
     apn_tests(core/${folder} apn_test_files apn_${folder})
 endforeach()
+apn_tests(core/editing apn_test_files apn_editing)
 apn_tests(core/datasets apn_test_files apn_training)
 
 # What follows is built by ./dev build, and not needed for the tests.

@@ -111,8 +111,10 @@ std::string chanceAsText(const Explanation& explanation, const Model& model, dou
     if (!names) {
         return {};
     }
-    std::string text = std::format("\n  Chance that this class is right: {:.2f}\n  {:g}% class set:",
-                                   explanation.scores[Score::Chance].value_or(0), 100 * coverage);
+    const double chance = explanation.scores[Score::Chance].value_or(0);
+    std::string text =
+        std::format("\n  Chance that this class is right: {}\n  {:g}% class set:",
+                    chance > 0.99 ? "over 0.99" : std::format("{:.2f}", chance), 100 * coverage);
     for (const char* separator = " "; const std::string& name : *names | std::views::take(mostShown)) {
         text += std::exchange(separator, ", ") + printable(readableClass(name));
     }

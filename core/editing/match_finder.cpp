@@ -42,8 +42,7 @@ FoundMatches chosenAmong(std::vector<Candidate> candidates, const Study& study)
 
 MatchFinder::MatchFinder(const Model& model, const QStringList& paths, BatchRunner network,
                          const Device& device)
-    : m_centre(model.heads.centre)
-    , m_study(model, std::move(network), device, paths.size())
+    : m_study(model, std::move(network), device, paths.size())
 {
     for (const QString& path : paths) {
         m_unread.push_back({.path = path});
@@ -59,8 +58,7 @@ void MatchFinder::search(const std::vector<float>& direction, const QStringList&
     constexpr std::size_t betweenResults = 64;
     const OutputSource outputs =
         m_study.outputs({.prototypes = {.rows = 1, .columns = direction.size(), .values = direction},
-                         .pooling = Pooling::Peak,
-                         .centre = m_centre},
+                         .pooling = Pooling::Peak},
                         job);
     std::vector<Candidate> candidates;
     for (std::size_t searched = 0;;) {

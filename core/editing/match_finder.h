@@ -36,7 +36,6 @@ public:
                 const std::function<void(FoundMatches)>& onFound, const Job& job);
 
 private:
-    std::vector<float> m_centre;
     std::vector<PlannedImage> m_unread;
     Study m_study;
 };

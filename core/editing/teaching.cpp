@@ -43,15 +43,13 @@ void addScaled(std::vector<float>& sum, std::span<const float> vector, double we
     });
 }
 
-Matrix unitCells(const Array& features, const std::vector<float>& centre)
+Matrix unitCellsOf(const Array& features)
 {
     const auto width = static_cast<std::size_t>(features.shape.back());
     Matrix cells{.rows = features.values.size() / width, .columns = width};
     for (std::size_t cell = 0; cell < cells.rows; ++cell) {
-        std::vector<float> vector;
-        addScaled(vector, centre, -1);
-        addScaled(vector, std::span(features.values).subspan(cell * width, width), 1);
-        std::ranges::copy(withUnitLength(std::move(vector)), std::back_inserter(cells.values));
+        const std::span<const float> vector = std::span(features.values).subspan(cell * width, width);
+        std::ranges::copy(withUnitLength({vector.begin(), vector.end()}), std::back_inserter(cells.values));
     }
     return cells;
 }
@@ -128,7 +126,7 @@ Sighting sightingOf(const Pointing& pointing, RgbImage photo, const Model& model
     }
     const RgbImage pixels = cropImage(photo, input);
     const ClassifierOutput output = network({&pixels, 1}, Detail::Features).front();
-    Sighting sighting{.cells = unitCells(output.features, model.heads.centre),
+    Sighting sighting{.cells = unitCellsOf(output.features),
                       .lacks = !pointing.at,
                       .patch = pointing.at ? patchOf(pixels, inCrop) : jpegOf(pixels),
                       .content = contentPrint(contentHash(pointing.path))};

@@ -28,8 +28,7 @@ std::vector<Lesson> readLessons(const QString& path);
 /// What the network saw of a pointing.
 struct Sighting
 {
-    Matrix
-        cells; ///< as the prototypes see them, each of unit length: the one that was pointed at, or else all
+    Matrix cells; ///< each of unit length: the one that was pointed at, or else all
     bool lacks = false;
     std::string patch; ///< a JPEG file of what was pointed at, or else of the whole crop
     Fingerprint content = 0;

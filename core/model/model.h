@@ -49,7 +49,6 @@ struct Heads
     Matrix prototypes;   ///< P, attributes x feature width
     Matrix classWeights; ///< W, of the same shape; empty with Pooling::Peak
     Pooling pooling = Pooling::Average;
-    std::vector<float> centre; ///< with Pooling::Peak, it is taken off each cell before the cosines
     LinearHead own;
 
     bool operator==(const Heads&) const = default;

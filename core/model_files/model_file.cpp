@@ -136,7 +136,6 @@ Heads readHeads(const Json& json, Weights& tensors, std::size_t attributeCount)
         return heads;
     }
     const std::size_t classCount = json.at("classes").size();
-    heads.centre = takeShaped(tensors, "centre", 1, width).values;
     heads.own = {.ofCells = takeShaped(tensors, "head.of_cells", classCount, width),
                  .ofClassToken = takeShaped(tensors, "head.of_class_token", classCount, width),
                  .bias = takeShaped(tensors, "head.bias", 1, classCount).values};
@@ -292,17 +291,13 @@ void writeModel(const QString& path, const Model& model)
                         .files = {{"onnx", model.onnx}, {"patches", joinedPatches(model.notes)}}};
     std::erase_if(content.files, [](const auto& file) { return file.second.empty(); });
     const Heads& heads = model.heads;
-    const auto row = [](const std::vector<float>& values) {
-        return Matrix{.rows = 1, .columns = values.size(), .values = values};
-    };
     for (const auto& [name, matrix] : std::initializer_list<std::pair<const char*, Matrix>>{
              {"prototypes", heads.prototypes},
              {"class_weights", heads.classWeights},
              {"class_attributes", model.classes.attributes},
-             {"centre", row(heads.centre)},
              {"head.of_cells", heads.own.ofCells},
              {"head.of_class_token", heads.own.ofClassToken},
-             {"head.bias", row(heads.own.bias)}}) {
+             {"head.bias", {.rows = 1, .columns = heads.own.bias.size(), .values = heads.own.bias}}}) {
         if (!matrix.values.empty()) {
             content.tensors.emplace(name, toArray(matrix));
         }

@@ -80,9 +80,6 @@ std::string modelHash(const Model& model)
     addValues(model.heads.classWeights.values);
     addValues(model.classes.attributes.values);
     addNetwork(hash, model);
-    if (!model.heads.centre.empty()) {
-        addValues(model.heads.centre);
-    }
     for (std::size_t index = 0; index < model.attributeNames.size(); ++index) {
         if (model.classes.isMuted(index)) {
             addText(std::format("muted {}", index));

@@ -35,6 +35,11 @@ std::vector<std::byte> ScoreColumns::packed(const ScoreValues& scores) const
 
 bool ScoreColumns::unpack(std::string_view bytes, ScoreValues& scores) const
 {
+    // Only version 1 has rows without any, and every later row has those of version 2.
+    constexpr std::size_t ofVersion2 = 13;
+    if (!bytes.empty() && bytes.size() < std::min(m_scores.size(), ofVersion2) * sizeof(float)) {
+        return false;
+    }
     for (const std::optional<Score> score : m_scores) {
         float value = 0;
         if (bytes.size() < sizeof(value)) {

@@ -62,9 +62,7 @@ void choosePatches(Model& model, const Study& study, std::size_t label, const Jo
     });
     std::vector<std::vector<Match>> matches(own.size());
     study.outputs(
-        {.prototypes = rowsAt(model.heads.prototypes, own),
-         .pooling = Pooling::Peak,
-         .centre = model.heads.centre},
+        {.prototypes = rowsAt(model.heads.prototypes, own), .pooling = Pooling::Peak},
         job)(examples, stages::discovery, [&](const Example& example, const ClassifierOutput& output) {
         for (std::size_t row = 0; row < own.size(); ++row) {
             matches[row].push_back(
@@ -153,12 +151,7 @@ void discoverPrototypes(Model& model, const Study& study, std::uint64_t seed, co
         throw Error({}, "fewer than two classes have readable training images",
                     "Check that the images are in place.");
     }
-    // A DINOv2's features point all ways. A classifier's share a large part, which would make any image a
-    // good match.
-    const bool centred = model.isImported() || !model.embeddedBackbone.contains("embeddings.cls_token");
-    model.heads.pooling = Pooling::Peak;
-    model.heads.centre = centred ? study.features().meanCell(training.images) : std::vector<float>();
-    auto [prototypes, labels] = study.features().discover(training, model.heads.centre, seed, job);
+    auto [prototypes, labels] = study.features().discover(training, seed, job);
     model.heads.prototypes = std::move(prototypes);
     model.classes.traits.resize(model.classes.names.size());
     std::set<std::string> taken;

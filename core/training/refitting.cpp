@@ -89,9 +89,8 @@ std::vector<ScoredExample> crossValidated(const Model& model, const Study& study
         }
         Heads heads = model.heads;
         ClassTable classes = model.classes;
-        replaceByFound(
-            heads, classes, model,
-            study.features().discover(labelledImages(others), heads.centre, fold, {.stop = job.stop}));
+        replaceByFound(heads, classes, model,
+                       study.features().discover(labelledImages(others), fold, {.stop = job.stop}));
         const OutputSource outputs = study.outputs(heads, job);
         const std::optional<Reference> reference = fitClasses(classes, model, others, outputs, job);
         std::ranges::move(scoreExamples(select(training, isInFold), classes, reference, outputs),

@@ -84,13 +84,15 @@ private slots:
         QTest::newRow("tensor types") << "^\"core/network/graph/tensors" << "^core/network/";
         QTest::newRow("the network's insides")
             << "^\"core/network/(?!graph/(?!tensors)|inference/network|"
-               "fitting/(fine_tuner|head_trainer|reference_fitting|training_values))"
+               "onnx/onnx_(file|network)|fitting/"
+               "(fine_tuner|head_trainer|peak_weights|reference_fitting|training_values))"
             << "^core/network/";
         QTest::newRow("Qt") << "^<Q" << withQt;
         QTest::newRow("std::format, which GCC 12 lacks") << "^<format$" << withQt;
         QTest::newRow("Qt's drawing") << "^<Q(Image|Painter|Color|Font|Gui|Pixmap)" << "^(ui|app)/";
         QTest::newRow("widgets") << "^<Q(Widget|Dialog|Menu|Label|Application|MainWindow)$"
                                  << "^(ui/(widgets|plots)|app)/";
+        QTest::newRow("ONNX Runtime and Protocol Buffers") << "^<onnx" << "^core/network/onnx/";
         QTest::newRow("OpenCV") << "^<opencv2/" << "^core/files/";
         QTest::newRow("matio and libarchive") << "^<(matio|archive)" << "^core/datasets/";
         QTest::newRow("SQLite") << "^<sqlite3" << "^core/runs/";

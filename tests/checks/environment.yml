@@ -16,5 +16,7 @@ dependencies:
   - pip:
       - onnx
       - onnxruntime
+      - onnxscript
       - openvino
       - relplot
+      - timm

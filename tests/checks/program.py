@@ -1,6 +1,7 @@
-"""Runs apnscope for the checks."""
+"""Runs apnscope for the checks: the checkout's, or the program that the variable APNSCOPE names."""
 
 import json
+import os
 import subprocess
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -14,7 +15,8 @@ DEFAULT_MODEL = ROOT / "resources/models/cub-birds.safetensors"
 
 def run(*arguments: str | Path) -> str:
     """What apnscope prints on standard output."""
-    return subprocess.run([ROOT / "dev", "run", *arguments], check=True, stdout=subprocess.PIPE, text=True).stdout
+    program: list[str | Path] = [os.environ["APNSCOPE"]] if "APNSCOPE" in os.environ else [ROOT / "dev", "run"]
+    return subprocess.run([*program, *arguments], check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
 def explain(paths: Sequence[Path], model: Path, *options: str) -> Iterator[dict[str, Any]]:

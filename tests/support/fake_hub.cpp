@@ -10,9 +10,9 @@
 
 namespace apn::test {
 
-FakeHub::FakeHub()
-    : m_bytes(serializeSafetensors({.tensors = colourBackbone()}))
-    , m_file{.name = "toys/colour-net",
+FakeHub::FakeHub(const std::string& name, const Weights& weights)
+    : m_bytes(serializeSafetensors({.tensors = weights.empty() ? colourBackbone() : weights}))
+    , m_file{.name = name,
              .revision = std::string(40, 'a'),
              .sha256 = QCryptographicHash::hash(m_bytes, QCryptographicHash::Sha256).toHex().toStdString(),
              .bytes = m_bytes.size()}
@@ -51,8 +51,12 @@ void FakeHub::answer(QTcpSocket& socket)
         if (m_behaviour == Behaviour::Stall) {
             return;
         }
-    } else if (++m_requests;
-               m_behaviour == Behaviour::NotFound || !path.startsWith("/toys/colour-net/resolve/")) {
+    } else if (path.endsWith("/config.json") && !config.isEmpty()) {
+        reply("200 OK", config.size());
+        socket.write(config);
+    } else if (++m_requests; m_behaviour == Behaviour::NotFound ||
+                             !path.startsWith("/" + m_file.name + "/resolve/") ||
+                             !path.endsWith(".safetensors")) {
         reply("404 Not Found", 0);
     } else {
         reply(std::format("302 Found\r\nLocation: /storage\r\nX-Repo-Commit: {}\r\nX-Linked-Etag: "

@@ -7,14 +7,18 @@
 
 namespace apn::test {
 
-/// Serves colourBackbone() on loopback as huggingface.co would, and points HF_ENDPOINT at itself and HF_HOME
-/// at an empty folder. It answers while this thread's event loop runs, which a blocking download does for it.
+/// Serves the weights, or else colourBackbone(), on loopback as huggingface.co would, and points HF_ENDPOINT
+/// at itself and HF_HOME at an empty folder. It answers while this thread's event loop runs, which a blocking
+/// download does for it.
 class FakeHub
 {
 public:
     enum class Behaviour : std::uint8_t { Serve, NotFound, WrongBytes, TooManyBytes, CutOff, Stall };
 
-    FakeHub();
+    explicit FakeHub(const std::string& name = "toys/colour-net", const Weights& weights = {});
+
+    /// Its config.json, if it is to have one.
+    QByteArray config;
 
     const HubFile& file() const { return m_file; }
     const QByteArray& bytes() const { return m_bytes; }

@@ -25,6 +25,19 @@ private:
     QTemporaryDir m_folder;
 };
 
+/// Gives this process and the programs that it starts an empty cache folder, for as long as it lives.
+class OwnCache : public Scratch
+{
+public:
+    OwnCache() { qputenv(variable, path().toUtf8()); }
+    ~OwnCache() { m_former.isNull() ? qunsetenv(variable) : qputenv(variable, m_former); }
+    Q_DISABLE_COPY_MOVE(OwnCache)
+
+private:
+    static constexpr const char* variable = "XDG_CACHE_HOME";
+    QByteArray m_former = qgetenv(variable);
+};
+
 QByteArray bytesOf(const QString& path);
 
 QByteArray encoded(const RgbImage& image, const char* format);

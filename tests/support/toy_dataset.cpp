@@ -127,6 +127,21 @@ QString writeOwnDataset(const Scratch& scratch, const QString& name)
     return scratch.path(name);
 }
 
+QString writeColourFolders(const Scratch& scratch, const QString& name, const std::vector<int>& counts,
+                           int first)
+{
+    for (qsizetype place = 0; const int count : counts) {
+        const auto [numbered, colour] = colourClasses().at(place++);
+        for (int index = first; index < first + count; ++index) {
+            scratch.write(
+                u"%1/%2/%3.png"_s.arg(name, numbered.section(u'.', 1).toLower()).arg(index, 2, 10, u'0'),
+                patchImage({.width = 64, .height = 64}, {8 + (index % 17), 8 + (index % 11), 24, 24}, colour,
+                           110 + (index % 19)));
+        }
+    }
+    return scratch.path(name);
+}
+
 QString writeToyDataset(const Scratch& scratch, const QString& name)
 {
     const QList<std::pair<QString, QRgb>> classes = colourClasses();

@@ -26,6 +26,12 @@ QString writeOwnDataset(const Scratch& scratch, const QString& name = QStringLit
 ///   blue-thing/  blue32.png
 QString writeThings(const Scratch& scratch, const QString& name = QStringLiteral("things"));
 
+/// Class folders without a table, named after the first of red, green, blue, yellow, magenta and cyan, with
+/// this many images each: 00.png and so on. Each is grey with a patch of its colour. No two files are alike,
+/// also between calls with another `first` number.
+QString writeColourFolders(const Scratch& scratch, const QString& name, const std::vector<int>& counts,
+                           int first = 0);
+
 void writeMatStrings(const QString& path, const char* name, const QStringList& strings);
 
 /// As writeThings(), in a class that the model lacks: walls/plain/ with grey1.png, grey2.png and green30.png.

@@ -98,6 +98,14 @@ Weights colourBackbone()
     return weights;
 }
 
+Weights toyClassifier()
+{
+    Weights weights = colourBackbone();
+    weights["fc.weight"] = {.shape = {3, 4}, .values = {0, 0, 8, 0, 0, 8, 0, 0, 8, 0, 0, 0}};
+    weights["fc.bias"] = {.shape = {3}, .values = {-2, -1, 0}};
+    return weights;
+}
+
 Weights narrowResNet(int depth)
 {
     std::mt19937 random(depth);

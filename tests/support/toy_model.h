@@ -30,6 +30,10 @@ Model recalibratedToyModel();
 /// attribute for each primary, on colourBackbone(). serializeSafetensors() makes a file of it.
 Weights toyCheckpoint();
 
+/// colourBackbone() with a linear head, under torchvision's names. Its outputs are blue, green and red, which
+/// is the sorted order.
+Weights toyClassifier();
+
 /// A grey image with one patch of colour.
 RgbImage patchImage(Size size, const QRect& patch, QRgb colour, std::uint8_t grey = 128);
 

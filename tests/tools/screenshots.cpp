@@ -131,7 +131,7 @@ struct Tour
         app.find<QDockWidget>("attributes")->raise();
         for (const auto& [entry, name] : {std::pair{u"Explanation…"_s, u"export"_s},
                                           {u"Model Cards…"_s, u"cards"_s},
-                                          {u"Import a Checkpoint…"_s, u"import"_s},
+                                          {u"Import a Classifier…"_s, u"import"_s},
                                           {u"Remembered Figures…"_s, u"figures"_s},
                                           {u"Keys"_s, u"keys"_s},
                                           {u"About APN Scope"_s, u"about"_s}}) {

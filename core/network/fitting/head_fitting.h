@@ -27,7 +27,7 @@ at::Tensor fitClassHead(const FeatureStore& store, const TrainingSet& set, const
 at::Tensor fitPrototypeHead(const FeatureStore& store, const TrainingSet& set, std::uint64_t seed,
                             const Job& job, const CurveCallback& onPoint);
 
-Discovery discoverInStore(const FeatureStore& store, const LabelledImages& set,
-                          const std::vector<float>& centre, std::uint64_t seed, const Job& job);
+Discovery discoverInStore(const FeatureStore& store, const LabelledImages& set, std::uint64_t seed,
+                          const Job& job);
 
 } // namespace apn

@@ -5,7 +5,6 @@
 #include "core/network/inference/head_layer.h"
 
 #include <ATen/ops/empty.h>
-#include <ATen/ops/zeros.h>
 
 namespace apn {
 
@@ -72,22 +71,9 @@ Matrix HeadTrainer::fitPrototypes(const TrainingSet& set, std::uint64_t seed, co
         [&] { return toMatrix(fitPrototypeHead(m_state->store, set, seed, job, onPoint)); });
 }
 
-std::vector<float> HeadTrainer::meanCell(const std::vector<std::int64_t>& images) const
+Discovery HeadTrainer::discover(const LabelledImages& set, std::uint64_t seed, const Job& job) const
 {
-    return withTorchErrors([&] {
-        const FeatureStore& store = m_state->store;
-        const at::Tensor sum = at::zeros({store.features.size(3)}, store.device);
-        for (const at::Tensor& batch : batchesOf(images)) {
-            sum.add_(store.load(batch).mean({1, 2}).sum(0));
-        }
-        return toValues(sum.div(std::ssize(images)));
-    });
-}
-
-Discovery HeadTrainer::discover(const LabelledImages& set, const std::vector<float>& centre,
-                                std::uint64_t seed, const Job& job) const
-{
-    return withTorchErrors([&] { return discoverInStore(m_state->store, set, centre, seed, job); });
+    return withTorchErrors([&] { return discoverInStore(m_state->store, set, seed, job); });
 }
 
 std::vector<ClassifierOutput> HeadTrainer::apply(const Heads& heads,

@@ -52,11 +52,8 @@ public:
     Matrix fitPrototypes(const TrainingSet& set, std::uint64_t seed, const Job& job,
                          const CurveCallback& onPoint) const;
 
-    /// Over all cells of these images.
-    std::vector<float> meanCell(const std::vector<std::int64_t>& images) const;
-    /// Recurring patterns that tell at least two classes apart, once any `centre` is taken off the cells.
-    Discovery discover(const LabelledImages& set, const std::vector<float>& centre, std::uint64_t seed,
-                       const Job& job) const;
+    /// Recurring patterns that tell at least two classes apart.
+    Discovery discover(const LabelledImages& set, std::uint64_t seed, const Job& job) const;
 
     /// What a Network with these heads gives for each image of a batch, with Detail::Peaks.
     std::vector<ClassifierOutput> apply(const Heads& heads, const std::vector<std::int64_t>& images) const;

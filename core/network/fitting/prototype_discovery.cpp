@@ -17,24 +17,13 @@ namespace {
 
 using Numbers = std::vector<std::int64_t>;
 
-/// The training images as the prototypes see them.
-struct Cells
+/// images x cells x feature width, each of unit length. `places` chooses some of each image's cells.
+at::Tensor unitCells(const FeatureStore& store, const at::Tensor& images, const Numbers& places = {})
 {
-    const FeatureStore* store = nullptr;
-    at::Tensor centre; ///< may be undefined
-
-    /// images x cells x feature width, each of unit length. `places` chooses some of each image's cells.
-    at::Tensor of(const at::Tensor& images, const Numbers& places = {}) const
-    {
-        const at::Tensor all = store->features.flatten(1, 2).index_select(0, images);
-        const at::Tensor cells =
-            (places.empty() ? all : all.index_select(1, toTensor(places))).to(store->device, at::kFloat);
-        if (centre.defined()) {
-            cells.sub_(centre);
-        }
-        return cells.div_(at::linalg_vector_norm(cells, 2, -1, true).clamp_min_(1e-20));
-    }
-};
+    const at::Tensor all = store.features.flatten(1, 2).index_select(0, images);
+    return unitLength(
+        (places.empty() ? all : all.index_select(1, toTensor(places))).to(store.device, at::kFloat));
+}
 
 Numbers someOf(Numbers numbers, std::size_t most, std::mt19937_64& random)
 {
@@ -90,7 +79,7 @@ Numbers bestOf(const at::Tensor& candidates, const at::Tensor& gains)
 
 /// For each class, the clusters of its cells whose peak is most above their peak in other classes. `owners`
 /// gets each one's place in `byClass`.
-at::Tensor firstPrototypes(const Cells& cells, const std::vector<Numbers>& byClass, Numbers& owners,
+at::Tensor firstPrototypes(const FeatureStore& store, const std::vector<Numbers>& byClass, Numbers& owners,
                            std::mt19937_64& random, const std::function<void()>& advance)
 {
     constexpr std::size_t mostOfClass = 48;
@@ -103,12 +92,12 @@ at::Tensor firstPrototypes(const Cells& cells, const std::vector<Numbers>& byCla
         const Numbers& images = byClass[sampleClasses.emplace_back(places[index % places.size()])];
         sample.push_back(images[random() % images.size()]);
     }
-    const at::Tensor others = cells.of(toTensor(sample));
+    const at::Tensor others = unitCells(store, toTensor(sample));
     std::vector<at::Tensor> prototypes;
     for (std::int64_t place = 0; const Numbers& images : byClass) {
         advance();
         const Numbers some = someOf(images, mostOfClass, random);
-        const at::Tensor own = cells.of(toTensor(some));
+        const at::Tensor own = unitCells(store, toTensor(some));
         const at::Tensor candidates = clustersOf(own.flatten(0, 1), random);
         const at::Tensor isOther = toTensor(sampleClasses).ne(place).to(own.options());
         const at::Tensor elsewhere = isOther.matmul(others.matmul(candidates.t()).amax(1)).div(isOther.sum());
@@ -181,8 +170,8 @@ at::Tensor peaksOf(const at::Tensor& cells, const at::Tensor& prototypes)
 
 } // namespace
 
-Discovery discoverInStore(const FeatureStore& store, const LabelledImages& set,
-                          const std::vector<float>& centre, std::uint64_t seed, const Job& job)
+Discovery discoverInStore(const FeatureStore& store, const LabelledImages& set, std::uint64_t seed,
+                          const Job& job)
 {
     constexpr std::int64_t batchSize = 32;
     constexpr std::int64_t epochs = 8;
@@ -205,11 +194,8 @@ Discovery discoverInStore(const FeatureStore& store, const LabelledImages& set,
         ++progress.done;
     };
     std::mt19937_64 random(seed);
-    const Cells cells{.store = &store,
-                      .centre = centre.empty() ? at::Tensor()
-                                               : borrow(centre, {std::ssize(centre)}).to(store.device)};
     Numbers owners;
-    const at::Tensor prototypes = firstPrototypes(cells, byClass, owners, random, advance).requires_grad_();
+    const at::Tensor prototypes = firstPrototypes(store, byClass, owners, random, advance).requires_grad_();
 
     const at::Tensor membership =
         at::one_hot(toTensor(owners), std::ssize(byClass)).to(store.device, at::kFloat);
@@ -229,7 +215,7 @@ Discovery discoverInStore(const FeatureStore& store, const LabelledImages& set,
         const std::int64_t cellCount = store.features.size(1) * store.features.size(2);
         const Numbers shown = someBelow(cellCount, (cellCount + 1) / 2, random);
         optimiser.zero_grad();
-        discoveryLoss(peaksOf(cells.of(batch(drawn.images), shown), unitLength(prototypes)),
+        discoveryLoss(peaksOf(unitCells(store, batch(drawn.images), shown), unitLength(prototypes)),
                       batch(drawn.labels).to(store.device), membership)
             .backward();
         optimiser.step();

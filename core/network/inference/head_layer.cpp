@@ -36,17 +36,13 @@ HeadLayer::HeadLayer(const Heads& heads, at::Device device)
     const auto matrix = [&](const Matrix& values) {
         return values.values.empty() ? at::Tensor() : toTensor(values, device);
     };
-    const auto row = [&](const std::vector<float>& values) {
-        return matrix({.rows = 1, .columns = values.size(), .values = values});
-    };
     if (!heads.prototypes.values.empty()) {
         m_weights = unitLength(matrix(heads.prototypes));
         m_weights = m_pooling == Pooling::Peak ? m_weights : at::cat({m_weights, matrix(heads.classWeights)});
     }
-    m_centre = row(heads.centre);
     m_ofCells = matrix(heads.own.ofCells);
     m_ofClassToken = matrix(heads.own.ofClassToken);
-    m_bias = row(heads.own.bias);
+    m_bias = matrix({.rows = 1, .columns = heads.own.bias.size(), .values = heads.own.bias});
 }
 
 HeadTensors HeadLayer::apply(const FeatureTensors& backbone, Detail detail) const
@@ -57,7 +53,7 @@ HeadTensors HeadLayer::apply(const FeatureTensors& backbone, Detail detail) cons
                        .embedding = cells.mean(1),
                        .features = detail == Detail::Features ? backbone.cells : at::Tensor()};
     if (m_weights.defined()) {
-        applyPrototypes(m_centre.defined() ? cells.sub(m_centre) : cells, detail, result);
+        applyPrototypes(cells, detail, result);
     }
     if (m_bias.defined()) {
         applyOwnHead(backbone, detail, result);

@@ -51,7 +51,6 @@ private:
     Pooling m_pooling;
     // Each is undefined where the model has none.
     at::Tensor m_weights; ///< P at unit length, and then any W: one product serves both
-    at::Tensor m_centre;
     at::Tensor m_ofCells;
     at::Tensor m_ofClassToken;
     at::Tensor m_bias;

@@ -31,7 +31,27 @@ std::set<std::string> sourcesOf(const fields::Graph& graph, std::span<const std:
     return needed;
 }
 
+/// Older files list their constants among the inputs too.
+std::set<std::string> trueInputs(const fields::Graph& graph)
+{
+    std::set<std::string> names;
+    for (const fields::Value& input : graph.inputs()) {
+        names.insert(input.name());
+    }
+    for (const fields::Tensor& constant : graph.initialisers()) {
+        names.erase(constant.name());
+    }
+    return names;
+}
+
 } // namespace
+
+bool carriesAll(const fields::File& file, const std::string& tensor, const std::string& logits)
+{
+    const std::set<std::string> sources = sourcesOf(file.graph(), {&logits, 1}, tensor);
+    return std::ranges::none_of(trueInputs(file.graph()),
+                                [&](const std::string& name) { return sources.contains(name); });
+}
 
 std::string logitsOf(const fields::File& file)
 {
@@ -52,13 +72,7 @@ std::vector<std::string> lateTensors(const fields::File& file, const std::string
     constexpr std::size_t most = 64;
     const std::set<std::string> sources = sourcesOf(file.graph(), {&logits, 1}, {});
     // Constants can have a feature map's shape too.
-    std::set<std::string> ofImage;
-    for (const fields::Value& input : file.graph().inputs()) {
-        ofImage.insert(input.name());
-    }
-    for (const fields::Tensor& constant : file.graph().initialisers()) {
-        ofImage.erase(constant.name());
-    }
+    std::set<std::string> ofImage = trueInputs(file.graph());
     std::vector<std::string> names;
     for (const fields::Node& node : file.graph().nodes()) {
         if (node.operation() != "Shape" && std::ranges::any_of(node.inputs(), [&](const std::string& name) {

@@ -19,6 +19,9 @@ std::string logitsOf(const fields::File& file);
 /// The last few tensors that lead to `logits`, the latest first.
 std::vector<std::string> lateTensors(const fields::File& file, const std::string& logits);
 
+/// Whether all that the image does to the logits goes through that tensor.
+bool carriesAll(const fields::File& file, const std::string& tensor, const std::string& logits);
+
 /// The part of the graph that these outputs need. With a `start`, that tensor is an input, and what makes it
 /// is left out.
 fields::File partOf(fields::File file, std::span<const std::string> outputs, const std::string& start = {});

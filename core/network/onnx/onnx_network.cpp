@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace apn {
 namespace {
@@ -134,19 +135,21 @@ OnnxNetwork::OnnxNetwork(std::string_view file, const Preprocessing& preprocessi
             inputOf(RgbImage::black({.width = preprocessing.cropSide, .height = preprocessing.cropSide}),
                     preprocessing, m_state->channelsFirst));
     }
-    const auto last =
-        std::ranges::find_if(probed, [](const Array& tensor) { return gridOf(tensor.shape).has_value(); });
-    if (last == probed.end() || last == probed.begin()) {
+    std::vector<std::size_t> grids(probed.size());
+    std::iota(grids.begin(), grids.end(), 0);
+    std::erase_if(grids, [&](std::size_t place) { return !gridOf(probed[place].shape); });
+    if (grids.empty() || grids.front() == 0) {
         throw Error({},
                     "the network is not a classifier that turns a feature map into a score for each class");
     }
-    const std::string& map = late[last - probed.begin()];
-    m_state->grid = gridOf(last->shape).value_or(GridLayout());
-    m_state->whole = OnnxSession(partOf(parsed, std::array{logits, map}), threads);
-    try {
-        m_state->head.emplace(partOf(parsed, {&logits, 1}, map), 1);
-    } catch (const Error&) { // NOLINT(bugprone-empty-catch): it has a second input, and the model has no
-                             // activation maps
+    // The very last one may be a part of it, such as a transformer's tokens without the class token.
+    const auto whole = std::ranges::find_if(
+        grids, [&](std::size_t place) { return carriesAll(parsed, late[place], logits); });
+    const std::size_t map = whole == grids.end() ? grids.front() : *whole;
+    m_state->grid = gridOf(probed[map].shape).value_or(GridLayout());
+    m_state->whole = OnnxSession(partOf(parsed, std::array{logits, late[map]}), threads);
+    if (whole != grids.end()) {
+        m_state->head.emplace(partOf(parsed, {&logits, 1}, late[map]), 1);
     }
 }
 
