@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <numeric>
 
 namespace apn {
@@ -16,6 +17,8 @@ struct Taps
 {
     int first = 0;
     std::vector<int> weights;
+
+    int end() const { return first + static_cast<int>(weights.size()); }
 };
 
 Taps triangleTaps(const CropAxis& axis, int index)
@@ -26,11 +29,13 @@ Taps triangleTaps(const CropAxis& axis, int index)
     const int end = std::min(static_cast<int>(std::lround(centre + reach)), axis.photoLength);
 
     std::vector<double> heights;
+    heights.reserve(end - first);
     for (int pixel = first; pixel < end; ++pixel) {
         heights.push_back(std::max(1.0 - (std::abs(pixel + 0.5 - centre) / reach), 0.0));
     }
     const double sum = std::accumulate(heights.begin(), heights.end(), 0.0);
     Taps taps{.first = first, .weights = {}};
+    taps.weights.reserve(heights.size());
     for (const double height : heights) {
         taps.weights.push_back(static_cast<int>(std::lround(std::ldexp(height / sum, fractionBits))));
     }
@@ -47,23 +52,72 @@ std::vector<Taps> tapsAlong(const CropAxis& axis)
     return taps;
 }
 
-/// Writes the weighted sum of pixels that lie `stride` bytes apart.
-void blend(const std::uint8_t* source, std::size_t stride, const std::vector<int>& weights,
-           std::uint8_t* target)
+/// Pixels that lie side by side across the direction of a pass. They get the same weights, so vector
+/// instructions can take them together.
+constexpr int bandPixels = 32;
+using Band = std::array<std::uint8_t, bandPixels * RgbImage::channels>;
+
+/// The weighted sum of the bands that start at `bands`.
+[[gnu::always_inline]] inline Band weightedSum(const Band* bands, const std::vector<int>& weights)
 {
-    constexpr int half = 1 << (fractionBits - 1);
-    int red = half;
-    int green = half;
-    int blue = half;
+    std::array<int, sizeof(Band)> sums{};
     for (std::size_t tap = 0; tap < weights.size(); ++tap) {
-        const std::uint8_t* pixel = source + (tap * stride);
-        red += pixel[0] * weights[tap];
-        green += pixel[1] * weights[tap];
-        blue += pixel[2] * weights[tap];
+        for (std::size_t index = 0; index < sums.size(); ++index) {
+            sums[index] += bands[tap][index] * weights[tap];
+        }
     }
-    target[0] = static_cast<std::uint8_t>(std::min(red >> fractionBits, 255));
-    target[1] = static_cast<std::uint8_t>(std::min(green >> fractionBits, 255));
-    target[2] = static_cast<std::uint8_t>(std::min(blue >> fractionBits, 255));
+    constexpr int half = 1 << (fractionBits - 1);
+    Band rounded{};
+    for (std::size_t index = 0; index < sums.size(); ++index) {
+        rounded[index] = static_cast<std::uint8_t>(std::min((sums[index] + half) >> fractionBits, 255));
+    }
+    return rounded;
+}
+
+#ifdef __x86_64__
+[[gnu::target("avx2")]] Band weightedSumWithAvx2(const Band* bands, const std::vector<int>& weights)
+{
+    return weightedSum(bands, weights);
+}
+#endif
+
+Band blend(const Band* bands, const std::vector<int>& weights)
+{
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2")) {
+        return weightedSumWithAvx2(bands, weights);
+    }
+#endif
+    return weightedSum(bands, weights);
+}
+
+/// The first pass, for the rows from `top` to before `bottom`. The result has a list of those rows for each
+/// band of columns.
+std::vector<std::vector<Band>> narrowed(const RgbImage& photo, const std::vector<Taps>& columns, int top,
+                                        int bottom)
+{
+    constexpr std::size_t pixel = RgbImage::channels;
+    const int left = columns.front().first;
+    std::vector result((columns.size() + bandPixels - 1) / bandPixels, std::vector<Band>(bottom - top));
+    std::vector<Band> turned(columns.back().end() - left);
+    for (int first = top; first < bottom; first += bandPixels) {
+        const int count = std::min(bandPixels, bottom - first);
+        for (int y = 0; y < count; ++y) {
+            for (const std::uint8_t* next = &photo.pixels[photo.offset(left, first + y)];
+                 Band& band : turned) {
+                std::memcpy(&band[y * pixel], next, pixel);
+                next += pixel;
+            }
+        }
+        for (std::size_t x = 0; x < columns.size(); ++x) {
+            const Band blended = blend(&turned[columns[x].first - left], columns[x].weights);
+            Band* rows = &result[x / bandPixels][first - top];
+            for (int y = 0; y < count; ++y) {
+                std::memcpy(&rows[y][x % bandPixels * pixel], &blended[y * pixel], pixel);
+            }
+        }
+    }
+    return result;
 }
 
 CropAxis cropAxis(int length, int shorter, const Preprocessing& preprocessing)
@@ -100,26 +154,19 @@ CropGeometry cropGeometry(Size photo, const Preprocessing& preprocessing)
 RgbImage cropImage(const RgbImage& photo, const Preprocessing& preprocessing)
 {
     const CropGeometry geometry = cropGeometry(photo.size, preprocessing);
-    const std::vector<Taps> columns = tapsAlong(geometry.x);
     const std::vector<Taps> rows = tapsAlong(geometry.y);
     const int side = preprocessing.cropSide;
     const int top = rows.front().first;
-    const int bottom = rows.back().first + static_cast<int>(rows.back().weights.size());
-
-    RgbImage narrowed = RgbImage::black({.width = side, .height = bottom - top});
-    for (int y = top; y < bottom; ++y) {
-        for (int x = 0; x < side; ++x) {
-            blend(&photo.pixels[photo.offset(columns[x].first, y)], RgbImage::channels, columns[x].weights,
-                  &narrowed.pixels[narrowed.offset(x, y - top)]);
-        }
-    }
 
     RgbImage crop = RgbImage::black({.width = side, .height = side});
-    for (int y = 0; y < side; ++y) {
-        for (int x = 0; x < side; ++x) {
-            blend(&narrowed.pixels[narrowed.offset(x, rows[y].first - top)], narrowed.offset(0, 1),
-                  rows[y].weights, &crop.pixels[crop.offset(x, y)]);
+    for (int x = 0;
+         const std::vector<Band>& bands : narrowed(photo, tapsAlong(geometry.x), top, rows.back().end())) {
+        for (int y = 0; y < side; ++y) {
+            std::memcpy(&crop.pixels[crop.offset(x, y)],
+                        blend(&bands[rows[y].first - top], rows[y].weights).data(),
+                        std::min(bandPixels, side - x) * RgbImage::channels);
         }
+        x += bandPixels;
     }
     return crop;
 }

@@ -1,7 +1,11 @@
 // Our side of benchmarks/peers.py, which describes the requests.
 //
 //   benchmark_scorer MODEL FOLDER THREADS plain|avx2|best
+//
+// The request "stages" leaves the network out, and prints how many images a second the rest of scoring could
+// take.
 
+#include "core/base/on_threads.h"
 #include "core/files/decode.h"
 #include "core/files/process.h"
 #include "core/model_files/classifiers.h"
@@ -10,6 +14,7 @@
 #include "core/runs/scoring.h"
 
 #include <QCoreApplication>
+#include <QCryptographicHash>
 #include <QElapsedTimer>
 #include <QTemporaryDir>
 
@@ -46,6 +51,66 @@ double multiplyPeak(int threads)
     return static_cast<double>(2 * side * side * side * times * threads) / secondsOf(timer) / 1e9;
 }
 
+void printStages(Classifier& classifier, const std::shared_ptr<const Model>& model, Dataset dataset,
+                 int threads)
+{
+    constexpr std::size_t count = 4096;
+    const ScoringPace pace = ScoringPace::fastest({.cudaIndex = 0, .threads = threads});
+    std::vector<QByteArray> files;
+    std::vector<RgbImage> photos;
+    std::vector<RgbImage> crops;
+    dataset.images.resize(std::min(dataset.images.size(), pace.batchSize));
+    for (const DatasetImage& image : dataset.images) {
+        photos.push_back(decodeImage(files.emplace_back(readImageBytes(image.path)), image.path));
+        crops.push_back(cropImage(photos.back(), model->preprocessing));
+    }
+    const std::vector<ClassifierOutput> outputs = classifier.run(crops, Detail::Peaks);
+    const auto print = [&](const char* stage, const auto& work) {
+        QElapsedTimer timer;
+        timer.start();
+        work();
+        std::cout << std::format("{}: {:.0f}\n", stage, count / secondsOf(timer));
+    };
+    const auto printForEach = [&](const char* stage, const auto& task) {
+        print(stage,
+              [&] { onThreads(count, threads, [&](std::size_t image) { task(image % files.size()); }); });
+    };
+    printForEach("Reading and hashing", [&](std::size_t image) {
+        QCryptographicHash::hash(readImageBytes(dataset.images[image].path), QCryptographicHash::Sha256);
+    });
+    printForEach("Decoding", [&](std::size_t image) { decodeImage(files[image], {}); });
+    printForEach("Resizing", [&](std::size_t image) { cropImage(photos[image], model->preprocessing); });
+    printForEach("Scores and distances", [&](std::size_t image) { explain(outputs[image], *model, {}); });
+
+    while (dataset.images.size() < count) {
+        dataset.images.push_back(dataset.images[dataset.images.size() % files.size()]);
+        dataset.images.back().name += QString::number(dataset.images.size());
+    }
+    const QTemporaryDir folder;
+    Scoring scoring(dataset, SplitChoice::Any, folder.filePath(QStringLiteral("all.apnrun")), model, {});
+    std::size_t next = 0;
+    const auto network = [&](std::span<const RgbImage> batch, Detail) {
+        std::vector<ClassifierOutput> known(batch.size());
+        std::ranges::generate(known, [&] { return outputs[next++ % outputs.size()]; });
+        return known;
+    };
+    print("All of them, and the run", [&] { scoring.run(network, pace, {}, [](const auto&) {}); });
+
+    const RunFile scored(folder.filePath(QStringLiteral("all.apnrun")), RunFile::Mode::Read);
+    std::vector<RunRecord> rows = scored.rows();
+    for (RunRecord& row : rows) {
+        row.probabilities.resize(model->classes.names.size());
+        row.peaks.resize(model->attributeNames.size());
+    }
+    RunFile run(folder.filePath(QStringLiteral("copy.apnrun")), RunFile::Mode::Write);
+    run.update(scoring.info(), {}, {});
+    print("Writing the run, on one thread", [&] {
+        for (std::size_t first = 0; first < count; first += pace.batchSize) {
+            run.add(std::span(rows).subspan(first, pace.batchSize));
+        }
+    });
+}
+
 void serve(const QStringList& arguments)
 {
     const auto model = std::make_shared<const Model>(readModel(arguments.value(1)));
@@ -56,6 +121,10 @@ void serve(const QStringList& arguments)
                         .cpuPath = path < 0 ? CpuPath::Avx512 : static_cast<CpuPath>(path)};
     const auto classifier = openClassifier(model, device, {});
     for (std::string request; std::cin >> request;) {
+        if (request == "stages") {
+            printStages(*classifier, model, dataset, device.threads);
+            continue;
+        }
         std::vector<double> numbers(1);
         QElapsedTimer timer;
         if (request == "dataset") {
