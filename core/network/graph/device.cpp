@@ -3,6 +3,8 @@
 #include "core/base/error.h"
 
 #include <ATen/Parallel.h>
+#include <ATen/ops/conv2d.h>
+#include <ATen/ops/ones.h>
 #include <torch/cuda.h>
 
 #include <charconv>
@@ -32,6 +34,32 @@ int gpuCount()
     return torch::cuda::is_available() ? static_cast<int>(torch::cuda::device_count()) : 0;
 }
 
+/// Empty if it works. The driver lists a card even if LibTorch or cuDNN has no kernels for it.
+std::string failureOf(int gpu)
+{
+    try {
+        const at::Tensor ones =
+            at::ones({1, 1, 2, 2}, at::Device(at::kCUDA, static_cast<at::DeviceIndex>(gpu)));
+        at::conv2d(ones, ones).item();
+        return {};
+    } catch (const c10::Error& error) {
+        return c10::str("GPU ", gpu, " cannot be used (", error.msg().substr(0, error.msg().find('\n')), ")");
+    }
+}
+
+Device firstThatWorks(int gpus, int threads)
+{
+    Device device{.threads = threads};
+    for (int gpu = 0; gpu < gpus && !device.cudaIndex; ++gpu) {
+        if (std::string failure = failureOf(gpu); failure.empty()) {
+            device.cudaIndex = gpu;
+        } else {
+            device.gpuFailure = std::move(failure);
+        }
+    }
+    return device;
+}
+
 } // namespace
 
 bool isDeviceRequest(std::string_view request)
@@ -50,17 +78,21 @@ Device selectDevice(std::string_view request, int threads)
     }
     const int gpus = gpuCount();
     if (request == "auto") {
-        return {.cudaIndex = gpus > 0 ? std::optional(0) : std::nullopt, .threads = threads};
+        return firstThatWorks(gpus, threads);
     }
     if (gpus == 0) {
         throw Error({}, "CUDA was asked for, but no CUDA GPU is available",
                     "It needs an NVIDIA GPU, its driver and a CUDA build of LibTorch. Use --device cpu "
                     "without them.");
     }
-    const std::optional<int> index = requestedGpu(request);
+    const int index = requestedGpu(request).value_or(0);
     if (index >= gpus) {
         throw Error({}, "there is no GPU " + std::string(request),
                     "The last is cuda:" + std::to_string(gpus - 1) + ".");
+    }
+    if (const std::string failure = failureOf(index); !failure.empty()) {
+        throw Error({}, failure,
+                    "A card as old as the V100 needs a CUDA 12 build of LibTorch. Or use --device cpu.");
     }
     return {.cudaIndex = index, .threads = threads};
 }
@@ -72,11 +104,12 @@ int threadsOf(const Device& device)
 
 std::string describe(const Device& device)
 {
+    const std::string reason = device.gpuFailure.empty() ? "" : ", because " + device.gpuFailure;
     if (device.cudaIndex) {
-        return "CUDA GPU " + std::to_string(*device.cudaIndex);
+        return "CUDA GPU " + std::to_string(*device.cudaIndex) + reason;
     }
     const int threads = threadsOf(device);
-    return "CPU, " + std::to_string(threads) + (threads == 1 ? " thread" : " threads");
+    return "CPU, " + std::to_string(threads) + (threads == 1 ? " thread" : " threads") + reason;
 }
 
 void tuneProcess()

@@ -20,18 +20,20 @@ struct Device
     std::optional<int> cudaIndex; ///< absent for the CPU
     int threads = 0;              ///< CPU threads; 0 leaves it to LibTorch, which takes one per core
     CpuPath cpuPath = CpuPath::Avx512;
+    std::string gpuFailure; ///< why "auto" passed over a GPU
 };
 
 /// Whether the text has the form auto, cpu, cuda or cuda:N.
 bool isDeviceRequest(std::string_view request);
 
-/// "auto" is the first GPU if there is one, else the CPU. Throws Error if a requested GPU is not there.
+/// "auto" is the first GPU that can run, else the CPU. Throws Error if a requested GPU is not there or cannot
+/// run.
 Device selectDevice(std::string_view request, int threads = 0);
 
 /// Its own number, or else one per core.
 int threadsOf(const Device& device);
 
-/// "CPU, 2 threads" or "CUDA GPU 0".
+/// "CPU, 2 threads" or "CUDA GPU 0", with the reason if a GPU was passed over.
 std::string describe(const Device& device);
 
 /// Tunes malloc and OpenMP for the network. It affects the whole process, so main() calls it first of all.
