@@ -16,7 +16,7 @@ struct ScoringPace
     static ScoringPace fastest(const Device& device)
     {
         const auto threads = static_cast<std::size_t>(threadsOf(device));
-        return {.batchSize = device.cudaIndex ? 256 : 8 * threads, .decoders = threads};
+        return {.batchSize = device.cudaIndex ? 512 : 8 * threads, .decoders = threads};
     }
 
     /// For the window, where the image that the user selects waits for the batch in progress.

@@ -6,11 +6,10 @@
 namespace apn {
 namespace {
 
-/// Half of what is promised, since most images are never compared. A confidence moves half as far as its
-/// cosine.
-bool agree(const ClassifierOutput& first, const ClassifierOutput& second)
+constexpr std::size_t trialImages = 1024;
+
+bool agree(const ClassifierOutput& first, const ClassifierOutput& second, float confidenceTolerance)
 {
-    constexpr float cosineTolerance = 1e-3F;
     const auto within = [](const std::vector<float>& some, const std::vector<float>& others,
                            float tolerance) {
         return std::ranges::equal(some, others,
@@ -21,7 +20,8 @@ bool agree(const ClassifierOutput& first, const ClassifierOutput& second)
     for (const float score : first.attributeScores) {
         largest = std::max(largest, std::abs(score));
     }
-    return within(first.similarities.values, second.similarities.values, cosineTolerance) &&
+    // A confidence moves half as far as its cosine.
+    return within(first.similarities.values, second.similarities.values, 2 * confidenceTolerance) &&
            within(first.attributeScores, second.attributeScores, largest / 100);
 }
 
@@ -32,27 +32,46 @@ bool isFinite(const ClassifierOutput& output)
 
 } // namespace
 
+double PrecisionTrial::singleShare() const
+{
+    return std::array{0.0, 1.0 / 3, 1.0 / 2, 2.0 / 3, 5.0 / 6, 1.0}.at(m_failures);
+}
+
 std::vector<ClassifierOutput> PrecisionTrial::run(const Compute& compute)
 {
-    constexpr std::size_t trialImages = 256;
-    constexpr std::size_t imagesBetweenChecks = 10'000;
-    if (m_candidate == Arithmetic::Single) {
-        return compute(Arithmetic::Single);
-    }
-    std::vector<ClassifierOutput> quick = compute(m_candidate);
-    m_unchecked += quick.size();
-    if (m_passed >= trialImages && m_unchecked < imagesBetweenChecks &&
-        std::ranges::all_of(quick, isFinite)) {
+    constexpr std::size_t batchesBetweenChecks = 40;
+    std::vector<ClassifierOutput> quick = compute(singleShare());
+    ++m_unchecked;
+    if (singleShare() == 1 || (m_compared >= trialImages && m_unchecked < batchesBetweenChecks &&
+                               std::ranges::all_of(quick, isFinite))) {
         return quick;
     }
-    std::vector<ClassifierOutput> exact = compute(Arithmetic::Single);
+    std::vector<ClassifierOutput> exact = compute(1);
     m_unchecked = 0;
-    m_passed += exact.size();
-    if (!std::ranges::equal(quick, exact, agree)) {
-        m_candidate = m_candidate == Arithmetic::Half ? Arithmetic::TensorFloat : Arithmetic::Single;
-        m_passed = 0;
+    while (singleShare() < 1 && !passes(quick, exact)) {
+        ++m_failures;
+        m_compared = 0;
+        m_strays = 0;
+        if (singleShare() < 1) {
+            quick = compute(singleShare());
+        }
     }
     return exact;
+}
+
+bool PrecisionTrial::passes(std::span<const ClassifierOutput> quick, std::span<const ClassifierOutput> exact)
+{
+    // Most images are never compared, and the worst of thousands is off by about four times as much as the
+    // worst of a hundred. So all must be within half of what is promised, and 99 in 100 within a quarter.
+    constexpr float promised = 1e-3F;
+    for (std::size_t image = 0; image < exact.size(); ++image) {
+        if (!agree(quick[image], exact[image], promised / 2)) {
+            return false;
+        }
+        m_strays += agree(quick[image], exact[image], promised / 4) ? 0 : 1;
+    }
+    m_compared += exact.size();
+    return 100 * m_strays <= std::max(m_compared, trialImages);
 }
 
 } // namespace apn

@@ -9,16 +9,17 @@ namespace apn {
 class TensorExecutor final : public Executor
 {
 public:
-    TensorExecutor(const BackboneGraph& graph, const Preprocessing& preprocessing, const Device& device,
-                   at::ScalarType type = at::kFloat);
+    TensorExecutor(const BackboneGraph& graph, const Preprocessing& preprocessing, const Device& device);
 
     const InputLayer& input() const { return m_input; }
-    /// From InputLayer::stacked(), once that is on the device. It never waits for the device.
-    FeatureTensors featuresOf(const at::Tensor& bytes) const;
+    /// From InputLayer::stacked(), once that is on the device. It never waits for the device. On a GPU, a
+    /// share below 1 lets the layers after that share multiply in half precision, and those before it use
+    /// splitLinear().
+    FeatureTensors featuresOf(const at::Tensor& bytes, double singleShare = 1) const;
 
     FeatureTensors features(std::span<const RgbImage> crops) override
     {
-        return featuresOf(m_input.stacked(crops).to(m_options.device()));
+        return featuresOf(m_input.stacked(crops).to(m_device));
     }
 
 private:
@@ -29,14 +30,20 @@ private:
         at::Tensor weight;
         at::Tensor bias;
         at::Tensor firstTokens;
+        at::Tensor splitWeights; ///< if defined, it stands for the weight and the bias
 
         /// `residual` is defined if the layer adds to its output.
-        at::Tensor apply(const at::Tensor& input, const at::Tensor& residual) const;
+        at::Tensor apply(const at::Tensor& given, const at::Tensor& residual) const;
     };
 
+    void makeQuickSteps();
+
     InputLayer m_input;
-    at::TensorOptions m_options;
+    at::Device m_device;
     std::vector<Step> m_steps;
+    // The same layers again, on a GPU.
+    std::vector<Step> m_splitSteps;
+    std::vector<Step> m_halfSteps;
 };
 
 } // namespace apn

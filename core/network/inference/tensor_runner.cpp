@@ -1,54 +1,23 @@
 #include "core/network/inference/tensor_runner.h"
 
-#include "core/network/inference/captured_graph.h"
 #include "core/network/inference/shrinking_batches.h"
 
-#include <ATen/Context.h>
 #include <c10/core/DeviceGuard.h>
 #include <c10/core/Event.h>
 #include <c10/core/StreamGuard.h>
 
+#include <cmath>
+
 namespace apn {
-namespace {
-
-/// Lets cuDNN and cuBLAS round to TF32 while it lives, if it is asked to.
-class TensorFloatScope
-{
-public:
-    explicit TensorFloatScope(bool allowed)
-        : m_allowed(allowed)
-    {
-        allow(true);
-    }
-    ~TensorFloatScope() { allow(false); }
-    TensorFloatScope(const TensorFloatScope&) = delete;
-    TensorFloatScope& operator=(const TensorFloatScope&) = delete;
-    TensorFloatScope(TensorFloatScope&&) = delete;
-    TensorFloatScope& operator=(TensorFloatScope&&) = delete;
-
-private:
-    void allow(bool now) const
-    {
-        if (m_allowed) {
-            at::globalContext().setAllowTF32CuDNN(now);
-            at::globalContext().setAllowTF32CuBLAS(now);
-        }
-    }
-
-    bool m_allowed;
-};
-
-} // namespace
 
 TensorRunner::TensorRunner(const BackboneGraph& graph, const Preprocessing& preprocessing,
                            const Device& device, HeadLayer heads)
     : m_device(torchDevice(device))
-    , m_single(std::make_unique<TensorExecutor>(graph, preprocessing, device))
+    , m_backbone(std::make_unique<TensorExecutor>(graph, preprocessing, device))
     , m_heads(std::move(heads))
-    , m_batchSize(m_device.is_cuda() ? 64 : 4)
+    , m_batchSize(m_device.is_cuda() ? 128 : 4)
 {
     if (m_device.is_cuda()) {
-        m_half = std::make_unique<TensorExecutor>(graph, preprocessing, device, at::kHalf);
         m_copyStream = c10::impl::VirtualGuardImpl(m_device.type()).getStreamFromGlobalPool(m_device);
     }
 }
@@ -58,61 +27,69 @@ std::string TensorRunner::method() const
     if (!m_device.is_cuda()) {
         return "LibTorch's operators";
     }
-    constexpr std::array names{"half precision", "TF32", "single precision"};
-    return std::string(names.at(static_cast<std::size_t>(m_trial.candidate()))) +
-           (m_graph ? ", CUDA graph" : "");
+    const long halfPercent = std::lround(100 * (1 - m_trial.singleShare()));
+    return (halfPercent == 0 ? "single precision"
+                             : c10::str("half precision in ", halfPercent, "% of the layers")) +
+           (m_graph.launch ? ", CUDA graph" : "") + (m_graph.failure.empty() ? "" : ", no CUDA graph");
 }
 
 std::vector<ClassifierOutput> TensorRunner::run(std::span<const RgbImage> crops, Detail detail)
 {
     const c10::DeviceGuard guard(m_device);
     if (m_device.is_cuda() && detail == Detail::Peaks) {
-        return m_trial.run([&](Arithmetic arithmetic) { return runBatches(crops, detail, arithmetic); });
+        return m_trial.run([&](double singleShare) { return runBatches(crops, detail, singleShare); });
     }
     if (const std::optional<HeadTensors> one =
             m_device.is_cuda() && crops.size() == 1 ? runGraph(crops.front()) : std::nullopt) {
-        awaitDevice();
+        computingStream().synchronize();
         return one->outputs();
     }
-    return runBatches(crops, detail, Arithmetic::Single);
+    return runBatches(crops, detail, 1);
 }
 
 std::vector<ClassifierOutput> TensorRunner::runBatches(std::span<const RgbImage> crops, Detail detail,
-                                                       Arithmetic arithmetic)
+                                                       double singleShare)
 {
-    const TensorExecutor& backbone = arithmetic == Arithmetic::Half ? *m_half : *m_single;
-    const TensorFloatScope rounding(arithmetic == Arithmetic::TensorFloat);
-    std::vector<HeadTensors> batches;
+    std::vector<std::pair<HeadTensors, c10::Event>> batches;
     inShrinkingBatches<c10::OutOfMemoryError>(
         crops.size(), m_batchSize, [&](std::size_t first, std::size_t count) {
-            const at::Tensor bytes = uploaded(backbone.input().stacked(crops.subspan(first, count)));
-            batches.push_back(m_heads.apply(backbone.featuresOf(bytes), detail).onCpu());
+            const at::Tensor bytes = uploaded(m_backbone->input().stacked(crops.subspan(first, count)));
+            batches.emplace_back(m_heads.apply(m_backbone->featuresOf(bytes, singleShare), detail).onCpu(),
+                                 c10::Event(m_device.type()));
+            if (m_device.is_cuda()) {
+                batches.back().second.record(computingStream());
+            }
         });
-    awaitDevice();
     std::vector<ClassifierOutput> outputs;
-    for (const HeadTensors& batch : batches) {
-        std::ranges::move(batch.outputs(), std::back_inserter(outputs));
+    for (const auto& [tensors, copied] : batches) {
+        if (m_device.is_cuda()) {
+            copied.synchronize();
+        }
+        std::ranges::move(tensors.outputs(), std::back_inserter(outputs));
     }
     for (ClassifierOutput& output : outputs) {
-        output.arithmetic = arithmetic;
+        output.arithmetic = singleShare < 1 ? Arithmetic::Half : Arithmetic::Single;
     }
     return outputs;
 }
 
 std::optional<HeadTensors> TensorRunner::runGraph(const RgbImage& crop)
 {
-    const at::Tensor bytes = m_single->input().stacked({&crop, 1});
+    const at::Tensor bytes = m_backbone->input().stacked({&crop, 1});
     if (!m_graphInput.defined()) {
         m_graphInput = bytes.to(m_device);
         m_graph = captureGraph(m_device, [this] {
-            m_graphOutput = m_heads.apply(m_single->featuresOf(m_graphInput), Detail::Maps);
+            m_graphOutput = m_heads.apply(m_backbone->featuresOf(m_graphInput), Detail::Maps);
         });
+        if (!m_graph.launch) {
+            TORCH_WARN("Single images run more slowly, without a CUDA graph: ", m_graph.failure);
+        }
     }
-    if (!m_graph) {
+    if (!m_graph.launch) {
         return std::nullopt;
     }
     m_graphInput.copy_(bytes, true);
-    m_graph();
+    m_graph.launch();
     return m_graphOutput.onCpu();
 }
 
@@ -121,7 +98,7 @@ at::Tensor TensorRunner::uploaded(const at::Tensor& bytes) const
     if (!m_copyStream) {
         return bytes;
     }
-    const c10::Stream computing = c10::impl::VirtualGuardImpl(m_device.type()).getStream(m_device);
+    const c10::Stream computing = computingStream();
     const c10::StreamGuard guard(*m_copyStream);
     at::Tensor onDevice = bytes.to(at::TensorOptions(m_device), true);
     c10::Event copied(m_device.type());
@@ -131,11 +108,9 @@ at::Tensor TensorRunner::uploaded(const at::Tensor& bytes) const
     return onDevice;
 }
 
-void TensorRunner::awaitDevice() const
+c10::Stream TensorRunner::computingStream() const
 {
-    if (m_device.is_cuda()) {
-        c10::impl::VirtualGuardImpl(m_device.type()).getStream(m_device).synchronize();
-    }
+    return c10::impl::VirtualGuardImpl(m_device.type()).getStream(m_device);
 }
 
 } // namespace apn

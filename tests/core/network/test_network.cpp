@@ -77,32 +77,57 @@ private slots:
 
     void lowerPrecisionIsUsedOnlyWhileItAgrees()
     {
-        std::array errors{0.0F, 0.0F, 0.0F};
-        std::vector<Arithmetic> used;
+        // By the share of layers in single precision: how far off the cosines of the first `affected` images
+        // are.
+        std::map<double, float> errors{{0, 0.002F}, {1.0 / 3, 0.0004F}};
+        std::size_t affected = 1000;
+        std::vector<double> used;
         PrecisionTrial trial;
         const auto run = [&](std::size_t images) {
             used.clear();
             return trial
-                .run([&](Arithmetic arithmetic) {
-                    used.push_back(arithmetic);
-                    const float value = errors.at(static_cast<std::size_t>(arithmetic));
-                    return std::vector(
-                        images, ClassifierOutput{.similarities = {.rows = 1, .columns = 1, .values = {value}},
-                                                 .embedding = {value}});
+                .run([&](double share) {
+                    used.push_back(share);
+                    std::vector<ClassifierOutput> outputs;
+                    while (outputs.size() < images) {
+                        const float value = outputs.size() < affected ? errors[share] : 0;
+                        outputs.push_back({.similarities = {.rows = 1, .columns = 1, .values = {value}},
+                                           .embedding = {value}});
+                    }
+                    return outputs;
                 })[0]
                 .similarities.at(0, 0);
         };
-        errors = {0.002F, 0.0005F, 0};
-        QCOMPARE(run(300), 0.0F);
-        QCOMPARE(trial.candidate(), Arithmetic::TensorFloat);
-        QCOMPARE(run(300), 0.0F);
-        QCOMPARE(run(300), 0.0005F);
-        QCOMPARE(used, std::vector{Arithmetic::TensorFloat});
-        QCOMPARE(run(10'000), 0.0F);
-        errors[1] = NAN;
+        QCOMPARE(run(1000), 0.0F);
+        QCOMPARE(used, (std::vector{0.0, 1.0, 1.0 / 3}));
+        QCOMPARE(run(1000), 0.0F);
+        const auto runUntilChecked = [&] {
+            for (int batch = 1; batch < 40; ++batch) {
+                run(1);
+                QCOMPARE(used.size(), 1U);
+            }
+            QCOMPARE(run(1000), 0.0F);
+        };
+
+        // One image in a hundred may come close to the limit, and none may pass it.
+        errors[1.0 / 3] = 0.0009F;
+        affected = 30;
+        runUntilChecked();
+        QCOMPARE(trial.singleShare(), 1.0 / 3);
+        runUntilChecked();
+        QCOMPARE(trial.singleShare(), 0.5);
+        errors[0.5] = 0.0011F;
+        affected = 1;
+        run(1000);
+        QCOMPARE(trial.singleShare(), 2.0 / 3);
+        run(1000);
+        errors[2.0 / 3] = 0.0001F;
+        QCOMPARE(run(1), 0.0001F);
+
+        errors = {{2.0 / 3, NAN}, {5.0 / 6, NAN}};
         QCOMPARE(run(1), 0.0F);
         run(1);
-        QCOMPARE(used, std::vector{Arithmetic::Single});
+        QCOMPARE(used, std::vector{1.0});
     }
 
     void batchesShrinkWhenMemoryRunsOut()
@@ -187,6 +212,8 @@ private slots:
     void choosesADevice()
     {
         QCOMPARE(describe(selectDevice("cpu", 3)), "CPU, 3 threads");
+        QCOMPARE(describe({.threads = 1, .gpuFailure = "GPU 0 is old"}),
+                 "CPU, 1 thread, because GPU 0 is old");
         for (const char* wrong : {"", "gpu", "cuda:", "cuda:-1", "cuda:1x"}) {
             QVERIFY2(!isDeviceRequest(wrong), wrong);
         }
