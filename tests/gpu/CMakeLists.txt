@@ -7,5 +7,6 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
     include(../../core/WithoutQt.cmake)
 endif()
 
-add_executable(check_network check_network.cpp)
-target_link_libraries(check_network PRIVATE apn_network_fitting apn_scoring)
+find_package(JPEG REQUIRED)
+add_executable(check_network check_network.cpp inputs.cpp scoring.cpp training.cpp)
+target_link_libraries(check_network PRIVATE apn_network_fitting apn_scoring apn_libtorch JPEG::JPEG)

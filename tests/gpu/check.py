@@ -1,21 +1,16 @@
-"""Gives check_network its inputs, and times eager PyTorch on the same device. check.sh builds and calls it."""
+"""Gives check_network its inputs, and times PyTorch on the same device. check.sh builds and calls it."""
 
 import argparse
+import os
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
-from statistics import median
 
-import numpy as np
+import data_loader
 import torch
-import torchvision
-from PIL import Image
+from safetensors.torch import load_file
 from torch import Tensor
-from torch.nn import functional
-from torchvision.transforms import functional as pictures
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -28,45 +23,25 @@ def write_arrays(path: Path, arrays: dict[str, Tensor]) -> None:
             file.write(array.float().contiguous().numpy().tobytes())
 
 
-def sample_crops() -> Tensor:
-    """images x 224 x 224 x 3 bytes."""
-    photos = [Image.open(path).convert("RGB") for path in sorted((ROOT / "resources/samples").glob("*.jpg"))]
-    return torch.from_numpy(np.stack([pictures.center_crop(pictures.resize(photo, 256), 224) for photo in photos]))
-
-
 def read_backbone(path: Path) -> dict[str, Tensor]:
-    if path.suffix != ".safetensors":
-        return dict(torch.load(path, map_location="cpu", weights_only=True))
-    from safetensors.torch import load_file
-
-    return dict(load_file(path))
+    weights = load_file(path) if path.suffix == ".safetensors" else torch.load(path, "cpu", weights_only=True)
+    return {name: array for name, array in weights.items() if not name.startswith("fc.")}
 
 
-def milliseconds(step: Callable[[], object], times: int) -> float:
-    step()
-    durations = []
-    for _ in range(times):
-        start = time.perf_counter()
-        step()
-        durations.append(1000 * (time.perf_counter() - start))
-    return median(durations)
+def trained_heads(backbone: dict[str, Tensor]) -> dict[str, Tensor]:
+    """The built-in model's, if this is its backbone."""
+    if len(backbone.get("layernorm.bias", ())) != 384:
+        return {}
+    model = load_file(ROOT / "resources/models/cub-birds.safetensors")
+    return {name: model[name] for name in ("prototypes", "class_weights", "class_attributes")}
 
 
-def time_eager(resnet: torch.nn.Module, crops: Tensor, device: str) -> tuple[float, float]:
-    """Images a second in batches of 64, and milliseconds for one, from crops on the CPU to confidences there."""
-    backbone = torch.nn.Sequential(*list(resnet.children())[:-2]).to(device)
-    heads = torch.randn(2, 312, 2048, device=device)
-    mean, deviation = torch.tensor([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], device=device)
-
-    def score(batch: Tensor) -> object:
-        images = ((batch.to(device) / 255 - mean) / deviation).permute(0, 3, 1, 2).contiguous()
-        cells = backbone(images).flatten(2)
-        cosines = functional.normalize(heads[0]) @ functional.normalize(cells)
-        return cosines.amax((1, 2)).cpu(), (heads[1] @ cells).amax(2).cpu()
-
-    times = 1 if device == "cpu" else 30
-    batch = crops.repeat(64 // len(crops), 1, 1, 1)
-    return 1000 * len(batch) / milliseconds(lambda: score(batch), times), milliseconds(lambda: score(crops[:1]), times)
+def falls_back(program: Path) -> bool:
+    """With these two variables CUDA loads no kernels, as on a card that the build does not know."""
+    without_kernels = os.environ | {"CUDA_FORCE_PTX_JIT": "1", "CUDA_DISABLE_PTX_JIT": "1"}
+    chosen = subprocess.check_output([program, "auto"], env=without_kernels, text=True)
+    print("Without kernels, auto chooses:", chosen, end="", flush=True)
+    return chosen.startswith("CPU") and "cannot be used" in chosen
 
 
 def main() -> int:
@@ -77,6 +52,10 @@ def main() -> int:
     parser.add_argument(
         "--device", default="cuda", help="cpu rehearses the check, with LibTorch's operators as the device"
     )
+    parser.add_argument(
+        "--images", type=Path, default=ROOT / "resources/samples", help="a folder of .jpg files to compare on"
+    )
+    parser.add_argument("--time", type=Path, metavar="IMAGES", help="a folder of .jpg files to measure the speed on")
     parser.add_argument("--find-device", action="store_true", help=argparse.SUPPRESS)
     parser.add_argument("--program", type=Path, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
@@ -87,31 +66,20 @@ def main() -> int:
 
     torch.set_grad_enabled(False)
     torch.manual_seed(0)
-    crops = sample_crops()
-    resnet = torchvision.models.resnet101().eval()
-    for block in resnet.modules():
-        if isinstance(block, torchvision.models.resnet.Bottleneck):
-            block.bn3.weight.fill_(0.1)  # or the activations would outgrow half precision
-    failed = False
+    failed = arguments.device != "cpu" and not falls_back(arguments.program)
     with tempfile.TemporaryDirectory() as folder:
         inputs = Path(folder, "inputs")
+        command = [arguments.program, arguments.device]
         for path in arguments.backbones:
-            write_arrays(inputs, read_backbone(path) | {"crops": crops})
-            failed |= (
-                subprocess.run([arguments.program, "check", inputs, arguments.device], check=False).returncode != 0
-            )
-        write_arrays(inputs, resnet.state_dict() | {"crops": crops})
-        lines = subprocess.check_output([arguments.program, "time", inputs, arguments.device], text=True).splitlines()
-    rate, latency = time_eager(resnet, crops, arguments.device)
-    place = "the CPU" if arguments.device == "cpu" else torch.cuda.get_device_name(arguments.device)
-    print(f"ResNet-101 with random weights, on {place}:")
-    print(f"  PyTorch eager: {rate:.1f} images a second, {latency:.2f} ms for one")
-    for line in lines:
-        our_rate, our_latency, name = line.split(maxsplit=2)
-        print(
-            f"  {name}: {float(our_rate):.1f} images a second ({float(our_rate) / rate:.2f}x), "
-            f"{float(our_latency):.2f} ms for one ({latency / float(our_latency):.2f}x)"
-        )
+            backbone = read_backbone(path)
+            write_arrays(inputs, backbone | trained_heads(backbone))
+            failed |= subprocess.run([*command, "check", inputs, arguments.images], check=False).returncode != 0
+            if arguments.time:
+                ours = subprocess.check_output([*command, "time", inputs, arguments.time], text=True)
+                print(ours, end="", flush=True)
+                for reader, rate in data_loader.rates(backbone, arguments.time, arguments.device):
+                    ratio = float(ours.split()[0]) / rate
+                    print(f"{rate:.0f} with a DataLoader and {reader}. We are {ratio:.2f} times as fast", flush=True)
     return int(failed)
 
 
