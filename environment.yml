@@ -12,6 +12,7 @@ dependencies:
   - indicators
   - libarchive
   - libgl-devel
+  - libjpeg-turbo
   - libmatio=1.5
   - libopencv=4.13=headless*
   - libprotobuf

@@ -21,9 +21,22 @@ struct Taps
     int end() const { return first + static_cast<int>(weights.size()); }
 };
 
-Taps triangleTaps(const CropAxis& axis, int index)
+/// A triangle, or Keys's cubic with a slope of −0.5 at 1.
+double filterHeight(double distance, bool bicubic)
 {
-    const double reach = std::max(axis.scale(), 1.0);
+    if (!bicubic) {
+        return std::max(1.0 - distance, 0.0);
+    }
+    if (distance < 1) {
+        return (((1.5 * distance) - 2.5) * distance * distance) + 1;
+    }
+    return distance < 2 ? -0.5 * (distance - 1) * (distance - 2) * (distance - 2) : 0;
+}
+
+Taps tapsAt(const CropAxis& axis, int index, bool bicubic)
+{
+    const double stretch = std::max(axis.scale(), 1.0);
+    const double reach = bicubic ? 2 * stretch : stretch;
     const double centre = (static_cast<double>(axis.offset + index) + 0.5) * axis.scale();
     const int first = std::max(static_cast<int>(std::lround(centre - reach)), 0);
     const int end = std::min(static_cast<int>(std::lround(centre + reach)), axis.photoLength);
@@ -31,7 +44,7 @@ Taps triangleTaps(const CropAxis& axis, int index)
     std::vector<double> heights;
     heights.reserve(end - first);
     for (int pixel = first; pixel < end; ++pixel) {
-        heights.push_back(std::max(1.0 - (std::abs(pixel + 0.5 - centre) / reach), 0.0));
+        heights.push_back(filterHeight(std::abs(pixel + 0.5 - centre) / stretch, bicubic));
     }
     const double sum = std::accumulate(heights.begin(), heights.end(), 0.0);
     Taps taps{.first = first, .weights = {}};
@@ -42,12 +55,12 @@ Taps triangleTaps(const CropAxis& axis, int index)
     return taps;
 }
 
-std::vector<Taps> tapsAlong(const CropAxis& axis)
+std::vector<Taps> tapsAlong(const CropAxis& axis, bool bicubic)
 {
     std::vector<Taps> taps;
     taps.reserve(axis.cropLength);
     for (int index = 0; index < axis.cropLength; ++index) {
-        taps.push_back(triangleTaps(axis, index));
+        taps.push_back(tapsAt(axis, index, bicubic));
     }
     return taps;
 }
@@ -69,7 +82,7 @@ using Band = std::array<std::uint8_t, bandPixels * RgbImage::channels>;
     constexpr int half = 1 << (fractionBits - 1);
     Band rounded{};
     for (std::size_t index = 0; index < sums.size(); ++index) {
-        rounded[index] = static_cast<std::uint8_t>(std::min((sums[index] + half) >> fractionBits, 255));
+        rounded[index] = static_cast<std::uint8_t>(std::clamp((sums[index] + half) >> fractionBits, 0, 255));
     }
     return rounded;
 }
@@ -122,10 +135,12 @@ std::vector<std::vector<Band>> narrowed(const RgbImage& photo, const std::vector
 
 CropAxis cropAxis(int length, int shorter, const Preprocessing& preprocessing)
 {
-    const std::int64_t resized = static_cast<std::int64_t>(preprocessing.shorterSide) * length / shorter;
+    const std::int64_t resized = static_cast<std::int64_t>(preprocessing.shorterSide) * length /
+                                 (preprocessing.framing == Framing::Whole ? length : shorter);
     const std::int64_t margin = resized - preprocessing.cropSide;
     const std::int64_t half = margin / 2;
-    const bool roundUp = margin % 2 == 1 && half % 2 == 1;
+    const bool roundUp =
+        preprocessing.framing != Framing::CentreRoundedDown && margin % 2 == 1 && half % 2 == 1;
     return {.photoLength = length,
             .resizedLength = resized,
             .offset = roundUp ? half + 1 : half,
@@ -154,13 +169,13 @@ CropGeometry cropGeometry(Size photo, const Preprocessing& preprocessing)
 RgbImage cropImage(const RgbImage& photo, const Preprocessing& preprocessing)
 {
     const CropGeometry geometry = cropGeometry(photo.size, preprocessing);
-    const std::vector<Taps> rows = tapsAlong(geometry.y);
+    const std::vector<Taps> rows = tapsAlong(geometry.y, preprocessing.bicubic);
     const int side = preprocessing.cropSide;
     const int top = rows.front().first;
 
     RgbImage crop = RgbImage::black({.width = side, .height = side});
-    for (int x = 0;
-         const std::vector<Band>& bands : narrowed(photo, tapsAlong(geometry.x), top, rows.back().end())) {
+    for (int x = 0; const std::vector<Band>& bands :
+                    narrowed(photo, tapsAlong(geometry.x, preprocessing.bicubic), top, rows.back().end())) {
         for (int y = 0; y < side; ++y) {
             std::memcpy(&crop.pixels[crop.offset(x, y)],
                         blend(&bands[rows[y].first - top], rows[y].weights).data(),

@@ -16,7 +16,7 @@ enum class Detail : std::uint8_t {
 };
 
 /// The precision of the network's numbers, from the fastest.
-enum class Arithmetic : std::uint8_t { Half, TensorFloat, Single };
+enum class Arithmetic : std::uint8_t { Half, Single };
 
 /// What a classifier gives for one image. With Detail::Peaks, `similarities` has one column, of each
 /// attribute's best cosine, and there are no class maps.

@@ -1,3 +1,4 @@
+#include "core/base/on_threads.h"
 #include "core/model/classification.h"
 #include "core/model_files/backbone_source.h"
 #include "core/model_files/classifiers.h"
@@ -36,13 +37,16 @@ public:
     std::vector<ClassifierOutput> run(std::span<const RgbImage> crops, Detail detail) override
     {
         std::vector<ClassifierOutput> outputs = m_network.run(crops, detail);
-        for (ClassifierOutput& output : outputs) {
+        constexpr std::size_t forEachThread =
+            64; // so only a GPU's batches get several, and it would wait for one
+        onThreads(outputs.size(), outputs.size() / forEachThread, [&](std::size_t image) {
+            ClassifierOutput& output = outputs[image];
             if (model().isImported()) {
                 output.classMaps = {};
             } else {
                 output.logits = classLogits(output.attributeScores, model().classes);
             }
-        }
+        });
         return outputs;
     }
 

@@ -235,7 +235,7 @@ void Scoring::settleUnlisted(const Dataset& dataset, const std::vector<RunRecord
 
 void Scoring::store(std::vector<RunRecord>& rows, Arithmetic arithmetic)
 {
-    const char* precision = std::array{"float16", "tf32", "float32"}.at(static_cast<std::size_t>(arithmetic));
+    const char* precision = arithmetic == Arithmetic::Half ? "float16" : "float32";
     if (!m_info.precisions.contains(precision)) {
         RunInfo info = m_info;
         info.precisions.insert(precision);

@@ -29,7 +29,7 @@ int main(int argc, char** argv)
         const bool tunable = graphOf(model.embeddedBackbone, {}).canBeFineTuned;
         return allOf({checkScoring(model, photos, device),
                       !device.cudaIndex || checkFailedGraph(model, photos, device),
-                      checkHeadTraining(model, photos, device),
+                      checkHeadTraining(model, photos, device), checkDiscovery(model, photos, device),
                       !tunable || checkFineTuning(model, photos, device)})
                    ? 0
                    : 1;

@@ -15,6 +15,7 @@ bool checkScoring(const Model& model, const Photos& photos, const Device& device
 /// Also that the device still works after a graph that could not be recorded.
 bool checkFailedGraph(const Model& model, const Photos& photos, const Device& device);
 bool checkHeadTraining(const Model& model, const Photos& photos, const Device& device);
+bool checkDiscovery(const Model& model, const Photos& photos, const Device& device);
 bool checkFineTuning(const Model& model, const Photos& photos, const Device& device);
 
 /// Prints how many images a second go from files to scores, how many each part alone could take, and the time

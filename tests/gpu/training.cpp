@@ -93,6 +93,58 @@ bool checkHeadTraining(const Model& model, const Photos& photos, const Device& d
                 0)});
 }
 
+bool checkDiscovery(const Model& model, const Photos& photos, const Device& device)
+{
+    const std::vector<RgbImage> crops = photos.crops(device.cudaIndex ? 256 : 8);
+    const auto outputsOn = [&](const Device& where, const Heads& heads, Detail detail) {
+        return Network(model.embeddedBackbone, {}, heads, where).run(crops, detail);
+    };
+    // The mean of each image's p(x), with prototypes from these features.
+    const auto discoveredOn = [&](const Device& where, Matrix& prototypes) {
+        HeadTrainer trainer(where, crops.size());
+        LabelledImages set;
+        for (ClassifierOutput& output : outputsOn(where, {.pooling = Pooling::Peak}, Detail::Features)) {
+            output.features.shape.insert(output.features.shape.begin(), 1);
+            trainer.addFeatures(output.features);
+            set.labels.push_back(set.images.emplace_back(std::ssize(set.labels)) * classes /
+                                 std::ssize(crops));
+        }
+        prototypes = trainer.discover(set, 0, {}).prototypes;
+        double mean = 0;
+        for (const ClassifierOutput& output :
+             trainer.apply({.prototypes = prototypes, .pooling = Pooling::Peak}, set.images)) {
+            mean += (std::ranges::max(output.attributeScores) + 1) / 2 / static_cast<double>(crops.size());
+        }
+        return mean;
+    };
+    Heads heads{.pooling = Pooling::Peak};
+    Matrix again;
+    const double expected = discoveredOn({}, again);
+    const double mean = discoveredOn(device, heads.prototypes);
+    discoveredOn(device, again);
+
+    // A user's classifier, on those prototypes.
+    heads.own = {.ofCells = randomMatrix(classes, again.columns), .bias = std::vector<float>(classes)};
+    const std::vector<ClassifierOutput> onCpu = outputsOn({}, heads, Detail::Peaks);
+    double logits = 0;
+    for (std::size_t image = 0; const ClassifierOutput& output : outputsOn(device, heads, Detail::Peaks)) {
+        logits = std::max(logits, std::abs(output.logits.front() - onCpu[image++].logits.front()));
+    }
+    const auto mapOn = [&](const Device& where) {
+        return Network(model.embeddedBackbone, {}, heads, where)
+            .run({crops.data(), 1})
+            .front()
+            .activations.values;
+    };
+    std::cout << "Discovering prototypes, and a user's classifier:\n";
+    return allOf(
+        {within("mean p(x) of the training images", std::abs(mean - expected), 1e-2),
+         within("change of the prototypes in a second run",
+                relativeDifference(again.values, heads.prototypes.values), 0),
+         within("logits", logits, 1e-4),
+         within("class activation map, relative", relativeDifference(mapOn(device), mapOn({})), 1e-4)});
+}
+
 bool checkFineTuning(const Model& model, const Photos& photos, const Device& device)
 {
     const auto stepOn = [&](const Device& where) {
