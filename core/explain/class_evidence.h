@@ -21,7 +21,7 @@ struct Contribution
 std::vector<Contribution> contributions(const Explanation& explanation, const ClassTable& classes,
                                         std::size_t chosen, std::size_t rival);
 
-/// Each cell's f·W[a] times the weight. Its mean is the contribution, except with max pooling, where
+/// Each cell's f·W[a] times the weight. Its mean is the contribution, except with max or peak pooling, where
 /// its cell of the largest f·W[a] is.
 Heatmap contributionMap(const Explanation& explanation, const Contribution& contribution);
 

@@ -33,8 +33,10 @@ void addNetwork(Hash& hash, const Model& model)
 {
     hash.addText(model.hubBackbone ? model.hubBackbone->sha256 : std::string());
     for (const auto& [name, array] : model.embeddedBackbone) {
-        hash.addText(name);
-        hash.addValues(array.values);
+        if (!model.hubBackbone) { // a model in training has both
+            hash.addText(name);
+            hash.addValues(array.values);
+        }
     }
     if (model.isImported()) {
         const LinearHead& head = model.heads.own;

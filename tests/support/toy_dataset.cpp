@@ -136,7 +136,7 @@ QString writeColourFolders(const Scratch& scratch, const QString& name, const st
             scratch.write(
                 u"%1/%2/%3.png"_s.arg(name, numbered.section(u'.', 1).toLower()).arg(index, 2, 10, u'0'),
                 patchImage({.width = 64, .height = 64}, {8 + (index % 17), 8 + (index % 11), 24, 24}, colour,
-                           110 + (index % 19)));
+                           140 + (index % 19)));
         }
     }
     return scratch.path(name);

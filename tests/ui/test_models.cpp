@@ -300,9 +300,12 @@ private slots:
             return wizard->currentPage()->findChild<QPlainTextEdit*>()->toPlainText();
         };
 
-        app.find<QLineEdit>("trainDataset")->setText(app.scratch.path(u"things"_s));
+        app.find<QLineEdit>("trainDataset")->setText(app.scratch.path(u"things/red_thing"_s));
         QTRY_COMPARE(session.status(), Status::Failed);
-        QVERIFY(!next->isEnabled() && findings().contains(u"table"));
+        QVERIFY(!next->isEnabled() && findings().contains(u"class folders"));
+        app.find<QLineEdit>("trainDataset")->setText(app.scratch.path(u"things"_s));
+        QTRY_VERIFY(next->isEnabled());
+        VERIFY_CONTAINS(findings(), u"prototypes are discovered");
         app.find<QLineEdit>("trainDataset")->setText(writeOwnDataset(app.scratch));
         QTRY_VERIFY(next->isEnabled());
         VERIFY_CONTAINS(findings(), u"attributes.csv");

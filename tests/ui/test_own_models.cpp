@@ -88,6 +88,8 @@ private slots:
         const QAbstractItemModelTester tester(&draft, QAbstractItemModelTester::FailureReportingMode::QtTest);
         QTRY_VERIFY(!draft.isBusy());
         VERIFY_CONTAINS(app.text("editStatus"), u"100.0% (48 of 48)");
+        // It found the features that the training left.
+        QCOMPARE(QDir(learned.cache.path(u"apnscope/features"_s)).entryList(QDir::Files).size(), 216);
         QVERIFY(!draft.canSave());
 
         QVERIFY(draft.setData(draft.index(0, PrototypeDraft::NameColumn), u"=sky & <b>"_s, Qt::EditRole));

@@ -27,6 +27,8 @@ Matrix fitPeakWeights(const Matrix& peaks, const std::vector<std::int64_t>& labe
         covariance.diagonal().add_(covariance.diagonal().mean().clamp_min(leastVariance));
         const at::Tensor factor = at::linalg_cholesky(covariance).t();
         const at::Tensor whitened = at::linalg_solve_triangular(factor, inputs, true, false);
+        // Each class counts the same, or a rare one would never be named.
+        const at::Tensor classWeights = sizes.flatten().to(at::kFloat).reciprocal();
         const at::Tensor weights = at::zeros({inputs.size(1), classes}).requires_grad_();
         torch::optim::LBFGS optimiser(
             {weights},
@@ -34,7 +36,7 @@ Matrix fitPeakWeights(const Matrix& peaks, const std::vector<std::int64_t>& labe
         optimiser.step([&] {
             job.throwIfStopped();
             optimiser.zero_grad();
-            at::Tensor loss = at::cross_entropy_loss(whitened.matmul(weights), truth)
+            at::Tensor loss = at::cross_entropy_loss(whitened.matmul(weights), truth, classWeights)
                                   .add(weights.square().sum(), decay / static_cast<double>(labels.size()));
             loss.backward();
             return loss;

@@ -17,6 +17,8 @@ namespace {
 
 using Numbers = std::vector<std::int64_t>;
 
+constexpr std::int64_t perClass = 8;
+
 /// images x cells x feature width, each of unit length. `places` chooses some of each image's cells.
 at::Tensor unitCells(const FeatureStore& store, const at::Tensor& images, const Numbers& places = {})
 {
@@ -56,11 +58,12 @@ at::Tensor clustersOf(const at::Tensor& cells, std::mt19937_64& random)
     return centres;
 }
 
-/// The rows of the candidates with the largest gains, without near twins.
+/// The rows of the candidates with the largest gains, without near twins. One with hardly any gain, such as a
+/// plain background, is no class's own.
 Numbers bestOf(const at::Tensor& candidates, const at::Tensor& gains)
 {
-    constexpr std::size_t perClass = 8;
     constexpr float twins = 0.9F;
+    constexpr float leastShare = 0.1F;
     const Matrix cosines = toMatrix(candidates.matmul(candidates.t()));
     const std::vector<float> gain = toValues(gains);
     Numbers order(gain.size());
@@ -68,9 +71,10 @@ Numbers bestOf(const at::Tensor& candidates, const at::Tensor& gains)
     std::ranges::stable_sort(order, std::greater(), [&](std::int64_t row) { return gain[row]; });
     Numbers chosen;
     for (const std::int64_t row : order) {
-        if (chosen.size() < perClass && std::ranges::none_of(chosen, [&](std::int64_t other) {
-                return cosines.at(row, other) >= twins;
-            })) {
+        if (std::ssize(chosen) < perClass &&
+            (chosen.empty() || gain[row] > leastShare * gain[order.front()]) &&
+            std::ranges::none_of(chosen,
+                                 [&](std::int64_t other) { return cosines.at(row, other) >= twins; })) {
             chosen.push_back(row);
         }
     }
@@ -128,6 +132,43 @@ at::Tensor discoveryLoss(const at::Tensor& peaks, const at::Tensor& labels, cons
     const at::Tensor intruding = (peaks.sub(isOwn, 2).amax(1) - otherLevel).relu().square().mean();
     return (0.1 * telling) + present + (10 * absent) + (3 * covered) + (3 * intruding);
 }
+
+/// Keeps a class's prototypes apart, or all would move to its most telling pattern, and an image's top three
+/// would be one heatmap.
+class TwinLoss
+{
+public:
+    TwinLoss(const Numbers& owners, std::int64_t classes, at::Device device)
+    {
+        Numbers slots(classes * perClass);
+        std::vector<float> filled(slots.size());
+        for (std::size_t row = 0, place = 0; row < owners.size(); ++row) {
+            place = row > 0 && owners[row] == owners[row - 1] ? place + 1 : owners[row] * perClass;
+            slots[place] = static_cast<std::int64_t>(row);
+            filled[place] = 1;
+        }
+        m_slots = toTensor(slots).to(device, at::kLong, false, true);
+        const at::Tensor column = borrow(filled, {classes, perClass, 1});
+        m_pairs = column.matmul(column.transpose(1, 2)).triu(1).to(device);
+    }
+
+    /// They are of unit length.
+    at::Tensor operator()(const at::Tensor& prototypes) const
+    {
+        constexpr double apart = 0.6;
+        const at::Tensor ofClass = prototypes.index_select(0, m_slots).unflatten(0, {-1, perClass});
+        return 3 * (ofClass.matmul(ofClass.transpose(1, 2)) - apart)
+                       .relu()
+                       .square()
+                       .mul(m_pairs)
+                       .sum()
+                       .div(m_pairs.sum().clamp_min(1));
+    }
+
+private:
+    at::Tensor m_slots; ///< for each class, perClass rows of the prototypes
+    at::Tensor m_pairs; ///< classes x perClass x perClass, with a 1 for each pair of slots that are filled
+};
 
 /// Images with their classes, as often as the steps take. A class's share follows the square root of its
 /// size, so that a small one is not drowned.
@@ -199,6 +240,7 @@ Discovery discoverInStore(const FeatureStore& store, const LabelledImages& set, 
 
     const at::Tensor membership =
         at::one_hot(toTensor(owners), std::ssize(byClass)).to(store.device, at::kFloat);
+    const TwinLoss twinLoss(owners, std::ssize(byClass), store.device);
     const LabelledImages drawn = drawnImages(byClass, steps * batchSize, random);
     // Adam moves each number by about the rate, and the numbers of a wider unit vector are smaller.
     const double rate = rateAt384 * std::sqrt(384.0 / static_cast<double>(prototypes.size(1)));
@@ -215,8 +257,10 @@ Discovery discoverInStore(const FeatureStore& store, const LabelledImages& set, 
         const std::int64_t cellCount = store.features.size(1) * store.features.size(2);
         const Numbers shown = someBelow(cellCount, (cellCount + 1) / 2, random);
         optimiser.zero_grad();
-        discoveryLoss(peaksOf(unitCells(store, batch(drawn.images), shown), unitLength(prototypes)),
-                      batch(drawn.labels).to(store.device), membership)
+        const at::Tensor directions = unitLength(prototypes);
+        const at::Tensor peaks = peaksOf(unitCells(store, batch(drawn.images), shown), directions);
+        discoveryLoss(peaks, batch(drawn.labels).to(store.device), membership)
+            .add(twinLoss(directions))
             .backward();
         optimiser.step();
     }

@@ -75,7 +75,11 @@ void HeadLayer::applyPrototypes(const at::Tensor& cells, Detail detail, HeadTens
         m_pooling == Pooling::Maximum || m_pooling == Pooling::Peak ? classMaps.amax(2) : classMaps.mean(2);
     if (detail == Detail::Maps) {
         result.similarities = cosines;
-        result.classMaps = classMaps;
+        // Only the peak counts, so the map fades away from it.
+        result.classMaps =
+            m_pooling == Pooling::Peak
+                ? cosines.mul(cosines.sub(cosines.amax(2, true)).mul_(attentionSharpness).exp_())
+                : classMaps;
     } else {
         std::tie(result.similarities, result.peakCells) = cosines.max(2, true);
     }

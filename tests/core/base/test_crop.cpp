@@ -38,6 +38,9 @@ private slots:
         QTest::addColumn<int>("height");
         QTest::addColumn<qint64>("checksum");
         QTest::newRow("landscape") << 500 << 375 << 9708227021LL;
+        // Bicubic: with the offset rounded down, and of the whole photograph at 224.
+        QTest::newRow("bicubic") << 343 << 500 << 9702076327LL;
+        QTest::newRow("bicubic whole") << 500 << 100 << 9708376061LL;
         QTest::newRow("portrait") << 333 << 500 << 9707740381LL;
         QTest::newRow("not resized") << 256 << 259 << 9700129014LL;
         QTest::newRow("much reduced") << 1600 << 1201 << 9707401934LL;
@@ -59,9 +62,14 @@ private slots:
                 }
             }
         }
+        const std::map<std::string, Preprocessing> others{
+            {"bicubic", {.shorterSide = 235, .framing = Framing::CentreRoundedDown, .bicubic = true}},
+            {"bicubic whole", {.shorterSide = 224, .framing = Framing::Whole, .bicubic = true}}};
+        const auto other = others.find(QTest::currentDataTag());
         qint64 sum = 0;
         qint64 index = 0;
-        for (const std::uint8_t byte : cropImage(photo, {}).pixels) {
+        for (const std::uint8_t byte :
+             cropImage(photo, other == others.end() ? Preprocessing() : other->second).pixels) {
             sum += byte * ((index++ % 1009) + 1);
         }
         QTEST(sum, "checksum");

@@ -114,7 +114,7 @@ private slots:
         };
         VERIFY_CONTAINS(errorFor(checkpointWith(7)),
                         u"the dataset has 3 attributes, but the checkpoint has 7");
-        VERIFY_CONTAINS(errorFor(colourBackbone()), u"This is a plain ResNet");
+        VERIFY_CONTAINS(errorFor(colourBackbone()), u"no head that gives classes");
         Weights tensors = toyCheckpoint();
         tensors["ALE_vector"] = checkpointWith(7).at("ALE_vector");
         VERIFY_CONTAINS(errorFor(tensors), u"is for 3 attributes, and ALE_vector for 7");

@@ -314,7 +314,7 @@ private slots:
         weights["fc2.weight"] = {.shape = {3, 3}, .values = std::vector<float>(9)};
         bench.use(weights);
         VERIFY_CONTAINS(bench.refusal(), u"a head of one linear layer. Export the classifier to ONNX");
-        bench.use(renamed(toyClassifier(), {{"^layer", "stages."}}));
+        bench.use(renamed(toyClassifier(), {{"conv1", "project"}}));
         VERIFY_CONTAINS(bench.refusal(), u"neither of a ResNet nor of a vision transformer");
         bench.use(toyClassifier());
         bench.write(u"net/config.json"_s, R"({"model_type": "resnet", "downsample_in_bottleneck": true})");

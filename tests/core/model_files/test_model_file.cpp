@@ -149,7 +149,7 @@ private slots:
         const QString path = scratch.path(u"m"_s);
         writeModel(path, toyModel());
         writeFile(path,
-                  readFile(path, maxWeightsBytes).replace(R"(format_version\":3)", R"(format_version\":9)"));
+                  readFile(path, maxWeightsBytes).replace(R"(format_version\":4)", R"(format_version\":9)"));
         VERIFY_CONTAINS(errorOf([&] { readModel(path); }),
                         u"format version 9, which is newer than this program");
     }

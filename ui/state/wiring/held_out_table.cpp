@@ -13,8 +13,11 @@ QString writeHeldOut(const QString& model, const std::vector<HeldOutImage>& imag
     const QDir folder = QFileInfo(model).absoluteDir();
     std::string text = "path,label\n";
     for (const HeldOutImage& image : images) {
-        text += csvCell(folder.relativeFilePath(QFileInfo(image.path).absoluteFilePath()).toStdString()) +
-                ',' + csvCell(image.className) + '\n';
+        const QString whole = QDir::cleanPath(QFileInfo(image.path).absoluteFilePath());
+        const QString relative = folder.relativeFilePath(whole);
+        // Images that are far from the model will not be moved with it.
+        text += csvCell((relative.startsWith(u"../../") ? whole : relative).toStdString()) + ',' +
+                csvCell(image.className) + '\n';
     }
     const auto pathOf = [&](const std::string& name) {
         return folder.filePath(QString::fromStdString(name + ".csv"));

@@ -11,6 +11,7 @@
 #include <QBoxLayout>
 #include <QDialogButtonBox>
 #include <QFileInfo>
+#include <QKeyEvent>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMessageBox>
@@ -70,7 +71,6 @@ PrototypeDialog::PrototypeDialog(const Parts& parts, QWidget* parent)
 
     const auto refresh = [this, status, save = buttons->button(QDialogButtonBox::Save)] {
         status->setText(m_draft.status());
-        save->setAutoDefault(false);
         save->setText(QFileInfo::exists(m_output->path()) ? tr("Replace and Use") : tr("Save and Use"));
         save->setEnabled(m_draft.canSave() && !m_output->path().isEmpty());
     };
@@ -182,6 +182,13 @@ void PrototypeDialog::teach()
                                    m_parts.models.imagesAtHand(MatchFinder::mostImages), this);
     connect(dialog, &QDialog::accepted, this, [this] { select(m_draft.rowCount() - 1); });
     dialog->open();
+}
+
+void PrototypeDialog::keyPressEvent(QKeyEvent* event)
+{
+    if (event->key() != Qt::Key_Return && event->key() != Qt::Key_Enter) {
+        QDialog::keyPressEvent(event);
+    }
 }
 
 void PrototypeDialog::accept()

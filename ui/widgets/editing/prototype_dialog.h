@@ -40,6 +40,10 @@ public:
     /// It asks before it drops any edits.
     void reject() override;
 
+protected:
+    /// Enter in the search field must not save.
+    void keyPressEvent(QKeyEvent* event) override;
+
 private:
     QLayout* makeCommands();
     PrototypeDraft::Rows selectedRows() const;
