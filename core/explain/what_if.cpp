@@ -40,7 +40,9 @@ Explanation withEdits(const Explanation& explanation, const Model& model, const 
             output.similarities.at(attribute, cell) += shift;
         }
     }
-    output.logits = classLogits(output.attributeScores, model.classes);
+    if (!model.isImported()) {
+        output.logits = classLogits(output.attributeScores, model.classes);
+    }
     return explain(std::move(output), model, explanation.crop);
 }
 

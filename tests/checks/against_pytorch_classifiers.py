@@ -1,4 +1,4 @@
-"""Imports classifiers as torchvision, timm, Lightning, transformers and ONNX save them, and compares the predictions with PyTorch's."""
+"""Imports classifiers as each library saves them, and compares their predictions with PyTorch's."""
 
 import argparse
 import sys
@@ -55,10 +55,22 @@ def of_lightning(classes: int) -> Case:
     """As in Lightning's guide to transfer learning, and resized without a crop."""
     backbone = nn.Sequential(*list(of_torchvision(classes).network.children())[:-1])
     network = nn.Sequential()
-    for name, part in (("feature_extractor", backbone), ("flat", nn.Flatten()), ("classifier", nn.Linear(512, classes))):
+    for name, part in (
+        ("feature_extractor", backbone),
+        ("flat", nn.Flatten()),
+        ("classifier", nn.Linear(512, classes)),
+    ):
         network.add_module(name, part)
-    save = saved(lambda: {"epoch": 3, "state_dict": network.state_dict() | {"loss_fn.weight": torch.ones(classes)}}, "last.ckpt")
-    return Case(network, network[-1], save, transforms.Compose([transforms.Resize((192, 192)), *NORMALISE]), ("--size", "192", "--squash"))
+    save = saved(
+        lambda: {"epoch": 3, "state_dict": network.state_dict() | {"loss_fn.weight": torch.ones(classes)}}, "last.ckpt"
+    )
+    return Case(
+        network,
+        network[-1],
+        save,
+        transforms.Compose([transforms.Resize((192, 192)), *NORMALISE]),
+        ("--size", "192", "--squash"),
+    )
 
 
 def of_torchvision_vit(classes: int) -> Case:
@@ -74,11 +86,18 @@ def of_timm(name: str, classes: int, pretrained: bool = True) -> Case:
         timm.models._hub.save_for_hf(network, folder, safe_serialization=True)
         return folder
 
-    return Case(network, network.get_classifier(), save, timm.data.create_transform(**timm.data.resolve_model_data_config(network)))
+    return Case(
+        network,
+        network.get_classifier(),
+        save,
+        timm.data.create_transform(**timm.data.resolve_model_data_config(network)),
+    )
 
 
 def of_transformers(name: str, classes: int) -> Case:
-    network = transformers.AutoModelForImageClassification.from_pretrained(name, num_labels=classes, ignore_mismatched_sizes=True)
+    network = transformers.AutoModelForImageClassification.from_pretrained(
+        name, num_labels=classes, ignore_mismatched_sizes=True
+    )
     processor = transformers.AutoImageProcessor.from_pretrained(name, backend="pil")
 
     def save(folder: Path) -> Path:
@@ -94,7 +113,9 @@ def as_onnx(case: Case, dynamo: bool) -> Case:
     """The newer exporter keeps the weights in a second file."""
 
     def save(folder: Path) -> Path:
-        torch.onnx.export(case.network, (torch.zeros(1, 3, 224, 224),), folder / "network.onnx", dynamo=dynamo, verbose=False)
+        torch.onnx.export(
+            case.network, (torch.zeros(1, 3, 224, 224),), folder / "network.onnx", dynamo=dynamo, verbose=False
+        )
         return folder / "network.onnx"
 
     return Case(case.network, case.head, save)
@@ -143,7 +164,8 @@ def check(name: str, case: Case, dataset: Path, folder: Path) -> bool:
     gaps = [line["deletion"]["gap"] for line in program.explain(paths[:: len(paths) // 6], model, "--deletion")]
     print(
         f"{name}: {'same classes' if same else 'OTHER CLASSES'}, probabilities within {off:.0e}, "
-        f"{f'exact class maps within {map_off:.0e}' if exact else 'approximate class maps'}, deletion gap {np.mean(gaps):+.3f}",
+        f"{f'exact class maps within {map_off:.0e}' if exact else 'approximate class maps'}, "
+        f"deletion gap {np.mean(gaps):+.3f}",
         flush=True,
     )
     return bool(same and off <= 1e-4 and (map_off <= 1e-2 or not exact) and (np.mean(gaps) > 0 or "random" in name))

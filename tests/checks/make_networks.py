@@ -10,20 +10,14 @@ import transformers
 from torch import Tensor, nn
 
 
-class Colours(nn.Module):
+def colours(bends: bool) -> nn.Sequential:
     """Each of 7 x 7 cells is its mean colour. It ends in a softmax over blue, green and red."""
-
-    def __init__(self, bends: bool) -> None:
-        super().__init__()
-        self.cells = nn.Sequential(nn.AvgPool2d(32), nn.Conv2d(3, 300, 1, bias=False), nn.ReLU())
-        self.head = nn.Sequential(nn.Tanh() if bends else nn.Identity(), nn.Linear(300, 3), nn.Softmax(1))
-        self.cells[1].weight.copy_(torch.eye(3).repeat(100, 1)[..., None, None])
-        self.head[1].weight.copy_(torch.eye(3).flip(0).repeat(1, 100) * 0.08)
-        self.head[1].bias.copy_(torch.tensor([-2.0, -1, 0]))
-
-    def forward(self, images: Tensor) -> Tensor:
-        probabilities: Tensor = self.head(self.cells(images).mean((2, 3)))
-        return probabilities
+    cells, head = nn.Conv2d(3, 300, 1, bias=False), nn.Linear(300, 3)
+    cells.weight.copy_(torch.eye(3).repeat(100, 1)[..., None, None])
+    head.weight.copy_(torch.eye(3).flip(0).repeat(1, 100) * 0.08)
+    head.bias.copy_(torch.tensor([-2.0, -1, 0]))
+    pooled = [nn.AvgPool2d(32), cells, nn.ReLU(), nn.AdaptiveAvgPool2d(1), nn.Flatten()]
+    return nn.Sequential(*pooled, nn.Tanh() if bends else nn.Identity(), head, nn.Softmax(1))
 
 
 def stripes(side: int) -> Tensor:
@@ -38,7 +32,7 @@ def main() -> None:
     torch.manual_seed(0)
     expected = {}
     for name, bends in (("linear", False), ("bent", True)):
-        network = Colours(bends).eval()
+        network = colours(bends).eval()
         torch.onnx.export(network, (stripes(224),), folder / f"{name}.onnx", dynamo=False)
         expected[name] = network(stripes(224))[0].tolist()
     apart = onnx.load(folder / "linear.onnx")
@@ -47,7 +41,15 @@ def main() -> None:
     custom.graph.node[0].domain = "org.example"
     onnx.save(custom, folder / "custom.onnx")
 
-    config = transformers.ViTConfig(hidden_size=32, num_hidden_layers=2, num_attention_heads=4, intermediate_size=32, image_size=32, patch_size=8, num_labels=3)
+    config = transformers.ViTConfig(
+        hidden_size=32,
+        num_hidden_layers=2,
+        num_attention_heads=4,
+        intermediate_size=32,
+        image_size=32,
+        patch_size=8,
+        num_labels=3,
+    )
     vit = transformers.ViTForImageClassification(config).eval()
     for name, weight in vit.named_parameters():
         weight.normal_(1 if "norm" in name and "weight" in name else 0, 0.2)

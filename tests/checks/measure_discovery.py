@@ -19,7 +19,6 @@ from torchvision.transforms import functional as pictures
 from transformers import AutoModel
 
 Row = dict[str, str]
-Numbers = NDArray[np.float64]
 
 
 def scored(dataset: Path, model: Path, folder: Path) -> tuple[list[Row], float]:
@@ -33,16 +32,16 @@ def scored(dataset: Path, model: Path, folder: Path) -> tuple[list[Row], float]:
         return list(csv.DictReader(file)), seconds
 
 
-def column(rows: list[Row], name: str) -> Numbers:
+def column(rows: list[Row], name: str) -> NDArray[np.float64]:
     return np.array([float(row[name]) for row in rows])
 
 
-def ece(chances: Numbers, right: Numbers) -> float:
+def ece(chances: NDArray[np.float64], right: NDArray[np.float64]) -> float:
     bins = np.ceil(chances * 10).clip(1, 10).astype(int)
     return float(np.abs(np.bincount(bins, right - chances)).sum() / len(chances))
 
 
-def probe_inputs(dataset: Path, rows: list[Row]) -> Numbers:
+def probe_inputs(dataset: Path, rows: list[Row]) -> NDArray[np.float64]:
     """The class token and the mean cell, by transformers."""
     backbone = AutoModel.from_pretrained("facebook/dinov2-small").eval()
     inputs = []
@@ -70,7 +69,9 @@ def main() -> None:
         rows, scoring = scored(arguments.dataset, model, folder)
         oods = {ood.name: scored(ood, model, folder)[0][1::2] for ood in arguments.ood}
         facts = program.description(model)
-    owners = {name: facts["classes"][note["of_class"]] for name, note in zip(facts["attributes"], facts["notes"], strict=True)}
+    owners = {
+        name: facts["classes"][note["of_class"]] for name, note in zip(facts["attributes"], facts["notes"], strict=True)
+    }
     rows = [row for row in rows if row["true_label"] in facts["classes"]]
     has_split = any(row["split"] == "test" for row in rows)
     is_test = np.array([not row["model_saw"] and (row["split"] == "test" or not has_split) for row in rows])
@@ -86,12 +87,15 @@ def main() -> None:
         print(f"  AUROC against {len(others)} {ood} {auroc:.4f}")
     random = np.random.default_rng(0)
     noise = [ece(chances, (random.random(len(chances)) < chances).astype(float)) for _ in range(2000)]
-    print(f"  ECE of p_correct {ece(chances, right):.3f}; a calibrated score stays below {np.quantile(noise, 0.95):.3f} in 95% of draws", flush=True)
+    print(f"  ECE of p_correct {ece(chances, right):.3f}")
+    print(f"  a calibrated score stays below {np.quantile(noise, 0.95):.3f} in 95% of draws", flush=True)
 
     inputs, labels = probe_inputs(arguments.dataset, rows), np.array([row["true_label"] for row in rows])
     is_training = np.array([row["model_saw"] == "trained" for row in rows])
     for images, chosen in (("the same training images", is_training), ("the calibration images too", ~is_test)):
-        probe = GridSearchCV(LogisticRegression(max_iter=500), {"C": [0.001, 0.01, 0.1, 1]}, cv=3).fit(inputs[chosen], labels[chosen])
+        probe = GridSearchCV(LogisticRegression(max_iter=500), {"C": [0.001, 0.01, 0.1, 1]}, cv=3).fit(
+            inputs[chosen], labels[chosen]
+        )
         print(f"  a linear probe's accuracy, on {images}: {probe.score(inputs[is_test], labels[is_test]):.3f}")
 
 

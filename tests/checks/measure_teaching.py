@@ -29,7 +29,9 @@ def main() -> None:
         return [name for name in names if (root / "images" / name).exists()]
 
     training, tests = present("trainval_loc"), present("test_seen_loc", "test_unseen_loc")
-    points = {(int(image), int(part)): (x, y) for image, part, x, y, seen in np.loadtxt(root / "parts/part_locs.txt") if seen}
+    points = {
+        (int(image), int(part)): (x, y) for image, part, x, y, seen in np.loadtxt(root / "parts/part_locs.txt") if seen
+    }
     values = np.loadtxt(root / "attributes/class_attribute_labels_continuous.txt")
     classes = sorted({int(name[:3]) - 1 for name in training})
     random = np.random.default_rng(0)
@@ -39,7 +41,9 @@ def main() -> None:
         if not parts or (values[classes, attribute] >= 50).sum() < 2 or (values[classes, attribute] < 10).sum() < 2:
             continue
         taught[f"taught {attribute}"] = attribute, parts
-        shown = {name: points[ids[name], part] for name in training for part in parts[::-1] if (ids[name], part) in points}
+        shown = {
+            name: points[ids[name], part] for name in training for part in parts[::-1] if (ids[name], part) in points
+        }
         for name in random.choice([name for name in shown if values[int(name[:3]) - 1, attribute] >= 50], 5, False):
             rows.append(f"taught {attribute},{root.resolve()}/images/{name},{shown[name][0]},{shown[name][1]}")
         for name in random.choice([name for name in shown if values[int(name[:3]) - 1, attribute] < 10], 5, False):
@@ -60,9 +64,12 @@ def main() -> None:
         hits = []
         for place in np.flatnonzero(level >= 50):
             if visible := [points[ids[tests[place]], part] for part in parts if (ids[tests[place]], part) in points]:
-                hits.append(np.linalg.norm(np.array(visible) - found[place][key]["point"], axis=1).min() <= reaches[place])
+                hits.append(
+                    np.linalg.norm(np.array(visible) - found[place][key]["point"], axis=1).min() <= reaches[place]
+                )
         on_part.append(np.mean(hits))
-    print(f"{len(taught)} attributes on {len(tests)} test images: AUROC {np.mean(aurocs):.3f}, peaks on the part {np.mean(on_part):.3f}")
+    print(f"{len(taught)} attributes on {len(tests)} test images")
+    print(f"AUROC {np.mean(aurocs):.3f}, peaks on the part {np.mean(on_part):.3f}")
 
 
 if __name__ == "__main__":

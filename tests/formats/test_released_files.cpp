@@ -69,6 +69,9 @@ private slots:
         QTest::newRow("version 1") << "version-1";
         QTest::newRow("version 2") << "version-2";
         QTest::newRow("version 3") << "version-3";
+        QTest::newRow("version 4") << "version-4";
+        QTest::newRow("version 4, an imported ResNet") << "version-4-resnet";
+        QTest::newRow("version 4, an imported ONNX file") << "version-4-onnx";
     }
 
     void theModelExplainsAsItDid()

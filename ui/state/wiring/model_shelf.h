@@ -53,7 +53,7 @@ signals:
     void trainingImagesAsked(const apn::ImportOptions& options, const QString& output);
 
 private:
-    /// Frees the cores for the task, which ends with the new model on its held-out images, if it gives any.
+    /// The task ends with the new model on its held-out images, if it gives any.
     void make(const QString& title, const QString& output,
               const std::function<ImportResult(const Device&, const Job&)>& work);
 

@@ -79,10 +79,12 @@ void addEditing(QMenu& menu, AppState& state, QWidget* window)
     edit->setToolTip(MainWindow::tr("Rename, mute, merge and delete prototypes"));
     teach->setToolTip(MainWindow::tr("Add a prototype by pointing at it in a few photographs"));
     const auto refresh = [&state, edit, teach] {
-        edit->setEnabled(state.runner.status() == ModelRunner::Status::Ready);
+        // A task may end by switching the model.
+        edit->setEnabled(state.runner.status() == ModelRunner::Status::Ready && !state.tasks.isRunning());
         teach->setEnabled(edit->isEnabled());
     };
     QObject::connect(&state.runner, &ModelRunner::statusChanged, &menu, refresh);
+    QObject::connect(&state.tasks, &TaskRunner::changed, &menu, refresh);
     refresh();
 }
 
