@@ -38,7 +38,7 @@ struct TeachArguments
     QString points;
     QString model;
     QString output;
-    QString dataset; ///< empty for where the model's images were
+    QStringList datasets; ///< where else the model's images may be
     DeviceArguments device;
 };
 

@@ -219,10 +219,11 @@ void addTeach(CLI::App& parent, Invocation& chosen)
         ->type_name("");
     addOutput(app, arguments.output, "MODEL", ".safetensors", "The model file to write");
     addModel(app, arguments.model);
-    addPath(app, "--dataset", arguments.dataset,
-            "The images that the model was made from, if they have moved. τ and the chance are fitted on "
-            "them again")
-        ->type_name("DATASET");
+    addPaths(app, "--dataset", arguments.datasets,
+             "Images that trained or calibrated the model, if they have moved. τ and the chance are fitted "
+             "on them again; may be repeated")
+        ->allow_extra_args(false)
+        ->option_text("DATASET");
     addDevice(app, arguments.device);
 }
 

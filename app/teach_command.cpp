@@ -25,14 +25,12 @@ int run(const TeachArguments& arguments)
     Console console;
     const Job job = console.job();
     const std::unique_ptr<Classifier> classifier = openClassifier(source, device, job);
-    const bool named = !arguments.dataset.isEmpty();
-    Workshop workshop(*source, named ? QStringList{arguments.dataset} : placesToLook(*source, {}),
-                      classifier->runner(), device, job);
+    Workshop workshop(*source, placesToLook(*source, arguments.datasets), classifier->runner(), device, job);
     const bool muted = !workshop.obstacle().empty();
     const bool couldRefit = std::ranges::count(source->classes.seen, false) == 0;
-    if (muted && named && couldRefit) {
-        throw fileError(arguments.dataset,
-                        QStringLiteral("it does not hold the images that the model was made from"));
+    if (muted && couldRefit && !arguments.datasets.isEmpty()) {
+        throw fileError(arguments.datasets.front(),
+                        QStringLiteral("it does not hold the images that trained and calibrated the model"));
     }
 
     Model model = *source;

@@ -193,6 +193,7 @@ void teach(Model& model, const std::string& name, std::span<const Sighting> sigh
     }
     addPrototype(model, name, taughtDirection(sightings), std::move(note), muted);
     model.record.trained.add(prints);
+    model.record.taught.add(prints);
 }
 
 } // namespace apn

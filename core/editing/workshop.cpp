@@ -11,50 +11,81 @@
 namespace apn {
 namespace {
 
-std::vector<PlannedImage> recordedImages(const Model& model, const QString& path, std::size_t threads,
-                                         const Job& job)
+/// Gathers the images of a model's record from any number of datasets.
+class RecordedImages
 {
-    const Dataset dataset = openDataset(path, {.stop = job.stop});
-    const ClassJoin join = joinClasses(dataset, model);
-    std::vector<PlannedImage> images;
-    for (const DatasetImage& image : dataset.images) {
-        if (const std::int32_t label = join.trueClassOf(image);
-            label != noIndex && label < std::ssize(model.classes.names)) {
-            images.push_back({.path = image.path, .classIndex = static_cast<std::size_t>(label)});
-        }
+public:
+    explicit RecordedImages(const Model& model)
+        : m_model(&model)
+    {
     }
-    onThreads(images.size(), threads, [&](std::size_t index) {
-        job.throwIfStopped();
-        images[index].print.content = contentPrint(contentHash(images[index].path));
-    });
-    std::set<Fingerprint> held;
-    std::vector<PlannedImage> recorded;
-    for (PlannedImage& image : images) {
-        const Exposure exposure = model.record.exposureOf(image.print);
-        if (exposure == Exposure::Trained ||
-            (exposure == Exposure::Calibrated && held.insert(image.print.content).second)) {
-            image.role = exposure == Exposure::Trained ? Role::Training : Role::Calibration;
-            recorded.push_back(std::move(image));
-        }
-    }
-    thinOut(recorded, model.isImported() ? mostImagesToImport : mostImagesToDiscover);
-    return recorded;
-}
 
-/// A fit on a part of its classes would forget the others, and one without held-out images would lose its τ.
-bool areEnough(const Model& model, std::span<const PlannedImage> images)
-{
-    std::set<std::size_t> trained;
-    for (const PlannedImage& image : images) {
-        if (image.role == Role::Training) {
-            trained.insert(image.classIndex);
+    void search(const QString& path, std::size_t threads, const Job& job)
+    {
+        const Dataset dataset = openDataset(path, {.stop = job.stop});
+        const ClassJoin join = joinClasses(dataset, *m_model);
+        std::vector<ImagePrint> prints(dataset.images.size());
+        onThreads(prints.size(), threads, [&](std::size_t index) {
+            job.throwIfStopped();
+            const DatasetImage& image = dataset.images[index];
+            prints[index] = {.content = contentPrint(contentHash(image.path)),
+                             .name = namePrint(image.name, dataset.published)};
+        });
+        const ImageSet before = m_found;
+        std::set<Fingerprint> held;
+        for (std::size_t index = 0; const DatasetImage& image : dataset.images) {
+            const ImagePrint print{.content = prints[index++].content};
+            const Exposure exposure = m_model->record.exposureOf(print);
+            const std::int32_t label = join.trueClassOf(image);
+            if (exposure != Exposure::None && !before.contains(print) && label != noIndex &&
+                label < std::ssize(m_model->classes.names) &&
+                (exposure == Exposure::Trained || held.insert(print.content).second)) {
+                m_images.push_back(
+                    {.path = image.path,
+                     .classIndex = static_cast<std::size_t>(label),
+                     .role = exposure == Exposure::Trained ? Role::Training : Role::Calibration,
+                     .print = print});
+            }
         }
+        m_found.add(prints);
     }
-    const bool holdsOut = std::ranges::count(images, Role::Calibration, &PlannedImage::role) > 0;
-    return model.isImported() ? !trained.empty() && (holdsOut || !model.calibration)
-                              : trained.size() == model.classes.names.size() &&
-                                    (holdsOut || model.record.calibrated.ascending().empty());
-}
+
+    /// A fit on a small part of them would give another model than the one that is being edited.
+    bool areEnough() const
+    {
+        std::set<std::size_t> classes;
+        for (const PlannedImage& image : m_images) {
+            if (image.role == Role::Training) {
+                classes.insert(image.classIndex);
+            }
+        }
+        // An imported classifier has no class weights to fit, and may have been trained on far more.
+        return hasMostOf(m_model->record.calibrated) &&
+               (m_model->isImported()
+                    ? classes.size() >= 2
+                    : hasMostOf(m_model->record.trained) && classes.size() == m_model->classes.names.size());
+    }
+
+    std::vector<PlannedImage> take()
+    {
+        thinOut(m_images, m_model->isImported() ? mostImagesToImport : mostImagesToDiscover);
+        return std::move(m_images);
+    }
+
+private:
+    bool hasMostOf(const ImageSet& set) const
+    {
+        const auto isFound = [this](Fingerprint print) { return m_found.contains({.content = print}); };
+        const auto isLost = [&](Fingerprint print) {
+            return !isFound(print) && !m_model->record.taught.contains({.content = print});
+        };
+        return 10 * std::ranges::count_if(set.ascending(), isLost) <= std::ssize(set.ascending());
+    }
+
+    const Model* m_model;
+    ImageSet m_found; ///< all images that were seen, of the record or not
+    std::vector<PlannedImage> m_images;
+};
 
 } // namespace
 
@@ -66,19 +97,21 @@ Workshop::Workshop(const Model& model, const QStringList& datasets, BatchRunner 
                      "training can fit.";
         return;
     }
+    RecordedImages images(model);
     for (const QString& dataset : datasets) {
         try {
-            m_unread = recordedImages(model, dataset, threadsOf(device), job);
+            images.search(dataset, threadsOf(device), job);
         } catch (const Error&) {
             continue; // it is not there, or is no dataset
         }
-        if (areEnough(model, m_unread)) {
+        if (images.areEnough()) {
+            m_unread = images.take();
             m_study = std::make_unique<Study>(model, std::move(network), device, m_unread.size());
             return;
         }
     }
-    m_obstacle =
-        "The images that this model was made from were not found, and τ cannot be fitted again without them.";
+    m_obstacle = "The images that trained and calibrated this model were not found, and τ cannot be fitted "
+                 "again without them.";
 }
 
 Refit Workshop::refit(Model& edited, const Job& job)
@@ -96,9 +129,9 @@ Refit Workshop::refit(Model& edited, const Job& job)
                       job);
 }
 
-QStringList placesToLook(const Model& model, QStringList datasets)
+QStringList placesToLook(const Model& model, const QStringList& datasets)
 {
-    return model.dataset.empty() ? datasets : datasets << QString::fromStdString(model.dataset);
+    return model.dataset.empty() ? datasets : QStringList{QString::fromStdString(model.dataset)} + datasets;
 }
 
 } // namespace apn

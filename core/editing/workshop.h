@@ -9,7 +9,7 @@ namespace apn {
 class Workshop
 {
 public:
-    /// Looks for the model's images, by their bytes, in the first of the datasets that has them. Nothing
+    /// Looks for the model's images, by their bytes, in the datasets. Nine in ten must be there. Nothing
     /// refers to the model afterwards.
     Workshop(const Model& model, const QStringList& datasets, BatchRunner network, const Device& device,
              const Job& job);
@@ -26,7 +26,7 @@ private:
     std::unique_ptr<Study> m_study;
 };
 
-/// Where to look for a model's images: in those datasets, and then where they were.
-QStringList placesToLook(const Model& model, QStringList datasets);
+/// Where to look for a model's images: where they were, and then in those datasets.
+QStringList placesToLook(const Model& model, const QStringList& datasets);
 
 } // namespace apn

@@ -134,7 +134,8 @@ ClassTable ClassDescriber::withClass(const std::string& name, const ClassDescrip
                      .attributes = Matrix::zeros(old.rows, old.columns + 1),
                      .seen = m_classes.seen,
                      .gamma = m_classes.gamma,
-                     .traits = m_classes.traits};
+                     .traits = m_classes.traits,
+                     .muted = m_classes.muted};
     table.names.push_back(name);
     table.seen.push_back(false);
     for (std::size_t row = 0; row < old.rows; ++row) {

@@ -50,10 +50,11 @@ void requireBetterThanChance(const Study& study, const Model& model)
                     "give that file as --classes.");
     }
     if (accuracy - chance <= std::min(0.15 * (1 - chance), std::max(chance, 0.02))) {
-        throw Error({}, measured,
-                    "The likely causes are another order of the classes (--classes), another preprocessing "
-                    "(--size, --resize, --squash, --mean, --std), "
-                    "or weights that were not trained on these classes.");
+        throw Error(
+            {}, measured,
+            "The likely causes are another order of the classes (--classes), another preprocessing "
+            "(--size, --resize, --squash, --mean, --std), "
+            "weights that were not trained on these classes, or a layer that only an ONNX file would show.");
     }
 }
 

@@ -112,13 +112,19 @@ Preprocessing ofTransformers(const Json& json)
 std::string oddityOf(const Json& config)
 {
     const Json arguments = entryOr(config, "model_args", Json::object());
-    const bool isResNet =
-        entryOr<std::string>(config, "model_type", "") == "resnet" ||
-        entryOr<std::string>(config, "architecture", "").find("resnet") != std::string::npos;
-    const std::map<std::string, Json> usual{
-        {"hidden_act", isResNet ? "relu" : "gelu"},  {"act_layer", isResNet ? "relu" : "gelu"},
-        {"global_pool", isResNet ? "avg" : "token"}, {"output_stride", 32},
-        {"downsample_in_first_stage", false},        {"downsample_in_bottleneck", false}};
+    const QString architecture = QString::fromStdString(
+        entryOr(config, "architecture", entryOr<std::string>(config, "model_type", "")));
+    if (architecture.contains(u"resnetaa") || architecture.contains(u"resnetblur")) {
+        return "it blurs before each stride"; // which takes no tensor
+    }
+    const bool isResNet = architecture.contains(u"resnet");
+    const std::map<std::string, Json> usual{{"aa_layer", nullptr},
+                                            {"hidden_act", isResNet ? "relu" : "gelu"},
+                                            {"act_layer", isResNet ? "relu" : "gelu"},
+                                            {"global_pool", isResNet ? "avg" : "token"},
+                                            {"output_stride", 32},
+                                            {"downsample_in_first_stage", false},
+                                            {"downsample_in_bottleneck", false}};
     for (const auto& [key, value] : usual) {
         if (const Json own = entryOr(arguments, key.c_str(), entryOr(config, key.c_str(), value));
             own != value) {

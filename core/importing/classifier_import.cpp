@@ -143,11 +143,13 @@ ImportResult importClassifier(ClassifierSource source, const ImportOptions& opti
         (first.size() < mostChecked ? first : rest).push_back(std::move(image));
     }
     Study study(model, classifier->runner(), options.device, plan.images.size());
-    study.read(first, job, rest.size());
-    if (!study.examples().empty()) {
-        requireBetterThanChance(study, model);
+    // And then all of them, which shows a few classes out of order among many.
+    for (const std::vector<PlannedImage>* images : {&first, &rest}) {
+        study.read(*images, job, images == &first ? rest.size() : 0);
+        if (!study.examples().empty()) {
+            requireBetterThanChance(study, model);
+        }
     }
-    study.read(rest, job);
     result.refusedImages = plan.images.size() - study.examples().size();
 
     discoverPrototypes(model, study, 0, job);

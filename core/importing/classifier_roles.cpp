@@ -71,7 +71,9 @@ ClassifierPlan planImport(Dataset dataset, std::span<const std::string> classNam
                           const ImportOptions& options, const Job& job)
 {
     const TrainedOn trainedOn = options.classifier.trainedOn;
-    if (trainedOn == TrainedOn::TrainingSplit && !dataset.hasOwnSplit) {
+    const bool hasTraining =
+        dataset.hasOwnSplit && std::ranges::count(dataset.images, Split::Train, &DatasetImage::split) > 0;
+    if (trainedOn == TrainedOn::TrainingSplit && !hasTraining) {
         throw TrainingImagesUnknown(
             dataset.source.toStdString(),
             "it has no train folder, so it is not known which of its images trained the classifier",
@@ -79,7 +81,7 @@ ClassifierPlan planImport(Dataset dataset, std::span<const std::string> classNam
             "val.");
     }
     ClassifierPlan plan;
-    if (trainedOn == TrainedOn::All) {
+    if (trainedOn == TrainedOn::All || !hasTraining) {
         std::ranges::for_each(dataset.images, [](DatasetImage& image) { image.split = Split::Train; });
     }
     if (trainedOn != TrainedOn::None) {

@@ -14,6 +14,7 @@
 #include <algorithm>
 #include <cmath>
 #include <format>
+#include <set>
 
 using namespace Qt::StringLiterals;
 
@@ -85,6 +86,26 @@ void requireClasses(const Dataset& dataset)
     if (dataset.classNames.empty()) {
         throw fileError(dataset.source, u"the images are not in class folders"_s,
                         u"Put each class's images in a folder of its name."_s);
+    }
+}
+
+/// A class can be called "train", but then its subfolders are not those of another class.
+void requireNoSplitsAsClasses(const Dataset& dataset)
+{
+    std::map<QString, std::set<QString>> parents;
+    for (const DatasetImage& image : dataset.images) {
+        if (image.split == Split::None && image.name.count(u'/') > 1) {
+            parents[image.name.section(u'/', 1, 1)].insert(image.name.section(u'/', 0, 0));
+        }
+    }
+    for (const auto& [inner, outer] : parents) {
+        const QStringList names(outer.begin(), outer.end());
+        if (dataset.layoutKey == "folder" && names.size() > 1 &&
+            !names.filter(u"train"_s, Qt::CaseInsensitive).isEmpty()) {
+            throw fileError(dataset.source,
+                            u"its folders %1 look like splits, and not like classes"_s.arg(names.join(u", ")),
+                            u"Rename them to train, val and test."_s);
+        }
     }
 }
 
@@ -207,6 +228,7 @@ Dataset readLabelledDataset(const QString& path, const Job& job)
     }
     DescribedDataset described{.dataset = listDataset(path, job)};
     requireClasses(described.dataset);
+    requireNoSplitsAsClasses(described.dataset);
     settleImages(described, job);
     return std::move(described.dataset);
 }

@@ -51,6 +51,8 @@ struct ImageRecord
     ImageSet calibrated;
     ImageSet reserved; ///< set aside to report on, so no calibration takes them unasked
 
+    ImageSet taught; ///< those of `trained` in which the user has pointed
+
     Exposure exposureOf(ImagePrint image) const;
 
     bool operator==(const ImageRecord&) const = default;

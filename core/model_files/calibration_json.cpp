@@ -167,7 +167,8 @@ Json toJson(const ImageRecord& record)
     return {{"knows_training", record.knowsTraining},
             {"trained", asBase64(record.trained)},
             {"calibrated", asBase64(record.calibrated)},
-            {"reserved", asBase64(record.reserved)}};
+            {"reserved", asBase64(record.reserved)},
+            {"taught", asBase64(record.taught)}};
 }
 
 ImageRecord storedRecord(const Json& json)
@@ -175,7 +176,8 @@ ImageRecord storedRecord(const Json& json)
     return {.knowsTraining = json.at("knows_training"),
             .trained = setFrom(json.at("trained")),
             .calibrated = setFrom(json.at("calibrated")),
-            .reserved = setFrom(json.at("reserved"))};
+            .reserved = setFrom(json.at("reserved")),
+            .taught = setFrom(json.value("taught", Json("")))}; // from version 4
 }
 
 Traits storedTraits(const Json& json, std::size_t attributeCount, std::size_t classCount)

@@ -93,7 +93,11 @@ std::vector<ScoredExample> crossValidated(const Model& model, const Study& study
                        study.features().discover(labelledImages(others), fold, {.stop = job.stop}));
         const OutputSource outputs = study.outputs(heads, job);
         const std::optional<Reference> reference = fitClasses(classes, model, others, outputs, job);
-        std::ranges::move(scoreExamples(select(training, isInFold), classes, reference, outputs),
+        // A taught prototype stays as it is, so it knows the images that it was taught on.
+        const auto isNew = [&](const PlannedImage& image) {
+            return isInFold(image) && !model.record.taught.contains(image.print);
+        };
+        std::ranges::move(scoreExamples(select(training, isNew), classes, reference, outputs),
                           std::back_inserter(scored));
     }
     std::ranges::for_each(scored, [](ScoredExample& example) { example.image.role = Role::Calibration; });

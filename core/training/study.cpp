@@ -47,6 +47,13 @@ Study::Study(const Model& model, BatchRunner network, const Device& device, std:
     m_pace.batchSize = std::max(m_pace.batchSize, 4 * m_pace.decoders);
 }
 
+Study::~Study()
+{
+    if (m_cachedBytes > 0) {
+        FeatureCache::trim();
+    }
+}
+
 void Study::read(std::span<const PlannedImage> images, const Job& job, std::size_t later)
 {
     const std::int64_t before = std::ssize(m_examples);
@@ -60,9 +67,6 @@ void Study::read(std::span<const PlannedImage> images, const Job& job, std::size
         progress.done += std::ssize(batch);
     }
     job.advance(progress);
-    if (later == 0 && m_cachedBytes > 0) {
-        FeatureCache::trim();
-    }
 }
 
 void Study::readBatch(std::span<const PlannedImage> batch, const Job& job)

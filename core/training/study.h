@@ -16,6 +16,10 @@ public:
     /// `network` is the model's. `capacity` is the most images that will be read.
     Study(const Model& model, BatchRunner network, const Device& device, std::size_t capacity);
 
+    /// It trims the cache, if it has added to it.
+    ~Study();
+    Q_DISABLE_COPY_MOVE(Study)
+
     /// Adds the images in order. One that is unreadable is a notice. The progress counts `later` images as
     /// still to come.
     void read(std::span<const PlannedImage> images, const Job& job, std::size_t later = 0);

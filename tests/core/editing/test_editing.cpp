@@ -1,6 +1,7 @@
 #include "core/editing/prototype_edits.h"
 #include "core/editing/teaching.h"
 #include "core/editing/workshop.h"
+#include "core/explain/new_class.h"
 #include "core/files/decode.h"
 #include "core/model_files/classifiers.h"
 #include "core/model_files/model_file.h"
@@ -186,8 +187,9 @@ private slots:
         Model model = learned.model;
         teach(model, "taught red", sightings, false);
         // The other two classes have 32, so cross-validation steps in.
-        VERIFY_CONTAINS(QString::fromStdString(learned.workshop().refit(model, {}).summary.front()),
-                        u"Only 32 images are held out");
+        const Refit refit = learned.workshop().refit(model, {});
+        VERIFY_CONTAINS(QString::fromStdString(refit.summary.front()), u"Only 32 images are held out");
+        QCOMPARE(refit.heldOut, 2 * 72U); // and none of them is red
     }
 
     void theImagesAreFoundByTheirBytesOrNotAtAll()
@@ -199,6 +201,11 @@ private slots:
                      .obstacle()
                      .empty());
         QCOMPARE(learned.workshop({learned.path(u"moved"_s)}).obstacle(), "");
+        // Half of them are not enough, though they are of all classes. Two halves are.
+        const QStringList halves{writeColourFolders(learned, u"first"_s, {5, 5, 5}),
+                                 writeColourFolders(learned, u"second"_s, {5, 5, 5}, 5)};
+        QVERIFY(!learned.workshop({halves.front()}).obstacle().empty());
+        QCOMPARE(learned.workshop(halves).obstacle(), "");
         VERIFY_CONTAINS(QString::fromStdString(Workshop(toyModel(), {}, {}, {}, {}).obstacle()),
                         u"unseen classes");
     }
@@ -215,6 +222,10 @@ private slots:
                                   photo, source, borrowedClassifier(source, {}, {})->runner())},
             true);
         QVERIFY(modelHash(model) != modelHash(source));
+        const ClassDescriber describer(model.classes);
+        QVERIFY(describer.withClass("new", describer.ofClass(0)).isMuted(model.attributeNames.size() - 1));
+        writeModel(scratch.path(u"taught.safetensors"_s), model);
+        QVERIFY(readModel(scratch.path(u"taught.safetensors"_s)).record == model.record);
         const Explanation before = explainedBy(source, red);
         const Explanation after = explainedBy(model, red);
         QCOMPARE_GT(after.attributes.back().confidence, before.confidence());

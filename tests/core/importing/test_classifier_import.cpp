@@ -319,6 +319,8 @@ private slots:
         bench.use(toyClassifier());
         bench.write(u"net/config.json"_s, R"({"model_type": "resnet", "downsample_in_bottleneck": true})");
         VERIFY_CONTAINS(bench.refusal(), u"sets downsample_in_bottleneck to true");
+        bench.write(u"net/config.json"_s, R"({"architecture": "resnetblur50", "pretrained_cfg": {}})");
+        VERIFY_CONTAINS(bench.refusal(), u"blurs before each stride");
     }
 
     void aSingleOutputIsTheSecondOfTwoClasses()
