@@ -137,11 +137,11 @@ void addClassifierOptions(CLI::App& app, ClassifierOptions& options)
         ->option_text("bilinear|bicubic");
     for (const auto& [name, target, what] : {std::tuple("--mean", &options.mean, "mean"),
                                              std::tuple("--std", &options.deviation, "deviation")}) {
-        const auto store = [name, target](const std::vector<float>& values) {
+        const auto store = [option = name, channels = target](const std::vector<float>& values) {
             if (values.size() != 1 && values.size() != 3) {
-                throw CLI::ValidationError(name, "give one number, or one each for red, green and blue");
+                throw CLI::ValidationError(option, "give one number, or one each for red, green and blue");
             }
-            *target = {values.front(), values[values.size() / 2], values.back()};
+            *channels = {values.front(), values[values.size() / 2], values.back()};
         };
         app.add_option_function<std::vector<float>>(
                name, store,

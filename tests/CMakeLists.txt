@@ -23,7 +23,8 @@ set_target_properties(apn_test_files apn_test_program PROPERTIES UNITY_BUILD ${A
 
 add_custom_target(tests)
 add_dependencies(tests apnscope)
-add_custom_target(headers) # what moc writes for the tests, which clang-tidy needs
+add_custom_target(headers) # what moc and protoc write, which clang-tidy needs
+add_dependencies(headers apn_onnx_fields)
 
 # One program for the folder, and a ctest entry for each of its files. The other arguments are its libraries.
 function(apn_tests folder)

@@ -111,7 +111,8 @@ Sighting sightingOf(const Pointing& pointing, RgbImage photo, const Model& model
 {
     Preprocessing input = model.preprocessing;
     const Point at = pointing.at.value_or(Point{.x = photo.size.width / 2.0, .y = photo.size.height / 2.0});
-    if (!(at.x >= 0 && at.y >= 0 && at.x <= photo.size.width && at.y <= photo.size.height)) {
+    if (const bool inside = at.x >= 0 && at.y >= 0 && at.x <= photo.size.width && at.y <= photo.size.height;
+        !inside) {
         throw fileError(pointing.path, u"the point %1, %2 is outside its %3 x %4 pixels"_s.arg(at.x)
                                            .arg(at.y)
                                            .arg(photo.size.width)

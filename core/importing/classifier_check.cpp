@@ -26,8 +26,8 @@ void requireBetterThanChance(const Study& study, const Model& model)
         accuracy += static_cast<double>(std::ranges::count(calls, truth)) / count;
         chance += predicted[truth] * static_cast<double>(calls.size()) / count;
         constexpr std::size_t fewest = 5;
-        const std::size_t usual =
-            std::ranges::max(calls, {}, [&](std::size_t call) { return std::ranges::count(calls, call); });
+        const std::size_t usual = std::ranges::max(
+            calls, {}, [&all = calls](std::size_t call) { return std::ranges::count(all, call); });
         if (usual != truth && calls.size() >= fewest &&
             3 * std::ranges::count(calls, usual) >= 2 * std::ssize(calls)) {
             mistaken[truth] = usual;

@@ -13,7 +13,7 @@ namespace {
 
 /// Also for an entry that is null.
 template <typename Value>
-Value entryOr(const Json& object, const char* key, Value otherwise)
+Value entryOr(const Json& object, const char* key, const Value& otherwise)
 {
     return object.contains(key) && !object.at(key).is_null() ? object.at(key).get<Value>() : otherwise;
 }

@@ -156,11 +156,10 @@ ImportResult importClassifier(ClassifierSource source, const ImportOptions& opti
     model.record = plan.record;
     addToRecord(model.record, study.examples());
     model.dataset = QFileInfo(options.dataset).absoluteFilePath().toStdString();
+    const char* named = options.classifier.classes.isEmpty() ? "in its config" : "as given";
     result.summary = {
         std::format("Imported {} with {} classes, which are named {}.", classifier->architecture(), outputs,
-                    givenNames.empty()                     ? "after the sorted folders"
-                    : options.classifier.classes.isEmpty() ? "in its config"
-                                                           : "as given"),
+                    givenNames.empty() ? "after the sorted folders" : named),
         inWords(model.preprocessing, config.preprocessing.has_value()), discoveryInWords(model, study)};
     std::ranges::move(refit(model, study, {.falseRejection = options.falseRejection}, job).summary,
                       std::back_inserter(result.summary));

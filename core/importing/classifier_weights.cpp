@@ -84,7 +84,8 @@ std::vector<Naming> namings()
 /// Moves the backbone's tensors out, under our names.
 Weights takeBackbone(Weights& tensors, const Naming& naming, const std::string& prefix)
 {
-    std::vector<std::pair<QRegularExpression, QString>> renames(naming.renames.begin(), naming.renames.end());
+    const std::vector<std::pair<QRegularExpression, QString>> renames(naming.renames.begin(),
+                                                                      naming.renames.end());
     Weights backbone;
     for (auto next = tensors.lower_bound(prefix); next != tensors.end() && next->first.starts_with(prefix);) {
         const auto entry = next++;
@@ -116,7 +117,7 @@ void completeLayers(Weights& backbone, std::int64_t width)
                     kind == "bias" ? std::vector{width} : std::vector{width, width};
                 const std::int64_t size = kind == "bias" ? width : width * width;
                 const std::string name = std::format("{}attention.attention.{}.{}", prefix, role, kind);
-                if (const auto joined = backbone.find(prefix + "qkv." + kind);
+                if (const auto joined = backbone.find(std::format("{}qkv.{}", prefix, kind));
                     joined != backbone.end() && std::ssize(joined->second.values) == 3 * size) {
                     const auto first = joined->second.values.begin() + (part * size);
                     backbone[name] = {.shape = shape, .values = {first, first + size}};

@@ -1,5 +1,6 @@
 #include "core/training/study.h"
 
+#include "core/base/error.h"
 #include "core/base/on_threads.h"
 #include "core/files/decode.h"
 #include "core/files/fingerprints.h"

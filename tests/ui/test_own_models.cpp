@@ -16,8 +16,11 @@
 #include <QApplication>
 #include <QDialogButtonBox>
 #include <QJsonArray>
+#include <QLabel>
+#include <QLineEdit>
 #include <QListWidget>
 #include <QMessageBox>
+#include <QPushButton>
 
 using namespace apn;
 using namespace apn::test;
@@ -63,8 +66,8 @@ class TestOwnModels : public QObject
 private slots:
     void oneButtonLeadsFromAFolderToItsHeldOutImages()
     {
-        LearnedWindow learned;
-        WindowFixture& app = learned.app;
+        const LearnedWindow learned;
+        const WindowFixture& app = learned.app;
         VERIFY_CONTAINS(learned.offer, u"knows none of the classes of colours");
         QCOMPARE(app.state.runner.modelPath(), app.scratch.path(u"models/colours.safetensors"_s));
         QCOMPARE(app.listed().size(), 24);
@@ -112,7 +115,7 @@ private slots:
         awaitOtherModel(app, former);
         const Model& after = *app.state.runner.model();
         QCOMPARE(after.attributeNames.front(), "=sky & <b>");
-        QCOMPARE_LT(after.tau().value(), before.tau().value());
+        QCOMPARE_LT(after.tau().value_or(std::nan("")), before.tau().value_or(std::nan("")));
         QCOMPARE(app.state.threshold.tau(), after.tau());
         QCOMPARE(app.listed().size(), 24);
         QVERIFY(readModel(former) == before);
@@ -131,8 +134,8 @@ private slots:
         auto* view = app.find<PointingView>();
         QTest::mouseClick(view, Qt::LeftButton, {}, view->photoToView().map(QPoint(170, 70)));
         QTRY_VERIFY(!lesson.isBusy());
-        const Point peak =
-            lesson.shown().crop.toPhoto(lesson.map().value().centreOf(lesson.map().value().peak()));
+        const Heatmap map = lesson.map().value_or(Heatmap{Matrix::zeros(1, 1)});
+        const Point peak = lesson.shown().crop.toPhoto(map.centreOf(map.peak()));
         QVERIFY(QRectF(144, 48, 64, 64).contains(peak.x, peak.y));
         QCOMPARE(lesson.matches().searched, 25U);
         QVERIFY(std::ranges::all_of(lesson.matches().best, [](const FoundMatch& match) {
@@ -205,7 +208,7 @@ private slots:
         awaitOtherModel(app, former);
         QCOMPARE(app.listed().size(), 12);
         QVERIFY(app.state.inspector.current().explanation);
-        raisePanel(app.find<QLabel>("whySummary"));
+        raisePanel(app.find<QLabel>("whySummary")->parentWidget());
         QTRY_VERIFY(app.text("aboutClassMap").contains(u"It is exact"));
         QVERIFY(!app.find<QLabel>("whyPicture")->pixmap().isNull());
     }

@@ -197,18 +197,6 @@ LabelledImages drawnImages(const std::vector<Numbers>& byClass, std::size_t coun
     return set;
 }
 
-/// images x prototypes. Only the best cells have a gradient, so finding them needs none.
-at::Tensor peaksOf(const at::Tensor& cells, const at::Tensor& prototypes)
-{
-    const at::Tensor best = std::get<1>(cells.matmul(prototypes.detach().t()).max(1));
-    const at::Tensor rows = best.add(at::arange(cells.size(0), best.options()).unsqueeze(1), cells.size(1));
-    return cells.flatten(0, 1)
-        .index_select(0, rows.flatten())
-        .unflatten(0, best.sizes())
-        .mul(prototypes)
-        .sum(2);
-}
-
 } // namespace
 
 Discovery discoverInStore(const FeatureStore& store, const LabelledImages& set, std::uint64_t seed,
@@ -258,7 +246,8 @@ Discovery discoverInStore(const FeatureStore& store, const LabelledImages& set, 
         const Numbers shown = someBelow(cellCount, (cellCount + 1) / 2, random);
         optimiser.zero_grad();
         const at::Tensor directions = unitLength(prototypes);
-        const at::Tensor peaks = peaksOf(unitCells(store, batch(drawn.images), shown), directions);
+        const at::Tensor peaks =
+            std::get<0>(unitCells(store, batch(drawn.images), shown).matmul(directions.t()).max(1));
         discoveryLoss(peaks, batch(drawn.labels).to(store.device), membership)
             .add(twinLoss(directions))
             .backward();

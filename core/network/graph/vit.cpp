@@ -161,8 +161,8 @@ std::pair<std::int64_t, float> settingsOf(const Weights& weights, TensorSurvey& 
     }
     const std::int64_t width = survey.lengthOf(kernel);
     constexpr std::int64_t vector = 16; // of the kernels
-    if (!(settings[0] >= 1 && settings[0] <= Layer::headWidth) ||
-        (weights.contains(vitSettings) && width % vector != 0)) {
+    const bool headsFit = settings[0] >= 1 && settings[0] <= Layer::headWidth;
+    if (!headsFit || (weights.contains(vitSettings) && width % vector != 0)) {
         throw Error({}, "the attention heads are wider than 64, or the features are not a multiple of 16");
     }
     const auto headWidth = static_cast<std::int64_t>(settings[0]);

@@ -38,13 +38,13 @@ public:
     {
         const auto [rows, columns, width] = m_backbone.featureShape();
         const std::int64_t size = rows * columns * width;
-        at::Tensor features = at::empty({std::ssize(crops), rows, columns, width}, at::kFloat);
-        at::Tensor classTokens = at::empty({std::ssize(crops), width}, at::kFloat);
+        const at::Tensor features = at::empty({std::ssize(crops), rows, columns, width}, at::kFloat);
+        const at::Tensor classTokens = at::empty({std::ssize(crops), width}, at::kFloat);
         const auto compute = [&, all = features.data_ptr<float>(), tokens = classTokens.data_ptr<float>()](
                                  const cpu::Cores& cores, std::int64_t image) {
             float* crop = cpu::scratch(cpu::Use::Input, std::ssize(crops[image].pixels));
             m_input.normalise(crops[image], {crop, crops[image].pixels.size()});
-            m_backbone.apply(cores, crop, all + (image * size), tokens + (image * width));
+            m_backbone.apply(cores, crop, all + (image * size), tokens + (image * classTokens.size(1)));
         };
         // With an image to each core, its activations stay in that core's cache and no thread waits for
         // another.

@@ -89,7 +89,7 @@ private slots:
         mutePrototypes(model, ofBlue, true);
         QVERIFY(!haveSamePrototypesInUse(model, learned.model));
         learned.workshop().refit(model, {});
-        QCOMPARE_LT(model.tau().value(), learned.model.tau().value() - 0.05);
+        QCOMPARE_LT(model.tau().value_or(std::nan("")), learned.model.tau().value_or(std::nan("")) - 0.05);
 
         const Explanation before = explainedBy(learned.model, blue);
         const Explanation after = explainedBy(model, blue);
@@ -253,7 +253,7 @@ private slots:
               {"name,path,x,y\nbill,a.png,,\n", u"no row of \"bill\" has a point"},
               {"name,path,x,y\nbill,a.png,0.4,0.7\n", u"fractions"},
               {"name,path,x,y\n", u"no rows"}}) {
-            VERIFY_CONTAINS(errorOf([&] { lessonsIn(text); }), QStringView(cause));
+            VERIFY_CONTAINS(errorOf(std::bind_front(lessonsIn, text)), QStringView(cause));
         }
     }
 };

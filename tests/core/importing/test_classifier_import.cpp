@@ -90,7 +90,7 @@ void verifyWhole(const Bench& bench, const ImportResult& result, bool exact)
 {
     const Model& model = result.model;
     QCOMPARE(model.classes.names, (std::vector<std::string>{"blue", "green", "red"}));
-    QCOMPARE(model.calibration.value().heldOut.size(), 24U);
+    QCOMPARE(model.calibration.value_or(ThresholdData()).heldOut.size(), 24U);
     QCOMPARE(result.heldOut.size(), 24U);
     QVERIFY(model.recalibration && model.record.knowsTraining);
     QCOMPARE(model.record.exposureOf(
@@ -246,7 +246,8 @@ private slots:
     void aConfigGivesTheClassesAndThePreprocessing()
     {
         const auto inputOf = [](const QByteArray& config, const QByteArray& preprocessor) {
-            return parseClassifierConfig(config, preprocessor).preprocessing.value();
+            return parseClassifierConfig(config, preprocessor)
+                .preprocessing.value_or(Preprocessing{.cropSide = 0});
         };
         const QByteArray halves = R"("image_mean": [0.5, 0.5, 0.5], "image_std": [0.5, 0.5, 0.5]})";
         Preprocessing expected{.shorterSide = 224,
@@ -346,7 +347,7 @@ private slots:
         QCOMPARE(all.model.record.trained.ascending().size(), 120U);
         bench.options.classifier.trainedOn = TrainedOn::None;
         const ImportResult none = bench.run();
-        QCOMPARE(none.model.calibration.value().heldOut.size(), 24U);
+        QCOMPARE(none.model.calibration.value_or(ThresholdData()).heldOut.size(), 24U);
         QCOMPARE(none.heldOut.size(), 12U);
         QVERIFY(!none.model.record.knowsTraining); // other images did, and it cannot tell which
     }

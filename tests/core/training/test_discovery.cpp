@@ -38,7 +38,7 @@ private slots:
             train(discoveryOptions(scratch, writeColourFolders(scratch, u"own"_s, {80, 80, 80})), {});
         const Model& model = result.model;
         QCOMPARE(result.heldOut.size(), 24U);
-        QCOMPARE(model.calibration.value().heldOut.size(), 48U);
+        QCOMPARE(model.calibration.value_or(ThresholdData()).heldOut.size(), 48U);
         QCOMPARE(model.attributeNames.front(), "blue 1");
         QVERIFY(model.recalibration && model.reference);
 
@@ -49,7 +49,7 @@ private slots:
             QCOMPARE(model.classes.names[explanation.predictedClass()], className);
             QCOMPARE(model.notes[explanation.attributeRanking.front()].ofClass, explanation.predictedClass());
             // All 48 were right, which does not make it certain.
-            QCOMPARE_LT(explanation.scores[Score::Chance].value(), 0.999);
+            QCOMPARE_LT(explanation.scores[Score::Chance].value_or(1), 0.999);
             const std::size_t rival = explanation.classRanking.back();
             double lead = 0;
             for (const Contribution& term :
@@ -63,7 +63,7 @@ private slots:
                          1e-6);
         }
         QCOMPARE_LT(classifier->explain(patchImage({.width = 64, .height = 64}, {}, red)).confidence(),
-                    model.tau().value());
+                    model.tau().value_or(std::nan("")));
 
         // The middle of the best patch of "blue 1" is blue.
         const RgbImage patch =
@@ -91,7 +91,7 @@ private slots:
         const OwnCache scratch;
         const Model model =
             train(discoveryOptions(scratch, writeColourFolders(scratch, u"own"_s, counts)), {}).model;
-        QTEST(static_cast<int>(model.calibration.value().heldOut.size()), "calibrating");
+        QTEST(static_cast<int>(model.calibration.value_or(ThresholdData()).heldOut.size()), "calibrating");
         QVERIFY(model.recalibration);
         const std::unique_ptr<Classifier> classifier = borrowedClassifier(model, {}, {});
         writeColourFolders(scratch, u"new"_s, std::vector(counts.size(), 1), 300);
@@ -113,7 +113,9 @@ private slots:
                           patchImage({.width = 64, .height = 64}, {8, 8, 40, 40}, bits | 0xFF000000));
         }
         const std::vector<CalibrationScores> scores =
-            train(discoveryOptions(scratch, scratch.path(u"noise"_s)), {}).model.calibration.value().heldOut;
+            train(discoveryOptions(scratch, scratch.path(u"noise"_s)), {})
+                .model.calibration.value_or(ThresholdData())
+                .heldOut;
         QCOMPARE(scores.size(), 54U);
         QCOMPARE_LT(std::ranges::count(scores, true, &CalibrationScores::correct), 38);
     }

@@ -19,6 +19,14 @@ std::shared_ptr<const Model> withoutNetwork(Model model)
     return std::make_shared<const Model>(std::move(model));
 }
 
+QString originOf(const PrototypeNote& note, const ClassTable& classes)
+{
+    if (note.ofClass) {
+        return QString::fromStdString(readableClass(classes.names[*note.ofClass]));
+    }
+    return note.origin == Origin::Taught ? PrototypeDraft::tr("(taught)") : QString();
+}
+
 QString effectOf(const Refit& before, const std::optional<Refit>& after, const Model& original,
                  const Model& fitted)
 {
@@ -231,9 +239,7 @@ QVariant PrototypeDraft::data(const QModelIndex& index, int role) const
     }
     const PrototypeNote& note = model.notes[row];
     if (index.column() == ClassColumn && isText) {
-        const QString origin = note.origin == Origin::Taught ? tr("(taught)") : QString();
-        return note.ofClass ? QString::fromStdString(readableClass(model.classes.names[*note.ofClass]))
-                            : origin;
+        return originOf(note, model.classes);
     }
     return index.column() == PatchColumn && role == Qt::DecorationRole
                ? QVariant(patchStrip(note, patchRowHeight))

@@ -7,6 +7,7 @@
 #include "ui/state/wiring/held_out_table.h"
 
 #include <QDir>
+#include <QRegularExpression>
 
 using namespace Qt::StringLiterals;
 
