@@ -83,5 +83,7 @@ add_executable(check_tuning_steps checks/tuning_steps.cpp)
 target_link_libraries(check_tuning_steps PRIVATE apn_training)
 
 # fuzz/run.sh builds these with libFuzzer. They are compiled here so that they keep compiling, and get linted.
-add_library(apn_fuzz_targets OBJECT fuzz/fuzz_checkpoint.cpp fuzz/fuzz_safetensors.cpp fuzz/fuzz_table.cpp)
-target_link_libraries(apn_fuzz_targets PRIVATE apn_training)
+add_library(apn_fuzz_targets OBJECT)
+apn_sources(apn_fuzz_targets "${CMAKE_CURRENT_SOURCE_DIR}/fuzz")
+set_target_properties(apn_fuzz_targets PROPERTIES UNITY_BUILD OFF)
+target_link_libraries(apn_fuzz_targets PRIVATE apn_importing)

@@ -1,3 +1,7 @@
+// Needs: core/files/file_io.cpp core/files/mapped_file.cpp core/weights/pickle.cpp
+// Needs: core/weights/safetensors.cpp core/weights/state_dict.cpp core/weights/stored_tensor.cpp
+// Needs: core/weights/weights_file.cpp core/weights/zip_archive.cpp
+
 #include "core/weights/weights_file.h"
 #include "tests/fuzz/fuzz_target.h"
 
