@@ -7,11 +7,12 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 # With the scan on, ccache caches nothing and clang-tidy cannot read the compile commands.
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
-find_package(Qt6 6.9 REQUIRED COMPONENTS Core Network PrintSupport Svg Widgets)
-find_package(OpenCV 4.12 REQUIRED COMPONENTS core imgcodecs imgproc)
+find_package(Qt6 6.9 REQUIRED COMPONENTS Core PrintSupport Svg Widgets)
+find_package(OpenCV 4.12 REQUIRED COMPONENTS core imgproc)
 find_package(nlohmann_json REQUIRED)
 include(cmake/Folders.cmake)
 include(cmake/QCustomPlot.cmake)
+include(cmake/Vips.cmake)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 

@@ -7,16 +7,22 @@ dependencies:
   - ccache
   - cli11
   - cmake
+  - glib
   - gxx=14
   - harfbuzz
   - indicators
   - libarchive
+  - libcurl
   - libgl-devel
+  - libheif
   - libjpeg-turbo
+  - libjxl
   - libmatio=1.5
   - libopencv=4.13=headless*
   - libprotobuf
   - libsqlite
+  - libtiff
+  - libvips=8.18
   - ninja>=1.12
   - nlohmann_json
   - onnxruntime-cpp=1.24=*cpu

@@ -60,11 +60,22 @@ int run(const ExplainArguments& arguments)
         status = exitFailure;
         printError(unreadableFolder);
     };
+    const auto settleDepth = [&](const QStringList& paths) {
+        if (const SampleDepth depth = settleSampleDepth(paths, job); depth.bits > 0) {
+            job.onNotice(depth.text() + ".");
+        }
+    };
 
+    settleDepth(arguments.paths); // the files among them count as one dataset
     for (const QString& argument : arguments.paths) {
         QStringList paths;
         try {
-            paths = QFileInfo(argument).isDir() ? imagesUnder(argument, listing) : QStringList{argument};
+            if (QFileInfo(argument).isDir()) {
+                paths = imagesUnder(argument, listing);
+                settleDepth(paths);
+            } else {
+                paths = {argument};
+            }
         } catch (const Error& error) {
             refuse(argument, error);
         }

@@ -15,7 +15,7 @@ int run(const FetchArguments& arguments)
         return exitSuccess;
     }
     if (arguments.from.isEmpty()) {
-        obtainBackbone(*backbone, console.job());
+        obtainFromHub(*backbone, console.job());
     } else {
         adoptBackbone(*backbone, arguments.from);
     }

@@ -44,7 +44,7 @@ int run(const TrainArguments& arguments)
                     ? "The saved state would be resumed."
                     : "The saved state belongs to a different training. Add --restart to discard it.");
         }
-        return report({preview.text()}, 0);
+        return report({preview.text(), previewBackbone(options, job)}, 0);
     }
     const TrainingResult result = train(options, job);
     writeModel(arguments.output, result.model);

@@ -110,7 +110,11 @@ void addTrain(CLI::App& parent, Invocation& chosen)
            "The random seed, which chooses the held-out images and the order of the batches; 0 by default")
         ->option_text("N");
     app.add_flag("--restart", options.restart, "Discard the saved state of an unfinished training");
-    app.add_flag("--dry-run", arguments.dryRun, "Check the dataset, say what would be trained, and stop");
+    addPath(app, "--backbone-prefix", options.backbonePrefix,
+            "Which backbone to take from a file that holds several, such as encoder_k")
+        ->type_name("PREFIX");
+    app.add_flag("--dry-run", arguments.dryRun,
+                 "Check the dataset and the backbone, say what would be trained, and stop");
     addFineTuning(app, options);
 }
 

@@ -1,4 +1,4 @@
-find_package(Qt6 6.12 REQUIRED COMPONENTS Test)
+find_package(Qt6 6.12 REQUIRED COMPONENTS Network Test)
 set(APN_SHARED_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "Research data for the optional tests")
 
 add_library(apn_test_main STATIC support/test_main.cpp)
@@ -7,12 +7,13 @@ target_link_libraries(apn_test_main PUBLIC apn_base Qt6::Test)
 add_library(apn_test_files STATIC
     support/fake_archive_server.cpp
     support/fake_hub.cpp
+    support/fake_server.cpp
     support/held_file.cpp
     support/test_files.cpp
     support/toy_dataset.cpp
     support/toy_model.cpp
 )
-target_link_libraries(apn_test_files PUBLIC apn_weights Qt6::Gui Qt6::Test PRIVATE "${MATIO_LIBRARY}")
+target_link_libraries(apn_test_files PUBLIC apn_weights Qt6::Gui Qt6::Network Qt6::Test PRIVATE "${MATIO_LIBRARY}")
 
 add_library(apn_test_program STATIC support/desk.cpp support/program.cpp)
 target_link_libraries(apn_test_program PUBLIC apn_test_files apn_model_files)
@@ -56,7 +57,7 @@ apn_tests(architecture apn_test_files)
 apn_tests(core/base)
 apn_tests(core/explain apn_explain)
 apn_tests(core/network apn_test_files apn_training)
-apn_tests(core/files apn_test_files apn_datasets apn_drawing)
+apn_tests(core/files apn_test_files apn_datasets apn_drawing apn_vips "${JXL_LIBRARY}")
 apn_tests(core/weights apn_test_files apn_model_files)
 foreach(folder IN ITEMS model_files layouts runs training importing reporting)
     apn_tests(core/${folder} apn_test_files apn_${folder})

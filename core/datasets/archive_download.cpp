@@ -16,46 +16,10 @@ namespace {
 
 void fetchRest(const DatasetArchive& archive, QFile& part, const Job& job)
 {
-    constexpr int whole = 200;
-    constexpr int partial = 206;
-    QNetworkRequest request = fileRequest(archive.url, 60s);
-    request.setRawHeader("Range", "bytes=" + QByteArray::number(part.size()) + '-');
-    Progress progress{
-        .stage = "Downloading " + archive.name.toStdString(), .done = part.size(), .total = archive.bytes};
-    job.advance(progress);
-
-    QNetworkAccessManager network;
-    QNetworkReply& reply = *network.get(request);
-    const qint64 offset = part.size();
-    bool started = false;
-    // Qt sends the request again by itself when a connection closes at once, and the reply then starts over.
-    QObject::connect(&reply, &QNetworkReply::metaDataChanged, &reply, [&] { started = false; });
-    QObject::connect(&reply, &QNetworkReply::readyRead, &reply, [&] {
-        const QByteArray bytes = reply.readAll();
-        if (statusOf(reply) != whole && statusOf(reply) != partial) {
-            return; // an error page
-        }
-        // A server that ignores the range starts again from the first byte.
-        if (!std::exchange(started, true)) {
-            part.resize(statusOf(reply) == whole ? 0 : offset);
-        }
-        if (part.write(bytes) != bytes.size() || part.size() > archive.bytes) {
-            reply.abort();
-        }
-        progress.done = std::min(part.size(), archive.bytes);
-        job.onProgress(progress);
-    });
-    await(reply, job);
-    if (part.error() != QFile::NoError) {
-        throw writeError(part);
-    }
     try {
-        if (part.size() < archive.bytes) {
-            requireSuccess(reply);
-            // Qt does not always report a connection that closes early.
-            throw Error({}, "it ended early");
-        }
-    } catch (const Error& error) {
+        getRest({.url = archive.url, .patience = 60s}, part,
+                {.stage = "Downloading " + archive.name.toStdString(), .total = archive.bytes}, job);
+    } catch (const HttpError& error) {
         throw Error(archive.url.toString().toStdString(), "the download failed (" + error.cause() + ")",
                     "Download to the same folder again to resume.");
     }
@@ -98,9 +62,7 @@ QString downloadDataset(const DatasetArchive& archive, const QString& folder, co
     if (lock.acquire() == FileLock::Result::Busy) {
         throw fileError(target, u"another process is downloading it"_s);
     }
-    if (part.size() < archive.bytes) {
-        fetchRest(archive, part, job);
-    }
+    fetchRest(archive, part, job);
     if (!hasRightHash(archive, part, job)) {
         part.remove();
         throw fileError(archive.url.toString(),

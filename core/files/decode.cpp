@@ -1,116 +1,36 @@
 #include "core/files/decode.h"
 
 #include "core/files/file_io.h"
-#include "core/files/image_files.h"
-#include "core/files/tiff_tags.h"
+#include "core/files/mapped_file.h"
+#include "core/files/srgb.h"
 
-#include <QMimeDatabase>
+#include <QFileInfo>
 
-#include <opencv2/core/utils/logger.hpp>
-#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include <algorithm>
-#include <mutex>
 
 using namespace Qt::StringLiterals;
 
 namespace apn {
 namespace {
 
-constexpr qint64 maxFileBytes = qint64{2000} << 20; // OpenCV counts a buffer's bytes in an int
+constexpr qint64 maxFileBytes = qint64{2000} << 20;
 
-Error tooLarge()
+// Two budgets, which a thread takes in this order, since a file's pixels are known only once it is read.
+ByteBudget::Share takeForFile(std::int64_t bytes)
 {
-    return {{},
-            "the image is larger than the limit of " + std::to_string(maxImagePixels / 1'000'000) +
-                " megapixels",
-            "Save a smaller copy."};
+    static ByteBudget budget(std::int64_t{512} << 20);
+    return budget.take(bytes);
 }
 
-/// OpenCV cannot be asked for an image's size. It reads the header and then asks for the pixels' memory, so
-/// that is where the limit is applied.
-class LimitedAllocator : public cv::MatAllocator
+auto takingForPixels(ByteBudget::Share& share)
 {
-public:
-    cv::UMatData* allocate(int dimensions, const int* sizes, int type, void* data, std::size_t* step,
-                           cv::AccessFlag access, cv::UMatUsageFlags usage) const override
-    {
-        if (dimensions == 2 && std::int64_t{sizes[0]} * sizes[1] > maxImagePixels) {
-            throw tooLarge();
-        }
-        return cv::Mat::getStdAllocator()->allocate(dimensions, sizes, type, data, step, access, usage);
-    }
-
-    bool allocate(cv::UMatData* data, cv::AccessFlag access, cv::UMatUsageFlags usage) const override
-    {
-        return cv::Mat::getStdAllocator()->allocate(data, access, usage);
-    }
-
-    void deallocate(cv::UMatData* data) const override { cv::Mat::getStdAllocator()->deallocate(data); }
-};
-
-void configureOpenCv()
-{
-    static LimitedAllocator allocator;
-    static std::once_flag once;
-    std::call_once(once, [] {
-        cv::Mat::setDefaultAllocator(&allocator);
-        cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
-    });
-}
-
-Error undecodable(const QByteArray& bytes)
-{
-    const QMimeType type = QMimeDatabase().mimeTypeForData(bytes);
-    if (!type.name().startsWith(u"image/")) {
-        return {{}, "this is not an image"};
-    }
-    const std::string format =
-        type.name().section(u'/', 1).remove(u"x-"_s).section(u'+', 0, 0).toUpper().toStdString();
-    const auto known = [](const QString& suffix) { return decodableSuffixes().contains(suffix); };
-    if (std::ranges::any_of(type.suffixes(), known)) {
-        return {{}, "the " + format + " ends early or is damaged"};
-    }
-    return {{}, "the " + format + " format cannot be read", "Save it as JPEG or PNG."};
-}
-
-cv::Mat toBytes(const cv::Mat& image)
-{
-    if (image.depth() == CV_8U) {
-        return image;
-    }
-    if (image.depth() != CV_16U) {
-        throw Error({}, "the image has signed or floating-point samples, whose range is unknown",
-                    "Save it with 8 or 16 bits a channel.");
-    }
-    cv::Mat bytes;
-    image.convertTo(bytes, CV_8U, 255.0 / 65535);
-    return bytes;
-}
-
-void compositeOnWhite(cv::Mat& image, bool premultiplied)
-{
-    for (cv::Vec4b& pixel : cv::Mat4b(image)) {
-        const int alpha = pixel[3];
-        for (int channel = 0; channel < 3; ++channel) {
-            const int colour = pixel[channel] * (premultiplied ? 255 : alpha);
-            pixel[channel] = cv::saturate_cast<uchar>((colour + (255 * (255 - alpha)) + 127) / 255);
-        }
-    }
-}
-
-cv::Mat upright(cv::Mat image, int orientation)
-{
-    // Orientations 5 to 8 are 1 to 4 with rows and columns exchanged first.
-    if (orientation > 4) {
-        image = image.t();
-    }
-    constexpr std::array flipCodes{1, -1, 0}; // left to right, both ways, top to bottom
-    if (const int flip = (orientation - 1) % 4; flip > 0) {
-        cv::flip(image, image, flipCodes.at(flip - 1));
-    }
-    return image;
+    static ByteBudget budget(std::int64_t{1} << 30);
+    return [&share](std::int64_t bytes) {
+        share.reset();
+        share = budget.take(bytes);
+    };
 }
 
 cv::Mat asMat(RgbImage& image)
@@ -118,49 +38,36 @@ cv::Mat asMat(RgbImage& image)
     return {image.size.height, image.size.width, CV_8UC3, image.pixels.data()};
 }
 
-RgbImage decode(const QByteArray& bytes)
+RgbImage upright(RgbImage image, int orientation)
 {
-    if (bytes.isEmpty()) {
-        throw Error({}, "the file is empty");
+    // Orientations 5 to 8 are 1 to 4 with rows and columns exchanged first.
+    if (orientation > 4) {
+        RgbImage exchanged = RgbImage::black({.width = image.size.height, .height = image.size.width});
+        cv::transpose(asMat(image), asMat(exchanged));
+        image = std::move(exchanged);
     }
-    // imdecode refuses a truncated JPEG, where imread would fill the rest with grey.
-    std::vector<int> kinds;
-    std::vector<std::vector<std::uint8_t>> metadata;
-    // As unsigned bytes, which the WebP and AVIF decoders insist on.
-    const cv::_InputArray buffer(reinterpret_cast<const uchar*>(bytes.constData()),
-                                 static_cast<int>(bytes.size()));
-    cv::Mat pixels = cv::imdecodeWithMetadata(buffer, kinds, metadata, cv::IMREAD_UNCHANGED);
-    if (pixels.empty()) {
-        throw undecodable(bytes);
+    constexpr std::array flipCodes{1, -1, 0}; // left to right, both ways, top to bottom
+    if (const int flip = (orientation - 1) % 4; flip > 0) {
+        cv::flip(asMat(image), asMat(image), flipCodes.at(flip - 1));
     }
-    // libtiff multiplies the colours of an 8-bit TIFF by their alpha, and leaves others as they are stored.
-    const bool premultiplied = (bytes.startsWith("II") || bytes.startsWith("MM")) &&
-                               (pixels.depth() == CV_8U || isPremultipliedTiff(bytes));
-    pixels = toBytes(pixels);
-    if (const auto exif = std::ranges::find(kinds, cv::IMAGE_METADATA_EXIF); exif != kinds.end()) {
-        pixels = upright(pixels, exifOrientation(metadata.at(exif - kinds.begin())));
-    }
-    if (pixels.channels() == 4) {
-        compositeOnWhite(pixels, premultiplied);
-    }
-    RgbImage image = RgbImage::black({.width = pixels.cols, .height = pixels.rows});
-    cv::cvtColor(pixels, asMat(image), pixels.channels() == 1 ? cv::COLOR_GRAY2RGB : cv::COLOR_BGR2RGB);
     return image;
 }
 
-} // namespace
-
-RgbImage readImage(const QString& path)
+SampleRange sampleRangeOf(const StoredImage& image)
 {
-    return decodeImage(readImageBytes(path), path);
+    unsigned usedBits = 0;
+    unsigned unlikeBytes = 0;
+    forEachRow(image.colours, [&](std::span<const std::uint8_t> row) {
+        for (const unsigned sample :
+             std::span(reinterpret_cast<const std::uint16_t*>(row.data()), row.size() / 2)) {
+            usedBits |= sample;
+            unlikeBytes |= (sample >> 8U) ^ (sample & 255U);
+        }
+    });
+    return {.usedBits = usedBits, .fromBytes = unlikeBytes == 0};
 }
 
-QByteArray readImageBytes(const QString& path)
-{
-    return readFile(path, maxFileBytes);
-}
-
-RgbImage decodeImage(const QByteArray& bytes, const QString& path)
+RgbImage decodeWithin(ByteBudget::Share& share, const QByteArray& bytes, const QString& path)
 {
     // These are TIFFs whose first picture is a small preview, which must not pass for the photograph.
     static const QStringList rawSuffixes =
@@ -168,16 +75,65 @@ RgbImage decodeImage(const QByteArray& bytes, const QString& path)
     if (rawSuffixes.contains(path.section(u'.', -1), Qt::CaseInsensitive)) {
         throw fileError(path, u"a camera's raw format cannot be read"_s, u"Save it as JPEG or PNG."_s);
     }
-    configureOpenCv();
     try {
-        return decode(bytes);
+        StoredImage stored = openStoredImage(bytes, takingForPixels(share));
+        int bits = stored.white ? 0 : sampleDepthOf(path);
+        if (!stored.white && bits == 0) {
+            bits = sampleRangeOf(stored).depth();
+            stored = openStoredImage(bytes, [](std::int64_t) {});
+        }
+        const vips::VImage colours = inSrgb(stored, stored.white.value_or((1 << bits) - 1));
+        RgbImage image{.size = {.width = colours.width(), .height = colours.height()}};
+        image.pixels.reserve(image.offset(0, image.size.height));
+        forEachRow(colours, [&](std::span<const std::uint8_t> row) {
+            image.pixels.insert(image.pixels.end(), row.begin(), row.end());
+        });
+        return upright(std::move(image), stored.orientation);
     } catch (const Error& error) {
         throw error.inFile(path.toStdString());
-    } catch (const cv::Exception& error) {
-        if (error.err.find("CV_IO_MAX_IMAGE") != std::string::npos) {
-            throw tooLarge().inFile(path.toStdString());
-        }
-        throw fileError(path, u"the image cannot be decoded (%1)"_s.arg(QString::fromStdString(error.err)));
+    } catch (const vips::VError&) {
+        throw undecodable(bytes).inFile(path.toStdString());
+    }
+}
+
+} // namespace
+
+RgbImage readImage(const QString& path)
+{
+    return ImageFile(path).decode();
+}
+
+ImageFile::ImageFile(const QString& path)
+    : m_path(path)
+    , m_fileShare(takeForFile(QFileInfo(path).size()))
+    , m_bytes(readFile(path, maxFileBytes))
+{
+}
+
+RgbImage ImageFile::decode()
+{
+    return decodeWithin(m_pixelShare, m_bytes, m_path);
+}
+
+RgbImage decodeImage(const QByteArray& bytes, const QString& path)
+{
+    ByteBudget::Share share;
+    return decodeWithin(share, bytes, path);
+}
+
+std::optional<SampleRange> untaggedRangeOf(const QString& path)
+{
+    try {
+        // Of most files, only the header is looked at.
+        const MappedFile file(path, maxFileBytes);
+        const QByteArray bytes = QByteArray::fromRawData(file.bytes().data(), file.bytes().size());
+        ByteBudget::Share share;
+        const StoredImage stored = openStoredImage(bytes, takingForPixels(share));
+        return stored.white ? std::nullopt : std::optional(sampleRangeOf(stored));
+    } catch (const Error&) {
+        return std::nullopt; // scoring reports it
+    } catch (const vips::VError&) {
+        return std::nullopt;
     }
 }
 

@@ -1,20 +1,41 @@
 #pragma once
 
 #include "core/base/image.h"
+#include "core/files/byte_budget.h"
+#include "core/files/sample_depth.h"
 
-#include <QString>
+#include <optional>
 
 namespace apn {
 
 inline constexpr std::int64_t maxImagePixels = 200'000'000;
 
-/// Reads an image by its content, whatever its name: upright, eight bits, transparency on white. Any thread.
-/// Throws Error with the file and the cause; an image past maxImagePixels is refused from its header.
+/// Reads an image by its content, whatever its name: upright, in 8-bit sRGB, transparency on white. Any
+/// thread. Throws Error with the file and the cause; an image past maxImagePixels is refused from its header.
 RgbImage readImage(const QString& path);
 
-/// The two halves of readImage(), for a caller that needs the bytes too.
-QByteArray readImageBytes(const QString& path);
+/// The two halves of readImage(). While it lives, the file's bytes and its decoded pixels count against a
+/// budget, for which other threads wait. So keep it as long as the pixels, and only one to a thread.
+class ImageFile
+{
+public:
+    explicit ImageFile(const QString& path);
+
+    const QByteArray& bytes() const { return m_bytes; }
+    RgbImage decode();
+
+private:
+    QString m_path;
+    ByteBudget::Share m_fileShare;
+    ByteBudget::Share m_pixelShare;
+    QByteArray m_bytes;
+};
+
+/// For an image that is in memory, such as a prototype's patch. `path` is for messages.
 RgbImage decodeImage(const QByteArray& bytes, const QString& path);
+
+/// Nothing unless the file is untagged, as sample_depth.h calls it, and can be read.
+std::optional<SampleRange> untaggedRangeOf(const QString& path);
 
 /// A copy whose longer side is `longerSide`, for display. The network's input comes from cropImage().
 RgbImage reducedImage(const RgbImage& image, int longerSide);

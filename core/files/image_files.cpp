@@ -61,7 +61,8 @@ FolderContent contentOf(const QString& folder)
 const QStringList& decodableSuffixes()
 {
     static const QStringList suffixes =
-        u"jpg jpeg jpe jfif png webp tif tiff bmp gif avif jxl jp2 ppm pgm pbm"_s.split(u' ');
+        u"jpg jpeg jpe jfif png webp tif tiff bmp gif avif heic heif hif jxl jp2 j2k j2c jpf jpx ppm pgm pbm pnm"_s
+            .split(u' ');
     return suffixes;
 }
 

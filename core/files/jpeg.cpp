@@ -1,19 +1,22 @@
 #include "core/files/jpeg.h"
 
-#include <opencv2/imgcodecs.hpp>
-#include <opencv2/imgproc.hpp>
+#include "core/files/vips_library.h"
 
 namespace apn {
 
 std::string jpegOf(const RgbImage& image)
 {
     constexpr int quality = 88;
-    cv::Mat reversed;
-    cv::cvtColor(cv::Mat(image.pixels).reshape(RgbImage::channels, image.size.height), reversed,
-                 cv::COLOR_RGB2BGR);
-    std::vector<std::uint8_t> bytes;
-    cv::imencode(".jpg", reversed, bytes, {cv::IMWRITE_JPEG_QUALITY, quality, cv::IMWRITE_JPEG_OPTIMIZE, 1});
-    return {bytes.begin(), bytes.end()};
+    startVips();
+    const std::unique_ptr<VipsArea, decltype(&vips_area_unref)> jpeg(
+        VIPS_AREA(vips::VImage::new_from_memory(image.pixels.data(), image.pixels.size(), image.size.width,
+                                                image.size.height, RgbImage::channels, VIPS_FORMAT_UCHAR)
+                      .jpegsave_buffer(vips::VImage::option()
+                                           ->set("Q", quality)
+                                           ->set("optimize_coding", true)
+                                           ->set("keep", VIPS_FOREIGN_KEEP_NONE))),
+        vips_area_unref);
+    return {static_cast<const char*>(jpeg->data), jpeg->length};
 }
 
 } // namespace apn

@@ -1,55 +1,83 @@
 #include "core/files/tiff_tags.h"
 
-#include <QByteArray>
-#include <QDataStream>
-#include <QIODevice>
+#include <tiffio.h>
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+#include <span>
 
 namespace apn {
 namespace {
 
-/// A 16-bit value of the first directory, or 0 if it has none.
-int valueOfTag(QByteArrayView tiff, quint16 wanted)
+struct TiffCursor
 {
-    QDataStream stream(QByteArray::fromRawData(tiff.data(), tiff.size()));
-    stream.setByteOrder(tiff.startsWith("II") ? QDataStream::LittleEndian : QDataStream::BigEndian);
-    quint32 magic = 0;
-    quint32 directory = 0;
-    stream >> magic >> directory;
-    if (directory >= tiff.size() || !stream.device()->seek(directory)) {
-        return 0;
+    QByteArrayView file;
+    toff_t position = 0;
+
+    static tmsize_t read(thandle_t handle, void* target, tmsize_t wanted)
+    {
+        TiffCursor& cursor = *static_cast<TiffCursor*>(handle);
+        const auto start = static_cast<qsizetype>(std::min(cursor.position, size(handle)));
+        const QByteArrayView part = cursor.file.mid(start, wanted);
+        std::ranges::copy(part, static_cast<char*>(target));
+        cursor.position += part.size();
+        return part.size();
     }
-    quint16 entries = 0;
-    stream >> entries;
-    for (; entries > 0 && stream.status() == QDataStream::Ok; --entries) {
-        quint16 tag = 0;
-        quint16 type = 0;
-        quint32 count = 0;
-        quint16 value = 0;
-        quint16 padding = 0;
-        stream >> tag >> type >> count >> value >> padding;
-        if (tag == wanted) {
-            return value;
-        }
+
+    static toff_t seek(thandle_t handle, toff_t offset, int origin)
+    {
+        TiffCursor& cursor = *static_cast<TiffCursor*>(handle);
+        const toff_t start = origin == SEEK_END ? size(handle) : 0;
+        return cursor.position = offset + (origin == SEEK_CUR ? cursor.position : start);
     }
-    return 0;
+
+    static toff_t size(thandle_t handle) { return static_cast<TiffCursor*>(handle)->file.size(); }
+};
+
+template <typename Value>
+int valueOfTag(TIFF* tiff, ttag_t tag)
+{
+    Value value = 0;
+    TIFFGetField(tiff, tag, &value);
+    return static_cast<int>(std::min<std::int64_t>(value, std::numeric_limits<int>::max()));
 }
 
 } // namespace
 
-int exifOrientation(QByteArrayView block)
+std::optional<TiffTags> readTiffTags(QByteArrayView file)
 {
-    constexpr quint16 orientationTag = 274;
-    constexpr QByteArrayView signature("Exif\0\0", 6);
-    const int value =
-        valueOfTag(block.startsWith(signature) ? block.sliced(signature.size()) : block, orientationTag);
-    return value >= 1 && value <= 8 ? value : 1;
-}
-
-bool isPremultipliedTiff(QByteArrayView file)
-{
-    constexpr quint16 extraSamplesTag = 338;
-    constexpr int associatedAlpha = 1;
-    return valueOfTag(file, extraSamplesTag) == associatedAlpha;
+    const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(TIFFOpenOptionsAlloc(),
+                                                                                   TIFFOpenOptionsFree);
+    const auto silence = [](TIFF*, void*, const char*, const char*, va_list) { return 1; };
+    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), silence, nullptr);
+    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), silence, nullptr);
+    TiffCursor cursor{.file = file};
+    const std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff(
+        TIFFClientOpenExt(
+            "", "r", &cursor, TiffCursor::read, [](thandle_t, void*, tmsize_t) { return tmsize_t{-1}; },
+            TiffCursor::seek, [](thandle_t) { return 0; }, TiffCursor::size, nullptr, nullptr, options.get()),
+        TIFFClose);
+    if (!tiff) {
+        return std::nullopt;
+    }
+    std::uint16_t colours = PHOTOMETRIC_MINISBLACK;
+    TIFFGetField(tiff.get(), TIFFTAG_PHOTOMETRIC, &colours);
+    TiffTags tags{.size = {.width = valueOfTag<std::uint32_t>(tiff.get(), TIFFTAG_IMAGEWIDTH),
+                           .height = valueOfTag<std::uint32_t>(tiff.get(), TIFFTAG_IMAGELENGTH)},
+                  .bitsPerSample = valueOfTag<std::uint16_t>(tiff.get(), TIFFTAG_BITSPERSAMPLE),
+                  .largestSample = valueOfTag<std::uint16_t>(tiff.get(), TIFFTAG_MAXSAMPLEVALUE),
+                  .isRgb = colours == PHOTOMETRIC_RGB,
+                  .zeroIsWhite = colours == PHOTOMETRIC_MINISWHITE};
+    std::uint16_t count = 0;
+    const std::uint16_t* kinds = nullptr;
+    TIFFGetField(tiff.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds);
+    const std::span extras(kinds, count);
+    const auto alpha = std::ranges::find_if(extras, [](int kind) { return kind != EXTRASAMPLE_UNSPECIFIED; });
+    if (alpha != extras.end()) {
+        tags.alpha = valueOfTag<std::uint16_t>(tiff.get(), TIFFTAG_SAMPLESPERPIXEL) - (extras.end() - alpha);
+    }
+    return tags;
 }
 
 } // namespace apn

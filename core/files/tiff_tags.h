@@ -1,16 +1,25 @@
 #pragma once
 
+#include "core/base/image.h"
+
 #include <QByteArrayView>
 
-// What OpenCV does not tell of a TIFF file, or of an EXIF block, which has the same form.
+#include <optional>
 
 namespace apn {
 
-/// The orientation (1 to 8) in an EXIF block; 1, upright, where it gives none. OpenCV applies the orientation
-/// only when it also drops transparency.
-int exifOrientation(QByteArrayView block);
+/// What libvips does not pass on of a TIFF's first picture.
+struct TiffTags
+{
+    Size size;
+    int bitsPerSample = 0;
+    int largestSample = 0; ///< 0 if the file does not say
+    bool isRgb = false;    ///< as opposed to bands of no stated colour
+    bool zeroIsWhite = false;
+    std::optional<int> alpha; ///< its band. Any other extra band, such as near infrared, is not transparency
+};
 
-/// Whether a TIFF's colours are stored multiplied by their alpha.
-bool isPremultipliedTiff(QByteArrayView file);
+/// Nothing if libtiff cannot read the file.
+std::optional<TiffTags> readTiffTags(QByteArrayView file);
 
 } // namespace apn

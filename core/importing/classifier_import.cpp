@@ -3,6 +3,7 @@
 #include "core/base/unused_name.h"
 #include "core/datasets/name_matching.h"
 #include "core/files/file_io.h"
+#include "core/importing/class_names.h"
 #include "core/importing/classifier_check.h"
 #include "core/importing/classifier_roles.h"
 #include "core/importing/classifier_weights.h"
@@ -23,7 +24,7 @@ namespace apn {
 namespace {
 
 /// `ownSide` is the one that the network itself calls for.
-Preprocessing preprocessingOf(const ClassifierConfig& config, const ClassifierOptions& given,
+Preprocessing preprocessingOf(const NetworkConfig& config, const ClassifierOptions& given,
                               std::optional<int> ownSide)
 {
     constexpr int smallestSide = 16;
@@ -60,14 +61,13 @@ Preprocessing preprocessingOf(const ClassifierConfig& config, const ClassifierOp
 
 std::string inWords(const Preprocessing& input, bool fromConfig)
 {
-    return std::format(
-        "Its input ({}): {}, {}, with mean {:.3g}, {:.3g}, {:.3g} and deviation {:.3g}, {:.3g}, {:.3g}.",
-        fromConfig ? "from its config" : "as given, and otherwise assumed to be ImageNet's",
-        framingInWords(input), input.bicubic ? "bicubic" : "bilinear", input.mean[0], input.mean[1],
-        input.mean[2], input.deviation[0], input.deviation[1], input.deviation[2]);
+    return std::format("Its input ({}): {}, {}, with {}.",
+                       fromConfig ? "from its config" : "as given, and otherwise assumed to be ImageNet's",
+                       framingInWords(input), input.bicubic ? "bicubic" : "bilinear",
+                       normalisationInWords(input));
 }
 
-Model networkOf(ClassifierSource source, const ClassifierConfig& config, const ImportOptions& options)
+Model networkOf(ClassifierSource source, const NetworkConfig& config, const ImportOptions& options)
 {
     Model model{.name = options.name, .heads = {.pooling = Pooling::Peak}, .onnx = std::move(source.onnx)};
     std::optional<int> ownSide;
@@ -115,7 +115,7 @@ std::vector<std::string> classNamesOf(std::vector<std::string> given, const Data
 ImportResult importClassifier(ClassifierSource source, const ImportOptions& options, const Job& job)
 {
     constexpr std::size_t mostChecked = 200;
-    const ClassifierConfig config = parseClassifierConfig(source.config, source.preprocessor);
+    const NetworkConfig config = parseNetworkConfig(source.configs);
     const std::vector<std::string> givenNames =
         options.classifier.classes.isEmpty() ? config.classNames : readClassNames(options.classifier.classes);
     ImportResult result{.model = networkOf(std::move(source), config, options)};

@@ -2,7 +2,7 @@
 
 #include "core/base/array.h"
 #include "core/base/job.h"
-#include "core/importing/classifier_config.h"
+#include "core/model_files/network_config.h"
 
 namespace apn {
 
@@ -10,9 +10,8 @@ namespace apn {
 struct ClassifierSource
 {
     Weights weights;
-    std::string onnx;        ///< with all its tensors inside
-    QByteArray config;       ///< config.json; empty if there is none
-    QByteArray preprocessor; ///< preprocessor_config.json; likewise
+    std::string onnx; ///< with all its tensors inside
+    ConfigFiles configs;
 };
 
 /// Takes a file, a folder that timm or transformers has saved or, if there is none at that path, a name on

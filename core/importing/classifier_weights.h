@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/importing/classifier_config.h"
 #include "core/model/model.h"
+#include "core/model_files/network_config.h"
 
 namespace apn {
 
@@ -16,6 +16,6 @@ struct ClassifierWeights
 /// From the names of torchvision, timm or transformers, under any prefix such as a Lightning module adds.
 /// Every tensor must find its place, since a network with one layer more would give other predictions. Throws
 /// Error, without a file name.
-ClassifierWeights fromClassifierNames(Weights tensors, const ClassifierConfig& config);
+ClassifierWeights fromClassifierNames(Weights tensors, const NetworkConfig& config);
 
 } // namespace apn

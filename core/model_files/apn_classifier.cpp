@@ -1,6 +1,6 @@
 #include "core/base/on_threads.h"
 #include "core/model/classification.h"
-#include "core/model_files/backbone_source.h"
+#include "core/model_files/backbone_choice.h"
 #include "core/model_files/classifiers.h"
 #include "core/network/inference/network.h"
 

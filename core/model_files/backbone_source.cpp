@@ -1,12 +1,13 @@
 #include "core/model_files/backbone_source.h"
 
 #include "core/files/file_io.h"
+#include "core/files/http.h"
 #include "core/model_files/hub_cache.h"
 #include "core/model_files/hub_client.h"
 #include "core/weights/safetensors.h"
 #include "core/weights/weights_file.h"
 
-#include <QFileInfo>
+#include <QDir>
 
 #include <format>
 
@@ -32,10 +33,11 @@ Weights weightsOf(QByteArrayView bytes, const QString& path)
 
 HubFile resolve(const std::string& name, const Job& job)
 {
+    const std::optional<HubFile> cached = cachedHubFile(name);
     try {
-        return lookUpOnHub(name, job);
-    } catch (const Error& error) {
-        if (const std::optional<HubFile> cached = cachedHubFile(name)) {
+        return lookUpOnHub(name, !cached, job);
+    } catch (const HttpError& error) {
+        if (cached) {
             return *cached;
         }
         throw Error(name,
@@ -55,7 +57,7 @@ BackboneUnavailable::BackboneUnavailable(HubFile file, const std::string& reason
 {
 }
 
-Weights obtainBackbone(const HubFile& file, const Job& job)
+Weights obtainFromHub(const HubFile& file, const Job& job)
 {
     const QString path = cachePath(file);
     if (QFileInfo::exists(path)) {
@@ -65,14 +67,11 @@ Weights obtainBackbone(const HubFile& file, const Job& job)
         }
         job.onNotice(fileError(path, u"the cached backbone is damaged"_s, u"Fetching it again."_s).what());
     }
-    QByteArray bytes;
     try {
-        bytes = downloadFromHub(file, job);
-    } catch (const Error& error) {
+        return weightsOf(downloadFromHub(file, job), path);
+    } catch (const HttpError& error) {
         throw BackboneUnavailable(file, error.cause());
     }
-    storeInCache(file, bytes);
-    return weightsOf(bytes, path);
 }
 
 void adoptBackbone(const HubFile& file, const QString& path)
@@ -86,14 +85,34 @@ void adoptBackbone(const HubFile& file, const QString& path)
     storeInCache(file, bytes);
 }
 
-BackboneChoice chooseBackbone(const QString& nameOrPath, const Job& job)
+NamedWeights obtainWeights(const QString& nameOrPath, const Job& job)
 {
     const std::string name = nameOrPath.toStdString();
     if (QFileInfo::exists(nameOrPath) || !isHubName(name) || hasWeightsSuffix(nameOrPath)) {
-        return {.hubFile = std::nullopt, .weights = readWeights(nameOrPath, job)};
+        return {.hubFile = std::nullopt, .tensors = readWeights(nameOrPath, job)};
     }
     const HubFile file = resolve(name, job);
-    return {.hubFile = file, .weights = obtainBackbone(file, job)};
+    return {.hubFile = file, .tensors = obtainFromHub(file, job)};
+}
+
+ConfigFiles configsOf(const QString& path, const std::optional<HubFile>& hubFile, const Job& job)
+try {
+    const auto read = [&](const QString& name) {
+        if (hubFile) {
+            return configOnHub(*hubFile, name, job);
+        }
+        const QString beside = QFileInfo(path).absoluteDir().filePath(name);
+        return QFileInfo(beside).isFile() ? readFile(beside, mostConfigBytes) : QByteArray();
+    };
+    ConfigFiles files{.config = read(u"config.json"_s)};
+    if (!files.config.contains("\"pretrained_cfg\"")) { // timm keeps all in the one file
+        files.preprocessor = read(u"preprocessor_config.json"_s);
+    }
+    return files;
+} catch (const HttpError& error) {
+    throw fileError(
+        path, u"its config, which says how to run it, could not be downloaded (%1)"_s.arg(error.cause()),
+        u"Try again with a network, or give a folder with its weights and its JSON files."_s);
 }
 
 } // namespace apn

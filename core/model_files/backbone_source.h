@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/job.h"
 #include "core/model/model.h"
+#include "core/model_files/network_config.h"
 
 #include <QString>
 
@@ -21,22 +22,24 @@ private:
     HubFile m_hubFile;
 };
 
-/// The backbone's weights from the cache, after a download if they are absent or damaged there. The hash is
+/// The file's tensors from the cache, after a download if they are absent or damaged there. The hash is
 /// checked each time. Throws BackboneUnavailable, or Error if the cache cannot be written.
-Weights obtainBackbone(const HubFile& file, const Job& job);
+Weights obtainFromHub(const HubFile& file, const Job& job);
 
 /// Copies a file that the user fetched into the cache. Throws Error if it is not the right one.
 void adoptBackbone(const HubFile& file, const QString& path);
 
-/// A backbone to train on.
-struct BackboneChoice
+struct NamedWeights
 {
     std::optional<HubFile> hubFile; ///< absent for a local file
-    Weights weights;
+    Weights tensors;
 };
 
 /// Takes a file that readWeights() reads or, if there is none at that path, a name on huggingface.co. Throws
 /// Error.
-BackboneChoice chooseBackbone(const QString& nameOrPath, const Job& job);
+NamedWeights obtainWeights(const QString& nameOrPath, const Job& job);
+
+/// From the hub, or else from beside the file at `path`. Throws Error.
+ConfigFiles configsOf(const QString& path, const std::optional<HubFile>& hubFile, const Job& job);
 
 } // namespace apn

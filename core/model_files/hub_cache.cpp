@@ -22,12 +22,16 @@ QString environmentPath(const char* variable, const QString& fallback)
     return path.startsWith(u"~/") ? QDir::homePath() + path.sliced(1) : path;
 }
 
-QDir repositoryFolder(const std::string& name)
+QString hubHome()
 {
     const QString caches = QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation);
-    const QString hub =
-        environmentPath("HF_HUB_CACHE", environmentPath("HF_HOME", caches + u"/huggingface") + u"/hub");
-    return hub + u"/models--" + QString::fromStdString(name).replace(u'/', u"--"_s);
+    return environmentPath("HF_HOME", caches + u"/huggingface");
+}
+
+QDir repositoryFolder(const std::string& name, const QString& under = {})
+{
+    return environmentPath("HF_HUB_CACHE", hubHome() + u"/hub") + under + u"/models--" +
+           QString::fromStdString(name).replace(u'/', u"--"_s);
 }
 
 bool hasForm(const std::string& text, const QString& pattern)
@@ -78,6 +82,20 @@ QString snapshotPath(const HubFile& file, const QString& name)
 QString absenceMark(const HubFile& file, const QString& name)
 {
     return repositoryFolder(file.name).filePath(u".no_exist/%1/%2"_s.arg(file.revision, name));
+}
+
+QString makeLockPath(const HubFile& file)
+{
+    const QString path =
+        repositoryFolder(file.name, u"/.locks"_s).filePath(QString::fromStdString(file.sha256));
+    makeFolderOf(cachePath(file));
+    makeFolderOf(path);
+    return path;
+}
+
+QString storedTokenPath()
+{
+    return environmentPath("HF_TOKEN_PATH", hubHome() + u"/token");
 }
 
 std::optional<HubFile> cachedHubFile(const std::string& name)

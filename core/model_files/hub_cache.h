@@ -26,6 +26,13 @@ QString cachePath(const HubFile& file);
 QString snapshotPath(const HubFile& file, const QString& name);
 QString absenceMark(const HubFile& file, const QString& name);
 
+/// What FileLock takes to keep other downloads of the file out, huggingface_hub's too. It makes the folders
+/// for that and for the file. Throws Error.
+QString makeLockPath(const HubFile& file);
+
+/// Where `hf auth login` keeps the user's token.
+QString storedTokenPath();
+
 /// The cached version of a repository's main branch, if any.
 std::optional<HubFile> cachedHubFile(const std::string& name);
 

@@ -21,9 +21,10 @@ std::optional<Crop> PendingImage::read(const Preprocessing& preprocessing)
     row = std::make_unique<RunRecord>(RunRecord{.image = image, .stamp = quickStamp(path)});
     row->stamp.parts = partsHash;
     try {
-        const QByteArray bytes = readImageBytes(path);
-        row->stamp.sha256 = QCryptographicHash::hash(bytes, QCryptographicHash::Sha256).toHex().toStdString();
-        const RgbImage photo = decodeImage(bytes, path);
+        ImageFile file(path);
+        row->stamp.sha256 =
+            QCryptographicHash::hash(file.bytes(), QCryptographicHash::Sha256).toHex().toStdString();
+        const RgbImage photo = file.decode();
         return Crop{.pixels = cropImage(photo, preprocessing),
                     .geometry = cropGeometry(photo.size, preprocessing)};
     } catch (const Error& error) {

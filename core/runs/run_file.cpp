@@ -106,6 +106,8 @@ Json toJson(const RunInfo& info, const QString& run)
             {"unreachable", info.unreachable},
             {"pipeline", info.pipeline},
             {"precision", info.precisions},
+            {"bit_depth", info.depth.bits},
+            {"bit_depth_chosen", info.depth.chosen},
             {"published_names", info.published},
             {"knows_training", info.knowsTraining},
             {"record_hash", info.recordHash},
@@ -129,6 +131,8 @@ RunInfo infoFrom(const Json& json, const QString& run, int version)
                  // Formats 1 and 2 were each written by the pipeline of their own number.
                  .pipeline = json.value("pipeline", version),
                  .precisions = json.value("precision", std::set<std::string>()),
+                 .depth = {.bits = std::clamp(json.value("bit_depth", 0), 0, 16),
+                           .chosen = json.value("bit_depth_chosen", false)},
                  .published = json.value("published_names", false),
                  .knowsTraining = json.value("knows_training", false),
                  .recordHash = json.value("record_hash", ""),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/files/sample_depth.h"
 #include "core/runs/database.h"
 #include "core/runs/run_blobs.h"
 #include "core/runs/shard.h"
@@ -41,9 +42,10 @@ struct RunInfo
         split; ///< what was asked for, in all its scorings together; absent before version 3
     int pipeline = pipelineVersion;
     std::set<std::string> precisions; ///< in which its rows were computed; empty if that is not recorded
-    bool published = false;           ///< as in Dataset
-    bool knowsTraining = false;       ///< as in the model's record
-    std::string recordHash;           ///< of the record that its rows were marked by
+    SampleDepth depth;
+    bool published = false;     ///< as in Dataset
+    bool knowsTraining = false; ///< as in the model's record
+    std::string recordHash;     ///< of the record that its rows were marked by
     std::vector<std::string>
         scoreKeys; ///< of its rows' packed scores. RunFile::update() only ever adds to them
 };

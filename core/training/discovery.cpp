@@ -181,6 +181,7 @@ TrainingResult trainByDiscovery(const TrainingOptions& options, const TrainingSe
     const TrainingPlan& plan = setup.plan;
     TrainingResult result{
         .model = {.name = options.name,
+                  .preprocessing = backbone.preprocessing,
                   .heads = {.pooling = Pooling::Peak},
                   .classes = {.names = plan.classNames, .seen = std::vector(plan.classNames.size(), true)},
                   .hubBackbone = backbone.hubFile,

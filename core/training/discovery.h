@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model_files/backbone_source.h"
+#include "core/model_files/backbone_choice.h"
 #include "core/training/study.h"
 #include "core/training/training_setup.h"
 

@@ -97,7 +97,8 @@ Crops readCrops(std::span<const Example> examples, const Preprocessing& preproce
                 .sizes = std::vector<Size>(examples.size())};
     onThreads(examples.size(), threadsOf(device), [&](std::size_t index) {
         try {
-            const RgbImage photo = readImage(examples[index].image.path);
+            ImageFile file(examples[index].image.path);
+            const RgbImage photo = file.decode();
             crops.readable[index] = cropImage(photo, preprocessing);
             crops.sizes[index] = photo.size;
         } catch (const Error& error) {

@@ -18,6 +18,7 @@ namespace {
 struct Reading
 {
     std::string hash;
+    std::string cacheKey;
     std::string fault;
     ImageFeatures features;
     RgbImage crop; ///< if the network must run
@@ -76,12 +77,15 @@ void Study::readBatch(std::span<const PlannedImage> batch, const Job& job)
     onThreads(batch.size(), m_pace.decoders, [&](std::size_t index) {
         Reading& reading = readings[index];
         try {
-            const QByteArray bytes = readImageBytes(batch[index].path);
-            reading.hash = QCryptographicHash::hash(bytes, QCryptographicHash::Sha256).toHex().toStdString();
-            if (std::optional<ImageFeatures> cached = m_cache.find(reading.hash)) {
+            ImageFile file(batch[index].path);
+            reading.hash =
+                QCryptographicHash::hash(file.bytes(), QCryptographicHash::Sha256).toHex().toStdString();
+            const int bits = sampleDepthOf(batch[index].path);
+            reading.cacheKey = reading.hash + (bits == 0 ? "" : "-" + std::to_string(bits));
+            if (std::optional<ImageFeatures> cached = m_cache.find(reading.cacheKey)) {
                 reading.features = std::move(*cached);
             } else {
-                const RgbImage photo = decodeImage(bytes, batch[index].path);
+                const RgbImage photo = file.decode();
                 reading.crop = cropImage(photo, m_preprocessing);
                 reading.features = {.crop = jpegOf(reading.crop), .photo = photo.size};
             }
@@ -108,14 +112,14 @@ void Study::readBatch(std::span<const PlannedImage> batch, const Job& job)
         }
         roundToHalf(features.cells.values);
         if (m_cachedBytes < FeatureCache::mostBytes) {
-            m_cache.store(fresh[index]->hash, features);
+            m_cache.store(fresh[index]->cacheKey, features);
         }
     });
     for (const Reading* reading : fresh) {
         m_cachedBytes +=
             (2 * std::ssize(reading->features.cells.values)) + std::ssize(reading->features.crop);
     }
-    for (std::size_t index = 0; auto& [hash, fault, features, crop] : readings) {
+    for (std::size_t index = 0; auto& [hash, cacheKey, fault, features, crop] : readings) {
         PlannedImage image = batch[index++];
         if (!fault.empty()) {
             job.onNotice(fault + " It is left out.");

@@ -1,6 +1,6 @@
 #include "core/training/training.h"
 
-#include "core/model_files/backbone_source.h"
+#include "core/model_files/network_config.h"
 #include "core/network/graph/backbone_graph.h"
 #include "core/training/discovery.h"
 #include "core/training/training_stages.h"
@@ -12,18 +12,25 @@
 namespace apn {
 namespace {
 
-BackboneGraph checkedBackbone(const Weights& backbone, const QString& source, bool fineTuning)
+BackboneGraph checkedBackbone(const BackboneChoice& backbone, const TrainingOptions& options)
 {
     try {
-        BackboneGraph graph = graphOf(backbone, Preprocessing());
-        if (fineTuning && !graph.canBeFineTuned) {
+        BackboneGraph graph = graphOf(backbone.weights, backbone.preprocessing);
+        if ((options.fineTune || options.recipe == Recipe::Published) && !graph.canBeFineTuned) {
             throw Error({}, graph.architecture + " cannot be fine-tuned",
                         "Train without --fine-tune and --recipe published, or choose a ResNet.");
         }
         return graph;
     } catch (const Error& error) {
-        throw error.inFile(source.toStdString());
+        throw error.inFile(options.chosenBackbone().toStdString());
     }
+}
+
+/// What a saved state must have been made with, beside the options.
+std::string identityOf(const BackboneChoice& backbone, const TrainingOptions& options)
+{
+    return backbone.hubFile.value_or(HubFile()).sha256 + options.backbonePrefix.toStdString() +
+           (backbone.preprocessing == Preprocessing() ? "" : normalisationInWords(backbone.preprocessing));
 }
 
 /// Gives the model its reference, and scores every image that it was not trained on.
@@ -124,9 +131,10 @@ TrainingResult trainOnAttributes(const TrainingOptions& options, const TrainingS
     Training training{.options = options,
                       .setup = setup,
                       .job = job,
-                      .state = {options, setup.fingerprint, backbone.hubFile.value_or(HubFile()).sha256, job},
+                      .state = {options, setup.fingerprint, identityOf(backbone, options), job},
                       .result = {.model = {.name = options.name,
                                            .attributeNames = setup.plan.attributeNames,
+                                           .preprocessing = backbone.preprocessing,
                                            .embeddedBackbone = std::move(backbone.weights)}}};
     TrainingResult& result = training.result;
     std::vector<ScoredExample> scored;
@@ -154,14 +162,19 @@ TrainingResult trainOnAttributes(const TrainingOptions& options, const TrainingS
 
 } // namespace
 
+std::string previewBackbone(const TrainingOptions& options, const Job& job)
+{
+    const BackboneChoice backbone = chooseBackbone(options.chosenBackbone(), options.backbonePrefix, job);
+    return std::format("The backbone is {}, with {}.", checkedBackbone(backbone, options).architecture,
+                       normalisationInWords(backbone.preprocessing));
+}
+
 TrainingResult train(const TrainingOptions& options, const Job& job)
 {
     const TrainingSetup setup = setUpTraining(options, job);
     job.onNotice(setup.preview.text());
-    BackboneChoice backbone = chooseBackbone(options.chosenBackbone(), job);
-    const BackboneGraph graph =
-        checkedBackbone(backbone.weights, options.chosenBackbone(), setup.tuning.has_value());
-    std::erase_if(backbone.weights, [](const auto& entry) { return entry.first.starts_with("fc."); });
+    BackboneChoice backbone = chooseBackbone(options.chosenBackbone(), options.backbonePrefix, job);
+    const BackboneGraph graph = checkedBackbone(backbone, options);
     job.onNotice(std::format("Running {} on {}.", graph.architecture, describe(options.device)));
     TrainingResult result = setup.preview.attributeNames.empty()
                                 ? trainByDiscovery(options, setup, std::move(backbone), job)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/classification.h"
+#include "core/model_files/backbone_choice.h"
 #include "core/network/fitting/training_values.h"
 #include "core/network/graph/device.h"
 
@@ -18,6 +19,7 @@ struct TrainingOptions
     QStringList datasets;   ///< as readDescribedDataset() takes them; the first supplies the held-out images
     QStringList oodFolders; ///< every second image of each is scored, which leaves the rest for reporting
     QString backbone;       ///< a name on huggingface.co, or a file; empty for the usual one
+    QString backbonePrefix; ///< chooses among several backbones in that file
     std::string name;
     std::uint64_t seed = 0;
     double falseRejection = 0.05;
@@ -46,8 +48,7 @@ struct TrainingOptions
         if (!backbone.isEmpty()) {
             return backbone;
         }
-        return fineTune || recipe == Recipe::Published ? QStringLiteral("timm/resnet50.a1_in1k")
-                                                       : QStringLiteral("facebook/dinov2-small");
+        return (fineTune || recipe == Recipe::Published ? usualTunedBackbone : usualBackbone).toString();
     }
 };
 
@@ -83,6 +84,10 @@ struct TrainingPreview
 /// Reads the lists and tables, and compares files of one size. It decodes no image, and reads no backbone.
 /// Throws the Errors that train() would about them, or Cancelled.
 TrainingPreview previewTraining(const TrainingOptions& options, const Job& job = {});
+
+/// Reads the backbone, after a download if need be, and describes it in a sentence. Throws the Errors that
+/// train() would about it, or Cancelled.
+std::string previewBackbone(const TrainingOptions& options, const Job& job);
 
 struct HeldOutImage
 {

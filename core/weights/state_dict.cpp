@@ -77,7 +77,9 @@ Entries innermostEntries(const PickleValue& root)
     for (int level = 0; level < maxLevels && isDictionary(*dictionary); ++level) {
         Entries entries = entriesOf(*dictionary);
         const PickleValue* inner = nullptr;
-        for (const std::string_view key : {"model", "model_state_dict", "state_dict"}) {
+        // The last that is there wins.
+        for (const std::string_view key :
+             {"teacher", "net", "model", "model_state", "model_state_dict", "state_dict"}) {
             const auto found = std::ranges::find(entries, key, &Entries::value_type::first);
             if (found != entries.end() &&
                 (isDictionary(*found->second) || (inner == nullptr && found->second->kind == Kind::Object))) {

@@ -21,8 +21,8 @@ std::optional<StorageReference> storageReference(const PickleValue& value);
 /// The bytes of a file's storages, by key.
 using Storages = std::map<std::string_view, QByteArrayView>;
 
-/// The tensors of the pickle's dictionary, or of the one under its key state_dict, model or
-/// model_state_dict. Throws Error, without a file name.
+/// The tensors of the pickle's dictionary, or of the one under its key state_dict, model or the
+/// like. Throws Error, without a file name.
 std::vector<StoredTensor> stateDictOf(const Pickle& pickle, const Storages& storages);
 
 /// The first class or function that the pickle names and a state dict has no use for; empty if there is none.

@@ -33,15 +33,20 @@ requirements:
     - ninja
   host:
     - cli11
+    - glib
     - harfbuzz
     - indicators
     - libarchive
+    - libcurl
     - libgl-devel
+    - libjxl
     - libmatio 1.5.*
     - libopencv 4.13.* headless*
     - libprotobuf
     - libsqlite
+    - libtiff
     - libtorch 2.10.* ${{ torch }}_mkl*
+    - libvips 8.18.*
     - llvm-openmp
     - nlohmann_json
     - onnxruntime-cpp 1.24.* *cpu
@@ -51,6 +56,7 @@ requirements:
         - cuda-cudart-dev
         - cuda-crt-dev_linux-64
   run:
+    - libheif
     - libopencv * headless*
     - libtorch * ${{ torch }}_mkl*
 

@@ -61,7 +61,7 @@ void printStages(Classifier& classifier, const std::shared_ptr<const Model>& mod
     std::vector<RgbImage> crops;
     dataset.images.resize(std::min(dataset.images.size(), pace.batchSize));
     for (const DatasetImage& image : dataset.images) {
-        photos.push_back(decodeImage(files.emplace_back(readImageBytes(image.path)), image.path));
+        photos.push_back(decodeImage(files.emplace_back(ImageFile(image.path).bytes()), image.path));
         crops.push_back(cropImage(photos.back(), model->preprocessing));
     }
     const std::vector<ClassifierOutput> outputs = classifier.run(crops, Detail::Peaks);
@@ -76,7 +76,7 @@ void printStages(Classifier& classifier, const std::shared_ptr<const Model>& mod
               [&] { onThreads(count, threads, [&](std::size_t image) { task(image % files.size()); }); });
     };
     printForEach("Reading and hashing", [&](std::size_t image) {
-        QCryptographicHash::hash(readImageBytes(dataset.images[image].path), QCryptographicHash::Sha256);
+        QCryptographicHash::hash(ImageFile(dataset.images[image].path).bytes(), QCryptographicHash::Sha256);
     });
     printForEach("Decoding", [&](std::size_t image) { decodeImage(files[image], {}); });
     printForEach("Resizing", [&](std::size_t image) { cropImage(photos[image], model->preprocessing); });

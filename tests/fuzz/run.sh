@@ -29,7 +29,7 @@ for target in "${targets[@]}"; do
         fi
         inputs+=("$build/$(basename "$need" .cpp).o")
         "$env/bin/ccache" "$clang" "${flags[@]}" -I. -isystem "$env/include/qt6" -isystem "$env/include/qt6/QtCore" \
-            -isystem "$env/include/glib-2.0" -isystem "$env/lib/glib-2.0/include" -idirafter "$env/include" \
+            -isystem "$env/include/opencv4" -isystem "$env/include/glib-2.0" -isystem "$env/lib/glib-2.0/include" -idirafter "$env/include" \
             -c "$need" -o "${inputs[-1]}"
     done
     "$clang" "${flags[@]}" "${inputs[@]}" -L"$env/lib" -Wl,-rpath,"$env/lib" -lQt6Core -o "$build/$target"

@@ -4,14 +4,17 @@
 
 #include <QCryptographicHash>
 #include <QProcess>
-#include <QRegularExpression>
-#include <QTcpSocket>
 
 using namespace Qt::StringLiterals;
 
 namespace apn::test {
 
 FakeArchiveServer::FakeArchiveServer()
+    : server([this](const FakeRequest& request) {
+        FakeReply reply = fileReply(bytes, honoursRanges ? request : FakeRequest());
+        reply.cutAfter = cutAfter;
+        return cutAfter >= 0 && request.start() > 0 ? FakeReply{.head = "410 Gone"} : reply;
+    })
 {
     const Scratch scratch;
     QProcess tar;
@@ -19,29 +22,11 @@ FakeArchiveServer::FakeArchiveServer()
               {u"-czf"_s, u"-"_s, u"-C"_s, writeToyDataset(scratch), u"CUB_200_2011"_s, u"attributes.txt"_s});
     tar.waitForFinished();
     bytes = tar.readAllStandardOutput();
-    server.listen(QHostAddress::LocalHost);
+    qputenv("no_proxy", "127.0.0.1");
     archive = {.name = u"CUB"_s,
-               .url = QUrl(u"http://127.0.0.1:%1/toy.tgz"_s.arg(server.serverPort())),
+               .url = QUrl::fromEncoded(server.address() + "/toy.tgz"),
                .bytes = bytes.size(),
                .md5 = QCryptographicHash::hash(bytes, QCryptographicHash::Md5).toHex()};
-
-    QObject::connect(&server, &QTcpServer::newConnection, &server, [this] {
-        QTcpSocket* socket = server.nextPendingConnection();
-        QObject::connect(socket, &QTcpSocket::readyRead, socket, [this, socket] {
-            if (!socket->peek(socket->bytesAvailable()).contains("\r\n\r\n")) {
-                return;
-            }
-            starts.append(QRegularExpression(u"bytes=([0-9]+)-"_s)
-                              .match(QString::fromLatin1(socket->readAll()))
-                              .captured(1)
-                              .toLongLong());
-            const QByteArray body = bytes.mid(honoursRanges ? starts.back() : 0);
-            socket->write("HTTP/1.1 "_ba + (honoursRanges ? "206 Partial Content" : "200 OK") +
-                          "\r\nContent-Length: " + QByteArray::number(body.size()) +
-                          "\r\nConnection: close\r\n\r\n" + body.mid(0, cutAfter));
-            socket->disconnectFromHost();
-        });
-    });
 }
 
 } // namespace apn::test

@@ -1,9 +1,8 @@
 #pragma once
 
 #include "core/datasets/archive_download.h"
+#include "tests/support/fake_server.h"
 #include "tests/support/test_files.h"
-
-#include <QTcpServer>
 
 namespace apn::test {
 
@@ -12,12 +11,12 @@ struct FakeArchiveServer
 {
     FakeArchiveServer();
 
-    QTcpServer server;
     QByteArray bytes;
     DatasetArchive archive;
-    qsizetype cutAfter = -1; ///< how many bytes a reply sends before the connection drops; -1 for all
+    qsizetype cutAfter =
+        -1; ///< how many bytes it sends before it drops the connection and goes away; -1 for all
     bool honoursRanges = true;
-    QList<qsizetype> starts; ///< the first byte that each request asked for
+    FakeServer server;
 };
 
 } // namespace apn::test

@@ -4,7 +4,6 @@
 #include "tests/support/toy_model.h"
 
 #include <QCryptographicHash>
-#include <QTcpSocket>
 
 #include <format>
 
@@ -16,55 +15,44 @@ FakeHub::FakeHub(const std::string& name, const Weights& weights)
              .revision = std::string(40, 'a'),
              .sha256 = QCryptographicHash::hash(m_bytes, QCryptographicHash::Sha256).toHex().toStdString(),
              .bytes = m_bytes.size()}
+    , m_server([this](const FakeRequest& request) {
+        const std::optional<FakeReply> other = mishap(request);
+        return other ? *other : answer(request);
+    })
 {
-    m_server.listen(QHostAddress::LocalHost);
-    qputenv("HF_ENDPOINT", "http://127.0.0.1:" + QByteArray::number(m_server.serverPort()));
+    qputenv("HF_ENDPOINT", m_server.address());
     qputenv("HF_HOME", m_home.path().toUtf8());
-    qunsetenv("HF_HUB_CACHE");
-    qunsetenv("HF_HUB_OFFLINE");
-    QObject::connect(&m_server, &QTcpServer::newConnection, &m_server, [this] {
-        QTcpSocket* socket = m_server.nextPendingConnection();
-        QObject::connect(socket, &QTcpSocket::readyRead, socket, [this, socket] { answer(*socket); });
-    });
+    qputenv("no_proxy", "127.0.0.1");
+    for (const char* variable : {"HF_HUB_CACHE", "HF_HUB_OFFLINE", "HF_TOKEN", "HF_TOKEN_PATH",
+                                 "HUGGING_FACE_HUB_TOKEN", "HF_HUB_DISABLE_IMPLICIT_TOKEN"}) {
+        qunsetenv(variable);
+    }
 }
 
-void FakeHub::answer(QTcpSocket& socket)
+FakeReply FakeHub::answer(const FakeRequest& request)
 {
-    if (!socket.peek(socket.bytesAvailable()).contains("\r\n\r\n")) {
-        return;
-    }
-    const QByteArray path = socket.readAll().split(' ').value(1);
-    const auto reply = [&](const std::string& head, qsizetype length) {
-        socket.write(
-            std::format("HTTP/1.1 {}\r\nContent-Length: {}\r\nConnection: close\r\n\r\n", head, length)
-                .c_str());
-    };
+    const QByteArray path = request.path();
     if (path == "/storage") {
-        QByteArray body = m_behaviour == Behaviour::TooManyBytes ? m_bytes + m_bytes : m_bytes;
+        FakeReply reply =
+            fileReply(m_behaviour == Behaviour::TooManyBytes ? m_bytes + m_bytes : m_bytes, request);
         if (m_behaviour == Behaviour::WrongBytes) {
-            body.back() = 'x';
+            reply.body.back() = 'x';
         }
-        reply("200 OK", body.size());
-        socket.write(m_behaviour == Behaviour::CutOff || m_behaviour == Behaviour::Stall
-                         ? body.first(body.size() / 2)
-                         : body);
-        if (m_behaviour == Behaviour::Stall) {
-            return;
-        }
-    } else if (path.endsWith("/config.json") && !config.isEmpty()) {
-        reply("200 OK", config.size());
-        socket.write(config);
-    } else if (++m_requests; m_behaviour == Behaviour::NotFound ||
-                             !path.startsWith("/" + m_file.name + "/resolve/") ||
-                             !path.endsWith(".safetensors")) {
-        reply("404 Not Found", 0);
-    } else {
-        reply(std::format("302 Found\r\nLocation: /storage\r\nX-Repo-Commit: {}\r\nX-Linked-Etag: "
-                          "\"{}\"\r\nX-Linked-Size: {}",
-                          m_file.revision, m_file.sha256, m_file.bytes),
-              0);
+        reply.stalls = m_behaviour == Behaviour::Stall;
+        reply.cutAfter = reply.stalls ? reply.body.size() / 2 : -1;
+        return reply;
     }
-    socket.disconnectFromHost();
+    if (path.endsWith(".json")) {
+        const QByteArray& file = path.endsWith("/config.json") ? config : preprocessor;
+        return {.head = file.isEmpty() ? "404 Not Found" : "200 OK", .body = file};
+    }
+    ++m_requests;
+    if (m_behaviour == Behaviour::NotFound || !path.startsWith("/" + m_file.name + "/resolve/")) {
+        return {.head = "404 Not Found"};
+    }
+    return {.head = QByteArray::fromStdString(std::format(
+                "302 Found\nLocation: /storage\nX-Repo-Commit: {}\nX-Linked-Etag: \"{}\"\nX-Linked-Size: {}",
+                m_file.revision, m_file.sha256, m_file.bytes))};
 }
 
 } // namespace apn::test

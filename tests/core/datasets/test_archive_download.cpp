@@ -38,11 +38,10 @@ private slots:
             makers.cutAfter = -1;
             QCOMPARE(openDataset(downloadDataset(makers.archive, scratch.path(), {})).images.size(), 180U);
             QCOMPARE(contentsOf(scratch), QStringList{u"CUB"_s});
-            // Qt may have sent the first request twice.
-            QCOMPARE(makers.starts.back(), 1000);
-            const QList<qsizetype> starts = makers.starts;
+            QCOMPARE(makers.server.requests().back().start(), 1000);
+            QCOMPARE(makers.server.requests().size(), 3);
             downloadDataset(makers.archive, scratch.path(), {});
-            QCOMPARE(makers.starts, starts);
+            QCOMPARE(makers.server.requests().size(), 3);
         }
     }
 
@@ -70,7 +69,7 @@ private slots:
         QVERIFY(!contentsOf(scratch).contains(u"CUB"));
         downloadDataset(makers.archive, scratch.path(), {});
         QCOMPARE(contentsOf(scratch), QStringList{u"CUB"_s});
-        QCOMPARE(makers.starts.size(), 1);
+        QCOMPARE(makers.server.requests().size(), 1);
     }
 
     void nothingIsUnpackedOutsideItsFolder()

@@ -44,6 +44,7 @@ enum TiffTag : std::uint16_t {
     Orientation = 274,
     Samples = 277,
     Length = 279,
+    Largest = 281,
     Extra = 338
 };
 
@@ -71,6 +72,16 @@ QByteArray tiff(const Bytes& samples, std::map<TiffTag, qsizetype> tags = {})
     }
     stream << quint32{0};
     return bytes;
+}
+
+/// One pixel of (200, 60, 30), with a strip for each colour.
+QByteArray planarTiff()
+{
+    return QByteArray::fromHex("49492a00 1a000000 c8c8 3c3c 1e1e 0800 0a00 0c00 0200 0200 0200 0800"
+                               "0001 0300 01000000 01000000 0101 0300 01000000 01000000"
+                               "0201 0300 01000000 10000000 0601 0300 01000000 02000000"
+                               "1101 0300 03000000 0e000000 1501 0300 01000000 03000000"
+                               "1701 0300 03000000 14000000 1c01 0300 01000000 02000000 00000000");
 }
 
 /// In the extended container, which alone can hold EXIF.
@@ -154,6 +165,30 @@ private slots:
         QTest::newRow("16-bit TIFF") << tiff({200, 200, 60, 60, 30, 30}, {{Bits, 16}}) << brick;
         QTest::newRow("grey TIFF") << tiff({90, 0}, {{Photometric, 1}, {Samples, 1}}) << grey;
         QTest::newRow("CMYK TIFF") << tiff({0, 178, 217, 55}, {{Photometric, 5}, {Samples, 4}}) << brick;
+        QTest::newRow("TIFF with near infrared")
+            << tiff({200, 60, 30, 0}, {{Samples, 4}, {Extra, 0}}) << brick;
+        QTest::newRow("16-bit TIFF with near infrared")
+            << tiff({200, 200, 60, 60, 30, 30, 0, 0}, {{Bits, 16}, {Samples, 4}, {Extra, 0}}) << brick;
+        QTest::newRow("TIFF with five bands") << tiff({200, 60, 30, 0, 9, 0}, {{Samples, 5}}) << brick;
+        QTest::newRow("16-bit TIFF whose 0 is white")
+            << tiff({165, 165}, {{Bits, 16}, {Photometric, 0}, {Samples, 1}}) << grey;
+        QTest::newRow("12 bits in a TIFF whose 0 is white")
+            << tiff({0x5A, 0x0A}, {{Bits, 16}, {Photometric, 0}, {Samples, 1}}) << grey;
+        QTest::newRow("TIFF that states 14 bits")
+            << tiff({0x83, 0x02}, {{Bits, 16}, {Photometric, 1}, {Samples, 1}, {Largest, 16'383}})
+            << QColor(10, 10, 10);
+        QTest::newRow("TIFF of packed 12 bits")
+            << tiff({0x5A, 0x50}, {{Bits, 12}, {Photometric, 1}, {Samples, 1}}) << grey;
+        QTest::newRow("planar 16-bit TIFF") << planarTiff() << brick;
+        QTest::newRow("PPM up to 1023") << "P6 1 1 1023\n\x03\x22\x00\xF1\x00\x78"_ba << brick;
+        QTest::newRow("PGM up to 100") << "P5\n# dim\n1 1\n100\n\x14"_ba << QColor(51, 51, 51);
+        QTest::newRow("PPM as text") << "P3\n1 1\n255\n200 60 30\n"_ba << brick;
+        QTest::newRow("PBM") << "P4\n1 1\n\x80"_ba << QColor(Qt::black);
+        QTest::newRow("BMP with three masks")
+            << QByteArray::fromHex(
+                   "424d 46000000 00000000 42000000 28000000 01000000 01000000 0100 2000 03000000"
+                   "04000000 00000000 00000000 00000000 00000000 0000ff00 00ff0000 ff000000 1e3cc800")
+            << brick;
         QTest::newRow("faint TIFF") << tiff({0, 255, 0, 51}, {{Samples, 4}, {Extra, 2}}) << faintOnWhite;
         QTest::newRow("faint premultiplied TIFF")
             << tiff({0, 51, 0, 51}, {{Samples, 4}, {Extra, 1}}) << faintOnWhite;
@@ -172,6 +207,12 @@ private slots:
         QVERIFY2(std::max({std::abs(pixel.red() - expected.red()), std::abs(pixel.green() - expected.green()),
                            std::abs(pixel.blue() - expected.blue())}) <= tolerance,
                  qPrintable(pixel.name()));
+    }
+
+    void bandsOfNoStatedColourAreRefused()
+    {
+        VERIFY_CONTAINS(errorOf([] { decodeImage(tiff(Bytes(8), {{Photometric, 1}, {Samples, 8}}), {}); }),
+                        u"has 8 bands");
     }
 
     void aRawFilesPreviewDoesNotPassForThePhotograph()

@@ -1,7 +1,6 @@
 #include "core/datasets/list_file.h"
 #include "core/files/decode.h"
 #include "core/files/image_files.h"
-#include "core/files/tiff_tags.h"
 #include "tests/support/test_files.h"
 #include "tests/support/test_main.h"
 #include "tests/support/toy_model.h"
@@ -33,16 +32,6 @@ class TestImages : public QObject
     Q_OBJECT
 
 private slots:
-    void takesABrokenExifBlockAsUpright()
-    {
-        const std::vector<std::uint8_t> block{'M', 'M', 0, 42, 0, 0, 0, 8, 255, 255,
-                                              1,   18,  0, 3,  0, 0, 0, 1, 0,   6};
-        QCOMPARE(exifOrientation(block), 6);
-        for (std::size_t length = 0; length < block.size(); ++length) {
-            QCOMPARE(exifOrientation(std::span(block).first(length)), 1);
-        }
-    }
-
     void namesTheFileAndTheCause_data()
     {
         QTest::addColumn<QByteArray>("bytes");
@@ -52,12 +41,14 @@ private slots:
         QTest::newRow("text") << "<html>Not found</html>"_ba << "this is not an image";
         QTest::newRow("short JPEG") << jpeg.chopped(100) << "the JPEG ends early";
         QTest::newRow("short PNG") << encoded(lopsided(), "png").first(100) << "the PNG ends early";
-        QTest::newRow("HEIC") << "\0\0\0\x18"_ba + "ftypheic\0\0\0\0mif1heic"_ba
-                              << "the HEIF format cannot be read";
+        QTest::newRow("HEIC") << "\0\0\0\x18"_ba + "ftypheic\0\0\0\0mif1heic"_ba << "the HEIF ends early";
+        QTest::newRow("SVG") << R"(<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>)"_ba
+                             << "the SVG format cannot be read";
+        QTest::newRow("PostScript") << "%!PS-Adobe-3.0\nshowpage\n"_ba << "this is not an image";
         QTest::newRow("past our limit")
             << claiming(15'000) << "the image is larger than the limit of 200 megapixels";
-        QTest::newRow("past OpenCV's")
-            << claiming(40'000) << "the image is larger than the limit of 200 megapixels";
+        QTest::newRow("past an int") << claiming(70'000)
+                                     << "the image is larger than the limit of 200 megapixels";
     }
 
     void namesTheFileAndTheCause()

@@ -189,8 +189,7 @@ private slots:
                                                    {"fc2", "3"},
                                                    {"^head", "heads.head"}});
         for (const Weights& weights : {source.weights, timm, torchvision}) {
-            const ClassifierWeights read =
-                fromClassifierNames(weights, parseClassifierConfig(source.config, {}));
+            const ClassifierWeights read = fromClassifierNames(weights, parseNetworkConfig(source.configs));
             QCOMPARE(read.inputSide, 32);
             QCOMPARE_LT(offPyTorch({.heads = {.pooling = Pooling::Peak, .own = read.head},
                                     .embeddedBackbone = read.backbone},
@@ -246,7 +245,7 @@ private slots:
     void aConfigGivesTheClassesAndThePreprocessing()
     {
         const auto inputOf = [](const QByteArray& config, const QByteArray& preprocessor) {
-            return parseClassifierConfig(config, preprocessor)
+            return parseNetworkConfig({.config = config, .preprocessor = preprocessor})
                 .preprocessing.value_or(Preprocessing{.cropSide = 0});
         };
         const QByteArray halves = R"("image_mean": [0.5, 0.5, 0.5], "image_std": [0.5, 0.5, 0.5]})";
@@ -270,9 +269,9 @@ private slots:
                 {}) == Preprocessing{.shorterSide = 235, .bicubic = true}));
         VERIFY_CONTAINS(errorOf([&] { inputOf({}, R"({"size": {"height": 224, "width": 112}})"); }),
                         u"not square");
-        QVERIFY(parseClassifierConfig(R"({"model_type": "vit", "id2label": {"0": "LABEL_0"}})", {})
+        QVERIFY(parseNetworkConfig({.config = R"({"model_type": "vit", "id2label": {"0": "LABEL_0"}})"})
                     .classNames.empty());
-        QVERIFY(!parseClassifierConfig("lr = 0.1", {}).preprocessing);
+        QVERIFY(!parseNetworkConfig({.config = "lr = 0.1"}).preprocessing);
     }
 
     void aNameOnTheHubBringsItsConfig()

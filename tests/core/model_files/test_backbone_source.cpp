@@ -1,11 +1,12 @@
 #include "core/files/file_io.h"
+#include "core/model_files/backbone_choice.h"
 #include "core/model_files/backbone_source.h"
 #include "core/model_files/hub_cache.h"
 #include "tests/support/fake_hub.h"
 #include "tests/support/test_main.h"
 #include "tests/support/toy_model.h"
 
-#include <QFile>
+#include <QFileInfo>
 
 using namespace apn;
 using namespace apn::test;
@@ -45,14 +46,14 @@ private slots:
         using enum FakeHub::Behaviour;
         for (const auto& [behaviour, cause] : {std::pair{NotFound, u"status 404"_s},
                                                {WrongBytes, u"SHA-256"_s},
-                                               {TooManyBytes, u"SHA-256"_s},
-                                               {CutOff, u"closed"_s}}) {
+                                               {TooManyBytes, u"SHA-256"_s}}) {
             FakeHub hub;
             hub.setBehaviour(behaviour);
             const QString message = errorOf([&] { obtainBackbone(hub.file(), {}); });
             VERIFY_CONTAINS(message, cause);
             VERIFY_CONTAINS(message, u"/toys/colour-net/resolve/aaaa");
             QVERIFY(!QFile::exists(cachePath(hub.file())));
+            QCOMPARE(QFileInfo(cachePath(hub.file()) + u".incomplete").size(), 0);
         }
     }
 
@@ -80,7 +81,7 @@ private slots:
             u"wrong: this is not the model.safetensors of toys/colour-net");
         adoptBackbone(hub.file(), scratch.write(u"right"_s, hub.bytes()));
         QCOMPARE(obtainBackbone(hub.file(), {}), colourBackbone());
-        QCOMPARE(chooseBackbone(u"toys/colour-net"_s, {}).hubFile, hub.file());
+        QCOMPARE(obtainWeights(u"toys/colour-net"_s, {}).hubFile, hub.file());
         QCOMPARE(hub.requestCount(), 0);
     }
 
@@ -88,12 +89,13 @@ private slots:
     {
         const FakeHub hub;
         const Scratch scratch;
-        QCOMPARE(chooseBackbone(u"toys/colour-net"_s, {}).hubFile, hub.file());
-        const BackboneChoice local = chooseBackbone(scratch.write(u"net"_s, hub.bytes()), {});
+        QCOMPARE(chooseBackbone(u"toys/colour-net"_s, {}, {}).hubFile, hub.file());
+        const BackboneChoice local = chooseBackbone(scratch.write(u"net"_s, hub.bytes()), {}, {});
         QVERIFY(!local.hubFile);
         QCOMPARE(local.weights, colourBackbone());
-        VERIFY_CONTAINS(errorOf([] { chooseBackbone(u"toys/other"_s, {}); }), u"status 404");
-        VERIFY_CONTAINS(errorOf([] { chooseBackbone(u"weights/net.safetensors"_s, {}); }), u"no such file");
+        VERIFY_CONTAINS(errorOf([] { chooseBackbone(u"toys/other"_s, {}, {}); }), u"status 404");
+        VERIFY_CONTAINS(errorOf([] { chooseBackbone(u"weights/net.safetensors"_s, {}, {}); }),
+                        u"no such file");
     }
 };
 

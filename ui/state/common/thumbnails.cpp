@@ -13,7 +13,8 @@ constexpr qsizetype mostWanted = 400; // what was asked for before these has scr
 QImage thumbnailOf(const QString& path)
 {
     try {
-        const RgbImage image = readImage(path);
+        ImageFile file(path);
+        const RgbImage image = file.decode();
         return toQImage(std::max(image.size.width, image.size.height) > longerSide
                             ? reducedImage(image, longerSide)
                             : image);

@@ -1,8 +1,4 @@
-#include "core/importing/classifier_config.h"
-
-#include "core/datasets/list_file.h"
-#include "core/files/file_io.h"
-#include "core/files/json.h"
+#include "core/model_files/network_config.h"
 
 #include <cmath>
 #include <format>
@@ -22,25 +18,6 @@ int sideOf(double value)
 {
     constexpr double largest = 1 << 20; // far past what is allowed, which is checked later
     return static_cast<int>(value > 0 ? std::min(value, largest) : 0);
-}
-
-std::vector<std::string> namesIn(const Json& json)
-{
-    if (!json.is_object()) {
-        return json.is_null() ? std::vector<std::string>() : json.get<std::vector<std::string>>();
-    }
-    std::map<qlonglong, std::string> byNumber;
-    for (const auto& [key, value] : json.items()) {
-        bool numbered = value.is_number_integer();
-        const qlonglong number =
-            numbered ? value.get<qlonglong>() : QString::fromStdString(key).toLongLong(&numbered);
-        if (!numbered || number < 0 || std::cmp_greater_equal(number, json.size()) ||
-            !byNumber.emplace(number, value.is_string() ? value.get<std::string>() : key).second) {
-            throw Error({}, "the classes are not numbered from 0 with each number used once");
-        }
-    }
-    const auto names = byNumber | std::views::values;
-    return {names.begin(), names.end()};
 }
 
 Preprocessing ofTimm(const Json& json)
@@ -81,6 +58,9 @@ Preprocessing ofTransformers(const Json& json)
     const int filter = entryOr(json, "resample", bilinear);
     if (filter != bilinear && filter != bicubic) {
         throw Error({}, "its config asks for an input that is resized neither bilinearly nor bicubically");
+    }
+    if (entryOr(json, "do_flip_channel_order", false)) {
+        throw Error({}, "its config asks for an input with blue first");
     }
     Preprocessing input{.shorterSide = lengthIn(size),
                         .cropSide = lengthIn(size),
@@ -136,9 +116,36 @@ std::string oddityOf(const Json& config)
 
 } // namespace
 
-ClassifierConfig parseClassifierConfig(const QByteArray& config, const QByteArray& preprocessor)
+std::vector<std::string> classNamesIn(const Json& json)
+{
+    if (!json.is_object()) {
+        return json.is_null() ? std::vector<std::string>() : json.get<std::vector<std::string>>();
+    }
+    std::map<qlonglong, std::string> byNumber;
+    for (const auto& [key, value] : json.items()) {
+        bool numbered = value.is_number_integer();
+        const qlonglong number =
+            numbered ? value.get<qlonglong>() : QString::fromStdString(key).toLongLong(&numbered);
+        if (!numbered || number < 0 || std::cmp_greater_equal(number, json.size()) ||
+            !byNumber.emplace(number, value.is_string() ? value.get<std::string>() : key).second) {
+            throw Error({}, "the classes are not numbered from 0 with each number used once");
+        }
+    }
+    const auto names = byNumber | std::views::values;
+    return {names.begin(), names.end()};
+}
+
+std::string normalisationInWords(const Preprocessing& input)
+{
+    return std::format("mean {:.3g}, {:.3g}, {:.3g} and deviation {:.3g}, {:.3g}, {:.3g}", input.mean[0],
+                       input.mean[1], input.mean[2], input.deviation[0], input.deviation[1],
+                       input.deviation[2]);
+}
+
+NetworkConfig parseNetworkConfig(const ConfigFiles& files)
 try {
-    ClassifierConfig result;
+    const auto& [config, preprocessor] = files;
+    NetworkConfig result;
     if (!preprocessor.isEmpty()) {
         result.preprocessing = ofTransformers(parseJson(preprocessor));
     }
@@ -151,7 +158,7 @@ try {
     if (timm.contains("input_size")) {
         result.preprocessing = ofTimm(timm);
     }
-    result.classNames = namesIn(
+    result.classNames = classNamesIn(
         entryOr(json, "label_names", entryOr(json, "id2label", entryOr(timm, "label_names", Json()))));
     if (std::ranges::all_of(result.classNames,
                             [](const std::string& name) { return name.starts_with("LABEL_"); })) {
@@ -169,28 +176,6 @@ try {
     return result;
 } catch (const Json::exception& error) {
     throw Error({}, std::string("its config is malformed (") + error.what() + ")");
-}
-
-std::vector<std::string> readClassNames(const QString& path)
-try {
-    std::vector<std::string> names;
-    if (path.endsWith(u".json", Qt::CaseInsensitive)) {
-        constexpr qint64 mostBytes = 16 << 20;
-        names = namesIn(parseJson(readFile(path, mostBytes)));
-    } else {
-        for (const ListLine& line : readLines(path)) {
-            names.push_back(line.text.trimmed().toStdString());
-        }
-    }
-    if (names.empty()) {
-        throw Error({}, "it names no class",
-                    "Write a name on each line, in the order of the classifier's outputs.");
-    }
-    return names;
-} catch (const Json::exception& error) {
-    throw Error(path.toStdString(), std::string("it is not a list of names (") + error.what() + ")");
-} catch (const Error& error) {
-    throw error.inFile(path.toStdString());
 }
 
 } // namespace apn

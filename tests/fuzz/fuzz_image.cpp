@@ -1,0 +1,19 @@
+// Needs: core/files/decode.cpp core/files/file_io.cpp core/files/image_files.cpp core/files/jxl_header.cpp
+// Needs: core/files/mapped_file.cpp core/files/sample_depth.cpp core/files/srgb.cpp
+// Needs: core/files/stored_image.cpp core/files/tiff_tags.cpp core/files/vips_library.cpp
+// Needs: -lvips-cpp -lvips -lgobject-2.0 -lglib-2.0 -ltiff -ljxl -lopencv_core -lopencv_imgproc
+
+#include "core/files/decode.h"
+#include "tests/fuzz/fuzz_target.h"
+
+using namespace apn;
+
+int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size)
+{
+    fuzz::isAccepted([&] {
+        const RgbImage image =
+            decodeImage(QByteArrayView(data, static_cast<qsizetype>(size)).toByteArray(), {});
+        fuzz::require(!image.pixels.empty() && image.pixels.size() == image.offset(0, image.size.height));
+    });
+    return 0;
+}
