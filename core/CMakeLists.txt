@@ -2,6 +2,7 @@ include(WithoutQt.cmake)
 
 find_package(CURL 7.87 REQUIRED)
 find_package(LibArchive REQUIRED)
+find_package(libjpeg-turbo 3 REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
 find_library(JXL_LIBRARY jxl REQUIRED)
@@ -19,7 +20,7 @@ apn_folder(core/network/onnx PUBLIC apn_base PRIVATE apn_onnx_fields onnxruntime
 
 apn_start_from(apn_core_headers)
 apn_folder(core/files PUBLIC apn_model apn_network_graph Qt6::Core nlohmann_json::nlohmann_json
-    PRIVATE apn_vips "${JXL_LIBRARY}" CURL::libcurl opencv_imgproc TIFF::TIFF)
+    PRIVATE apn_vips libjpeg-turbo::turbojpeg "${JXL_LIBRARY}" CURL::libcurl opencv_imgproc TIFF::TIFF)
 apn_folder(core/weights PUBLIC apn_files)
 apn_folder(core/model_files PUBLIC apn_network_fitting apn_network_onnx apn_weights)
 apn_folder(core/datasets PUBLIC apn_files apn_sets PRIVATE LibArchive::LibArchive "${MATIO_LIBRARY}")

@@ -57,7 +57,7 @@ SampleRange sampleRangeOf(const StoredImage& image)
 {
     unsigned usedBits = 0;
     unsigned unlikeBytes = 0;
-    forEachRow(image.colours, [&](std::span<const std::uint8_t> row) {
+    forEachRow(image.colours(), [&](std::span<const std::uint8_t> row) {
         for (const unsigned sample :
              std::span(reinterpret_cast<const std::uint16_t*>(row.data()), row.size() / 2)) {
             usedBits |= sample;
@@ -82,13 +82,7 @@ RgbImage decodeWithin(ByteBudget::Share& share, const QByteArray& bytes, const Q
             bits = sampleRangeOf(stored).depth();
             stored = openStoredImage(bytes, [](std::int64_t) {});
         }
-        const vips::VImage colours = inSrgb(stored, stored.white.value_or((1 << bits) - 1));
-        RgbImage image{.size = {.width = colours.width(), .height = colours.height()}};
-        image.pixels.reserve(image.offset(0, image.size.height));
-        forEachRow(colours, [&](std::span<const std::uint8_t> row) {
-            image.pixels.insert(image.pixels.end(), row.begin(), row.end());
-        });
-        return upright(std::move(image), stored.orientation);
+        return upright(inSrgb(stored, stored.white.value_or((1 << bits) - 1)), stored.orientation);
     } catch (const Error& error) {
         throw error.inFile(path.toStdString());
     } catch (const vips::VError&) {

@@ -2,6 +2,8 @@
 
 #include <QCache>
 
+#include <turbojpeg.h>
+
 #include <mutex>
 
 using vips::VImage;
@@ -71,30 +73,79 @@ bool needsProfile(const QByteArray& profile, int bands)
     return needed;
 }
 
-} // namespace
-
-VImage inSrgb(const StoredImage& image, int white)
+/// The same with 8-bit samples of grey or sRGB.
+StoredImage converted(const StoredImage& image, int white, bool hasProfile)
 {
-    VImage colours = image.negative ? (white - image.colours).cast(VIPS_FORMAT_USHORT) : image.colours;
-    const int most = colours.format() == VIPS_FORMAT_USHORT ? 65'535 : 255;
-    if (needsProfile(image.profile, colours.bands())) {
-        colours = white == most ? colours : (colours * most / white).cast(colours.format());
-        colours = throughProfile(colours, image.profile);
-    } else if (colours.bands() == 4) {
+    VImage colours = image.negative ? (white - image.colours()).cast(VIPS_FORMAT_USHORT) : image.colours();
+    const int most = image.samples.format() == VIPS_FORMAT_USHORT ? 65'535 : 255;
+    if (hasProfile) {
+        colours = throughProfile(white == most ? colours : (colours * most / white).cast(colours.format()),
+                                 image.profile);
+    } else if (image.colourBands == 4) {
         // Without a profile, inks are the colours' opposites, as Pillow takes them.
         const VImage light = 1 - (colours / white);
         colours = asBytes(light.extract_band(0, VImage::option()->set("n", 3)) * light[3], 255);
-    } else if (white != 255 || most != 255) {
+    } else {
         colours = asBytes(colours, 255.0 / white);
     }
-    if (colours.bands() == 1) {
-        colours = VImage::bandjoin({colours, colours, colours});
+    return {.samples = image.alphaBand
+                           ? colours.bandjoin(asBytes(image.samples[*image.alphaBand], 255.0 / white))
+                           : colours,
+            .colourBands = colours.bands(),
+            .alphaBand = image.alphaBand ? std::optional(colours.bands()) : std::nullopt};
+}
+
+/// libvips's own JPEG library, called directly, takes a third less time on an image of a usual dataset's
+/// size. It gives nothing for a file with any fault, which libvips then judges.
+std::optional<RgbImage> straightFromJpeg(QByteArrayView jpeg, Size size)
+{
+    const std::unique_ptr<void, decltype(&tj3Destroy)> decoder(tj3Init(TJINIT_DECOMPRESS), tj3Destroy);
+    const auto* bytes = reinterpret_cast<const std::uint8_t*>(jpeg.data());
+    RgbImage image = RgbImage::black(size);
+    const bool sound =
+        tj3DecompressHeader(decoder.get(), bytes, jpeg.size()) == 0 &&
+        tj3Get(decoder.get(), TJPARAM_JPEGWIDTH) == size.width &&
+        tj3Get(decoder.get(), TJPARAM_JPEGHEIGHT) == size.height &&
+        tj3Decompress8(decoder.get(), bytes, jpeg.size(), image.pixels.data(), 0, TJPF_RGB) == 0;
+    return sound ? std::optional(std::move(image)) : std::nullopt;
+}
+
+RgbImage pixelsOf(const StoredImage& bytes)
+{
+    const Size size{.width = bytes.samples.width(), .height = bytes.samples.height()};
+    if (std::optional<RgbImage> image =
+            bytes.jpeg.isEmpty() ? std::nullopt : straightFromJpeg(bytes.jpeg, size)) {
+        return std::move(*image);
     }
-    if (!image.alpha) {
-        return colours;
-    }
-    return colours.bandjoin(most == 255 ? *image.alpha : asBytes(*image.alpha, 255.0 / white))
-        .flatten(VImage::option()->set("background", std::vector{255.0})->set("max_alpha", 255.0));
+    const std::size_t bands = bytes.samples.bands();
+    const std::size_t step = bytes.colourBands == 1 ? 0 : 1;
+    RgbImage image = RgbImage::black(size);
+    std::uint8_t* next = image.pixels.data();
+    forEachRow(bytes.samples, [&](std::span<const std::uint8_t> row) {
+        if (bands == RgbImage::channels && step == 1) {
+            next = std::ranges::copy(row, next).out;
+            return;
+        }
+        std::uint8_t* target = std::exchange(next, next + image.offset(0, 1));
+        const int alphaBand = bytes.alphaBand.value_or(0);
+        for (const std::uint8_t* pixel = row.data(); pixel != row.data() + row.size(); pixel += bands) {
+            const unsigned alpha = alphaBand == 0 ? 255 : pixel[alphaBand];
+            for (const unsigned colour : {pixel[0], pixel[step], pixel[2 * step]}) {
+                *target++ = alpha == 255 ? colour : ((colour * alpha) + (255 * (255 - alpha)) + 127) / 255;
+            }
+        }
+    });
+    return image;
+}
+
+} // namespace
+
+RgbImage inSrgb(const StoredImage& image, int white)
+{
+    const bool hasProfile = needsProfile(image.profile, image.colourBands);
+    const bool isPlain =
+        !hasProfile && image.colourBands < 4 && white == 255 && image.samples.format() == VIPS_FORMAT_UCHAR;
+    return pixelsOf(isPlain ? image : converted(image, white, hasProfile));
 }
 
 } // namespace apn

@@ -139,7 +139,7 @@ StoredImage openStoredImage(const QByteArray& bytes, const std::function<void(st
     std::optional<int> alpha =
         bands == (cmyk ? 5 : 4) || bands == 2 ? std::optional(bands - 1) : std::nullopt;
     if (tags) {
-        alpha = tags->alpha;
+        alpha = tags->alpha > 0 && tags->alpha < bands ? tags->alpha : std::nullopt;
     }
     const int colourBands = alpha.value_or(bands);
     if (colourBands > 4 && !cmyk && !(tags && tags->isRgb)) {
@@ -147,16 +147,16 @@ StoredImage openStoredImage(const QByteArray& bytes, const std::function<void(st
             {}, "the image has " + std::to_string(bands) + " bands, and does not say which are its colours",
             "Save the red, green and blue bands as an image of their own.");
     }
-    const int kept = cmyk ? 4 : (colourBands >= 3 ? 3 : 1);
-    StoredImage stored{.colours =
-                           kept == bands ? image : image.extract_band(0, VImage::option()->set("n", kept)),
-                       .alpha = alpha ? std::optional(image[*alpha]) : std::nullopt,
+    // libvips has turned such a TIFF round as if all 16 bits were used.
+    const bool negative = tags && tags->zeroIsWhite && tags->bitsPerSample == 16 && bands == 1;
+    const int greyOrRgb = colourBands >= 3 ? 3 : 1;
+    StoredImage stored{.samples = negative ? image.invert() : image,
+                       .colourBands = cmyk ? 4 : greyOrRgb,
+                       .alphaBand = alpha,
                        .white = whiteOf(image, tiff),
-                       .orientation = vips_image_get_orientation(image.get_image())};
-    if (tags && tags->zeroIsWhite && tags->bitsPerSample == 16) {
-        stored.colours = stored.colours.invert(); // libvips has turned it round as if all 16 bits were used
-        stored.negative = true;
-    }
+                       .negative = negative,
+                       .orientation = vips_image_get_orientation(image.get_image()),
+                       .jpeg = reader == u"Jpeg" ? QByteArrayView(bytes) : QByteArrayView()};
     if (image.get_typeof(VIPS_META_ICC_NAME) != 0) {
         std::size_t length = 0;
         const auto* profile = static_cast<const char*>(image.get_blob(VIPS_META_ICC_NAME, &length));

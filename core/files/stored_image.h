@@ -13,12 +13,21 @@ namespace apn {
 /// while the file's bytes live.
 struct StoredImage
 {
-    vips::VImage colours; ///< of 8 or 16 bits: one band of grey, three of RGB or four of CMYK
-    std::optional<vips::VImage> alpha;
+    vips::VImage samples; ///< of 8 or 16 bits
+    int colourBands = 3;  ///< which come first: one of grey, three of RGB or four of CMYK
+    std::optional<int> alphaBand;
     std::optional<int> white; ///< the sample that is full light; absent if 16 bits may hold fewer
     bool negative = false;    ///< then that sample is black, and 0 is white
     QByteArray profile;       ///< ICC; empty if it has none
     int orientation = 1;      ///< as in EXIF
+    QByteArrayView jpeg;      ///< the file, if it is one
+
+    vips::VImage colours() const
+    {
+        return colourBands == samples.bands()
+                   ? samples
+                   : samples.extract_band(0, vips::VImage::option()->set("n", colourBands));
+    }
 };
 
 /// Reads the header. `reserve` is told, before any pixel is decoded, about how many bytes that will take.

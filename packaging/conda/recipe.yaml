@@ -39,6 +39,7 @@ requirements:
     - libarchive
     - libcurl
     - libgl-devel
+    - libjpeg-turbo
     - libjxl
     - libmatio 1.5.*
     - libopencv 4.13.* headless*
