@@ -119,14 +119,14 @@ RgbImage pixelsOf(const StoredImage& bytes)
     }
     const std::size_t bands = bytes.samples.bands();
     const std::size_t step = bytes.colourBands == 1 ? 0 : 1;
-    RgbImage image = RgbImage::black(size);
-    std::uint8_t* next = image.pixels.data();
+    RgbImage image{.size = size};
+    image.pixels.reserve(image.offset(0, size.height)); // untouched, in case the header lies
     forEachRow(bytes.samples, [&](std::span<const std::uint8_t> row) {
         if (bands == RgbImage::channels && step == 1) {
-            next = std::ranges::copy(row, next).out;
+            image.pixels.insert(image.pixels.end(), row.begin(), row.end());
             return;
         }
-        std::uint8_t* target = std::exchange(next, next + image.offset(0, 1));
+        std::uint8_t* target = &*image.pixels.insert(image.pixels.end(), image.offset(0, 1), 0);
         const int alphaBand = bytes.alphaBand.value_or(0);
         for (const std::uint8_t* pixel = row.data(); pixel != row.data() + row.size(); pixel += bands) {
             const unsigned alpha = alphaBand == 0 ? 255 : pixel[alphaBand];

@@ -30,10 +30,11 @@ QString readerOf(const QByteArray& bytes)
 std::int64_t pixelsWithinLimit(std::int64_t width, std::int64_t height)
 {
     const std::int64_t pixels = std::abs(width * height);
-    if (pixels > maxImagePixels) {
+    constexpr std::int64_t longestSide = 100'000; // libvips holds many whole rows at once
+    if (pixels > maxImagePixels || std::max(std::abs(width), std::abs(height)) > longestSide) {
         throw Error({},
                     "the image is larger than the limit of " + std::to_string(maxImagePixels / 1'000'000) +
-                        " megapixels",
+                        " megapixels, or of 100,000 pixels a side",
                     "Save a smaller copy.");
     }
     return pixels;

@@ -6,6 +6,7 @@
 #include <vips/vips8>
 #pragma pop_macro("signals")
 
+#include <cstdint>
 #include <functional>
 #include <span>
 
