@@ -1,5 +1,7 @@
 #include "core/model_files/network_config.h"
 
+#include <QString>
+
 #include <cmath>
 #include <format>
 #include <ranges>
