@@ -2,6 +2,8 @@
 
 #include "core/files/vips_library.h"
 
+#include <memory>
+
 namespace apn {
 
 std::string jpegOf(const RgbImage& image)

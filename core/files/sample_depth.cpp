@@ -60,12 +60,12 @@ std::map<QString, QStringList> mayBeUntagged(const QStringList& paths)
 std::optional<SampleRange> rangeOf(const QStringList& paths, const Job& job,
                                    bool (*enough)(const SampleRange&))
 {
-    const auto threads = static_cast<std::size_t>(QThread::idealThreadCount());
+    const qsizetype threads = QThread::idealThreadCount();
     std::optional<SampleRange> range;
     std::mutex mutex;
     for (qsizetype first = 0; first < paths.size() && !(range && enough(*range));) {
         job.advance({.stage = "Finding the bit depth", .done = first, .total = paths.size()});
-        const QStringList batch = paths.mid(first, static_cast<qsizetype>(2 * threads));
+        const QStringList batch = paths.mid(first, 2 * threads);
         onThreads(batch.size(), threads, [&](std::size_t index) {
             if (const auto found = untaggedRangeOf(batch[static_cast<qsizetype>(index)])) {
                 const std::scoped_lock lock(mutex);
@@ -116,7 +116,7 @@ void SampleRange::add(const SampleRange& other)
 int SampleRange::depth() const
 {
     const bool shiftedUp = usedBits % 4 == 0;
-    const auto width = static_cast<int>(std::bit_width(usedBits));
+    const int width = std::bit_width(usedBits);
     return fromBytes || shiftedUp ? 16 : std::max(8, width + (width % 2));
 }
 

@@ -22,9 +22,12 @@ constexpr int mostOfSixteenBits = 65'535;
 QString readerOf(const QByteArray& bytes)
 {
     const char* name = vips_foreign_find_load_buffer(bytes.constData(), bytes.size());
-    const QString reader = QString::fromLatin1(name).remove(u"VipsForeignLoad"_s).remove(u"Buffer"_s);
+    QString reader = QString::fromLatin1(name).remove(u"VipsForeignLoad"_s).remove(u"Buffer"_s);
     // ImageMagick would take hundreds of formats, some of which run other programs.
-    return reader.startsWith(u"Magick") ? (bytes.startsWith("BM") ? u"Bmp"_s : QString()) : reader;
+    if (reader.startsWith(u"Magick")) {
+        return bytes.startsWith("BM") ? u"Bmp"_s : QString();
+    }
+    return reader;
 }
 
 std::int64_t pixelsWithinLimit(std::int64_t width, std::int64_t height)
@@ -106,6 +109,26 @@ std::optional<int> whiteOf(const VImage& image, const TiffTags* tiff)
                                                                   : std::nullopt;
 }
 
+/// How many are colours, and which is alpha.
+std::pair<int, std::optional<int>> bandsOf(const VImage& image, const TiffTags* tiff)
+{
+    const int bands = image.bands();
+    const bool cmyk = image.interpretation() == VIPS_INTERPRETATION_CMYK && bands >= 4;
+    std::optional<int> alpha =
+        bands == (cmyk ? 5 : 4) || bands == 2 ? std::optional(bands - 1) : std::nullopt;
+    if (tiff != nullptr) {
+        alpha = tiff->alpha > 0 && tiff->alpha < bands ? tiff->alpha : std::nullopt;
+    }
+    const int colourBands = alpha.value_or(bands);
+    if (colourBands > 4 && !cmyk && (tiff == nullptr || !tiff->isRgb)) {
+        throw Error(
+            {}, "the image has " + std::to_string(bands) + " bands, and does not say which are its colours",
+            "Save the red, green and blue bands as an image of their own.");
+    }
+    const int greyOrRgb = colourBands >= 3 ? 3 : 1;
+    return {cmyk ? 4 : greyOrRgb, alpha};
+}
+
 } // namespace
 
 StoredImage openStoredImage(const QByteArray& bytes, const std::function<void(std::int64_t)>& reserve)
@@ -135,24 +158,11 @@ StoredImage openStoredImage(const QByteArray& bytes, const std::function<void(st
         throw Error({}, "the image has signed, 32-bit or floating-point samples, whose range is unknown",
                     "Save it with 8 or 16 bits a channel.");
     }
-    const int bands = image.bands();
-    const bool cmyk = image.interpretation() == VIPS_INTERPRETATION_CMYK && bands >= 4;
-    std::optional<int> alpha =
-        bands == (cmyk ? 5 : 4) || bands == 2 ? std::optional(bands - 1) : std::nullopt;
-    if (tags) {
-        alpha = tags->alpha > 0 && tags->alpha < bands ? tags->alpha : std::nullopt;
-    }
-    const int colourBands = alpha.value_or(bands);
-    if (colourBands > 4 && !cmyk && !(tags && tags->isRgb)) {
-        throw Error(
-            {}, "the image has " + std::to_string(bands) + " bands, and does not say which are its colours",
-            "Save the red, green and blue bands as an image of their own.");
-    }
+    const auto [colourBands, alpha] = bandsOf(image, tiff);
     // libvips has turned such a TIFF round as if all 16 bits were used.
-    const bool negative = tags && tags->zeroIsWhite && tags->bitsPerSample == 16 && bands == 1;
-    const int greyOrRgb = colourBands >= 3 ? 3 : 1;
+    const bool negative = tags && tags->zeroIsWhite && tags->bitsPerSample == 16 && image.bands() == 1;
     StoredImage stored{.samples = negative ? image.invert() : image,
-                       .colourBands = cmyk ? 4 : greyOrRgb,
+                       .colourBands = colourBands,
                        .alphaBand = alpha,
                        .white = whiteOf(image, tiff),
                        .negative = negative,

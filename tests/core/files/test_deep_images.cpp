@@ -60,7 +60,7 @@ QByteArray deepJxl(const RgbImage& image, int bits)
     info.bits_per_sample = bits;
     info.uses_original_profile = JXL_TRUE;
     JxlEncoderSetBasicInfo(encoder.get(), &info);
-    JxlColorEncoding colours{};
+    JxlColorEncoding colours;
     JxlColorEncodingSetToLinearSRGB(&colours, JXL_FALSE);
     JxlEncoderSetColorEncoding(encoder.get(), &colours);
     JxlEncoderFrameSettings* frame = JxlEncoderFrameSettingsCreate(encoder.get(), nullptr);
