@@ -44,12 +44,43 @@ void addExplain(CLI::App& parent, Invocation& chosen)
     addDevice(app, arguments.device);
 }
 
+void addList(CLI::App& parent, Invocation& chosen)
+{
+    CLI::App& app = *parent.add_subcommand("list", "Say how a dataset is understood, without scoring it");
+    auto& arguments = argumentsOf<ListArguments>(app, chosen);
+    ListingChoices& choices = arguments.choices;
+    addPath(app, "PATH", arguments.dataset, "A dataset's folder, a zip or tar archive, or a table of images")
+        ->required()
+        ->type_name("");
+    app.add_flag("--json", arguments.json, "Print one JSON object");
+    addOutput(app, arguments.output, "FILE", ".csv",
+              "Also write the images as a table, which every command and the window can open");
+    app.get_option("--output")->required(false);
+    app.add_option_function<std::string>(
+           "--folders",
+           [&choices](const std::string& word) {
+               choices.folders =
+                   word == "classes" ? ListingChoices::Folders::Classes : ListingChoices::Folders::Splits;
+           },
+           "What the dataset's top folders are. Its tables are then passed over")
+        ->check(CLI::IsMember({"classes", "splits"}))
+        ->option_text("classes|splits");
+    addPath(app, "--label-column", choices.labelColumn, "The table's column that has the labels")
+        ->option_text("NAME");
+    addPath(app, "--test-split", choices.testSplit,
+            "The value of the column split that marks the test images, such as a fold's number")
+        ->option_text("VALUE");
+    addPath(app, "--images", choices.imageFolder, "The subfolder whose images the table names")
+        ->option_text("FOLDER");
+    app.add_flag("--skip-multi-label", choices.skipsMultiLabel, "Give no label to an image that has several");
+}
+
 void addScore(CLI::App& parent, Invocation& chosen)
 {
     CLI::App& app =
         *parent.add_subcommand("score", "Score a dataset into a run, or bring that run up to date");
     auto& arguments = argumentsOf<ScoreArguments>(app, chosen);
-    addPath(app, "PATH", arguments.dataset, "A dataset's folder, any folder of images, or a CSV of paths")
+    addPath(app, "PATH", arguments.dataset, "A dataset's folder, a zip or tar archive, or a table of images")
         ->required()
         ->type_name("");
     addOutput(app, arguments.output, "RUN", ".apnrun", "The run to write or to resume");
@@ -95,7 +126,7 @@ void addEvaluate(CLI::App& parent, Invocation& chosen)
         "evaluate", "Measure accuracy, calibration and out-of-distribution (OOD) detection");
     auto& arguments = argumentsOf<EvaluateArguments>(app, chosen);
     addPath(app, "INPUT", arguments.input,
-            "A run, a CSV of any classifier's predictions, or a dataset's folder")
+            "A run, a CSV of any classifier's predictions, or a dataset's folder or archive")
         ->required()
         ->type_name("");
     addPaths(app, "--ood", arguments.ood,
@@ -162,7 +193,7 @@ Invocation parseCommandLine(int argc, char** argv)
     const std::vector<CLI::Option*> windowOptions = app.get_options();
 
     Invocation chosen;
-    for (const auto add : {addExplain, addScore, addMerge, addExport, addEvaluate, addFigureCommands,
+    for (const auto add : {addExplain, addList, addScore, addMerge, addExport, addEvaluate, addFigureCommands,
                            addModelCommands, addDescribe}) {
         add(app, chosen);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/datasets/dataset.h"
 #include "core/network/graph/device.h"
 #include "core/sets/filter.h"
 
@@ -47,6 +48,14 @@ struct ExplainArguments
     bool why = false;
     std::string rival; ///< empty for the runner-up
     bool deletion = false;
+};
+
+struct ListArguments
+{
+    QString dataset;
+    ListingChoices choices;
+    QString output; ///< empty for no table
+    bool json = false;
 };
 
 struct ScoreArguments
@@ -101,6 +110,7 @@ inline SplitChoice splitChoice(const std::string& word)
 
 int run(const WindowArguments& arguments);
 int run(const ExplainArguments& arguments);
+int run(const ListArguments& arguments);
 int run(const ScoreArguments& arguments);
 int run(const MergeArguments& arguments);
 int run(const ExportArguments& arguments);

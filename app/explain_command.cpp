@@ -2,6 +2,7 @@
 #include "app/output/console.h"
 #include "app/output/explanation_output.h"
 #include "core/base/error.h"
+#include "core/datasets/archive_cache.h"
 #include "core/datasets/name_matching.h"
 #include "core/files/decode.h"
 #include "core/files/fingerprints.h"
@@ -64,7 +65,8 @@ int run(const ExplainArguments& arguments)
     for (const QString& argument : arguments.paths) {
         QStringList paths;
         try {
-            paths = QFileInfo(argument).isDir() ? imagesUnder(argument, listing) : QStringList{argument};
+            const QString place = unpacked(argument, job);
+            paths = QFileInfo(place).isDir() ? imagesUnder(place, listing) : QStringList{argument};
         } catch (const Error& error) {
             refuse(argument, error);
         }

@@ -18,11 +18,12 @@ int run(const ScoreArguments& arguments)
     const Dataset dataset = openDataset(arguments.dataset, job);
     const DatasetSummary summary = summarise(dataset, *model);
     job.onNotice(summary.text());
+    std::ranges::for_each(summary.details, job.onNotice);
 
-    SplitChoice split = summary.test > 0 ? SplitChoice::Test : SplitChoice::Any;
+    SplitChoice split = hasTestSplit(dataset) ? SplitChoice::Test : SplitChoice::Any;
     if (!arguments.split.empty()) {
         split = splitChoice(arguments.split);
-    } else if (summary.test > 0 && summary.training > 0) {
+    } else if (split == SplitChoice::Test && summary.training > 0) {
         job.onNotice("Scoring the test images. Use --split all for the training images too.");
     }
     if (std::ranges::none_of(dataset.images,

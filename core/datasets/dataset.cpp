@@ -7,6 +7,12 @@
 
 namespace apn {
 
+QString listingAdvice(const QString& byHand, const QString& option)
+{
+    return QStringLiteral("%1. Or run \"apnscope list PATH %2 -o images.csv\", and open that table.")
+        .arg(byHand, option);
+}
+
 void setImages(Dataset& dataset, std::vector<LayoutRow> images)
 {
     std::map<QString, std::size_t> classes;
@@ -19,7 +25,9 @@ void setImages(Dataset& dataset, std::vector<LayoutRow> images)
         index = dataset.classNames.size();
         dataset.classNames.push_back(name.toStdString());
     }
-    std::ranges::stable_sort(images, {}, &LayoutRow::name);
+    if (!std::ranges::is_sorted(images, {}, &LayoutRow::name)) {
+        std::ranges::stable_sort(images, {}, &LayoutRow::name);
+    }
     const QDir folder(dataset.imageFolder);
     for (const LayoutRow& image : images) {
         dataset.images.push_back(

@@ -20,7 +20,7 @@ struct DatasetImage
 
 struct Dataset
 {
-    QString source;      ///< the folder or the CSV file that was named
+    QString source;      ///< the folder, the archive or the table that was named
     QString imageFolder; ///< where the images' names start from
     std::string layout;  ///< in words, such as "CUB with the xlsa17 split"
     bool hasXlsaSplit = false;
@@ -32,10 +32,32 @@ struct Dataset
     bool published = false;           ///< CUB, AWA2 or SUN, whose names identify their images
     bool hasOwnSplit = false; ///< set by readLabelledDataset(): it says itself which images are for training
 
+    // How it was understood, for the user.
+    std::vector<std::string> notes;      ///< sentences
+    std::vector<std::string> passedOver; ///< each a name or a count, and why
+    QStringList labelFiles;              ///< the tables that its labels or splits come from
+    /// Where classes are numbers or ids: for each, the words that the dataset has for it, if any.
+    std::vector<std::string> classWords;
+
     // Only where the layout has them and they are read.
     std::vector<std::string> attributeNames;
     Matrix attributeValues; ///< attributes x classes, from 0 to 1
 };
+
+/// What the user says where a dataset can be read in several ways. Each is an option of `apnscope list`.
+struct ListingChoices
+{
+    enum class Folders : std::uint8_t { Unsaid, Classes, Splits };
+
+    Folders folders = Folders::Unsaid; ///< what the top folders are. If it is said, no table is read
+    QString labelColumn;
+    QString testSplit;   ///< a value of the split column. Other unknown ones are then for training
+    QString imageFolder; ///< from the dataset's folder: the one whose images a table names
+    bool skipsMultiLabel = false;
+};
+
+/// The advice for a refusal: the user can do `byHand`, or give `apnscope list` the `option`.
+QString listingAdvice(const QString& byHand, const QString& option);
 
 /// An image as a layout lists it. An empty class name leaves it unlabelled.
 struct LayoutRow

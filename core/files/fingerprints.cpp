@@ -9,6 +9,7 @@
 #include <charconv>
 #include <map>
 #include <numeric>
+#include <sys/stat.h>
 
 using namespace Qt::StringLiterals;
 
@@ -32,6 +33,22 @@ std::string sampleOf(const QString& path)
     return file.open(QIODevice::ReadOnly | QIODevice::Unbuffered) && file.seek(file.size() / 2)
                ? std::to_string(qHash(file.read(sampleBytes)))
                : std::string();
+}
+
+/// For each path, the place of the first that leads to the same file.
+Group firstOfSameFile(const QStringList& paths, const Job& job)
+{
+    Group firsts;
+    std::map<std::pair<dev_t, ino_t>, qsizetype> known;
+    for (const QString& path : paths) {
+        job.throwIfStopped();
+        struct stat file{};
+        const auto place = std::ssize(firsts);
+        firsts.push_back(stat(QFile::encodeName(path).constData(), &file) == 0
+                             ? known.try_emplace({file.st_dev, file.st_ino}, place).first->second
+                             : place);
+    }
+    return firsts;
 }
 
 } // namespace
@@ -71,12 +88,17 @@ std::vector<qsizetype> firstWithSameBytes(const QStringList& paths, const Job& j
     Group firsts(paths.size());
     std::iota(firsts.begin(), firsts.end(), 0);
     std::vector<Group> alike{firsts};
+    // A file that has many links is read once.
+    const Group files = firstOfSameFile(paths, job);
     for (const auto keyOf : {sizeOf, sampleOf, contentHash}) {
+        std::vector<std::string> keys(paths.size());
         for (const Group& group : std::exchange(alike, {})) {
             std::map<std::string, Group> parts;
             for (const qsizetype index : group) {
                 job.throwIfStopped();
-                parts[keyOf(paths[index])].push_back(index);
+                std::string& key = keys[files[index]];
+                key = key.empty() ? keyOf(paths[index]) : key;
+                parts[key].push_back(index);
             }
             for (auto& [key, part] : parts) {
                 if (!key.empty() && part.size() > 1 &&

@@ -5,6 +5,7 @@
 #include <QDir>
 #include <QSet>
 
+#include <algorithm>
 #include <filesystem>
 
 using namespace Qt::StringLiterals;
@@ -12,10 +13,13 @@ using namespace Qt::StringLiterals;
 namespace apn {
 namespace {
 
+/// By their names in the folder.
 struct FolderContent
 {
     QStringList images;
     QStringList folders;
+    QStringList others;
+    QStringList clutter;
     bool readable = false;
 };
 
@@ -31,29 +35,46 @@ bool isClutter(const QString& name)
 /// QDir would silently leave out broken links and names that are not UTF-8, which must be reported.
 FolderContent contentOf(const QString& folder)
 {
-    const QDir directory(folder);
     std::error_code failure;
-    std::filesystem::directory_iterator entry(directory.filesystemPath(), failure);
+    std::filesystem::directory_iterator entry(QDir(folder).filesystemPath(), failure);
     FolderContent content;
     for (; entry != std::filesystem::directory_iterator(); entry.increment(failure)) {
-        const QString name = QString::fromStdString(entry->path().filename());
-        const QString suffix = QFileInfo(name).suffix().toLower();
+        const std::string_view path = entry->path().native();
+        const QString name = QString::fromUtf8(path.substr(path.rfind('/') + 1));
+        const bool image = isImageName(name);
         if (isClutter(name)) {
-            continue;
-        }
-        const bool image = decodableSuffixes().contains(suffix) || suffix == u"heic" || suffix == u"heif";
-        // A link that leads nowhere may stand for a folder.
-        if (std::error_code ignored; entry->is_directory(ignored) || (!image && !entry->exists(ignored))) {
-            content.folders.append(directory.filePath(name));
-        } else if (image) {
-            content.images.append(directory.filePath(name));
+            content.clutter.append(name);
+        } else if (std::error_code ignored;
+                   entry->is_directory(ignored) || (!image && !entry->exists(ignored))) {
+            content.folders.append(name); // a link that leads nowhere may stand for a folder
+        } else {
+            (image ? content.images : content.others).append(name);
         }
     }
     content.readable = !failure;
-    content.images.sort();
-    content.images.removeDuplicates();
     content.folders.sort();
     return content;
+}
+
+/// Names that are not UTF-8 may have become equal.
+void sortOnce(QStringList& names)
+{
+    names.sort();
+    names.erase(std::ranges::unique(names).begin(), names.end());
+}
+
+void addWithPrefix(QStringList& list, const QString& prefix, const QStringList& names)
+{
+    for (const QString& name : names) {
+        list.append(prefix + name);
+    }
+}
+
+QStringList pathsFrom(const QString& folder, const QStringList& names)
+{
+    QStringList paths;
+    addWithPrefix(paths, QDir(folder).filePath(u"x"_s).chopped(1), names);
+    return paths;
 }
 
 } // namespace
@@ -65,21 +86,37 @@ const QStringList& decodableSuffixes()
     return suffixes;
 }
 
-QStringList imagesIn(const QString& folder)
+bool isImageName(QStringView name)
 {
-    return contentOf(folder).images;
+    const qsizetype dot = name.lastIndexOf(u'.');
+    const QString suffix = dot < 0 ? QString() : name.sliced(dot + 1).toString().toLower();
+    return decodableSuffixes().contains(suffix) || suffix == u"heic" || suffix == u"heif";
 }
 
-QStringList imagesUnder(const QString& folder, const Job& job, QStringList* unreadable)
+QStringList imagesIn(const QString& folder)
+{
+    QStringList names = contentOf(folder).images;
+    sortOnce(names);
+    return pathsFrom(folder, names);
+}
+
+QString soleSubfolder(const QString& folder)
+{
+    const QStringList folders = contentOf(folder).folders;
+    return folders.size() == 1 ? QDir(folder).filePath(folders.front()) : QString();
+}
+
+FolderFiles filesUnder(const QString& folder, const Job& job)
 {
     if (!QFileInfo(folder).isDir()) {
         throw fileError(folder, u"there is no such folder"_s);
     }
-    QStringList paths;
+    FolderFiles files;
     QSet<QString> visited;
-    for (QStringList pending{folder}; !pending.isEmpty();) {
+    for (QStringList pending{QString()}; !pending.isEmpty();) {
         job.throwIfStopped();
-        const QString directory = pending.takeFirst();
+        const QString name = pending.takeFirst();
+        const QString directory = name.isEmpty() ? folder : pathsFrom(folder, {name}).front();
         const QString identity = QDir(directory).canonicalPath();
         if (!identity.isEmpty() && visited.contains(identity)) {
             continue;
@@ -91,18 +128,30 @@ QStringList imagesUnder(const QString& folder, const Job& job, QStringList* unre
                                              : fileError(directory, u"the folder cannot be read"_s,
                                                          u"Check its permissions."_s))
                              .what());
-            if (unreadable != nullptr) {
-                unreadable->append(directory);
-            }
+            files.unreadable.append(directory);
         }
-        paths += content.images;
-        pending += content.folders;
+        const QString prefix = name.isEmpty() ? name : name + u'/';
+        addWithPrefix(files.images, prefix, content.images);
+        addWithPrefix(files.others, prefix, content.others);
+        addWithPrefix(files.clutter, prefix, content.clutter);
+        addWithPrefix(pending, prefix, content.folders);
     }
-    if (paths.isEmpty()) {
+    for (QStringList* names : {&files.images, &files.others, &files.clutter}) {
+        sortOnce(*names);
+    }
+    return files;
+}
+
+QStringList imagesUnder(const QString& folder, const Job& job, QStringList* unreadable)
+{
+    const FolderFiles files = filesUnder(folder, job);
+    if (unreadable != nullptr) {
+        *unreadable += files.unreadable;
+    }
+    if (files.images.isEmpty()) {
         throw fileError(folder, u"the folder holds no images"_s);
     }
-    paths.sort();
-    return paths;
+    return pathsFrom(folder, files.images);
 }
 
 bool isOutOfReach(const QString& path)

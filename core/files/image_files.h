@@ -9,15 +9,32 @@ namespace apn {
 /// The file name endings, in lower case, of the formats that readImage() decodes.
 const QStringList& decodableSuffixes();
 
-// Both listings go by the name's ending in any letter case, pass over hidden files and systems' own folders,
+// The listings go by the name's ending in any letter case, pass over hidden files and systems' own folders,
 // and sort by code point, so that the order is the same on every machine. They include photograph formats
 // that cannot be decoded, such as HEIC, so that those are reported and not silently left out.
+
+bool isImageName(QStringView name);
 
 /// The images directly in a folder.
 QStringList imagesIn(const QString& folder);
 
-/// The images at any depth. Links are followed, each folder once. A subfolder that cannot be read, or a link
-/// to one that leads nowhere, is a notice, and is added to `unreadable`. Throws Error if there is no image.
+/// The subfolder of a folder that has exactly one, or else nothing.
+QString soleSubfolder(const QString& folder);
+
+/// What a folder holds at any depth, by names that start from it.
+struct FolderFiles
+{
+    QStringList images;
+    QStringList others;
+    QStringList clutter;    ///< hidden, or a system's own. Such folders are not entered
+    QStringList unreadable; ///< folders, by their whole paths
+};
+
+/// Links are followed, each folder once. A subfolder that cannot be read, or a link to one that leads
+/// nowhere, is a notice. Throws Error if there is no such folder.
+FolderFiles filesUnder(const QString& folder, const Job& job);
+
+/// The whole paths of those images. Throws Error if there is none.
 QStringList imagesUnder(const QString& folder, const Job& job = {}, QStringList* unreadable = nullptr);
 
 /// Whether a file that was not found may only be hidden: by a folder that cannot be entered, a link that

@@ -49,7 +49,7 @@ QString findAwa2(const QString& folder)
                : root;
 }
 
-Dataset listAwa2(const QString& folder, const Job& job)
+Dataset listAwa2(const QString& folder, const ListingChoices& /*choices*/, const Job& job)
 {
     const QDir root(findAwa2(folder));
     Dataset dataset{.source = folder,

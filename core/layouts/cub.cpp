@@ -80,7 +80,7 @@ QString findCubLabels(const QString& folder)
 
 /// xlsa17's att_splits.mat, where it is in one of those or in xlsa17/data/CUB beside, overrides
 /// train_test_split.txt.
-Dataset listCub(const QString& folder, const Job& /*job*/)
+Dataset listCub(const QString& folder, const ListingChoices& /*choices*/, const Job& /*job*/)
 {
     const QDir root = QFileInfo(findCubLabels(folder)).dir();
     const QString xlsaPath = findXlsaSplit(root.path(), u"CUB"_s);

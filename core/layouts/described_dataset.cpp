@@ -1,5 +1,6 @@
 #include "core/layouts/described_dataset.h"
 
+#include "core/datasets/archive_cache.h"
 #include "core/datasets/attribute_table.h"
 #include "core/datasets/name_matching.h"
 #include "core/files/file_io.h"
@@ -14,7 +15,6 @@
 #include <algorithm>
 #include <cmath>
 #include <format>
-#include <set>
 
 using namespace Qt::StringLiterals;
 
@@ -23,7 +23,7 @@ namespace {
 
 std::optional<DescribedDataset> readPublished(const QString& folder, const Job& job)
 {
-    const auto describe = layoutAt(folder).describe;
+    const auto describe = findLayout(folder, job).layout.describe;
     if (describe == nullptr) {
         return std::nullopt;
     }
@@ -61,17 +61,24 @@ void requireAllClassFolders(const Dataset& dataset, const AttributeTable& table)
     if (!dataset.unreadableFolders.isEmpty()) {
         throw unreachableError(dataset.unreadableFolders.front());
     }
-    const auto foldersIn = [](const QString& folder) {
-        return QDir(folder).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot);
-    };
-    QFileInfoList folders = foldersIn(dataset.source);
-    for (const QFileInfo& folder : foldersIn(dataset.source)) {
-        folders +=
-            splitCalled(folder.fileName()) == Split::Train ? foldersIn(folder.filePath()) : QFileInfoList();
+    // The folders that hold the class folders of the training images.
+    QSet<QString> parents{QString()};
+    for (const DatasetImage& image : dataset.images) {
+        if (image.classIndex != DatasetImage::unlabelled &&
+            (image.split == Split::None || image.split == Split::Train)) {
+            const QString folder = u'/' + QString::fromStdString(dataset.classNames[image.classIndex]) + u'/';
+            parents.insert(
+                image.name.left(std::max<qsizetype>(QString(u'/' + image.name).lastIndexOf(folder), 0)));
+        }
+    }
+    const QDir top(dataset.imageFolder);
+    QFileInfoList folders;
+    for (const QString& parent : std::as_const(parents)) {
+        folders += QDir(top.filePath(parent)).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot);
     }
     for (const QFileInfo& folder : std::as_const(folders)) {
         const std::string name = folder.fileName().toStdString();
-        const QString start = QDir(dataset.source).relativeFilePath(folder.absoluteFilePath()) + u'/';
+        const QString start = top.relativeFilePath(folder.absoluteFilePath()) + u'/';
 
         const auto next = std::ranges::lower_bound(dataset.images, start, {}, &DatasetImage::name);
         if (!dataset.published && (next == dataset.images.end() || !next->name.startsWith(start)) &&
@@ -89,32 +96,30 @@ void requireClasses(const Dataset& dataset)
     }
 }
 
-/// A class can be called "train", but then its subfolders are not those of another class.
-void requireNoSplitsAsClasses(const Dataset& dataset)
+/// The outermost that has a table, of the dataset's folder and those that it wraps.
+QString folderOfTables(const QString& path, const Job& job)
 {
-    std::map<QString, std::set<QString>> parents;
-    for (const DatasetImage& image : dataset.images) {
-        if (image.split == Split::None && image.name.count(u'/') > 1) {
-            parents[image.name.section(u'/', 1, 1)].insert(image.name.section(u'/', 0, 0));
-        }
+    const QStringList folders = foldersInside(unpacked(path, job));
+    const auto found = std::ranges::find_if_not(folders, &QStringList::isEmpty, possibleAttributeTables);
+    return found == folders.end() ? folders.front() : *found;
+}
+
+Dataset listAndTell(const QString& path, const Job& job)
+{
+    Dataset dataset = listDataset(path, job);
+    for (const std::string& note : dataset.notes) {
+        job.onNotice(path.toStdString() + ": " + note);
     }
-    for (const auto& [inner, outer] : parents) {
-        const QStringList names(outer.begin(), outer.end());
-        if (dataset.layoutKey == "folder" && names.size() > 1 &&
-            !names.filter(u"train"_s, Qt::CaseInsensitive).isEmpty()) {
-            throw fileError(dataset.source,
-                            u"its folders %1 look like splits, and not like classes"_s.arg(names.join(u", ")),
-                            u"Rename them to train, val and test."_s);
-        }
-    }
+    return dataset;
 }
 
 DescribedDataset readOwn(const QString& folder, const QString& attributeTable, const Job& job)
 {
-    DescribedDataset described{.attributeTable =
-                                   attributeTable.isEmpty() ? findAttributeTable(folder) : attributeTable};
+    DescribedDataset described{.attributeTable = attributeTable.isEmpty()
+                                                     ? findAttributeTable(folderOfTables(folder, job))
+                                                     : attributeTable};
     AttributeTable table = readAttributeTable(described.attributeTable, job);
-    Dataset& dataset = described.dataset = listDataset(folder, job);
+    Dataset& dataset = described.dataset = listAndTell(folder, job);
     requireAllClassFolders(dataset, table);
     requireClasses(dataset);
     // A class takes its folder's spelling, so that the table's makes no difference to the model.
@@ -167,6 +172,7 @@ void settleImages(DescribedDataset& described, const Job& job)
 void replaceClasses(Dataset& dataset, std::vector<std::string> names, const std::vector<std::size_t>& indices)
 {
     dataset.classNames = std::move(names);
+    dataset.classWords.clear();
     for (DatasetImage& image : dataset.images) {
         if (image.classIndex != DatasetImage::unlabelled) {
             image.classIndex = indices[image.classIndex];
@@ -176,7 +182,7 @@ void replaceClasses(Dataset& dataset, std::vector<std::string> names, const std:
 
 DescribedDataset readDescribedDataset(const QString& folder, const QString& attributeTable, const Job& job)
 {
-    if (!QFileInfo(folder).isDir()) {
+    if (!QFileInfo(unpacked(folder, job)).isDir()) {
         throw fileError(folder, u"there is no such folder"_s);
     }
     std::optional<DescribedDataset> published =
@@ -191,24 +197,28 @@ DescribedDataset readDescribedDataset(const QString& folder, const QString& attr
 
 bool hasAttributes(const QString& path, const Job& job)
 {
-    if (!QFileInfo(path).isDir()) {
+    if (!QFileInfo(unpacked(path, job)).isDir()) {
         return false;
     }
-    const QStringList tables = possibleAttributeTables(path);
-    if (layoutAt(path).describe != nullptr || !tables.filter(u"attribute"_s, Qt::CaseInsensitive).isEmpty()) {
+    const QString folder = folderOfTables(path, job);
+    const QStringList tables = possibleAttributeTables(folder);
+    if (findLayout(path, job).layout.describe != nullptr ||
+        !tables.filter(u"attribute"_s, Qt::CaseInsensitive).isEmpty()) {
         return true;
     }
     // Datasets come with all sorts of tables, so one of another name must be about the classes.
-    const std::vector<std::string> classes =
-        tables.isEmpty() ? std::vector<std::string>() : listDataset(path, job).classNames;
+    const Dataset dataset = tables.isEmpty() ? Dataset() : listDataset(path, job);
+    if (!dataset.labelFiles.isEmpty()) {
+        return false;
+    }
     const auto namesAClass = [&](const std::vector<std::string>& names) {
-        return std::ranges::any_of(placesOf(classes, names),
+        return std::ranges::any_of(placesOf(dataset.classNames, names),
                                    [](std::size_t place) { return place != noPlace; });
     };
     return std::ranges::any_of(tables, [&](const QString& name) {
         std::string cause = "it has no row for any class";
         try {
-            const AttributeTable table = readAttributeTable(QDir(path).filePath(name), {.stop = job.stop});
+            const AttributeTable table = readAttributeTable(QDir(folder).filePath(name), {.stop = job.stop});
             if (namesAClass(table.classNames) || namesAClass(table.attributeNames)) {
                 return true;
             }
@@ -226,9 +236,8 @@ Dataset readLabelledDataset(const QString& path, const Job& job)
     if (!QFileInfo::exists(path)) {
         throw fileError(path, u"there is no such folder"_s);
     }
-    DescribedDataset described{.dataset = listDataset(path, job)};
+    DescribedDataset described{.dataset = listAndTell(path, job)};
     requireClasses(described.dataset);
-    requireNoSplitsAsClasses(described.dataset);
     settleImages(described, job);
     return std::move(described.dataset);
 }

@@ -4,11 +4,24 @@
 
 namespace apn {
 
-/// Recognises the layout of a folder or a table, and lists every image, present or not. Throws Error.
-Dataset listDataset(const QString& path, const Job& job = {});
+/// Recognises the layout of a folder, an archive or a table, and lists every image, present or not. Throws
+/// Error.
+Dataset listDataset(const QString& path, const Job& job = {}, const ListingChoices& choices = {});
 
-/// The images that are present. Throws Error, also if there is none.
+/// The images that are present. It reads none of them. Throws Error, also if there is none.
+Dataset listPresentImages(const QString& path, const Job& job, const ListingChoices& choices = {});
+
+/// The same, with the test images marked that are copies of training images.
 Dataset openDataset(const QString& path, const Job& job = {});
+
+/// Whether it has test images to be judged on. Those without labels do not count if other images have them.
+bool hasTestSplit(const Dataset& dataset);
+
+/// Its name, and the dataset's words for it if there are any.
+std::string classInWords(const Dataset& dataset, std::size_t index);
+
+/// "1 image" or "2 images".
+std::string counted(std::size_t count, const char* one, const char* several);
 
 /// A dataset's classes, joined to a model's by name.
 struct ClassJoin
@@ -24,7 +37,7 @@ struct ClassJoin
 };
 
 /// An equal name joins first, and then one with the same nameKey(), if no other class of the model has that
-/// key.
+/// key. If no name joins, the dataset's words for its classes are tried.
 ClassJoin joinClasses(const Dataset& dataset, const Model& model);
 
 /// What was found. Classes count only if an image of them is present.
@@ -40,10 +53,12 @@ struct DatasetSummary
     std::size_t seenClasses = 0; ///< by the model
     std::size_t unseenClasses = 0;
     std::size_t unknownClasses = 0;
+    std::vector<std::string>
+        details; ///< sentences on the classes, on how it was read, and on what was passed over
 
     /// It has classes, and the model knows none of them.
     bool looksOod() const { return unknownClasses > 0 && seenClasses + unseenClasses == 0; }
-    /// In a few sentences.
+    /// The counts, in a few sentences.
     std::string text() const;
 };
 

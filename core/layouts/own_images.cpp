@@ -1,138 +1,175 @@
-#include "core/files/csv.h"
+#include "core/datasets/archive_cache.h"
+#include "core/files/file_io.h"
 #include "core/files/image_files.h"
+#include "core/layouts/class_folders.h"
+#include "core/layouts/class_words.h"
+#include "core/layouts/folder_tree.h"
+#include "core/layouts/label_files.h"
 #include "core/layouts/layouts.h"
+#include "core/layouts/table_names.h"
+#include "core/layouts/table_rows.h"
 
 #include <QDir>
-#include <QSet>
+#include <QRegularExpression>
 
 #include <algorithm>
-#include <set>
+#include <format>
 
 using namespace Qt::StringLiterals;
 
 namespace apn {
 namespace {
 
-/// Where a dataset has no test images, its validation images are what it is judged on.
-void testOnValidation(std::vector<LayoutRow>& images)
+/// Where a dataset has no test images to be judged on, its validation images take their place.
+void testOnValidation(std::vector<LayoutRow>& images, Dataset& dataset)
 {
-    if (std::ranges::count(images, Split::Test, &LayoutRow::split) == 0) {
-        for (LayoutRow& image : images) {
-            image.split = image.split == Split::Validation ? Split::Test : image.split;
-        }
+    const auto has = [&](Split split, bool labelled) {
+        return std::ranges::any_of(images, [&](const LayoutRow& image) {
+            return image.split == split && image.className.isEmpty() != labelled;
+        });
+    };
+    const bool unlabelledTests = has(Split::Test, false);
+    if (has(Split::Test, true) ||
+        !(has(Split::Validation, true) || (has(Split::Validation, false) && !unlabelledTests))) {
+        return;
     }
-}
-
-/// The name of the folder at this depth of a path; empty if the file comes first.
-QString folderAt(const QString& name, int depth)
-{
-    return name.count(u'/') > depth ? name.section(u'/', depth, depth) : QString();
-}
-
-Dataset listFolder(const QString& folder, const Job& job)
-{
-    Dataset dataset{.source = folder, .imageFolder = folder};
-    std::vector<LayoutRow> images;
-    const qsizetype prefix = QDir(folder).filePath(u"x"_s).size() - 1;
-    for (const QString& path : imagesUnder(folder, job, &dataset.unreadableFolders)) {
-        images.push_back({.name = path.sliced(prefix)});
-    }
-    // A loose image, or a further folder beside those for training and testing, must not turn them into
-    // classes.
-    std::set<std::optional<Split>> tops;
-    for (const LayoutRow& image : images) {
-        if (const QString top = folderAt(image.name, 0); !top.isEmpty()) {
-            tops.insert(splitCalled(top));
-        }
-    }
-    const bool hasSplits = !tops.contains(std::nullopt) || (tops.contains(Split::Train) && tops.size() > 2);
     for (LayoutRow& image : images) {
-        image.split = hasSplits ? splitCalled(folderAt(image.name, 0)).value_or(Split::None) : Split::None;
-        // Nothing says that a further folder is for testing, so its images get no label to be judged by.
-        image.className =
-            hasSplits && image.split == Split::None ? QString() : folderAt(image.name, hasSplits ? 1 : 0);
+        image.split = image.split == Split::Validation ? Split::Test : image.split;
     }
-    testOnValidation(images);
+    dataset.notes.emplace_back(
+        unlabelledTests ? "The test images have no labels, so the val images count as test images too."
+                        : "There are no test images, so the val images are the test split.");
+}
 
+std::vector<LayoutRow> rowsFor(const QStringList& names)
+{
+    std::vector<LayoutRow> images;
+    images.reserve(names.size());
+    for (const QString& name : names) {
+        images.push_back({.name = name});
+    }
+    return images;
+}
+
+QStringList takeArchives(QStringList& files)
+{
+    QStringList archives;
+    std::ranges::copy_if(files, std::back_inserter(archives), isArchivePath);
+    files.removeIf(isArchivePath);
+    return archives;
+}
+
+Dataset listFolder(const QString& folder, const ListingChoices& choices, const Job& job)
+{
+    FolderFiles files = filesUnder(folder, job);
+    const QStringList archives = takeArchives(files.others);
+    if (files.images.isEmpty()) {
+        throw fileError(folder, u"the folder holds no images"_s,
+                        archives.isEmpty() ? QString()
+                                           : u"Open or unpack the archives in it (%1)."_s.arg(
+                                                 QString::fromStdString(someOf(archives))));
+    }
+    Dataset dataset{.source = folder, .imageFolder = folder, .unreadableFolders = files.unreadable};
+    std::vector<LayoutRow> images = rowsFor(files.images);
+    std::optional<Error> doubt;
+    try {
+        readClassFolders(images, choices.folders, dataset);
+    } catch (const Error& error) {
+        doubt = error; // which a table may settle
+        images = rowsFor(files.images);
+    }
+    if (choices.folders == ListingChoices::Folders::Unsaid) {
+        readLabelFiles(images, files.others, choices, dataset, job);
+    }
+    if (doubt && std::ranges::all_of(images, &QString::isEmpty, &LayoutRow::className)) {
+        throw Error(*doubt);
+    }
+    testOnValidation(images, dataset);
     setImages(dataset, std::move(images));
-    dataset.layout = dataset.classNames.empty() ? "A folder of images" : "Class folders";
+    readClassWords(dataset, files.others);
+    dataset.layout = dataset.classNames.empty() ? "A folder of images" : dataset.layout;
+
+    static const QRegularExpression readElsewhere(uR"((attribute|part_points)[^/]*$)"_s,
+                                                  QRegularExpression::CaseInsensitiveOption);
+    files.others.removeIf([](const QString& name) { return name.contains(readElsewhere); });
+    passOver(dataset, archives, "archives inside a dataset are not unpacked");
+    passOver(dataset, files.others, "not images");
+    passOver(dataset, files.clutter, "hidden, or a system's own");
     return dataset;
 }
 
-Dataset listImageTable(const QString& path, const Job& /*job*/)
+/// Whether the table has paths that lead from its own folder to files.
+bool hasPaths(const TableSample& sample, const QDir& folder)
 {
-    CsvReader table(path, pathColumns());
-    const std::optional<qsizetype> pathColumn = table.column(pathColumns());
-    const std::optional<qsizetype> labelColumn = table.column(labelColumns());
-    const std::optional<qsizetype> splitColumn = table.column({u"split"_s});
-    std::vector<LayoutRow> images;
-    QSet<QString> listed;
-    while (table.next()) {
-        const QString name = QDir::cleanPath(table.text(pathColumn).replace(u'\\', u'/'));
-        if (name.isEmpty()) {
-            throw table.error(u"the row has no path"_s);
-        }
-        if (listed.contains(name)) {
-            throw table.error(u"%1 was listed before"_s.arg(name));
-        }
-        listed.insert(name);
-        const QString label = table.text(labelColumn).simplified();
-        images.push_back({.name = name,
-                          .className = isMissingValue(label) ? QString() : label,
-                          .split = splitOfRow(table, splitColumn)});
+    const std::optional<qsizetype> column = sample.column(pathColumns());
+    return column && std::ranges::any_of(sample.rows, [&](const QStringList& row) {
+               return QFileInfo(folder.filePath(pathInCell(row[*column]))).isFile();
+           });
+}
+
+/// The images that a table with ids may mean, with the splits of their folders.
+std::vector<LayoutRow> imagesBeside(const QString& folder, const Job& job)
+{
+    std::vector<LayoutRow> images = rowsFor(filesUnder(folder, {.stop = job.stop}).images);
+    try {
+        Dataset unused{.imageFolder = folder};
+        readClassFolders(images, ListingChoices::Folders::Splits, unused);
+    } catch (const Error&) { // NOLINT(bugprone-empty-catch): the table says what the images are
     }
-    testOnValidation(images);
-    Dataset dataset{.source = path, .imageFolder = QFileInfo(path).path(), .layout = "A table of images"};
+    return images;
+}
+
+Dataset listImageTable(const QString& path, const ListingChoices& choices, const Job& job)
+{
+    const QFileInfo file(path);
+    Dataset dataset{.source = path, .imageFolder = file.path(), .layout = "A table of images"};
+    const TableSample sample = sampleTable(path);
+    const bool arePaths = hasPaths(sample, file.dir());
+    const std::vector<LayoutRow> present =
+        arePaths ? std::vector<LayoutRow>() : imagesBeside(file.path(), job);
+    ImageIndex index(present);
+    const ImageScope scope = scopeOfTable(file.fileName(), index, choices);
+    const std::optional<qsizetype> imageColumn =
+        arePaths ? sample.column(pathColumns()) : findImageColumn(sample, index, scope);
+    if (!imageColumn) {
+        throw fileError(path, u"no column is called path, and none names images in the table's folder"_s);
+    }
+    const bool namedLikeLabels =
+        labelFileCalled(file.fileName()).value_or(LabelFile()).promise != Promise::Little;
+    const LabelColumns columns =
+        findLabelColumns(sample, *imageColumn, !arePaths || namedLikeLabels, choices);
+    const bool hasLabels = columns.label || !columns.oneHot.empty();
+    std::vector<LayoutRow> images;
+    for (auto& [image, place] : readTableRows(sample, columns, index, scope, arePaths, choices, job)) {
+        image.split = image.split == Split::None && place ? present[*place].split : image.split;
+        images.push_back(std::move(image));
+    }
+    if (hasLabels) {
+        dataset.labelFiles.append(file.fileName());
+        dataset.notes.push_back(labelsInWords(file.fileName(), sample, columns));
+    }
+    testOnValidation(images, dataset);
     setImages(dataset, std::move(images));
     return dataset;
 }
 
 } // namespace
 
-const QStringList& pathColumns()
+void passOver(Dataset& dataset, const QStringList& names, const char* reason)
 {
-    static const QStringList names =
-        u"path filepath file_path image_path filename file_name file image"_s.split(u' ');
-    return names;
-}
-
-const QStringList& labelColumns()
-{
-    static const QStringList names = u"true_label label class_name class"_s.split(u' ');
-    return names;
-}
-
-std::optional<Split> splitCalled(const QString& word)
-{
-    static const QHash<QString, Split> splits{
-        {u"train"_s, Split::Train},      {u"training"_s, Split::Train},
-        {u"trainval"_s, Split::Train},   {u"val"_s, Split::Validation},
-        {u"valid"_s, Split::Validation}, {u"validation"_s, Split::Validation},
-        {u"test"_s, Split::Test},        {u"testing"_s, Split::Test},
-        {u"test_seen"_s, Split::Test},   {u"test_unseen"_s, Split::Test},
-        {u"dev"_s, Split::Validation},   {u"holdout"_s, Split::Test}};
-    const auto found = splits.find(word.toLower());
-    return found == splits.end() ? std::nullopt : std::optional(*found);
-}
-
-Split splitOfRow(const CsvReader& table, std::optional<qsizetype> column)
-{
-    const QString word = table.text(column);
-    const std::optional<Split> split = isMissingValue(word) ? Split::None : splitCalled(word);
-    if (!split) {
-        throw table.error(u"the split \"%1\" is not train, val or test"_s.arg(word),
-                          u"Write one of those, or rename the column so that it is ignored."_s);
+    if (!names.isEmpty()) {
+        dataset.passedOver.push_back(std::format("{} ({})", someOf(names), reason));
     }
-    return *split;
 }
 
-/// Any folder of images. Its subfolders are classes, or splits (train, val, test) that hold classes.
+/// Any folder of images. Its subfolders or its tables may give them classes and splits.
 DatasetLayout folderLayout()
 {
     return {.key = "folder", .detect = [](const QString&) { return true; }, .list = listFolder};
 }
 
-/// A table with a `path` column, and perhaps `label` and `split`. Paths start from the table's folder.
+/// A table that names images, and perhaps their labels and splits. They lie in or below its folder, or it has
+/// their paths from there.
 DatasetLayout imageTableLayout()
 {
     return {.key = "table",

@@ -80,6 +80,7 @@ PartPoints readOwnPoints(const QString& path, const Dataset& dataset)
     }
     const std::optional<qsizetype> visible = table.column({u"visible"_s});
     const QDir images(dataset.imageFolder);
+    const QDir beside = QFileInfo(path).dir();
     PartPoints points;
     while (table.next()) {
         if (table.flag(visible) == false) {
@@ -93,7 +94,7 @@ PartPoints readOwnPoints(const QString& path, const Dataset& dataset)
             throw table.error(u"the row lacks its path, part, x or y"_s,
                               u"Leave out a part that is not visible."_s);
         }
-        addPoint(points, images.relativeFilePath(images.absoluteFilePath(image)), part.toStdString(),
+        addPoint(points, images.relativeFilePath(beside.absoluteFilePath(image)), part.toStdString(),
                  {.x = *x, .y = *y});
         if (points.names.size() > mostParts) {
             throw table.error(u"there are more than %1 kinds of part"_s.arg(mostParts));
@@ -115,10 +116,17 @@ PartPoints readPartPoints(const Dataset& dataset)
         const QDir root = QFileInfo(dataset.imageFolder).dir();
         return root.exists(u"parts/part_locs.txt"_s) ? readCubPoints(root) : PartPoints();
     }
-    const QFileInfoList tables =
-        QDir(dataset.imageFolder)
-            .entryInfoList({u"part_points.csv"_s, u"part_points.tsv"_s}, QDir::Files, QDir::Name);
-    return tables.isEmpty() ? PartPoints() : readOwnPoints(tables.front().filePath(), dataset);
+    // A table of images lies beside its points, and its folder may hold anything.
+    const bool isFolder = dataset.layoutKey == folderLayout().key;
+    for (const QString& folder :
+         isFolder ? foldersInside(dataset.imageFolder) : QStringList{dataset.imageFolder}) {
+        const QFileInfoList tables =
+            QDir(folder).entryInfoList({u"part_points.csv"_s, u"part_points.tsv"_s}, QDir::Files, QDir::Name);
+        if (!tables.isEmpty()) {
+            return readOwnPoints(tables.front().filePath(), dataset);
+        }
+    }
+    return {};
 }
 
 AttributeParts matchParts(std::span<const std::string> attributes, std::span<const std::string> parts)

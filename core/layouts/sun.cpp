@@ -34,7 +34,7 @@ QStringList readAttributeNames(const QString& database)
     return names;
 }
 
-Dataset listSun(const QString& folder, const Job& /*job*/)
+Dataset listSun(const QString& folder, const ListingChoices& /*choices*/, const Job& /*job*/)
 {
     const QString list = findImageList(folder);
     const QStringList names = readMatStrings(list, "images");
@@ -63,9 +63,9 @@ Dataset listSun(const QString& folder, const Job& /*job*/)
     return dataset;
 }
 
-QString describeSun(Dataset& dataset, const Job& /*job*/)
+QString describeSun(Dataset& dataset, const Job& job)
 {
-    const QString list = findImageList(dataset.source);
+    const QString list = findImageList(findLayout(dataset.source, job).path);
     const QString database = QDir::cleanPath(QFileInfo(list).path());
     std::ranges::transform(readAttributeNames(database), std::back_inserter(dataset.attributeNames),
                            &QString::toStdString);

@@ -32,6 +32,17 @@ std::string hashOf(std::span<const PartPoint> points, const std::vector<std::str
     return points.empty() ? std::string() : hash.result().first(8).toHex().toStdString();
 }
 
+/// A line of counts, and a line for each detail.
+std::string summaryOf(const Dataset& dataset, const Model& model)
+{
+    const DatasetSummary summary = summarise(dataset, model);
+    std::string text = summary.text();
+    for (const std::string& detail : summary.details) {
+        text += '\n' + detail;
+    }
+    return text;
+}
+
 enum class Standing : std::uint8_t { Same, NewDetails, Stale };
 
 /// Gives the row the file's present label, split, marks and stamp. A copied file has a new time, so then its
@@ -118,7 +129,7 @@ Scoring::Scoring(const Dataset& dataset, SplitChoice split, const QString& runPa
               .source = dataset.source,
               .imageFolder = dataset.imageFolder,
               .listingHash = listingHash(dataset),
-              .summary = summarise(dataset, *m_model).text(),
+              .summary = summaryOf(dataset, *m_model),
               .recalibration = m_model->recalibration,
               .shard = shard,
               .published = dataset.published,

@@ -1,5 +1,6 @@
 #include "core/runs/set_loading.h"
 
+#include "core/datasets/archive_cache.h"
 #include "core/files/csv.h"
 #include "core/files/file_io.h"
 #include "core/layouts/layouts.h"
@@ -59,8 +60,11 @@ LoadedSet prepareScoring(const LoadOptions& options, const QString& datasetPath,
     }
     const Dataset dataset = openDataset(datasetPath, job);
     const DatasetSummary summary = summarise(dataset, *options.model);
+    // Without a test split, the results are those of the images that the model has not seen.
+    const SplitChoice wanted =
+        options.split == SplitChoice::Test && !hasTestSplit(dataset) ? SplitChoice::Any : options.split;
     const SplitChoice split =
-        isRunPath(options.path) ? splitOfRun(options.path, summary).value_or(options.split) : options.split;
+        isRunPath(options.path) ? splitOfRun(options.path, summary).value_or(wanted) : wanted;
     const std::optional<Shard> shard = runPath.isEmpty() ? std::nullopt : readRunInfo(runPath).shard;
     const bool cached = runPath.isEmpty();
     if (cached) {
@@ -90,9 +94,29 @@ LoadedSet prepareScoring(const LoadOptions& options, const QString& datasetPath,
                          !isRunPath(options.path) &&
                          summary.unknownClasses >
                              std::max<std::size_t>(summary.seenClasses + summary.unseenClasses, 1)};
-    loaded.sources.front().set.name = setNameFor(options.path);
+    loaded.sources.front().set.name =
+        isArchivePath(options.path) ? archiveStem(options.path).toStdString() : setNameFor(options.path);
     loaded.sources.front().path = options.path;
     return loaded;
+}
+
+bool isDatasetPath(const QString& path)
+{
+    return QFileInfo(path).isDir() || isArchivePath(path) || path.endsWith(u".jsonl", Qt::CaseInsensitive);
+}
+
+/// The images of an archive's run are in a cache, which may have been emptied, or be another machine's.
+void findUnpackedImages(ScoreSource& run, const Job& job)
+{
+    if (!isArchivePath(run.dataset) || !QFileInfo::exists(run.dataset) ||
+        QFileInfo::exists(run.imageFolder)) {
+        return;
+    }
+    try {
+        run.imageFolder = listDataset(run.dataset, job).imageFolder;
+    } catch (const Error& error) {
+        job.onNotice(error.what());
+    }
 }
 
 } // namespace
@@ -115,7 +139,7 @@ bool hasOnlyUnknownClasses(const ScoreSet& set)
 bool isSetPath(const QString& path)
 {
     const QString suffix = QFileInfo(path).suffix().toLower();
-    return QFileInfo(path).isDir() ||
+    return isDatasetPath(path) ||
            std::ranges::any_of(predictionFormats(), [&](const PredictionFormat& format) {
                return format.endings.contains(suffix);
            });
@@ -134,16 +158,21 @@ LoadedSet loadSet(const LoadOptions& options, const Job& job)
             return prepareScoring(options, dataset, path, job);
         }
     }
-    if (!isRunPath(path) && QFileInfo(path).isDir()) {
+    if (!isRunPath(path) && isDatasetPath(path)) {
         return prepareScoring(options, path, {}, job);
     }
     if (!options.tableHasScores && !holdsScores(path)) {
-        // A table that is no list of images either was meant to have scores, so that is what it is told it
-        // lacks.
-        static_cast<void>(CsvReader(path, confidenceColumns() + pathColumns()));
-        return prepareScoring(options, path, {}, job);
+        try {
+            return prepareScoring(options, path, {}, job);
+        } catch (const Error&) {
+            // A table that is no list of images either was meant to have scores, so that is what it is told
+            // it lacks.
+            static_cast<void>(CsvReader(path, confidenceColumns() + imageColumns()));
+            throw;
+        }
     }
     LoadedSet loaded{.sources = readScores(path)};
+    findUnpackedImages(loaded.sources.front(), job);
     if (options.model) {
         markSeenImages(loaded.sources.front(), *options.model);
     }

@@ -98,8 +98,12 @@ void addRows(RankedImages& ranking, std::size_t setIndex)
     const Renumbering classes(set.vocabulary.classes, ranking.classes);
     const Renumbering attributes(set.vocabulary.attributes, ranking.attributes);
     const std::vector<const ScoredImage*> images = byName(set);
-    const bool hasTestSplit =
-        std::ranges::any_of(images, [](const ScoredImage* image) { return image->split == Split::Test; });
+    // Test images whose labels are withheld, as in a competition, cannot stand in for the labelled ones.
+    const auto isLabelled = [](const ScoredImage* image) { return image->trueClass != noIndex; };
+    const bool needsLabels = set.knowsTraining && std::ranges::any_of(images, isLabelled);
+    const bool hasTestSplit = std::ranges::any_of(images, [&](const ScoredImage* image) {
+        return image->split == Split::Test && (!needsLabels || isLabelled(image));
+    });
     bool hasSeenImages = false;
     for (const ScoredImage* image : images) {
         if (mayLackScores(set) && !image->score(ranking.score)) {

@@ -1,5 +1,6 @@
 #include "core/training/training_setup.h"
 
+#include "core/datasets/archive_cache.h"
 #include "core/datasets/name_matching.h"
 #include "core/files/image_files.h"
 #include "core/layouts/described_dataset.h"
@@ -72,7 +73,8 @@ void readDatasets(const TrainingOptions& options, bool setsAsideTestImages, Trai
     if (setup.plan.classNames.size() != setup.publishedAttributes.columns) {
         setup.publishedAttributes = withUnitColumns(setup.plan.attributeValues);
     }
-    for (const QString& folder : options.oodFolders) {
+    for (const QString& path : options.oodFolders) {
+        const QString folder = unpacked(path, job);
         const QStringList all = imagesUnder(folder, job);
         for (qsizetype index = 0; index < all.size(); index += 2) {
             setup.plan.images.push_back(

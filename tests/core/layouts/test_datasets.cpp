@@ -1,6 +1,6 @@
 #include "core/datasets/mat_file.h"
 #include "core/layouts/described_dataset.h"
-#include "core/layouts/open_dataset.h"
+#include "tests/core/layouts/listings.h"
 #include "tests/support/test_main.h"
 #include "tests/support/toy_dataset.h"
 #include "tests/support/toy_model.h"
@@ -12,31 +12,6 @@
 using namespace apn;
 using namespace apn::test;
 using namespace Qt::StringLiterals;
-
-namespace {
-
-/// "name=class:split" for each image.
-QStringList contentsOf(const Dataset& dataset)
-{
-    QStringList lines;
-    for (const DatasetImage& image : dataset.images) {
-        const std::string label =
-            image.classIndex == DatasetImage::unlabelled ? "" : dataset.classNames[image.classIndex];
-        lines.append(u"%1=%2:%3"_s.arg(image.name, QString::fromStdString(label),
-                                       u"- train val test"_s.section(u' ', static_cast<int>(image.split),
-                                                                     static_cast<int>(image.split))));
-    }
-    return lines;
-}
-
-void touch(const Scratch& scratch, const QString& names)
-{
-    for (const QString& name : names.split(u' ')) {
-        scratch.write(name, "x");
-    }
-}
-
-} // namespace
 
 class TestDatasets : public QObject
 {
@@ -84,7 +59,9 @@ private slots:
                  u"Train/owl/1.png=owl:train val/owl/2.png=owl:test"_s.split(u' '));
         touch(scratch, u"test/3.png"_s);
         QCOMPARE(contentsOf(openDataset(scratch.path())).mid(1),
-                 u"test/3.png=:test val/owl/2.png=owl:val"_s.split(u' '));
+                 u"test/3.png=:test val/owl/2.png=owl:test"_s.split(u' '));
+        touch(scratch, u"test/owl/4.png"_s);
+        QCOMPARE(contentsOf(openDataset(scratch.path())).back(), u"val/owl/2.png=owl:val");
     }
 
     void aFurtherFolderIsNeitherAClassNorTheTestSplit()
@@ -112,7 +89,7 @@ private slots:
         };
         VERIFY_CONTAINS(errorFor("path\nin/a.png\nin/./a.png"), u"line 3: in/a.png was listed before");
         VERIFY_CONTAINS(errorFor("path,split\nin/a.png,fold1"), u"line 2: the split \"fold1\"");
-        VERIFY_CONTAINS(errorFor("path\na.png"), u"none of the images that it lists is present");
+        VERIFY_CONTAINS(errorFor("path\nc.png"), u"none of the images that it lists is present");
     }
 
     void awa2NeverIndexesItsSplitIntoAPartialFolder()

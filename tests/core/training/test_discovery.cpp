@@ -157,9 +157,9 @@ private slots:
         };
         VERIFY_CONTAINS(refusal(writeColourFolders(scratch, u"one"_s, {5})), u"fewer than two classes");
         VERIFY_CONTAINS(refusal(scratch.path(u"one/red"_s)), u"not in class folders");
-        writeColourFolders(scratch, u"odd/seg_train"_s, {5, 5});
-        writeColourFolders(scratch, u"odd/seg_test"_s, {2, 2}, 5);
-        VERIFY_CONTAINS(refusal(scratch.path(u"odd"_s)), u"seg_test, seg_train look like splits");
+        writeColourFolders(scratch, u"odd/train"_s, {5, 5});
+        writeColourFolders(scratch, u"odd/query"_s, {2, 2}, 5);
+        VERIFY_CONTAINS(refusal(scratch.path(u"odd"_s)), u"train, query may be splits or classes");
         scratch.write(u"own/torn/1.png"_s, "no image");
         VERIFY_CONTAINS(refusal(writeColourFolders(scratch, u"own"_s, {5, 5})),
                         u"no training image of these classes can be read: torn");

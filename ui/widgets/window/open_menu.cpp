@@ -21,9 +21,15 @@ OpenMenu::OpenMenu(AppState& state, QWidget* parent)
               [this] { choose(tr("Open Images"), imageFilter()); });
     addAction(tr("Open &Dataset or Folder…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this,
               [this] { choose(tr("Open Dataset or Folder"), {}); });
+    addAction(tr("Open Dataset Arc&hive…"), this, [this] {
+        choose(tr("Open Dataset Archive"),
+               tr("Zip and tar archives (%1)")
+                   .arg(u"*.zip *.ZIP *.tar *.tar.gz *.tgz *.tar.bz2 *.tbz2 *.tar.xz *.txz *.tar.zst"_s));
+    });
     addAction(tr("Open R&un, Table or Workspace…"), this, [this] {
-        choose(tr("Open Run, Table or Workspace"),
-               tr("Runs, tables and workspaces (%1)").arg(u"*.apnrun *.csv *.CSV *.tsv *.apnspace"_s));
+        choose(
+            tr("Open Run, Table or Workspace"),
+            tr("Runs, tables and workspaces (%1)").arg(u"*.apnrun *.csv *.CSV *.tsv *.jsonl *.apnspace"_s));
     });
     addAction(tr("Open from &Clipboard"), QKeySequence::Paste, this, [this] {
         if (const QMimeData* content = QGuiApplication::clipboard()->mimeData()) {
