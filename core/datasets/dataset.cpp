@@ -48,6 +48,9 @@ QString firstPresent(const QString& root, const QStringList& candidates)
 
 void removeAbsent(Dataset& dataset, const Job& job)
 {
+    if (dataset.allPresent) {
+        return;
+    }
     for (DatasetImage& image : std::exchange(dataset.images, {})) {
         job.throwIfStopped();
         (QFile::exists(image.path) ? dataset.images : dataset.absent).push_back(std::move(image));

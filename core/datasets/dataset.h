@@ -29,6 +29,7 @@ struct Dataset
     std::vector<DatasetImage> images; ///< sorted by name
     std::vector<DatasetImage> absent; ///< listed, and taken out by removeAbsent()
     QStringList unreadableFolders;    ///< whose images are therefore not listed
+    bool allPresent = false;          ///< the listing has found that none is absent
     bool published = false;           ///< CUB, AWA2 or SUN, whose names identify their images
     bool hasOwnSplit = false; ///< set by readLabelledDataset(): it says itself which images are for training
 

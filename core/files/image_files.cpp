@@ -21,6 +21,7 @@ struct FolderContent
     QStringList others;
     QStringList clutter;
     bool readable = false;
+    bool allPresent = true;
 };
 
 /// Hidden, or where a system keeps thumbnails, resource forks or deleted files.
@@ -33,25 +34,27 @@ bool isClutter(const QString& name)
 }
 
 /// QDir would silently leave out broken links and names that are not UTF-8, which must be reported.
-FolderContent contentOf(const QString& folder)
+FolderContent contentOf(const QString& folder, std::size_t mostEntries = SIZE_MAX)
 {
     std::error_code failure;
     std::filesystem::directory_iterator entry(QDir(folder).filesystemPath(), failure);
     FolderContent content;
-    for (; entry != std::filesystem::directory_iterator(); entry.increment(failure)) {
+    for (; entry != std::filesystem::directory_iterator() && mostEntries-- > 0; entry.increment(failure)) {
         const std::string_view path = entry->path().native();
         const QString name = QString::fromUtf8(path.substr(path.rfind('/') + 1));
         const bool image = isImageName(name);
         if (isClutter(name)) {
             content.clutter.append(name);
-        } else if (std::error_code ignored;
-                   entry->is_directory(ignored) || (!image && !entry->exists(ignored))) {
+        } else if (std::error_code broken;
+                   entry->is_directory(broken) || (!image && !entry->exists(broken))) {
             content.folders.append(name); // a link that leads nowhere may stand for a folder
         } else {
             (image ? content.images : content.others).append(name);
+            content.allPresent = content.allPresent && !broken && !name.contains(QChar::ReplacementCharacter);
         }
     }
     content.readable = !failure;
+    content.allPresent = content.allPresent && QFileInfo(folder).isExecutable();
     content.folders.sort();
     return content;
 }
@@ -102,8 +105,11 @@ QStringList imagesIn(const QString& folder)
 
 QString soleSubfolder(const QString& folder)
 {
-    const QStringList folders = contentOf(folder).folders;
-    return folders.size() == 1 ? QDir(folder).filePath(folders.front()) : QString();
+    constexpr qsizetype crowd = 1000;
+    const FolderContent content = contentOf(folder, crowd);
+    const qsizetype files = content.images.size() + content.others.size() + content.clutter.size();
+    return content.folders.size() == 1 && files + 1 < crowd ? QDir(folder).filePath(content.folders.front())
+                                                            : QString();
 }
 
 FolderFiles filesUnder(const QString& folder, const Job& job)
@@ -130,6 +136,7 @@ FolderFiles filesUnder(const QString& folder, const Job& job)
                              .what());
             files.unreadable.append(directory);
         }
+        files.allPresent = files.allPresent && content.allPresent;
         const QString prefix = name.isEmpty() ? name : name + u'/';
         addWithPrefix(files.images, prefix, content.images);
         addWithPrefix(files.others, prefix, content.others);

@@ -18,7 +18,7 @@ bool isImageName(QStringView name);
 /// The images directly in a folder.
 QStringList imagesIn(const QString& folder);
 
-/// The subfolder of a folder that has exactly one, or else nothing.
+/// The subfolder of a folder that has exactly one and is not full of files, or else nothing.
 QString soleSubfolder(const QString& folder);
 
 /// What a folder holds at any depth, by names that start from it.
@@ -28,6 +28,7 @@ struct FolderFiles
     QStringList others;
     QStringList clutter;    ///< hidden, or a system's own. Such folders are not entered
     QStringList unreadable; ///< folders, by their whole paths
+    bool allPresent = true; ///< no image is a broken link, or is out of reach under its name
 };
 
 /// Links are followed, each folder once. A subfolder that cannot be read, or a link to one that leads

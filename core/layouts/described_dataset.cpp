@@ -201,16 +201,19 @@ bool hasAttributes(const QString& path, const Job& job)
         return false;
     }
     const QString folder = folderOfTables(path, job);
-    const QStringList tables = possibleAttributeTables(folder);
+    QStringList tables = possibleAttributeTables(folder);
     if (findLayout(path, job).layout.describe != nullptr ||
         !tables.filter(u"attribute"_s, Qt::CaseInsensitive).isEmpty()) {
         return true;
     }
     // Datasets come with all sorts of tables, so one of another name must be about the classes.
     const Dataset dataset = tables.isEmpty() ? Dataset() : listDataset(path, job);
-    if (!dataset.labelFiles.isEmpty()) {
-        return false;
-    }
+    // These may have a column for each class, and still are about images.
+    tables.removeIf([&](const QString& name) {
+        return name.contains(u"submission", Qt::CaseInsensitive) ||
+               dataset.labelFiles.contains(
+                   QDir(dataset.imageFolder).relativeFilePath(QDir(folder).absoluteFilePath(name)));
+    });
     const auto namesAClass = [&](const std::vector<std::string>& names) {
         return std::ranges::any_of(placesOf(dataset.classNames, names),
                                    [](std::size_t place) { return place != noPlace; });

@@ -9,6 +9,7 @@
 #include <QFileInfo>
 #include <QRegularExpression>
 #include <QSet>
+#include <QTextStream>
 
 #include <algorithm>
 #include <numeric>
@@ -29,7 +30,24 @@ const QStringList& otherLabelNames()
     return names;
 }
 
-QStringList cellsIn(const TableSample& sample, qsizetype column)
+/// As columns' names. None if the line is not a row of plain words, as a header is.
+QStringList wordsOnFirstLine(const QString& path)
+{
+    static const QRegularExpression header(uR"(^[\p{L} _"-]*([,;\t][\p{L} _"-]*)+$)"_s);
+    static const QRegularExpression separator(u"[,;\t]"_s);
+    QFile file(path);
+    const QString line = QFileInfo(path).isFile() && file.open(QIODevice::ReadOnly)
+                             ? QTextStream(&file).readLine(1000)
+                             : QString();
+    QStringList names;
+    if (line.contains(header)) {
+        std::ranges::transform(QString(line).remove(u'"').split(separator, Qt::SkipEmptyParts),
+                               std::back_inserter(names), columnName);
+    }
+    return names;
+}
+
+QStringList cellsIn(const LabelSample& sample, qsizetype column)
 {
     QStringList cells;
     for (const QStringList& row : sample.rows) {
@@ -41,7 +59,7 @@ QStringList cellsIn(const TableSample& sample, qsizetype column)
 }
 
 /// Captions, measures, boxes and ids are no labels.
-bool mayHoldLabels(const TableSample& sample, qsizetype column)
+bool mayHoldLabels(const LabelSample& sample, qsizetype column)
 {
     static const QRegularExpression name(
         u"^$|^unnamed|(^|_)(text|caption|captions|prompt|description|notes?|comments?|url|source|license|author|width|height|size|date|time|fold|kfold|index|idx)(_|$)"_s);
@@ -50,28 +68,34 @@ bool mayHoldLabels(const TableSample& sample, qsizetype column)
     const QStringList cells = cellsIn(sample, column);
     const qsizetype distinct = QSet<QString>(cells.begin(), cells.end()).size();
     return !sample.names[column].contains(name) && !cells.isEmpty() &&
-           (distinct < cells.size() || distinct < fewRows) &&
+           (distinct < cells.size() ||
+            (distinct < fewRows && !imageColumns().contains(sample.names[column]))) &&
            std::ranges::none_of(cells, [&](const QString& cell) { return cell.contains(value); });
 }
 
-std::optional<qsizetype> findSplitColumn(const TableSample& sample)
+bool holdsSplitWords(const LabelSample& sample, qsizetype column)
+{
+    const QStringList cells = cellsIn(sample, column);
+    return !cells.isEmpty() &&
+           std::ranges::all_of(cells, [](const QString& cell) { return splitCalled(cell).has_value(); });
+}
+
+std::optional<qsizetype> findSplitColumn(const LabelSample& sample)
 {
     if (const auto split = sample.column({u"split"_s})) {
         return split;
     }
     for (const QString& name :
          u"set subset data_set dataset partition usage phase stage mode fold"_s.split(u' ')) {
-        const qsizetype column = sample.names.indexOf(name);
-        const QStringList cells = column < 0 ? QStringList() : cellsIn(sample, column);
-        if (!cells.isEmpty() &&
-            std::ranges::all_of(cells, [](const QString& cell) { return splitCalled(cell).has_value(); })) {
+        if (const qsizetype column = sample.names.indexOf(name);
+            column >= 0 && holdsSplitWords(sample, column)) {
             return column;
         }
     }
     return std::nullopt;
 }
 
-qsizetype onlyOneOf(const Columns& columns, const TableSample& sample)
+qsizetype onlyOneOf(const Columns& columns, const LabelSample& sample)
 {
     if (columns.size() > 1) {
         QStringList names;
@@ -114,7 +138,7 @@ const QStringList& labelColumns()
     return names;
 }
 
-std::optional<qsizetype> TableSample::column(const QStringList& wanted) const
+std::optional<qsizetype> LabelSample::column(const QStringList& wanted) const
 {
     const auto found = std::ranges::find_first_of(wanted, names);
     if (found != wanted.end() && names.count(*found) > 1) {
@@ -123,17 +147,17 @@ std::optional<qsizetype> TableSample::column(const QStringList& wanted) const
     return found == wanted.end() ? std::nullopt : std::optional(names.indexOf(*found));
 }
 
-TableSample sampleTable(const QString& path)
+LabelSample sampleLabels(const QString& path)
 {
     constexpr std::size_t mostRows = 2000;
     constexpr std::size_t mostCells = 1'000'000;
-    TableSample sample{.path = path, .keys = imageColumns()};
+    LabelSample sample{.path = path, .keys = imageColumns()};
     std::unique_ptr<LabelTable> table;
     try {
         table = openLabelTable(path, sample.keys);
     } catch (const Error&) {
         // These come second, because a title above the header may well be "Labels".
-        sample.keys += labelColumns() + otherLabelNames() + QStringList{u"name"_s};
+        sample.keys += labelColumns() + otherLabelNames() + wordsOnFirstLine(path);
         table = openLabelTable(path, sample.keys);
     }
     sample.header = table->header;
@@ -148,7 +172,7 @@ TableSample sampleTable(const QString& path)
     return sample;
 }
 
-std::optional<qsizetype> findImageColumn(const TableSample& sample, ImageIndex& index,
+std::optional<qsizetype> findImageColumn(const LabelSample& sample, ImageIndex& index,
                                          const ImageScope& scope)
 {
     const auto namedImages = [&](qsizetype column) {
@@ -177,7 +201,7 @@ std::optional<qsizetype> findImageColumn(const TableSample& sample, ImageIndex& 
     return best ? best : sample.column(imageColumns());
 }
 
-LabelColumns findLabelColumns(const TableSample& sample, qsizetype image, bool mustLabel,
+LabelColumns findLabelColumns(const LabelSample& sample, qsizetype image, bool mustLabel,
                               const ListingChoices& choices)
 {
     LabelColumns columns{.image = image};
@@ -200,9 +224,7 @@ LabelColumns findLabelColumns(const TableSample& sample, qsizetype image, bool m
     if (columns.label || !choices.labelColumn.isEmpty()) {
         return columns;
     }
-    rest = those(rest, [&](qsizetype column) {
-        return column != columns.split && !imageColumns().contains(sample.names[column]);
-    });
+    rest = those(rest, [&](qsizetype column) { return column != columns.split; });
     const Columns named =
         those(rest, [&](qsizetype column) { return otherLabelNames().contains(sample.names[column]); });
     const Columns possible =

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/layouts/image_index.h"
+#include "core/datasets/image_index.h"
 
 namespace apn {
 
 /// A table's header and some of its rows, from which its columns are told.
-struct TableSample
+struct LabelSample
 {
     QString path;
     QStringList keys; ///< by which its header was found
@@ -18,10 +18,10 @@ struct TableSample
 };
 
 /// Throws Error.
-TableSample sampleTable(const QString& path);
+LabelSample sampleLabels(const QString& path);
 
 /// The column whose cells name images: one with a usual name, or else the one that names the most.
-std::optional<qsizetype> findImageColumn(const TableSample& sample, ImageIndex& index,
+std::optional<qsizetype> findImageColumn(const LabelSample& sample, ImageIndex& index,
                                          const ImageScope& scope);
 
 struct LabelColumns
@@ -34,7 +34,7 @@ struct LabelColumns
 
 /// With `mustLabel`, the table is known to be about labels, so their column need not have a usual name.
 /// Throws Error if several could hold them.
-LabelColumns findLabelColumns(const TableSample& sample, qsizetype image, bool mustLabel,
+LabelColumns findLabelColumns(const LabelSample& sample, qsizetype image, bool mustLabel,
                               const ListingChoices& choices);
 
 /// 1 or 0 in any usual spelling, and false for an empty cell. Nothing for other text.

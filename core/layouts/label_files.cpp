@@ -27,7 +27,8 @@ public:
         , m_dataset(&dataset)
         , m_job(&job)
         , m_index(images)
-        , m_foldersLead(haveRealClasses(images) && choices.labelColumn.isEmpty())
+        , m_foldersLead(haveRealClasses(images) && choices.labelColumn.isEmpty() &&
+                        choices.imageFolder.isEmpty())
         , m_said(images.size())
     {
         for (const LayoutRow& image : images) {
@@ -35,7 +36,7 @@ public:
         }
     }
 
-    void read(const LabelFile& file)
+    void read(const SideTable& file)
     {
         std::string reason;
         try {
@@ -75,7 +76,7 @@ public:
 
 private:
     /// Gives the reason if the table is passed over.
-    std::string take(const LabelFile& file)
+    std::string take(const SideTable& file)
     {
         const bool isFormat = file.promise == Promise::Format;
         const bool isMetadata = file.name.section(u'/', -1).startsWith(u"metadata.", Qt::CaseInsensitive);
@@ -90,7 +91,7 @@ private:
         if (file.promise == Promise::Little && (m_hasNamedLabels || ++m_triedTables > mostTriedTables)) {
             return "it is not named like a table of labels";
         }
-        const TableSample sample = sampleTable(QDir(m_dataset->imageFolder).filePath(file.name));
+        const LabelSample sample = sampleLabels(QDir(m_dataset->imageFolder).filePath(file.name));
         if (sample.column({u"confidence"_s, u"pred_label"_s, u"prediction"_s, u"pred"_s}) &&
             !file.name.endsWith(u"_classes.csv")) {
             return "it holds predictions";
@@ -115,7 +116,7 @@ private:
             return "it names none of the images";
         }
         if (!m_leads && columns.label && (file.promise == Promise::Sure || sample.column(labelColumns()))) {
-            lookForMixedFolder(rows, file);
+            compareWithFolders(rows, file);
         }
         if (!m_leads && hasLabels && std::ranges::none_of(rows, [&](const TableRow& row) {
                 return isFolderClass(row.image.className);
@@ -125,7 +126,7 @@ private:
         add(rows, file);
         m_dataset->labelFiles.append(file.name);
         if (hasLabels && m_dataset->layout.starts_with("Class folders") && m_leads) {
-            m_dataset->layout = isKnown ? file.layout : LabelFile().layout;
+            m_dataset->layout = isKnown ? file.layout : SideTable().layout;
         }
         if (hasLabels && m_describedTables++ < 3) {
             m_dataset->notes.push_back(labelsInWords(file.name, sample, columns));
@@ -139,18 +140,19 @@ private:
     }
 
     /// A table may spell the folders' classes in its own way, but not sort the images otherwise.
-    void lookForMixedFolder(const std::vector<TableRow>& rows, const LabelFile& file)
+    void compareWithFolders(const std::vector<TableRow>& rows, const SideTable& file)
     {
         QHash<QString, QString> labels;
+        QHash<QString, QString> folders;
         for (const auto& [image, place] : rows) {
-            const QString folder =
-                place && !image.className.isEmpty() ? m_index.at(*place).className : QString();
-            if (!folder.isEmpty() &&
-                *labels.tryEmplace(folder, image.className).iterator != image.className) {
+            const QString& label = image.className;
+            const QString folder = place && !label.isEmpty() ? m_index.at(*place).className : QString();
+            if (!folder.isEmpty() && (*labels.tryEmplace(folder, label).iterator != label ||
+                                      *folders.tryEmplace(label, folder).iterator != folder)) {
                 m_conflict = fileError(
                     m_dataset->source,
-                    u"the folder %1 may be a class, but %2 has images of %3 and of %4 in it"_s.arg(
-                        folder, file.name, labels[folder], image.className),
+                    u"its folders may be classes, but %1 sorts the images otherwise (%2 is %3 there)"_s.arg(
+                        file.name, image.name, label),
                     listingAdvice(u"Open the table to use its labels, or move it away to use the folders"_s,
                                   u"--folders classes"_s));
                 return;
@@ -158,7 +160,7 @@ private:
         }
     }
 
-    void add(const std::vector<TableRow>& rows, const LabelFile& file)
+    void add(const std::vector<TableRow>& rows, const SideTable& file)
     {
         for (const auto& [image, place] : rows) {
             if (!place) {
@@ -215,9 +217,9 @@ private:
 void readLabelFiles(std::vector<LayoutRow>& images, QStringList& files, const ListingChoices& choices,
                     Dataset& dataset, const Job& job)
 {
-    std::vector<LabelFile> tables;
+    std::vector<SideTable> tables;
     files.removeIf([&](const QString& name) {
-        const std::optional<LabelFile> table = labelFileCalled(name);
+        const std::optional<SideTable> table = sideTableCalled(name);
         if (table) {
             tables.push_back(*table);
         }
@@ -226,9 +228,9 @@ void readLabelFiles(std::vector<LayoutRow>& images, QStringList& files, const Li
     if (tables.empty()) {
         return;
     }
-    std::ranges::stable_sort(tables, {}, &LabelFile::promise);
+    std::ranges::stable_sort(tables, {}, &SideTable::promise);
     LabelMerger merger(images, choices, dataset, job);
-    for (const LabelFile& table : tables) {
+    for (const SideTable& table : tables) {
         merger.read(table);
     }
     merger.apply();

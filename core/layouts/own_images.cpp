@@ -1,8 +1,8 @@
 #include "core/datasets/archive_cache.h"
+#include "core/datasets/class_words.h"
 #include "core/files/file_io.h"
 #include "core/files/image_files.h"
 #include "core/layouts/class_folders.h"
-#include "core/layouts/class_words.h"
 #include "core/layouts/folder_tree.h"
 #include "core/layouts/label_files.h"
 #include "core/layouts/layouts.h"
@@ -51,6 +51,21 @@ std::vector<LayoutRow> rowsFor(const QStringList& names)
     return images;
 }
 
+/// For a table to label. Their folders give them only splits.
+std::vector<LayoutRow> rowsWithSplits(const QStringList& names)
+{
+    std::vector<LayoutRow> images = rowsFor(names);
+    try {
+        Dataset unused;
+        readClassFolders(images, ListingChoices::Folders::Splits, unused);
+    } catch (const Error&) { // NOLINT(bugprone-empty-catch): the table says what the images are
+    }
+    for (LayoutRow& image : images) {
+        image.className.clear();
+    }
+    return images;
+}
+
 QStringList takeArchives(QStringList& files)
 {
     QStringList archives;
@@ -76,7 +91,7 @@ Dataset listFolder(const QString& folder, const ListingChoices& choices, const J
         readClassFolders(images, choices.folders, dataset);
     } catch (const Error& error) {
         doubt = error; // which a table may settle
-        images = rowsFor(files.images);
+        images = rowsWithSplits(files.images);
     }
     if (choices.folders == ListingChoices::Folders::Unsaid) {
         readLabelFiles(images, files.others, choices, dataset, job);
@@ -84,6 +99,7 @@ Dataset listFolder(const QString& folder, const ListingChoices& choices, const J
     if (doubt && std::ranges::all_of(images, &QString::isEmpty, &LayoutRow::className)) {
         throw Error(*doubt);
     }
+    dataset.allPresent = files.allPresent && std::ssize(images) == files.images.size();
     testOnValidation(images, dataset);
     setImages(dataset, std::move(images));
     readClassWords(dataset, files.others);
@@ -99,7 +115,7 @@ Dataset listFolder(const QString& folder, const ListingChoices& choices, const J
 }
 
 /// Whether the table has paths that lead from its own folder to files.
-bool hasPaths(const TableSample& sample, const QDir& folder)
+bool hasPaths(const LabelSample& sample, const QDir& folder)
 {
     const std::optional<qsizetype> column = sample.column(pathColumns());
     return column && std::ranges::any_of(sample.rows, [&](const QStringList& row) {
@@ -107,26 +123,14 @@ bool hasPaths(const TableSample& sample, const QDir& folder)
            });
 }
 
-/// The images that a table with ids may mean, with the splits of their folders.
-std::vector<LayoutRow> imagesBeside(const QString& folder, const Job& job)
-{
-    std::vector<LayoutRow> images = rowsFor(filesUnder(folder, {.stop = job.stop}).images);
-    try {
-        Dataset unused{.imageFolder = folder};
-        readClassFolders(images, ListingChoices::Folders::Splits, unused);
-    } catch (const Error&) { // NOLINT(bugprone-empty-catch): the table says what the images are
-    }
-    return images;
-}
-
 Dataset listImageTable(const QString& path, const ListingChoices& choices, const Job& job)
 {
     const QFileInfo file(path);
     Dataset dataset{.source = path, .imageFolder = file.path(), .layout = "A table of images"};
-    const TableSample sample = sampleTable(path);
+    const LabelSample sample = sampleLabels(path);
     const bool arePaths = hasPaths(sample, file.dir());
     const std::vector<LayoutRow> present =
-        arePaths ? std::vector<LayoutRow>() : imagesBeside(file.path(), job);
+        rowsWithSplits(arePaths ? QStringList() : filesUnder(file.path(), {.stop = job.stop}).images);
     ImageIndex index(present);
     const ImageScope scope = scopeOfTable(file.fileName(), index, choices);
     const std::optional<qsizetype> imageColumn =
@@ -135,7 +139,7 @@ Dataset listImageTable(const QString& path, const ListingChoices& choices, const
         throw fileError(path, u"no column is called path, and none names images in the table's folder"_s);
     }
     const bool namedLikeLabels =
-        labelFileCalled(file.fileName()).value_or(LabelFile()).promise != Promise::Little;
+        sideTableCalled(file.fileName()).value_or(SideTable()).promise != Promise::Little;
     const LabelColumns columns =
         findLabelColumns(sample, *imageColumn, !arePaths || namedLikeLabels, choices);
     const bool hasLabels = columns.label || !columns.oneHot.empty();

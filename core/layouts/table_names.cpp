@@ -9,7 +9,7 @@ using namespace Qt::StringLiterals;
 
 namespace apn {
 
-std::optional<LabelFile> labelFileCalled(const QString& name)
+std::optional<SideTable> sideTableCalled(const QString& name)
 {
     static const QHash<QString, const char*> formats{{u"_classes.csv"_s, "Roboflow"},
                                                      {u"metadata.csv"_s, "Hugging Face image folder"},
@@ -21,7 +21,7 @@ std::optional<LabelFile> labelFileCalled(const QString& name)
         u"^(labels?|annotations?|ground|truth|groundtruth|gt|metadata|solution)$"_s);
     const QString file = name.sliced(name.lastIndexOf(u'/') + 1);
     if (const char* layout = formats.value(file.toLower())) {
-        return LabelFile{.name = name, .promise = Promise::Format, .layout = layout};
+        return SideTable{.name = name, .promise = Promise::Format, .layout = layout};
     }
     if (!file.toLower().contains(table)) {
         return std::nullopt;
@@ -31,9 +31,9 @@ std::optional<LabelFile> labelFileCalled(const QString& name)
     QStringList words = split ? split->rest : wordsInName(stem);
     const bool likely = words.removeIf([](const QString& word) { return word.contains(aboutLabels); }) > 0;
     if (split && arePlainWords(words)) {
-        return LabelFile{.name = name, .promise = Promise::Sure};
+        return SideTable{.name = name, .promise = Promise::Sure};
     }
-    return LabelFile{.name = name, .promise = likely ? Promise::Likely : Promise::Little};
+    return SideTable{.name = name, .promise = likely ? Promise::Likely : Promise::Little};
 }
 
 } // namespace apn

@@ -14,7 +14,7 @@ enum class Promise : std::uint8_t {
     Little, ///< any other: it needs a column with a usual name for labels
 };
 
-struct LabelFile
+struct SideTable
 {
     QString name;
     Promise promise = Promise::Little;
@@ -22,6 +22,6 @@ struct LabelFile
 };
 
 /// Nothing if the name is no table's, or is that of a table of attributes or of points.
-std::optional<LabelFile> labelFileCalled(const QString& name);
+std::optional<SideTable> sideTableCalled(const QString& name);
 
 } // namespace apn

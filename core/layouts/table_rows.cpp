@@ -26,7 +26,7 @@ bool meansNoLabel(const QString& label)
 class RowReader
 {
 public:
-    RowReader(const TableSample& sample, const LabelColumns& columns, const ListingChoices& choices)
+    RowReader(const LabelSample& sample, const LabelColumns& columns, const ListingChoices& choices)
         : m_table(openLabelTable(sample.path, sample.keys))
         , m_columns(&columns)
         , m_choices(&choices)
@@ -125,7 +125,7 @@ private:
 };
 
 /// Both train/ and test/ may have a 1.png. train.csv then means the first, even where that one is missing.
-bool namesImagesOf(Split split, const TableSample& sample, qsizetype column, ImageIndex& index,
+bool namesImagesOf(Split split, const LabelSample& sample, qsizetype column, ImageIndex& index,
                    ImageScope scope)
 {
     scope.split = split;
@@ -145,7 +145,7 @@ ImageScope scopeOfTable(const QString& name, const ImageIndex& index, const List
     return {.tableFolder = folder, .within = index.hasImagesIn(folder) ? folder : QString()};
 }
 
-std::vector<TableRow> readTableRows(const TableSample& sample, const LabelColumns& columns, ImageIndex& index,
+std::vector<TableRow> readTableRows(const LabelSample& sample, const LabelColumns& columns, ImageIndex& index,
                                     ImageScope scope, bool arePaths, const ListingChoices& choices,
                                     const Job& job)
 {
@@ -199,7 +199,7 @@ std::vector<TableRow> readTableRows(const TableSample& sample, const LabelColumn
     return rows;
 }
 
-std::string labelsInWords(const QString& name, const TableSample& sample, const LabelColumns& columns)
+std::string labelsInWords(const QString& name, const LabelSample& sample, const LabelColumns& columns)
 {
     return columns.label
                ? std::format("The labels are in the column {} of {}.",

@@ -18,11 +18,11 @@ ImageScope scopeOfTable(const QString& name, const ImageIndex& index, const List
 
 /// A row for each image that the table names. With `arePaths`, its cells are taken as they are and may not
 /// repeat, and its name gives no split. Throws Error with the line.
-std::vector<TableRow> readTableRows(const TableSample& sample, const LabelColumns& columns, ImageIndex& index,
+std::vector<TableRow> readTableRows(const LabelSample& sample, const LabelColumns& columns, ImageIndex& index,
                                     ImageScope scope, bool arePaths, const ListingChoices& choices,
                                     const Job& job);
 
 /// A sentence that says which columns the labels come from.
-std::string labelsInWords(const QString& name, const TableSample& sample, const LabelColumns& columns);
+std::string labelsInWords(const QString& name, const LabelSample& sample, const LabelColumns& columns);
 
 } // namespace apn

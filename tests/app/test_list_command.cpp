@@ -1,7 +1,9 @@
+#include "core/model_files/model_file.h"
 #include "tests/support/desk.h"
 #include "tests/support/packing.h"
 #include "tests/support/test_main.h"
 #include "tests/support/toy_dataset.h"
+#include "tests/support/toy_model.h"
 
 #include <QDir>
 #include <QJsonArray>
@@ -71,6 +73,9 @@ Passed over:
     void withheldTestLabelsLeaveTheOtherImagesToJudgeBy()
     {
         const Desk desk;
+        Model model = toyModel();
+        model.record.knowsTraining = true;
+        writeModel(u"m.safetensors"_s, model);
         writeThings(desk.scratch, u"k/train"_s);
         QVERIFY(QFile::remove(u"k/train/Green Thing/broken.png"_s));
         desk.scratch.write(u"k/test/1.png"_s, bytesOf(u"own/red/00.png"_s));
@@ -85,10 +90,10 @@ Passed over:
         const Desk desk;
         writeArchive(desk.scratch, u"own.zip"_s, u"own"_s);
         QCOMPARE(Desk::run(u"score own.zip -o zip.apnrun --model m.safetensors"_s).status, 0);
-        const QJsonValue ece = Desk::evaluate(u"own.apnrun"_s)[u"ece"];
-        QVERIFY(ece.isDouble());
-        QCOMPARE(Desk::evaluate(u"zip.apnrun"_s)[u"ece"], ece);
-        QCOMPARE(Desk::evaluate(u"own.zip --model m.safetensors"_s)[u"ece"], ece);
+        QCOMPARE(Desk::evaluate(u"zip.apnrun"_s)[u"n"], 125);
+        writeThings(desk.scratch, u"made/v2"_s);
+        writeArchive(desk.scratch, u"things.tgz"_s, u"made"_s);
+        QCOMPARE(Desk::evaluate(u"things.tgz --model m.safetensors"_s)[u"accuracy"], 0.625);
         QCOMPARE(Desk::run(u"explain own.zip --json --model m.safetensors"_s).objects().size(), 125);
         VERIFY_CONTAINS(
             Desk::run(u"train own.zip --ood own.zip --backbone net.safetensors --dry-run -o t.safetensors"_s)

@@ -45,7 +45,9 @@ private slots:
     void aDroppedArchiveWithATableIsNoOodSet()
     {
         const OwnCache cache;
-        WindowFixture app;
+        Model model = toyModel();
+        model.record.knowsTraining = true;
+        WindowFixture app(model);
         app.scratch.write(u"made/train_images/a.png"_s, plantedImage(qRgb(255, 0, 0)));
         app.scratch.write(u"made/train.csv"_s, "id,label\na,red thing\n");
         QMimeData dropped;

@@ -45,6 +45,8 @@ private slots:
             "train/train/1.png=frog:train test/test/1.png=:test test/test/2.png=:test");
         row("the only other column", "train.csv\nid,has_cactus\na.jpg,1\nb.jpg,0\n",
             "train/a.jpg=1:train train/b.jpg=0:train");
+        row("whales", "train.csv\nImage,Id\na.jpg,w_1\nb.jpg,w_1\n",
+            "train/a.jpg=w_1:train train/b.jpg=w_1:train");
         row("ids in a column of any name", "labels.csv\n,Study,kind\n0,a.1,owl\n1,b.2,ox\n",
             "scans/a.1.png=owl:- scans/b.2.png=ox:- scans/0.png=:-");
         row("zeros that a spreadsheet dropped", "labels.csv\nLabels\n\nID;Label\n7;owl\n8;ox\n",
@@ -61,8 +63,9 @@ private slots:
             "label\n3,4\n",
             "HAM_images_part_1/I_1.jpg=nv:- HAM_images_part_2/I_2.jpg=mel:-");
         row("tables in a folder of their own",
-            "w/annotations/train.csv\nfile,label,Set\n/kaggle/input/a/1.jpg,owl,Training\nb\\1,ox,Eval\n",
-            "w/a/1.jpg=owl:train w/b/1.jpg=ox:test w/c/1.jpg=:-");
+            "w/annotations/train.csv\nfile,label,Set\n/kaggle/input/part1/"
+            "1.jpg,owl,Training\npart2\\1,ox,Eval\n",
+            "w/part1/1.jpg=owl:train w/part2/1.jpg=ox:test w/part3/1.jpg=:-");
         row("GTSRB", "Test.csv\nWidth,ClassId,Path\n30,1,Test/9.png\n",
             "Train/0/1.png=0:train Train/1/2.png=1:train Test/9.png=1:test Meta/0.png=:-");
         row("Kaggle's ImageNet",
@@ -107,6 +110,8 @@ private slots:
             "owl/1.jpg=owl:- ox/2.jpg=ox:-");
         row("a table beside class folders", "labels.csv\nid,label\n1,0\n2,1\n",
             "owl/1.jpg=owl:- ox/2.jpg=ox:- 3.jpg=:-");
+        row("folds beside class folders", "labels.csv\nid,label,split\n1,owl,0\n2,ox,1\n",
+            "owl/1.jpg=owl:- ox/2.jpg=ox:-");
         row("other tables",
             "exif.csv\nfile,camera\n1.jpg,Nikon\n|log.csv\n\"|results.csv\npath,true_label,confidence\n1.jpg,"
             "owl,0.5\n",
@@ -156,8 +161,10 @@ private slots:
               u"--label-column"_s, {.labelColumn = u"shape"_s});
         check(u"labels.csv\nid,label,split\n1,owl,0\n2,ox,1\n"_s, u"a/1.jpg=owl:train a/2.jpg=ox:test"_s,
               u"line 2: the split \"0\""_s, u"--test-split"_s, {.testSplit = u"1"_s});
-        check(u"labels.csv\nid,label\n1,owl\n2,ox\n"_s, u"big/1.jpg=owl:- big/2.jpg=ox:- small/1.jpg=:-"_s,
-              u"line 2: 1 may be big/1.jpg or small/1.jpg"_s, u"--images"_s, {.imageFolder = u"big/"_s});
+        check(u"labels.csv\nid,label\n1,owl\n2,ox\n"_s,
+              u"images/1.jpg=owl:- images/2.jpg=ox:- small/1.jpg=:-"_s,
+              u"line 2: 1 may be images/1.jpg or small/1.jpg"_s, u"--images"_s,
+              {.imageFolder = u"images/"_s});
         for (
             const QString& table :
             {u"_classes.csv\nfilename, owl, ox\n1.jpg, 1, 0\n2.jpg, 1, 1\n"_s,
@@ -201,8 +208,10 @@ private slots:
         touch(scratch, u"north/1.jpg north/2.jpg south/3.jpg"_s);
         const QString table = scratch.write(u"labels.csv"_s, "id,label\n1,owl\n2,ox\n3,ox\n");
         VERIFY_CONTAINS(errorOf([&] { openDataset(scratch.path()); }),
-                        u"the folder north may be a class, but labels.csv has images of owl and of ox");
+                        u"labels.csv sorts the images otherwise (north/2.jpg is ox there)");
         QCOMPARE(openDataset(table).classNames, (std::vector<std::string>{"owl", "ox"}));
+        scratch.write(u"labels.csv"_s, "id,label\n1,ox\n2,ox\n3,ox\n");
+        VERIFY_CONTAINS(errorOf([&] { openDataset(scratch.path()); }), u"(south/3.jpg is ox there)");
     }
 
     void numberedClassesJoinTheModelByTheirWords_data()

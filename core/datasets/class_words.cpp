@@ -1,4 +1,4 @@
-#include "core/layouts/class_words.h"
+#include "core/datasets/class_words.h"
 
 #include "core/files/file_io.h"
 

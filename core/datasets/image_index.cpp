@@ -1,4 +1,4 @@
-#include "core/layouts/image_index.h"
+#include "core/datasets/image_index.h"
 
 #include "core/files/image_files.h"
 
