@@ -6,8 +6,7 @@
 #include "core/files/json.h"
 
 #include <QDir>
-
-#include <ranges>
+#include <QRegularExpression>
 
 using namespace Qt::StringLiterals;
 
@@ -48,6 +47,9 @@ public:
     explicit LineLabels(const QString& path)
         : m_lines(readLines(path))
     {
+        std::erase_if(m_lines, [](const ListLine& line) {
+            return line.text.startsWith(u"# ") || line.text.startsWith(u"//") || line.text.startsWith(u"```");
+        });
     }
 
     bool next() override
@@ -157,8 +159,9 @@ public:
 protected:
     QStringList cellsOf(const ListLine& line) const override
     {
-        QStringList words =
-            line.text.contains(u'\t') ? line.text.split(u'\t') : line.text.simplified().split(u' ');
+        static const QRegularExpression mark(u"[\t,;]"_s);
+        const QString text = QString(line.text).remove(u'"');
+        const QStringList words = text.contains(mark) ? text.split(mark) : text.simplified().split(u' ');
         if (words.size() < 2) {
             throw line.error(u"it is not an image, a tab and a class"_s);
         }

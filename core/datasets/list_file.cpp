@@ -55,7 +55,8 @@ std::vector<ListLine> readLines(const QString& path)
     if (std::max(bytes.count('\n'), bytes.count('\r')) > mostLines) {
         throw fileError(path, u"the file has more lines than the limit of %1"_s.arg(mostLines));
     }
-    QTextStream stream(bytes);
+    QString whole = QTextStream(bytes).readAll().replace(u"\r\n"_s, u"\n"_s).replace(u'\r', u'\n');
+    QTextStream stream(&whole);
     for (int number = 1; !stream.atEnd(); ++number) {
         if (const QString text = stream.readLine().trimmed(); !text.isEmpty()) {
             lines.push_back({.path = path, .number = number, .text = text});

@@ -61,7 +61,10 @@ std::string someOf(const QStringList& names)
 {
     std::vector<std::string> texts;
     std::ranges::transform(names, std::back_inserter(texts), &QString::toStdString);
-    return listed(texts, 5);
+    constexpr qsizetype shortName = 30;
+    const bool areShort =
+        std::ranges::all_of(names.mid(0, 5), [](const QString& name) { return name.size() <= shortName; });
+    return listed(texts, areShort ? 5 : 2);
 }
 
 } // namespace apn

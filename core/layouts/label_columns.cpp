@@ -215,7 +215,10 @@ LabelColumns findLabelColumns(const LabelSample& sample, qsizetype image, bool m
     // Roboflow's classes may have any name, such as "label" or "split".
     if (QFileInfo(sample.path).fileName().toLower() == u"_classes.csv" && choices.labelColumn.isEmpty() &&
         std::ranges::any_of(rest, holdsMarks)) {
-        columns.oneHot = rest;
+        columns.oneHot = those(rest, [&](qsizetype column) {
+            const auto isNumber = [](const QString& cell) { return cell.front().isDigit(); };
+            return holdsMarks(column) || std::ranges::any_of(cellsIn(sample, column), isNumber);
+        });
         return columns;
     }
     columns.split = findSplitColumn(sample);

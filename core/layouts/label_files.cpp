@@ -110,9 +110,16 @@ private:
             return "it has no column of labels";
         }
         m_readingRows = true;
-        const std::vector<TableRow> rows =
+        std::vector<TableRow> rows =
             readTableRows(sample, columns, m_index, scope, false, *m_choices, *m_job);
         if (std::ranges::none_of(rows, [](const TableRow& row) { return row.place.has_value(); })) {
+            if (hasLabels && !rows.empty() && m_leads && file.promise != Promise::Little) {
+                (isKnown && m_index.hasImagesIn(scope.tableFolder) ? m_conflict : m_doubt) =
+                    fileError(sample.path,
+                              u"it names none of the images beside it, and starts with %1"_s.arg(
+                                  rows.front().image.name),
+                              u"Correct the table, or open a folder without it to do without labels."_s);
+            }
             return "it names none of the images";
         }
         if (!m_leads && columns.label && (file.promise == Promise::Sure || sample.column(labelColumns()))) {
@@ -123,6 +130,7 @@ private:
             })) {
             return "its labels are not the folders' classes";
         }
+        respell(rows, m_labels);
         add(rows, file);
         m_dataset->labelFiles.append(file.name);
         if (hasLabels && m_dataset->layout.starts_with("Class folders") && m_leads) {

@@ -240,11 +240,13 @@ std::string DatasetSummary::text() const
     }
     words += " " + counted(classes, "class", "classes");
     if (looksOod()) {
-        return words + ", none known to the model.";
+        words += ", none known to the model.";
+    } else {
+        words += std::format(": {} seen by the model, {} unseen", seenClasses, unseenClasses);
+        words += unknownClasses > 0
+                     ? std::format(", {} unknown to it and left out of accuracy.", unknownClasses)
+                     : ".";
     }
-    words += std::format(": {} seen by the model, {} unseen", seenClasses, unseenClasses);
-    words += unknownClasses > 0 ? std::format(", {} unknown to it and left out of accuracy.", unknownClasses)
-                                : ".";
     return unlabelled > 0 ? std::format("{} Without a label: {}.", words, unlabelled) : words;
 }
 

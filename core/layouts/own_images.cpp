@@ -129,8 +129,9 @@ Dataset listImageTable(const QString& path, const ListingChoices& choices, const
     Dataset dataset{.source = path, .imageFolder = file.path(), .layout = "A table of images"};
     const LabelSample sample = sampleLabels(path);
     const bool arePaths = hasPaths(sample, file.dir());
-    const std::vector<LayoutRow> present =
-        rowsWithSplits(arePaths ? QStringList() : filesUnder(file.path(), {.stop = job.stop}).images);
+    const FolderFiles files = arePaths ? FolderFiles() : filesUnder(file.path(), {.stop = job.stop});
+    const std::vector<LayoutRow> present = rowsWithSplits(files.images);
+    dataset.allPresent = files.allPresent;
     ImageIndex index(present);
     const ImageScope scope = scopeOfTable(file.fileName(), index, choices);
     const std::optional<qsizetype> imageColumn =
@@ -147,6 +148,7 @@ Dataset listImageTable(const QString& path, const ListingChoices& choices, const
     for (auto& [image, place] : readTableRows(sample, columns, index, scope, arePaths, choices, job)) {
         image.split = image.split == Split::None && place ? present[*place].split : image.split;
         images.push_back(std::move(image));
+        dataset.allPresent = dataset.allPresent && place;
     }
     if (hasLabels) {
         dataset.labelFiles.append(file.fileName());

@@ -199,8 +199,31 @@ std::vector<TableRow> readTableRows(const LabelSample& sample, const LabelColumn
     return rows;
 }
 
+void respell(std::vector<TableRow>& rows, const QSet<QString>& known)
+{
+    QSet<QString> own;
+    for (const TableRow& row : rows) {
+        own.insert(row.image.className);
+    }
+    QHash<QString, QString> spellings;
+    for (const QString& label : known - own) {
+        // A and a may well be two classes.
+        if (label.size() > 1) {
+            spellings.insert(label.toCaseFolded(), label);
+        }
+    }
+    for (TableRow& row : rows) {
+        if (QString& label = row.image.className; !spellings.isEmpty() && !known.contains(label)) {
+            label = spellings.value(label.toCaseFolded(), label);
+        }
+    }
+}
+
 std::string labelsInWords(const QString& name, const LabelSample& sample, const LabelColumns& columns)
 {
+    if (name.endsWith(u".txt", Qt::CaseInsensitive)) {
+        return std::format("The labels are in {}.", name.toStdString());
+    }
     return columns.label
                ? std::format("The labels are in the column {} of {}.",
                              sample.header[*columns.label].toStdString(), name.toStdString())

@@ -2,6 +2,8 @@
 
 #include "core/layouts/label_columns.h"
 
+#include <QSet>
+
 namespace apn {
 
 /// What a table says about one image.
@@ -21,6 +23,9 @@ ImageScope scopeOfTable(const QString& name, const ImageIndex& index, const List
 std::vector<TableRow> readTableRows(const LabelSample& sample, const LabelColumns& columns, ImageIndex& index,
                                     ImageScope scope, bool arePaths, const ListingChoices& choices,
                                     const Job& job);
+
+/// Gives a label the letter case that other tables have for it, unless this table has both.
+void respell(std::vector<TableRow>& rows, const QSet<QString>& known);
 
 /// A sentence that says which columns the labels come from.
 std::string labelsInWords(const QString& name, const LabelSample& sample, const LabelColumns& columns);

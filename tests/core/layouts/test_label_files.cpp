@@ -87,6 +87,13 @@ private slots:
             "metadata.jsonl\n{\"file_name\": \"data/train/1.jpg\", \"labels\": [\"owl\"]}\n{\"file_name\": "
             "\"data/test/1.jpg\", \"labels\": [\"ox\"]}",
             "data/train/1.jpg=owl:train data/test/1.jpg=ox:test");
+        row("a header in capitals, and remarks",
+            "test/_classes.csv\nfilename,owl\n1.jpg,1\n|train/"
+            "_classes.csv\nFILENAME;OWL;Remarks\n1.jpg;1;seen\n",
+            "test/1.jpg=owl:test train/1.jpg=owl:train");
+        row("a list that a spreadsheet saved",
+            "val/val_annotations.txt\n# v2\r\"1.JPEG\",\"n01\"\r2.JPEG;n02\r",
+            "val/images/1.JPEG=n01:test val/images/2.JPEG=n02:test");
         row("withheld labels", "metadata.csv\nfile_name,label\ntrain/1.jpg,0\ntest/1.jpg,-1\n",
             "train/1.jpg=0:train test/1.jpg=:test");
         row("Tiny ImageNet", "tiny/val/val_annotations.txt\nval_0.JPEG\tn02\t0\t3\t28\t31\n",
@@ -180,6 +187,8 @@ private slots:
         QTest::addColumn<QString>("tables");
         QTest::addColumn<QString>("cause");
         QTest::newRow("no header") << "train.csv\n1,owl\n" << "no header row";
+        QTest::newRow("other images") << "train.csv\nid,label\n1_green,owl\n"
+                                      << "names none of the images beside it, and starts with 1_green";
         QTest::newRow("a slipped cell") << "labels.csv\nid,label\n1,owl,ox\n"
                                         << "line 2: the row has 3 cells";
         QTest::newRow("no mark") << "train/_classes.csv\nfilename,owl,ox\n1.jpg,0,2\n"
