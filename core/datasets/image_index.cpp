@@ -33,7 +33,8 @@ QString looseKey(QStringView name, bool withFolder)
 /// How many letters they have in common at their ends.
 qsizetype commonEnd(QStringView first, QStringView second)
 {
-    return std::mismatch(first.rbegin(), first.rend(), second.rbegin(), second.rend()).first - first.rbegin();
+    return std::ranges::mismatch(first.rbegin(), first.rend(), second.rbegin(), second.rend()).in1 -
+           first.rbegin();
 }
 
 } // namespace

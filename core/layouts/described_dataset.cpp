@@ -146,8 +146,9 @@ void settleImages(DescribedDataset& described, const Job& job)
         return image.classIndex == DatasetImage::unlabelled;
     });
     if (loose > 0) {
-        job.onNotice(std::format("{}: images that are in no class's folder are left out: {}.",
-                                 dataset.source.toStdString(), loose));
+        job.onNotice(std::format("{}: images that {} are left out: {}.", dataset.source.toStdString(),
+                                 dataset.labelFiles.isEmpty() ? "are in no class's folder" : "have no label",
+                                 loose));
     }
     dataset.hasOwnSplit = std::ranges::any_of(dataset.images, isTrainable, &DatasetImage::split);
     described.seen.resize(dataset.classNames.size());

@@ -103,8 +103,16 @@ private:
         if (!imageColumn) {
             return "it names none of the images";
         }
-        const LabelColumns columns =
-            findLabelColumns(sample, *imageColumn, m_leads && file.promise != Promise::Little, *m_choices);
+        return takeRows(
+            file, sample,
+            findLabelColumns(sample, *imageColumn, m_leads && file.promise != Promise::Little, *m_choices),
+            scope, isKnown);
+    }
+
+    /// With `isKnown`, the table is of the format that its name promises.
+    std::string takeRows(const SideTable& file, const LabelSample& sample, const LabelColumns& columns,
+                         const ImageScope& scope, bool isKnown)
+    {
         const bool hasLabels = columns.label || !columns.oneHot.empty();
         if (!hasLabels && !columns.split && file.promise != Promise::Sure) {
             return "it has no column of labels";

@@ -1,5 +1,6 @@
 #include "core/datasets/archive_cache.h"
 #include "core/datasets/class_words.h"
+#include "core/datasets/name_matching.h"
 #include "core/files/file_io.h"
 #include "core/files/image_files.h"
 #include "core/layouts/class_folders.h"
@@ -29,8 +30,9 @@ void testOnValidation(std::vector<LayoutRow>& images, Dataset& dataset)
         });
     };
     const bool unlabelledTests = has(Split::Test, false);
-    if (has(Split::Test, true) ||
-        !(has(Split::Validation, true) || (has(Split::Validation, false) && !unlabelledTests))) {
+    const bool canStandIn =
+        has(Split::Validation, true) || (has(Split::Validation, false) && !unlabelledTests);
+    if (has(Split::Test, true) || !canStandIn) {
         return;
     }
     for (LayoutRow& image : images) {
@@ -39,6 +41,18 @@ void testOnValidation(std::vector<LayoutRow>& images, Dataset& dataset)
     dataset.notes.emplace_back(
         unlabelledTests ? "The test images have no labels, so the val images count as test images too."
                         : "There are no test images, so the val images are the test split.");
+}
+
+/// A table's class 10 comes after its class 9, as in a classifier that was trained on it.
+void orderNumberedClasses(Dataset& dataset)
+{
+    std::vector<std::string> names = dataset.classNames;
+    if (std::ranges::all_of(names, [](const std::string& name) {
+            return name.find_first_not_of("0123456789") == std::string::npos;
+        })) {
+        std::ranges::stable_sort(names, {}, &std::string::size);
+        replaceClasses(dataset, names, placesOf(dataset.classNames, names));
+    }
 }
 
 std::vector<LayoutRow> rowsFor(const QStringList& names)
@@ -102,6 +116,9 @@ Dataset listFolder(const QString& folder, const ListingChoices& choices, const J
     dataset.allPresent = files.allPresent && std::ssize(images) == files.images.size();
     testOnValidation(images, dataset);
     setImages(dataset, std::move(images));
+    if (!dataset.layout.starts_with("Class folders")) {
+        orderNumberedClasses(dataset);
+    }
     readClassWords(dataset, files.others);
     dataset.layout = dataset.classNames.empty() ? "A folder of images" : dataset.layout;
 
@@ -156,6 +173,7 @@ Dataset listImageTable(const QString& path, const ListingChoices& choices, const
     }
     testOnValidation(images, dataset);
     setImages(dataset, std::move(images));
+    orderNumberedClasses(dataset);
     return dataset;
 }
 

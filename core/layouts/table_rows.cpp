@@ -134,6 +134,17 @@ bool namesImagesOf(Split split, const LabelSample& sample, qsizetype column, Ima
     });
 }
 
+void settleEval(std::vector<TableRow>& rows, const std::vector<std::size_t>& evalRows)
+{
+    const auto has = [&](Split split) {
+        return std::ranges::any_of(rows, [&](const TableRow& row) { return row.image.split == split; });
+    };
+    const Split eval = splitOfEval(has(Split::Validation), has(Split::Test));
+    for (const std::size_t row : evalRows) {
+        rows[row].image.split = eval;
+    }
+}
+
 } // namespace
 
 ImageScope scopeOfTable(const QString& name, const ImageIndex& index, const ListingChoices& choices)
@@ -167,11 +178,10 @@ std::vector<TableRow> readTableRows(const LabelSample& sample, const LabelColumn
         QStringList labels = reader.labels();
         const std::optional<Split> split = reader.split();
         const auto [entry, isNew] = listed.tryEmplace(row.image.name, rows.size());
+        const Split ofFolder = row.place ? index.at(*row.place).split : Split::None;
+        // train.csv does not make training images of those in test/.
+        row.image.split = columns.split ? split.value_or(Split::None) : std::max(ofName, ofFolder);
         if (isNew) {
-            // train.csv does not make training images of those in test/.
-            row.image.split = columns.split
-                                  ? split.value_or(Split::None)
-                                  : std::max(ofName, row.place ? index.at(*row.place).split : Split::None);
             if (!split) {
                 evalRows.push_back(rows.size());
             }
@@ -189,13 +199,7 @@ std::vector<TableRow> readTableRows(const LabelSample& sample, const LabelColumn
             multiLabel.insert(image.name);
         }
     }
-    const auto has = [&](Split split) {
-        return std::ranges::any_of(rows, [&](const TableRow& row) { return row.image.split == split; });
-    };
-    const Split eval = splitOfEval(has(Split::Validation), has(Split::Test));
-    for (const std::size_t row : evalRows) {
-        rows[row].image.split = eval;
-    }
+    settleEval(rows, evalRows);
     return rows;
 }
 

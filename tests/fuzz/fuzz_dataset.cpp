@@ -1,7 +1,7 @@
 // Needs: core/base/names.cpp core/files/csv.cpp core/files/csv_records.cpp core/files/file_io.cpp
 // Needs: core/files/image_files.cpp core/datasets/dataset.cpp core/datasets/label_table.cpp
 // Needs: core/datasets/list_file.cpp core/datasets/name_matching.cpp core/layouts/class_folders.cpp
-// Needs: core/datasets/class_words.cpp core/layouts/folder_tree.cpp core/layouts/image_index.cpp
+// Needs: core/datasets/class_words.cpp core/layouts/folder_tree.cpp core/datasets/image_index.cpp
 // Needs: core/layouts/label_columns.cpp core/layouts/label_files.cpp core/layouts/split_folders.cpp
 // Needs: core/layouts/split_words.cpp core/layouts/table_names.cpp core/layouts/table_rows.cpp
 

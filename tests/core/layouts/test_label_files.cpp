@@ -248,6 +248,18 @@ private slots:
         QCOMPARE(joinClasses(openDataset(scratch.path()), toyModel()).indices, (std::vector{2, 0}));
     }
 
+    void aTablesNumbersAreInTheirOrder()
+    {
+        const Scratch scratch;
+        const QString files = u"a.jpg=10:- b.jpg=9:-"_s;
+        touch(scratch, files);
+        for (const QString& path :
+             {scratch.write(u"labels.csv"_s, "id,label\na,10\nb,9\n"), scratch.path()}) {
+            QCOMPARE(openDataset(path).classNames, (std::vector<std::string>{"9", "10"}));
+            QCOMPARE(contentsOf(openDataset(path)), expectedContents(files));
+        }
+    }
+
     void aTableOfLabelsIsNoTableOfAttributes()
     {
         const Scratch scratch;
