@@ -2,6 +2,7 @@
 #include "app/output/console.h"
 #include "app/output/explanation_output.h"
 #include "core/base/error.h"
+#include "core/datasets/archive_cache.h"
 #include "core/datasets/name_matching.h"
 #include "core/files/decode.h"
 #include "core/files/fingerprints.h"
@@ -70,8 +71,8 @@ int run(const ExplainArguments& arguments)
     for (const QString& argument : arguments.paths) {
         QStringList paths;
         try {
-            if (QFileInfo(argument).isDir()) {
-                paths = imagesUnder(argument, listing);
+            if (const QString place = unpacked(argument, job); QFileInfo(place).isDir()) {
+                paths = imagesUnder(place, listing);
                 settleDepth(paths);
             } else {
                 paths = {argument};
