@@ -2,12 +2,14 @@
 
 #include "core/datasets/attribute_table_header.h"
 #include "core/datasets/name_matching.h"
+#include "core/files/csv_cells.h"
 #include "core/files/file_io.h"
 
 #include <QDir>
 #include <QHash>
 
 #include <algorithm>
+#include <cmath>
 #include <format>
 
 using namespace Qt::StringLiterals;
@@ -68,17 +70,41 @@ void addCell(Column& column, const QString& cell, const CsvRecords& records)
                              cell.trimmed().left(quotedLength), column.name));
 }
 
+/// Whether each number of the row is the sum or the mean of those above it, perhaps rounded.
+bool sumsUp(const QStringList& cells, const TableHeader& header, const std::vector<Column>& columns)
+{
+    for (std::size_t index = 0; index < columns.size(); ++index) {
+        const std::optional<CellValue> value = cellValue(cells.value(header.valueColumns[index]));
+        double sum = 0;
+        for (const CellValue& above : columns[index].values) {
+            sum += above.number;
+        }
+        const auto isNear = [number = value.value_or(CellValue()).number](double exact) {
+            return std::abs(number - exact) <= 0.005 * std::max(exact, 1.0);
+        };
+        if (value && !isNear(sum) && !isNear(sum / static_cast<double>(columns[index].values.size()))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 std::vector<ClassRow> readRows(CsvRecords& records, const TableHeader& header, std::vector<Column>& columns)
 {
-    static const QStringList summaries = u"total totals grand_total sum mean average"_s.split(u' ');
     std::vector<ClassRow> rows;
     QHash<QString, QString> used;
     while (records.nextRow(header.names.size())) {
         const QString name = records.cells().value(header.classColumn).simplified();
+        if (rows.empty() && isRowOfUnits(records.cells())) {
+            continue;
+        }
+        if (isSummaryWord(name) && rows.size() > 1 && sumsUp(records.cells(), header, columns)) {
+            continue;
+        }
         if (name.isEmpty()) {
             throw records.error(u"the row has no class name"_s);
         }
-        if (summaries.contains(columnName(name))) {
+        if (isSummaryWord(name)) {
             throw records.error(u"the row \"%1\" looks like a summary, not a class"_s.arg(name),
                                 u"Delete it."_s);
         }

@@ -1,5 +1,6 @@
 #include "core/datasets/attribute_table_header.h"
 
+#include "core/files/csv_cells.h"
 #include "core/files/file_io.h"
 
 #include <algorithm>
@@ -59,7 +60,7 @@ std::vector<Row> firstRows(CsvRecords& records, QChar separator)
         while (!row.cells.isEmpty() && row.cells.back().isEmpty()) {
             row.cells.removeLast();
         }
-        if (row.cells.size() > 1) {
+        if (row.cells.size() > 1 && !isRowOfUnits(row.cells)) {
             rows.push_back(std::move(row));
         }
     }
@@ -129,15 +130,11 @@ qsizetype classColumnOf(const Candidate& found)
 std::optional<CellValue> cellValue(const QString& cell)
 {
     // No value reaches a thousand, so a comma can only be a decimal mark.
-    QString text = cell.trimmed().replace(u',', u'.');
-    const bool percentage = text.endsWith(u'%');
-    text.chop(percentage ? 1 : 0);
-    bool valid = false;
-    if (const double number = text.toDouble(&valid); valid && std::isfinite(number)) {
-        return CellValue{.number = percentage ? number / 100 : number, .absolute = percentage};
+    if (const std::optional<double> number = numberFromCell(cell); number && std::isfinite(*number)) {
+        return CellValue{.number = *number, .absolute = cell.contains(u'%') || cell.contains(u'％')};
     }
     static const QStringList answers = u"no yes false true n y"_s.split(u' ');
-    const qsizetype answer = answers.indexOf(cell.trimmed().toLower());
+    const qsizetype answer = answers.indexOf(keywordOf(cell));
     return answer < 0 ? std::nullopt
                       : std::optional(CellValue{.number = static_cast<double>(answer % 2), .absolute = true});
 }

@@ -3,8 +3,8 @@
 #include "core/files/file_io.h"
 
 #include <algorithm>
-
-#include <QRegularExpression>
+#include <cmath>
+#include <map>
 
 using namespace Qt::StringLiterals;
 
@@ -13,33 +13,92 @@ namespace {
 
 constexpr qint64 maxTableBytes = qint64{1} << 30;
 constexpr int maxTitleRows = 50;
-constexpr qsizetype quotedLength = 40;
 
-/// Whether the text, after any apostrophes, starts as a formula does. Such text gains one apostrophe when it
-/// is written and loses one when it is read.
-bool needsGuard(std::string_view text)
+/// A row that may be the header, with one separator.
+struct HeaderRow
 {
-    const std::size_t first = text.find_first_not_of('\'');
-    return first != std::string_view::npos &&
-           std::string_view("=+-@\t\r").find(text[first]) != std::string_view::npos;
+    QChar separator;
+    QStringList cells;
+    qsizetype width = 0; ///< up to its last cell that is not blank
+    qsizetype known = 0;
+    qsizetype line = 0;
+    qsizetype lineAbove = 0;
+};
+
+bool isFraction(const QString& cell)
+{
+    const double number = numberFromCell(cell).value_or(0);
+    return std::isfinite(number) && number != std::floor(number);
+}
+
+HeaderRow likeliestHeader(CsvRecords& records, QChar separator,
+                          const std::function<bool(const QString&)>& known)
+{
+    constexpr qsizetype mostCellsRead = 200'000;
+    std::vector<HeaderRow> rows;
+    std::map<qsizetype, int, std::greater<>> widths{{0, 0}};
+    records.restart(separator);
+    for (qsizetype row = 0, cells = 0, above = 0;
+         row < maxTitleRows && cells < mostCellsRead && !records.atEnd() && records.read(); ++row) {
+        const QStringList& found = records.cells();
+        cells += found.size();
+        if (const qsizetype width = found.rend() - std::find_if_not(found.rbegin(), found.rend(), isBlank);
+            width > 0 && !found.front().startsWith(u"```")) {
+            ++widths[width];
+            // A row of values must not win because a class is called target or file.
+            rows.push_back({.separator = separator,
+                            .cells = found,
+                            .width = width,
+                            .known = std::min<qsizetype>(std::ranges::count_if(found, known),
+                                                         std::ranges::any_of(found, isFraction) ? 1 : width),
+                            .line = records.line(),
+                            .lineAbove = above});
+        }
+        above = records.line();
+    }
+    const qsizetype usual =
+        std::ranges::max_element(widths, {}, [](const auto& entry) { return entry.second; })->first;
+    return rows.empty() ? HeaderRow() : std::ranges::max(rows, {}, [usual](const HeaderRow& row) {
+        return std::pair(row.known, row.width >= usual);
+    });
+}
+
+/// pandas calls unnamed columns 0, 1, 2 and so on, and a class may be called by any whole number.
+bool holdsValues(const HeaderRow& row)
+{
+    std::vector<double> numbers;
+    for (const QString& cell : row.cells) {
+        if (const std::optional<double> number = numberFromCell(cell)) {
+            numbers.push_back(*number);
+        }
+    }
+    const bool namesClasses =
+        numbers.size() > 1 && std::ranges::adjacent_find(numbers, std::greater_equal()) == numbers.end() &&
+        std::ranges::none_of(row.cells, [](const QString& cell) { return cell.contains(u'.'); });
+    return row.known == 0 && (std::ranges::any_of(row.cells, isFraction) ||
+                              (std::ssize(numbers) == row.width && !namesClasses));
 }
 
 } // namespace
 
-CsvReader::CsvReader(const QString& path, const QStringList& keys)
+CsvReader::CsvReader(const QString& path)
     : m_records(path, maxTableBytes)
+{
+}
+
+CsvReader::CsvReader(const QString& path, const QStringList& keys)
+    : CsvReader(path)
 {
     // The separator is the one that gives the header the most columns. With one column there is none, which
     // leaves a decimal comma whole.
-    QChar best = QChar::Null;
     qsizetype widest = 1;
     for (const QChar separator : {u',', u';', u'\t'}) {
-        if (findHeader(keys, separator) && m_header.size() > widest) {
-            best = separator;
-            widest = m_header.size();
+        if (findHeader(keys, separator) && titles().size() > widest) {
+            m_separator = separator;
+            widest = titles().size();
         }
     }
-    if (!findHeader(keys, best)) {
+    if (!findHeader(keys, m_separator)) {
         throw fileError(path, u"no header row has a column called %1"_s.arg(keys.front()));
     }
 }
@@ -48,109 +107,66 @@ bool CsvReader::findHeader(const QStringList& keys, QChar separator)
 {
     m_records.restart(separator);
     for (int row = 0; row < maxTitleRows && !m_records.atEnd() && m_records.read(); ++row) {
-        m_header.clear();
-        std::ranges::transform(m_records.cells(), std::back_inserter(m_header), columnName);
-        if (std::ranges::find_first_of(m_header, keys) != m_header.end()) {
+        if (std::ranges::any_of(m_records.cells(),
+                                [&](const QString& cell) { return keys.contains(columnName(cell)); })) {
+            setTitles(m_records.cells());
+            m_lastHeaderLine = m_records.line();
             return true;
         }
     }
     return false;
 }
 
-std::optional<qsizetype> CsvReader::column(const QStringList& names) const
+CsvReader CsvReader::withAnyHeader(const QString& path, const std::function<bool(const QString&)>& known)
 {
-    for (const QString& name : names) {
-        if (m_header.count(name) > 1) {
-            throw fileError(m_records.path(), u"the header has the column %1 twice"_s.arg(name));
+    CsvReader table(path);
+    // Where no name tells, a comma is the least sure sign, since it may be a decimal mark.
+    std::optional<HeaderRow> best;
+    for (const QChar separator : {u'\t', u';', u',', u' '}) {
+        HeaderRow row = likeliestHeader(table.m_records, separator, known);
+        const auto isNumber = [](const QString& cell) { return isBlank(cell) || numberFromCell(cell); };
+        if ((separator != u' ' || std::ranges::all_of(row.cells, isNumber)) &&
+            (!best || std::pair(row.known, row.width > 1) > std::pair(best->known, best->width > 1))) {
+            best = std::move(row);
         }
-        if (m_header.contains(name)) {
-            return m_header.indexOf(name);
+    }
+    HeaderRow header = best.value_or(HeaderRow());
+    if (header.width == 0) {
+        throw fileError(path, u"the file is empty"_s);
+    }
+    table.m_separator = header.separator;
+    table.m_lastHeaderLine = header.line;
+    if (holdsValues(header)) {
+        table.m_lastHeaderLine = header.lineAbove;
+        header.cells.clear();
+        while (header.cells.size() < header.width) {
+            header.cells.append(u"value_%1"_s.arg(header.cells.size()));
         }
     }
-    return std::nullopt;
+    table.setTitles(header.cells);
+    table.rewind();
+    return table;
 }
 
-QString CsvReader::text(std::optional<qsizetype> column) const
+void CsvReader::rewind()
 {
-    const QString cell = column ? m_records.cells().value(*column).trimmed() : QString();
-    return cell.startsWith(u'\'') && needsGuard(cell.toStdString()) ? cell.sliced(1) : cell;
+    m_records.restart(m_separator);
+    while (m_lastHeaderLine > 0 && m_records.read() && m_records.line() < m_lastHeaderLine) {
+    }
+    m_atFirstRow = true;
 }
 
-std::optional<double> CsvReader::fraction(std::optional<qsizetype> column) const
+bool CsvReader::next()
 {
-    const QString cell = text(column);
-    if (!column || cell.isEmpty()) {
-        return std::nullopt;
-    }
-    // A number below 1 has no thousands, so a comma can only be its decimal mark. A percentage is read
-    // through its exponent, because dividing would move a value off a bin's edge.
-    QString number = QString(cell).replace(u',', u'.');
-    if (number.endsWith(u'%')) {
-        number = number.chopped(1).trimmed() + u"e-2";
-    }
-    bool valid = false;
-    const double value = number.toDouble(&valid);
-    if (!valid || !(value >= 0) || value > 1) {
-        throw error(
-            u"the %1 \"%2\" is not a number from 0 to 1"_s.arg(m_header[*column], cell.left(quotedLength)),
-            u"Write it as 0.85 or 85%."_s);
-    }
-    return value;
+    const bool found = m_records.nextRow(titles().size());
+    return found && std::exchange(m_atFirstRow, false) && isRowOfUnits(m_records.cells())
+               ? m_records.nextRow(titles().size())
+               : found;
 }
 
-std::optional<double> CsvReader::number(std::optional<qsizetype> column) const
+std::optional<double> CsvReader::value(qsizetype column) const
 {
-    const QString cell = text(column);
-    if (!column || cell.isEmpty()) {
-        return std::nullopt;
-    }
-    static const QRegularExpression ambiguous(uR"(^[1-9]\d{0,2},\d{3}$)"_s);
-    if (ambiguous.match(cell).hasMatch()) {
-        throw error(
-            u"the comma in the %1 \"%2\" may mark decimals or thousands"_s.arg(m_header[*column], cell),
-            u"Write it as 1234 or 1.234."_s);
-    }
-    bool valid = false;
-    const double value = QString(cell).replace(u',', u'.').replace(u'−', u'-').toDouble(&valid);
-    if (!valid || !(std::abs(value) <= std::numeric_limits<float>::max())) {
-        throw error(
-            u"the %1 \"%2\" is not a number such as 12.5"_s.arg(m_header[*column], cell.left(quotedLength)));
-    }
-    return value;
-}
-
-std::optional<bool> CsvReader::flag(std::optional<qsizetype> column) const
-{
-    static const QStringList yes = u"1 true yes y t"_s.split(u' ');
-    static const QStringList no = u"0 false no n f"_s.split(u' ');
-    const QString cell = text(column);
-    if (!column || isMissingValue(cell)) {
-        return std::nullopt;
-    }
-    bool numeric = false;
-    const double number = QString(cell).replace(u',', u'.').toDouble(&numeric);
-    const QString word = numeric ? QString::number(number) : cell.toLower();
-    if (!yes.contains(word) && !no.contains(word)) {
-        throw error(u"the %1 \"%2\" is neither yes nor no"_s.arg(m_header[*column], cell.left(quotedLength)),
-                    u"Write 1 or 0, true or false, or yes or no."_s);
-    }
-    return yes.contains(word);
-}
-
-std::string csvCell(std::string_view text)
-{
-    std::string cell = needsGuard(text) ? "'" : "";
-    for (const char letter : text) {
-        cell.append(letter == '"' ? 2 : 1, letter);
-    }
-    // Semicolons and tabs too: a spreadsheet that splits on them would start a new, unguarded cell there.
-    return text.find_first_of(",;\t\"\r\n") == std::string_view::npos ? cell : '"' + cell + '"';
-}
-
-bool isMissingValue(const QString& cell)
-{
-    static const QStringList words = u"NA N/A n/a <NA> #N/A nan NaN NAN null NULL \\N"_s.split(u' ');
-    return cell.isEmpty() || words.contains(cell);
+    return column < m_records.cells().size() ? numberFromCell(m_records.cells()[column]) : std::nullopt;
 }
 
 } // namespace apn

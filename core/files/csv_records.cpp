@@ -5,6 +5,7 @@
 #include <QTextStream>
 
 #include <algorithm>
+#include <utility>
 
 using namespace Qt::StringLiterals;
 
@@ -19,8 +20,14 @@ CsvRecords::CsvRecords(const QString& path, qint64 maxBytes)
     : m_path(path)
     , m_text(QTextStream(readFile(path, maxBytes)).readAll())
 {
-    if (m_text.contains(QChar::ReplacementCharacter) || m_text.contains(QChar::Null)) {
-        throw fileError(path, u"this is not UTF-8 text"_s, u"Save the table as \"CSV UTF-8\"."_s);
+    if (const qsizetype place = m_text.indexOf(QChar::ReplacementCharacter); place >= 0) {
+        m_line = QStringView(m_text).first(place).count(u'\n') + 1;
+        throw error(u"this is not UTF-8 text"_s, u"Save the table as \"CSV UTF-8\"."_s);
+    }
+    if (const qsizetype place = m_text.indexOf(QChar::Null); place >= 0) {
+        m_line = QStringView(m_text).first(place).count(u'\n') + 1;
+        throw error(u"there is a NUL character, so this is not UTF-8 text"_s,
+                    u"Remove it, or save the table as \"CSV UTF-8\"."_s);
     }
 }
 
@@ -48,36 +55,51 @@ bool CsvRecords::readQuoted(QString& cell)
     }
 }
 
+bool CsvRecords::readCell(QString& cell)
+{
+    const QStringView text(m_text);
+    cell.resize(0); // which keeps its memory for the next row
+    while (m_position < text.size() && text[m_position] == u' ') {
+        ++m_position;
+    }
+    if (m_position < text.size() && text[m_position] == u'"' && !readQuoted(cell)) {
+        return false;
+    }
+    const QStringView rest = text.sliced(m_position);
+    const auto* end = std::ranges::find_if(rest, [separator = m_separator](QChar letter) {
+        return letter == separator || letter == u'\n' || letter == u'\r';
+    });
+    cell += QStringView(rest.begin(), end);
+    m_position += end - rest.begin();
+    return true;
+}
+
 bool CsvRecords::read()
 {
     const QStringView text(m_text);
-    m_cells.clear();
     m_line = m_nextLine++;
-    while (true) {
-        if (m_cells.size() == maxCells) {
+    for (qsizetype count = 1;; ++count) {
+        if (count > maxCells) {
             throw error(u"the row has more cells than the limit of %1"_s.arg(maxCells));
         }
-        QString& cell = m_cells.emplace_back();
-        while (m_position < text.size() && text[m_position] == u' ') {
+        const bool closed = readCell(count > m_cells.size() ? m_cells.emplace_back() : m_cells[count - 1]);
+        if (closed && !atEnd() && text[m_position] == m_separator) {
             ++m_position;
+            continue;
         }
-        if (m_position < text.size() && text[m_position] == u'"' && !readQuoted(cell)) {
-            return false;
+        if (closed && !atEnd()) {
+            m_position += text.sliced(m_position).startsWith(u"\r\n") ? 2 : 1;
         }
-        const qsizetype start = m_position;
-        while (m_position < text.size() && text[m_position] != m_separator && text[m_position] != u'\n' &&
-               text[m_position] != u'\r') {
-            ++m_position;
-        }
-        cell += text.sliced(start, m_position - start);
-        if (m_position == text.size()) {
-            return true;
-        }
-        if (text[m_position++] != m_separator) {
-            m_position += text.sliced(m_position - 1).startsWith(u"\r\n") ? 1 : 0;
-            return true;
-        }
+        m_cells.resize(count);
+        return closed;
     }
+}
+
+bool CsvRecords::hasNoMoreRows() const
+{
+    return std::ranges::all_of(QStringView(m_text).sliced(m_position), [this](QChar letter) {
+        return letter.isSpace() || letter == m_separator || letter == u'"' || letter == u'`';
+    });
 }
 
 bool CsvRecords::nextRow(qsizetype width)
@@ -86,7 +108,8 @@ bool CsvRecords::nextRow(qsizetype width)
         if (!read()) {
             throw error(u"a quotation mark is never closed"_s);
         }
-        if (std::ranges::all_of(m_cells, isBlank)) {
+        if (std::ranges::all_of(std::as_const(m_cells), isBlank) ||
+            (m_cells.size() == 1 && m_cells.front().startsWith(u"```"))) {
             continue;
         }
         // A cell that no column claims means that the others have slipped.
@@ -109,7 +132,12 @@ Error CsvRecords::error(const QString& cause, const QString& advice) const
 
 QString columnName(const QString& cell)
 {
-    return cell.toLower().replace(u'_', u' ').replace(u'-', u' ').simplified().replace(u' ', u'_');
+    return cell.normalized(QString::NormalizationForm_KC)
+        .toLower()
+        .replace(u'_', u' ')
+        .replace(u'-', u' ')
+        .simplified()
+        .replace(u' ', u'_');
 }
 
 bool isBlank(const QString& cell)

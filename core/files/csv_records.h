@@ -16,14 +16,18 @@ public:
 
     const QString& path() const { return m_path; }
 
-    /// Goes back to the start. With a null separator, each record is one cell.
+    /// Goes back to the start. With a null separator, each record is one cell. A run of spaces is one
+    /// separator.
     void restart(QChar separator);
     bool atEnd() const { return m_position == m_text.size(); }
     /// Reads one record. False if a quote in it is never closed. Throws Error if it has too many cells.
     bool read();
-    /// Moves to the next record that is not empty. False at the end. Throws Error for a quote that is never
-    /// closed, and for a cell past the first `width`.
+    /// Moves to the next record that is not empty, or a Markdown fence. False at the end. Throws Error for a
+    /// quote that is never closed, and for a cell past the first `width`.
     bool nextRow(qsizetype width);
+
+    /// Whether only empty rows follow.
+    bool hasNoMoreRows() const;
 
     const QStringList& cells() const { return m_cells; }
     /// Where the record starts, from 1.
@@ -33,6 +37,7 @@ public:
 
 private:
     bool readQuoted(QString& cell);
+    bool readCell(QString& cell);
 
     QString m_path;
     QString m_text;

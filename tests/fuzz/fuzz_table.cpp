@@ -1,5 +1,6 @@
 // Needs: core/base/names.cpp core/files/csv.cpp core/files/csv_records.cpp core/files/file_io.cpp
 // Needs: core/files/mapped_file.cpp core/datasets/attribute_table.cpp core/datasets/name_matching.cpp
+// Needs: core/files/csv_cells.cpp core/files/table_reader.cpp
 // Needs: core/datasets/attribute_table_header.cpp core/training/attribute_groups.cpp
 
 #include "core/datasets/attribute_table.h"
