@@ -1,12 +1,12 @@
 #include "core/model/recalibration.h"
 
 #include "core/stats/regression.h"
+#include "core/stats/temperature.h"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <map>
-#include <numbers>
 #include <utility>
 
 namespace apn {
@@ -65,30 +65,19 @@ struct WeightedTrial
     std::size_t fold = 0;
 };
 
-/// A golden-section search: the loss is convex in the inverse of the temperature.
-double fitTemperature(std::span<const WeightedTrial> trials)
+double temperatureOf(std::span<const WeightedTrial> trials)
 {
-    const auto loss = [&](double logTemperature) {
-        double sum = 0;
-        for (const WeightedTrial& one : trials) {
-            sum -= one.weight *
-                   logSoftmax(one.trial->probabilities, one.trial->trueClass, std::exp(logTemperature));
-        }
-        return sum;
-    };
-    double far = std::log(0.05);
-    double near = std::log(20.0);
-    double inner = std::lerp(far, near, 1 / std::numbers::phi);
-    for (double innerLoss = loss(inner); std::abs(near - far) > 1e-4;) {
-        const double probe = std::lerp(near, far, 1 / std::numbers::phi);
-        if (const double probeLoss = loss(probe); probeLoss < innerLoss) {
-            near = std::exchange(inner, probe);
-            innerLoss = probeLoss;
-        } else {
-            far = std::exchange(near, probe);
+    std::vector<SoftmaxCase> cases;
+    std::vector<const SoftmaxCase*> all;
+    cases.reserve(trials.size());
+    for (const WeightedTrial& one : trials) {
+        all.push_back(
+            &cases.emplace_back(SoftmaxCase{.trueClass = one.trial->trueClass, .weight = one.weight}));
+        for (const double probability : one.trial->probabilities) {
+            cases.back().logs.push_back(static_cast<float>(logOf(probability)));
         }
     }
-    return std::exp(inner);
+    return fitTemperature(all);
 }
 
 Recalibration fitAll(std::span<const WeightedTrial> trials, double gamma)
@@ -103,7 +92,7 @@ Recalibration fitAll(std::span<const WeightedTrial> trials, double gamma)
     }
     return {.isotonic = fitIsotonic(ofConfidence),
             .logistic = fitLogistic(ofConfidence),
-            .temperature = fitTemperature(trials),
+            .temperature = temperatureOf(trials),
             .combined = fitLogistic(ofAll)};
 }
 
@@ -147,11 +136,9 @@ Score bestWay(const std::vector<WeightedTrial>& trials, double gamma)
             }
         }
     }
-    // With hardly a wrong trial, the other two ways would promise certainty, which so few images cannot vouch
-    // for.
     constexpr std::array cautious{Score::Logistic, Score::Combined};
-    constexpr std::ptrdiff_t fewestErrors = 5;
-    const bool hasErrors = std::ranges::count(trials, false, &WeightedTrial::correct) >= fewestErrors;
+    const bool hasErrors =
+        std::cmp_greater_equal(std::ranges::count(trials, false, &WeightedTrial::correct), fewestErrors);
     return std::ranges::min(hasErrors ? recalibrations() : cautious, {},
                             [&](Score way) { return errors.at(way); });
 }

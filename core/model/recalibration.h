@@ -27,6 +27,8 @@ struct Recalibration
 };
 
 inline constexpr std::size_t fewestTrials = 20;
+/// With fewer wrong trials, a curve or a temperature would promise a certainty that they cannot vouch for.
+inline constexpr std::size_t fewestErrors = 5;
 
 /// Trials of seen and of unseen classes get half of the weight each. The best way is the one with the lowest
 /// cross-validated Brier score. Nothing with fewer than `fewest`.
