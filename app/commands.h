@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/network/graph/device.h"
+#include "core/predictions/column_mapping.h"
 #include "core/sets/filter.h"
 
 #include <QStringList>
@@ -30,6 +31,7 @@ struct WindowArguments
 {
     QStringList paths;
     QString model; ///< empty for the workspace's own, or else the default
+    MappingOptions mappings;
     DeviceArguments device;
 };
 
@@ -76,6 +78,7 @@ struct EvaluateArguments
 {
     QString input;
     QStringList ood;
+    MappingOptions mappings;
     std::string split = "test";
     std::size_t bins = 10;
     std::optional<double> tau;

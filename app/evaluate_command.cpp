@@ -46,19 +46,11 @@ std::vector<DeletionCheck> checkDeletions(const ScoredInput& input, const Evalua
 
 Review reviewOf(const ScoredInput& input, const EvaluateArguments& arguments, const Job& job)
 {
-    Review review{
-        .input = input, .bins = arguments.bins, .audit = auditOf(input, job), .coverage = arguments.coverage};
-    const Recalibration* recalibration = recalibrationOf(input);
-    if (const std::optional<ClassProbabilities> softmax =
-            recalibration != nullptr ? readClassProbabilities(*input.analysis, runPathsOf(input.sources))
-                                     : std::nullopt) {
-        std::vector<bool> seen;
-        for (const Familiarity familiarity : input.sources.front().set.vocabulary.familiarity) {
-            seen.push_back(familiarity == Familiarity::Seen);
-        }
-        review.classSets =
-            measureClassSets(*softmax, cutsFor(recalibration->classSets, review.coverage), seen);
-    }
+    Review review{.input = input,
+                  .bins = arguments.bins,
+                  .audit = auditOf(input, job),
+                  .coverage = arguments.coverage,
+                  .classSets = classSetsOf(input, arguments.coverage)};
     if (arguments.deletionImages > 0) {
         const std::vector<DeletionCheck> checks = checkDeletions(input, arguments, job);
         review.deletion = meanOf(checks);
@@ -81,6 +73,7 @@ int run(const EvaluateArguments& arguments)
                                             .inputs = {arguments.input},
                                             .ood = arguments.ood,
                                             .model = arguments.model,
+                                            .mappings = arguments.mappings,
                                             .filter = {.split = splitChoice(arguments.split)},
                                             .score = arguments.score,
                                             .tau = arguments.tau,

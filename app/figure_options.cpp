@@ -19,13 +19,14 @@ void asUsage(const std::string& name, const auto& step)
     }
 }
 
-void addOption(CLI::App& app, ExportSpec& spec, const ExportOption& option)
+/// `setText` may throw Error.
+void addOption(CLI::App& app, const ExportOption& option, const std::function<void(const QString&)>& setText)
 {
     // With the other spelling, which matplotlib's users will type.
     const std::string name =
         "--" + option.name.toStdString() + (option.name == u"colour-map" ? ",--colormap" : "");
-    const auto set = [&spec, &option](const std::string& text) {
-        asUsage("--" + option.name.toStdString(), [&] { option.set(spec, QString::fromStdString(text)); });
+    const auto set = [setText, &option](const std::string& text) {
+        asUsage("--" + option.name.toStdString(), [&] { setText(QString::fromStdString(text)); });
     };
     CLI::Option* added = nullptr;
     if (option.form == ExportOption::Form::Flag) {
@@ -36,6 +37,11 @@ void addOption(CLI::App& app, ExportSpec& spec, const ExportOption& option)
         added->trigger_on_parse(option.form == ExportOption::Form::List);
     }
     added->group(option.group);
+}
+
+void addOption(CLI::App& app, ExportSpec& spec, const ExportOption& option)
+{
+    addOption(app, option, [&spec, &option](const QString& text) { option.set(spec, text); });
 }
 
 void addNamedOptions(CLI::App& app, ExportSpec& spec, const QString& names)
@@ -117,6 +123,7 @@ void addReport(CLI::App& parent, Invocation& chosen)
     addNamedOptions(
         app, arguments.spec,
         u"model tau false-reject ood bins split no-footnote top colour-map width font font-size dpi"_s);
+    addMappings(app, arguments.spec.mappings);
 }
 
 void addRemake(CLI::App& parent, Invocation& chosen)
@@ -135,6 +142,18 @@ void addRemake(CLI::App& parent, Invocation& chosen)
 }
 
 } // namespace
+
+void addMappings(CLI::App& app, MappingOptions& mappings)
+{
+    for (const char* name : {"labels", "class-names", "map", "values"}) {
+        const ExportOption& option = exportOption(name);
+        addOption(app, option, [&mappings, &option](const QString& text) {
+            ExportSpec spec{.mappings = mappings};
+            option.set(spec, text);
+            mappings = spec.mappings;
+        });
+    }
+}
 
 void addFigureCommands(CLI::App& parent, Invocation& chosen)
 {

@@ -88,6 +88,9 @@ inline void addDevice(CLI::App& app, DeviceArguments& device)
         ->option_text("N");
 }
 
+/// The options that say how a table of predictions is read.
+void addMappings(CLI::App& app, MappingOptions& mappings);
+
 /// The command that describes all of `parent`'s commands to man or to a shell.
 void addDescribe(CLI::App& parent, Invocation& chosen);
 void addFigureCommands(CLI::App& parent, Invocation& chosen);

@@ -5,6 +5,7 @@
 #include "ui/widgets/window/main_window.h"
 
 #include <QApplication>
+#include <QDir>
 #include <QLibraryInfo>
 #include <QSettings>
 #include <QTranslator>
@@ -31,9 +32,34 @@ void installTranslations()
     }
 }
 
-/// Shows one workspace until its window closes. Returns the workspace that the user asked for next, if any.
-QString showWorkspace(const QStringList& paths, const QString& model, const DeviceArguments& device)
+/// For each of the paths that is a table, by the path that the window knows it by.
+std::map<QString, ColumnMapping> mappingsOfTables(const WindowArguments& arguments)
 {
+    const auto whole = [](const QString& path) {
+        return path.isEmpty() ? path : QDir::cleanPath(QFileInfo(path).absoluteFilePath());
+    };
+    QStringList tables = arguments.paths;
+    tables.removeIf(std::not_fn(isTablePath));
+    if (tables.isEmpty() && arguments.mappings != MappingOptions()) {
+        throw Error({}, "--labels, --class-names, --map and --values are for tables of predictions",
+                    "Name the table too.");
+    }
+    std::map<QString, ColumnMapping> mappings;
+    for (qsizetype index = 0; ColumnMapping mapping : mappingsFrom(arguments.mappings, tables.size(), 0)) {
+        mapping.labels = whole(mapping.labels);
+        mapping.classNames = whole(mapping.classNames);
+        if (const QString& table = tables.at(index++); mapping != ColumnMapping()) {
+            mappings[whole(table)] = mapping;
+        }
+    }
+    return mappings;
+}
+
+/// Shows one workspace until its window closes. Returns the workspace that the user asked for next, if any.
+QString showWorkspace(const WindowArguments& arguments)
+{
+    const auto& [paths, model, options, device] = arguments;
+    const std::map<QString, ColumnMapping> mappings = mappingsOfTables(arguments);
     QSettings settings;
     AppState state({.start = startingPoint(paths, model, settings, unnamedWorkspacePath()),
                     .device = device.name,
@@ -46,6 +72,9 @@ QString showWorkspace(const QStringList& paths, const QString& model, const Devi
     QStringList others = paths;
     others.removeIf(isWorkspacePath);
     state.open(others);
+    for (const auto& [table, mapping] : mappings) {
+        state.openSets.setMapping(table, mapping);
+    }
 
     QString next;
     QObject::connect(
@@ -81,9 +110,9 @@ int run(const WindowArguments& arguments)
     }
     QApplication::setDesktopFileName(u"apnscope"_s);
     installTranslations();
-    QString next = showWorkspace(arguments.paths, arguments.model, arguments.device);
+    QString next = showWorkspace(arguments);
     while (!next.isEmpty()) {
-        next = showWorkspace({next}, {}, arguments.device);
+        next = showWorkspace({.paths = {next}, .device = arguments.device});
     }
     return exitSuccess;
 }

@@ -35,7 +35,7 @@ OrderedJson labelGroup(const EvaluationReport& report, Group group)
     OrderedJson object = {
         {"n", group == Group::All ? report.input.analysis->inDistribution.size() : outcomes.size()}};
     addMetrics(object, report, {.group = group}, group == Group::All ? Metric::FalseRejection : Metric::Aurc);
-    object["mce_count"] = outcomes.size() == 0
+    object["mce_count"] = !report.measurements.contains({.group = group, .metric = Metric::Mce})
                               ? OrderedJson()
                               : OrderedJson(outcomes.reliability({.count = report.bins}).mceCount);
     if (group != Group::All) {

@@ -90,10 +90,15 @@ void addReview(OrderedJson& object, const Review& review)
             object["p_correct"] = asJson(quality, analysis);
         }
     }
-    if (const Recalibration* fitted = recalibrationOf(review.input);
-        fitted != nullptr && !object["p_correct"].is_null()) {
+    const Recalibration* fitted = recalibrationOf(review.input);
+    if (fitted != nullptr && !object["p_correct"].is_null()) {
         object["p_correct"].update({{"method", infoOf(fitted->best).key}, {"fitted_on", fitted->origin}});
+    } else if (temperatureOf(review.input) && !object["p_correct"].is_null()) {
+        object["p_correct"].update({{"method", infoOf(Score::Temperature).key},
+                                    {"fitted_on", "the other four fifths of the table's labelled rows"}});
     }
+    object["temperature"] =
+        fitted != nullptr ? OrderedJson(fitted->temperature) : jsonOf(temperatureOf(review.input));
     object["class_sets"] = review.classSets ? OrderedJson{{"target", review.coverage},
                                                           {"coverage", review.classSets->coverage},
                                                           {"mean_size", review.classSets->meanSize}}
@@ -117,6 +122,9 @@ std::string asText(const Review& review)
         text += std::format(
             "\n\nClass sets for {:g}% coverage\n  {:.1f}% hold the true class. Their mean size is {:.1f}.",
             100 * review.coverage, 100 * review.classSets->coverage, review.classSets->meanSize);
+        if (recalibrationOf(review.input) == nullptr) {
+            text += " Each fifth of the images gets the cut that was set on the others.";
+        }
     }
     Audit busiest = review.audit;
     sortBySupply(busiest);

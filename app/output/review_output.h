@@ -18,7 +18,7 @@ struct Review
     std::size_t deletionImages = 0;
 };
 
-/// Adds "scores", "p_correct", "class_sets", "prototypes" and "deletion".
+/// Adds "scores", "p_correct", "temperature", "class_sets", "prototypes" and "deletion".
 void addReview(OrderedJson& object, const Review& review);
 /// It starts with a line break.
 std::string asText(const Review& review);

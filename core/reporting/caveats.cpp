@@ -1,6 +1,8 @@
 #include "core/reporting/caveats.h"
 
 #include "core/datasets/name_matching.h"
+#include "core/sets/table_scores.h"
+#include "core/stats/separation.h"
 
 #include <algorithm>
 #include <format>
@@ -75,6 +77,30 @@ void addSelection(std::vector<Caveat>& caveats, const ScoredInput& input)
     }
 }
 
+/// Those on what stands for the confidence.
+void addScale(std::vector<Caveat>& caveats, const Analysis& analysis)
+{
+    const RankedImages& ranking = *analysis.ranking;
+    if (const ScoreDefinition& score = infoOf(ranking.score); ranking.score != Score::Confidence) {
+        caveats.push_back({.text = std::format("The confidence here is not p(x), but “{}”{}{}.", score.name,
+                                               score.scale.empty() ? "" : ", as ", score.scale)});
+    } else if (ranking.isScaled(ranking.score)) {
+        caveats.push_back({.text = std::format("The confidence here is a raw score, as {}.", rawScoreScale),
+                           .brief = "raw scores, scaled"});
+        if (analysis.inDistribution.size() > 0 && analysis.pooledOod.size() > 0 &&
+            separation(analysis.inDistribution, analysis.pooledOod).auroc < 0.5) {
+            caveats.push_back(
+                {.text = "The OOD images seem surer than the others. Check which way the score runs: "
+                         "--values scores takes higher for surer, and --values ood-scores lower.",
+                 .brief = "the score may run the other way"});
+        }
+    }
+    if (ranking.isScaled(ranking.score) && analysis.all.size() > 0) {
+        caveats.push_back({.text = "That is no probability, so it has no ECE or other calibration error.",
+                           .scope = Caveat::Scope::Accuracy});
+    }
+}
+
 } // namespace
 
 std::vector<Caveat> caveatsOn(const ScoreSource& source)
@@ -123,11 +149,7 @@ std::vector<Caveat> caveatsOn(const ScoredInput& input)
         std::ranges::move(caveatsOn(source), std::back_inserter(caveats));
     }
     addSelection(caveats, input);
-    if (const ScoreDefinition& score = infoOf(analysis.ranking->score);
-        analysis.ranking->score != Score::Confidence) {
-        caveats.push_back({.text = std::format("The confidence here is not p(x), but “{}”{}{}.", score.name,
-                                               score.scale.empty() ? "" : ", as ", score.scale)});
-    }
+    addScale(caveats, analysis);
     if (analysis.inStored) {
         caveats.push_back(
             {.text = "These are the model's stored scores, which come from its calibration images."});

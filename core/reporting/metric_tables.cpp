@@ -112,7 +112,9 @@ Table calibrationTable(std::span<const ScoredInput> inputs, std::size_t bins, co
             };
             table.rows.push_back({textCell(analysis.inName), textCell(name), countCell(outcomes.size()),
                                   cell(Metric::Ece), cell(Metric::Mce),
-                                  countCell(outcomes.reliability({.count = bins}).mceCount),
+                                  values.contains({.group = group, .metric = Metric::Mce})
+                                      ? countCell(outcomes.reliability({.count = bins}).mceCount)
+                                      : TableCell(),
                                   cell(Metric::TopLabelSce), cell(Metric::Ace), cell(Metric::Sce),
                                   cell(Metric::ClassWiseAce), countCell(bins)});
         }

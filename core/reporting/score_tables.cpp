@@ -98,6 +98,11 @@ Table recalibrationTable(std::span<const ScoredInput> inputs, std::size_t bins, 
         if (const Recalibration* fitted = recalibrationOf(input)) {
             table.note += std::format(" The chance of being right is “{}”, fitted on {}.",
                                       infoOf(fitted->best).name, fitted->origin);
+        } else if (const std::optional<double> temperature = temperatureOf(input)) {
+            table.note += std::format(
+                " The chance of being right is the softmax at a temperature of about {:.3f}. Each "
+                "fifth of the images gets the temperature that was fitted on the others.",
+                *temperature);
         }
         table.note += storedNote(*input.analysis);
     }

@@ -24,9 +24,40 @@ const Recalibration* recalibrationOf(const ScoredInput& input)
     return nullptr;
 }
 
+std::optional<double> temperatureOf(const ScoredInput& input)
+{
+    for (const ScoreSource& source : input.sources) {
+        if (!source.set.ood && source.set.classColumns) {
+            return source.set.classColumns->temperature;
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<ClassSetQuality> classSetsOf(const ScoredInput& input, double coverage)
+{
+    const Recalibration* fitted = recalibrationOf(input);
+    const ScoreSet& set = input.sources.front().set;
+    const bool canFit = set.classColumns && input.analysis->labelled.size() >= fewestTrials;
+    const std::optional<ClassProbabilities> softmax =
+        fitted != nullptr || canFit ? readClassProbabilities(*input.analysis, runPathsOf(input.sources))
+                                    : std::nullopt;
+    if (!softmax) {
+        return std::nullopt;
+    }
+    std::vector<bool> seen;
+    for (const Familiarity familiarity : set.vocabulary.familiarity) {
+        seen.push_back(familiarity == Familiarity::Seen);
+    }
+    return measureClassSets(*softmax,
+                            fitted != nullptr ? std::vector{cutsFor(fitted->classSets, coverage)}
+                                              : crossFittedCuts(*softmax, coverage),
+                            seen);
+}
+
 void requireScore(const RankedImages& ranking, Score score)
 {
-    if (ranking.score != score) {
+    if (ranking.score != score && score != Score::Confidence) {
         std::string others;
         for (const Score other : ranking.scores) {
             others += std::format("{}{}", others.empty() ? "" : ", ", infoOf(other).key);

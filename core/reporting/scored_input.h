@@ -24,7 +24,14 @@ std::string oodName(const ScoredInput& input, std::size_t oodSet);
 /// That of the model which scored the input; null if it had none, or if the scores do not say.
 const Recalibration* recalibrationOf(const ScoredInput& input);
 
-/// Throws Error unless the ranking is by that score.
+/// That of a table with a column for each class, if its rows were enough to fit one.
+std::optional<double> temperatureOf(const ScoredInput& input);
+
+/// How the class sets do: those of the input's model, or else a table's, which are cross-fitted on its rows.
+/// Throws Error.
+std::optional<ClassSetQuality> classSetsOf(const ScoredInput& input, double coverage);
+
+/// Throws Error unless the ranking is by that score. For the confidence, a table's only score may stand in.
 void requireScore(const RankedImages& ranking, Score score);
 
 RunPaths runPathsOf(const std::vector<ScoreSource>& sources);

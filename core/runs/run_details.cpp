@@ -2,15 +2,48 @@
 
 #include "core/runs/run_file.h"
 
+#include <algorithm>
 #include <unordered_map>
 
 namespace apn {
+namespace {
+
+/// Nothing unless the tables have the same classes in the same order.
+std::optional<ClassProbabilities> probabilitiesOfTables(const Analysis& analysis)
+{
+    const std::vector<ScoreSet>& sets = analysis.ranking->sets;
+    const ScoreSet& first = sets[analysis.labelled.front()->set];
+    const std::size_t classes = first.classColumns->probabilities.columns;
+    std::vector<bool> isAlike;
+    isAlike.reserve(sets.size());
+    for (const ScoreSet& set : sets) {
+        isAlike.push_back(set.classColumns && set.classColumns->probabilities.columns == classes &&
+                          std::ranges::equal(std::span(set.vocabulary.classes).first(classes),
+                                             std::span(first.vocabulary.classes).first(classes)));
+    }
+    ClassProbabilities result{.values = {.rows = analysis.labelled.size(), .columns = classes}};
+    result.values.values.reserve(result.values.rows * classes);
+    for (const RankedRow* entry : analysis.labelled) {
+        if (!isAlike[entry->set] || entry->trueClass == noIndex) {
+            return std::nullopt;
+        }
+        const std::span row = sets[entry->set].classColumns->probabilities.row(entry->image->id);
+        result.values.values.insert(result.values.values.end(), row.begin(), row.end());
+        result.trueColumns.push_back(entry->image->trueClass);
+    }
+    return result;
+}
+
+} // namespace
 
 std::optional<ClassProbabilities> readClassProbabilities(const Analysis& analysis, const RunPaths& runPaths,
                                                          const Job& job)
 {
     const RankedImages& ranking = *analysis.ranking;
     const std::size_t count = analysis.labelled.size();
+    if (count > 0 && ranking.sets[analysis.labelled.front()->set].classColumns) {
+        return probabilitiesOfTables(analysis);
+    }
     ClassProbabilities result;
     std::size_t found = 0;
     for (std::size_t set = 0; set < ranking.sets.size(); ++set) {

@@ -12,8 +12,8 @@ namespace apn {
 /// By set id.
 using RunPaths = std::map<std::uint32_t, QString>;
 
-/// The softmax of the analysis's labelled images, from the runs in `runPaths`. Nothing if
-/// one of the images has none, or they are past maxClassProbabilities. Throws Error or Cancelled.
+/// The softmax of the analysis's labelled images, from the runs in `runPaths` or from the tables' columns.
+/// Nothing if one of the images has none, or they are past maxClassProbabilities. Throws Error or Cancelled.
 std::optional<ClassProbabilities> readClassProbabilities(const Analysis& analysis, const RunPaths& runPaths,
                                                          const Job& job = {});
 

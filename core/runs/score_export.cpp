@@ -2,6 +2,7 @@
 
 #include "core/files/csv.h"
 #include "core/files/file_io.h"
+#include "core/sets/table_scores.h"
 
 #include <QDir>
 
@@ -45,6 +46,14 @@ std::string numberIf(bool known, auto value)
     return known ? std::format("{}", value) : std::string(); // the shortest digits that read back exactly
 }
 
+std::string confidenceCell(const ScoredImage& image, ConfidenceKind kind)
+{
+    if (kind == ConfidenceKind::RawScore && image.error.empty()) {
+        return std::format("{:.12g}", rawScoreFrom(image.confidence)); // the digits that scaling keeps
+    }
+    return numberIf(image.error.empty() && kind != ConfidenceKind::Absent, image.confidence);
+}
+
 std::string rowOf(const ExportedImage& item)
 {
     constexpr std::array splits{"", "train", "val", "test"};
@@ -53,7 +62,7 @@ std::string rowOf(const ExportedImage& item)
     std::string row =
         std::format("{},{},{},{},{}", csvCell(image.name), splits.at(static_cast<std::size_t>(image.split)),
                     nameAt(words.classes, image.trueClass), nameAt(words.classes, image.predictedClass),
-                    numberIf(image.error.empty(), image.confidence));
+                    confidenceCell(image, item.set->confidenceKind));
     for (std::size_t rank = 0; rank < topAttributeCount; ++rank) {
         const std::int32_t attribute = image.topAttributes.at(rank);
         row += std::format(",{},{}", nameAt(words.attributes, attribute),
@@ -88,6 +97,12 @@ void writePredictionTable(const QString& path, std::span<const ExportedImage> im
                           const std::string& notes, const Job& job)
 {
     std::string text = header;
+    if (std::ranges::any_of(images, [](const ExportedImage& item) {
+            return item.set->confidenceKind == ConfidenceKind::RawScore;
+        })) {
+        constexpr std::string_view confidence = "confidence";
+        text.replace(text.find(confidence), confidence.size(), "raw_score");
+    }
     for (const Score score : furtherScores()) {
         text += std::format(",{}", infoOf(score).key);
     }

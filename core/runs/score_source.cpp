@@ -1,8 +1,7 @@
 #include "core/runs/score_source.h"
 
-#include "core/files/csv.h"
 #include "core/files/file_io.h"
-#include "core/runs/prediction_table.h"
+#include "core/predictions/prediction_table.h"
 #include "core/runs/run_file.h"
 
 #include <QDir>
@@ -15,20 +14,27 @@ using namespace Qt::StringLiterals;
 namespace apn {
 namespace {
 
-std::vector<ScoreSource> readRun(const QString& path)
+std::vector<ScoreSource> readRun(const QString& path, const ColumnMapping& /*mapping*/)
 {
     const RunFile run(path, RunFile::Mode::Read);
     return {sourceOf(run.info().value_or(RunInfo()), path, run.images())};
 }
 
-bool isPredictionTable(const QString& path)
+std::vector<ScoreSource> readTable(const QString& path, const ColumnMapping& mapping)
 {
-    try {
-        const CsvReader table(path, confidenceColumns());
-        return true;
-    } catch (const Error&) {
-        return false;
+    const Predictions table = readPredictionTable(path, mapping);
+    std::vector<ScoreSource> sources;
+    for (const ScoreSet& set : table.sets) {
+        sources.push_back({.set = set,
+                           .imageFolder = QFileInfo(path).absolutePath(),
+                           .summary = table.summaryOf(set),
+                           .path = path,
+                           .labelFault = table.labelFault,
+                           .readingNotes = table.notes,
+                           .mapping = mapping});
+        sources.back().set.name = setNameFor(path) + (sources.size() > 1 ? " (OOD)" : "");
     }
+    return sources;
 }
 
 } // namespace
@@ -84,7 +90,9 @@ std::span<const PredictionFormat> predictionFormats()
 {
     static const auto formats = std::to_array<PredictionFormat>({
         {.endings = {u"apnrun"_s}, .detect = isRunPath, .read = readRun},
-        {.endings = {u"csv"_s, u"tsv"_s}, .detect = isPredictionTable, .read = readPredictionTable},
+        {.endings = u"csv tsv npy npz parquet xlsx"_s.split(u' '),
+         .detect = isPredictionTable,
+         .read = readTable},
     });
     return formats;
 }
@@ -95,13 +103,18 @@ bool holdsScores(const QString& path)
                                [&](const PredictionFormat& format) { return format.detect(path); });
 }
 
-std::vector<ScoreSource> readScores(const QString& path)
+std::vector<ScoreSource> readScores(const QString& path, const ColumnMapping& mapping)
 {
     // The last format gets what no other detects, and says what it lacks.
     const std::span formats = predictionFormats();
     return std::find_if(formats.begin(), formats.end() - 1,
                         [&](const PredictionFormat& format) { return format.detect(path); })
-        ->read(path);
+        ->read(path, mapping);
+}
+
+bool isTablePath(const QString& path)
+{
+    return predictionFormats().back().endings.contains(QFileInfo(path).suffix().toLower());
 }
 
 void requireNotPartOf(const QString& output, const ScoreSource& source)
@@ -109,7 +122,8 @@ void requireNotPartOf(const QString& output, const ScoreSource& source)
     if (!QFileInfo::exists(output)) {
         return;
     }
-    QStringList inputs{source.path, source.runPath, source.dataset};
+    QStringList inputs{source.path, source.runPath, source.dataset, source.mapping.labels,
+                       source.mapping.classNames};
     if (const QDir folder(source.dataset); QFileInfo(source.dataset).isDir()) {
         for (const QString& name : folder.entryList(
                  {QStringLiteral("*attribute*"), QStringLiteral("part_points.*")}, QDir::Files)) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/error.h"
+#include "core/predictions/column_mapping.h"
 #include "core/sets/audit.h"
 #include "core/sets/evaluation.h"
 
@@ -20,6 +21,7 @@ struct ScoreSource
     /// Why a table's labels cannot tell right from wrong. It does not matter to an OOD set.
     std::optional<Error> labelFault;
     std::vector<std::string> readingNotes; ///< how a table was understood, where it could be read another way
+    ColumnMapping mapping;                 ///< that a table was read with
 
     // A run's alone.
     QString runPath;
@@ -53,16 +55,19 @@ struct PredictionFormat
 {
     QStringList endings; ///< in lower case, by which the window tells it from an image
     bool (*detect)(const QString& path) = nullptr;
-    std::vector<ScoreSource> (*read)(const QString& path) = nullptr;
+    std::vector<ScoreSource> (*read)(const QString& path, const ColumnMapping& mapping) = nullptr;
 };
 
 std::span<const PredictionFormat> predictionFormats();
-/// Whether a format detects the file. A table without a column of confidences is a list of images.
+/// Whether a format detects the file. A table without a column of scores is a list of images.
 bool holdsScores(const QString& path);
 
 /// A run gives one source. A table gives one, or two if its `is_ood` column has both values, the OOD one
 /// last. Throws Error.
-std::vector<ScoreSource> readScores(const QString& path);
+std::vector<ScoreSource> readScores(const QString& path, const ColumnMapping& mapping = {});
+
+/// Whether it is a file that a ColumnMapping applies to, going by its ending.
+bool isTablePath(const QString& path);
 
 /// Throws Error if writing `output` would replace something that these scores come from: their own file, an
 /// image, or a table of their dataset.

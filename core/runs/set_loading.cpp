@@ -4,7 +4,6 @@
 #include "core/files/file_io.h"
 #include "core/layouts/layouts.h"
 #include "core/model_files/model_hash.h"
-#include "core/runs/prediction_table.h"
 #include "core/runs/run_cache.h"
 #include "core/runs/run_exposure.h"
 #include "core/runs/scoring.h"
@@ -95,6 +94,15 @@ LoadedSet prepareScoring(const LoadOptions& options, const QString& datasetPath,
     return loaded;
 }
 
+bool hasAnyColumn(const QString& path, const QStringList& names)
+{
+    try {
+        return CsvReader(path, names).column(names).has_value();
+    } catch (const Error&) {
+        return false;
+    }
+}
+
 } // namespace
 
 bool hasOnlyUnknownClasses(const ScoreSet& set)
@@ -137,13 +145,18 @@ LoadedSet loadSet(const LoadOptions& options, const Job& job)
     if (!isRunPath(path) && QFileInfo(path).isDir()) {
         return prepareScoring(options, path, {}, job);
     }
-    if (!options.tableHasScores && !holdsScores(path)) {
-        // A table that is no list of images either was meant to have scores, so that is what it is told it
-        // lacks.
-        static_cast<void>(CsvReader(path, confidenceColumns() + pathColumns()));
-        return prepareScoring(options, path, {}, job);
+    if (!options.tableHasScores && options.mapping == ColumnMapping() && !holdsScores(path)) {
+        try {
+            return prepareScoring(options, path, {}, job);
+        } catch (const Error&) {
+            // A table that is no list of images either was meant to have scores, so that is what it is told
+            // it lacks.
+            if (hasAnyColumn(path, pathColumns())) {
+                throw;
+            }
+        }
     }
-    LoadedSet loaded{.sources = readScores(path)};
+    LoadedSet loaded{.sources = readScores(path, options.mapping)};
     if (options.model) {
         markSeenImages(loaded.sources.front(), *options.model);
     }

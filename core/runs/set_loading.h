@@ -28,6 +28,7 @@ struct LoadOptions
     bool tableHasScores = false;          ///< a table is not taken for a list of images
     QString cacheFolder;
     std::shared_ptr<const Model> model; ///< null if it could not be read
+    ColumnMapping mapping;              ///< for a table of predictions
 };
 
 /// Whether it has labels, and the model knows none of them.

@@ -1,6 +1,7 @@
 #include "core/sets/evaluation.h"
 
 #include "core/model/classification.h"
+#include "core/sets/table_scores.h"
 #include "core/stats/intervals.h"
 #include "core/stats/separation.h"
 #include "core/stats/smooth_ece.h"
@@ -93,6 +94,9 @@ void describeGroup(const RankedOutcomes& outcomes, const std::vector<RankedOutco
     }
     const Reliability reliability = outcomes.reliability({.count = bins});
     of(Metric::Accuracy).interval = shareInterval(reliability.accuracy, reliability.count);
+    if (!results.contains({.group = group, .metric = Metric::Ece})) {
+        return;
+    }
     of(Metric::Mce).interval = largestGapInterval(reliability);
     of(Metric::Mce).bias = 0;
 
@@ -149,13 +153,15 @@ void measureGroup(const Analysis& analysis, const Counts& counts, Group group, s
     put(Metric::Accuracy, reliability.accuracy);
     put(Metric::ClassAccuracy, accuracy.mean());
     put(Metric::ZeroShotAccuracy, group == Group::Unseen ? zeroShot.mean() : std::nullopt);
-    put(Metric::Ece, reliability.ece);
-    put(Metric::SmoothEce, smoothEce(outcomes));
     put(Metric::ErrorAuroc, outcomes.errorAuroc());
-    put(Metric::Mce, reliability.mce);
-    put(Metric::Ace, outcomes.reliability({.count = bins, .equalCount = true}).meanGap);
-    put(Metric::TopLabelSce, topLabelSce(byPrediction, bins));
     put(Metric::Aurc, outcomes.aurc());
+    if (!analysis.ranking->isScaled(analysis.ranking->score)) {
+        put(Metric::Ece, reliability.ece);
+        put(Metric::SmoothEce, smoothEce(outcomes));
+        put(Metric::Mce, reliability.mce);
+        put(Metric::Ace, outcomes.reliability({.count = bins, .equalCount = true}).meanGap);
+        put(Metric::TopLabelSce, topLabelSce(byPrediction, bins));
+    }
     if (withIntervals) {
         describeGroup(outcomes, byPrediction, group, bins, results);
     }
@@ -360,7 +366,8 @@ Measurements measureSoftmax(const Analysis& analysis, const ClassProbabilities& 
     constexpr std::size_t mostResamples = 200;
     const Matrix& values = probabilities.values;
     std::mt19937_64 random(resampling.seed);
-    std::vector<Counts> draws(std::min(resampling.count, mostResamples));
+    std::vector<Counts> draws(
+        values.values.size() > maxClassProbabilities ? 0 : std::min(resampling.count, mostResamples));
     std::ranges::generate(draws, [&] { return drawCounts(values.rows, random); });
 
     const Counts once(values.rows, 1);
@@ -384,15 +391,16 @@ Measurements measureSoftmax(const Analysis& analysis, const ClassProbabilities& 
     return results;
 }
 
-ClassSetQuality measureClassSets(const ClassProbabilities& probabilities, ClassSetCuts cuts,
+ClassSetQuality measureClassSets(const ClassProbabilities& probabilities, std::span<const ClassSetCuts> cuts,
                                  const std::vector<bool>& seen)
 {
     const Matrix& values = probabilities.values;
     double covered = 0;
     double admitted = 0;
     for (std::size_t image = 0; image < values.rows; ++image) {
+        const ClassSetCuts own = cuts[image % cuts.size()];
         for (std::size_t index = 0; index < values.columns; ++index) {
-            if (cuts.admits(values.at(image, index), seen[index])) {
+            if (own.admits(values.at(image, index), seen[index])) {
                 ++admitted;
                 covered += std::cmp_equal(probabilities.trueColumns[image], index) ? 1 : 0;
             }
@@ -400,6 +408,24 @@ ClassSetQuality measureClassSets(const ClassProbabilities& probabilities, ClassS
     }
     const auto images = static_cast<double>(values.rows);
     return {.coverage = covered / images, .meanSize = admitted / images};
+}
+
+std::vector<ClassSetCuts> crossFittedCuts(const ClassProbabilities& probabilities, double coverage)
+{
+    const Matrix& values = probabilities.values;
+    std::vector<ClassSetCuts> cuts;
+    for (std::size_t fold = 0; fold < crossFitFolds; ++fold) {
+        ClassSetRule rule;
+        for (std::size_t image = 0; image < values.rows; ++image) {
+            if (const auto column = static_cast<std::size_t>(probabilities.trueColumns[image]);
+                image % crossFitFolds != fold) {
+                rule.seen.push_back(column < values.columns ? values.at(image, column) : 0);
+            }
+        }
+        const double cut = cutsFor(rule, coverage).seen;
+        cuts.push_back({.seen = cut, .unseen = cut});
+    }
+    return cuts;
 }
 
 } // namespace apn

@@ -23,7 +23,8 @@ struct ClassProbabilities
     std::vector<std::int32_t> trueColumns; ///< per row
 };
 
-/// The most probabilities that are held at once. Past it, the softmax's metrics are left out.
+/// The most probabilities that are read from runs at once. Past it, the softmax's metrics are left out, and
+/// those of a table have no intervals.
 inline constexpr std::size_t maxClassProbabilities = 25'000'000;
 
 /// SCE and class-wise ACE, from at most 200 resamples, since each costs a pass per class. Throws Cancelled.
@@ -37,8 +38,11 @@ struct ClassSetQuality
     double meanSize = 0;
 };
 
-/// `seen` has a value for each column.
-ClassSetQuality measureClassSets(const ClassProbabilities& probabilities, ClassSetCuts cuts,
+/// The images take the `cuts` in turn. `seen` has a value for each column.
+ClassSetQuality measureClassSets(const ClassProbabilities& probabilities, std::span<const ClassSetCuts> cuts,
                                  const std::vector<bool>& seen);
+
+/// For a classifier that brings no cuts of its own. Each is set on the images that will not take it.
+std::vector<ClassSetCuts> crossFittedCuts(const ClassProbabilities& probabilities, double coverage);
 
 } // namespace apn

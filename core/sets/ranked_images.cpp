@@ -1,6 +1,8 @@
 #include "core/sets/ranked_images.h"
 
+#include "core/base/error.h"
 #include "core/base/names.h"
+#include "core/sets/table_scores.h"
 
 #include <algorithm>
 #include <functional>
@@ -134,6 +136,9 @@ std::vector<Score> commonScores(std::span<const ScoreSet> sets)
 {
     std::vector<Score> scores(allScores().begin(), allScores().end());
     for (const ScoreSet& set : sets | std::views::filter(std::not_fn(mayLackScores))) {
+        if (set.confidenceKind == ConfidenceKind::Absent) {
+            std::erase(scores, Score::Confidence);
+        }
         for (const ScoreChunk& chunk : set.chunks) {
             for (const ScoredImage& image : *chunk) {
                 std::erase_if(scores,
@@ -146,11 +151,22 @@ std::vector<Score> commonScores(std::span<const ScoreSet> sets)
 
 } // namespace
 
+bool RankedImages::isScaled(Score which) const
+{
+    return which == Score::Confidence
+               ? std::ranges::count(sets, ConfidenceKind::RawScore, &ScoreSet::confidenceKind) > 0
+               : !infoOf(which).scale.empty();
+}
+
 RankedImages rankImages(std::vector<ScoreSet> sets, Score score)
 {
     RankedImages ranking{.sets = std::move(sets)};
+    readAlike(ranking.sets);
     ranking.scores = commonScores(ranking.sets);
-    ranking.score = ranking.has(score) ? score : Score::Confidence;
+    if (ranking.scores.empty()) {
+        throw Error({}, "the sets have no score in common", "Give each table a column for the same score.");
+    }
+    ranking.score = ranking.has(score) ? score : ranking.scores.front();
     ranking.classes = joined(ranking.sets, &Vocabulary::classes, readableClass);
     ranking.attributes = joined(ranking.sets, &Vocabulary::attributes, readableAttribute);
     std::size_t count = 0;

@@ -40,10 +40,13 @@ struct RankedImages
     std::vector<bool> hasSeenImages;     ///< per set: some of its images trained or calibrated the model
 
     bool has(Score wanted) const { return std::ranges::count(scores, wanted) > 0; }
+    /// Whether it was put between 0 and 1 only to be ranked. Such a score has no calibration.
+    bool isScaled(Score which) const;
     ImageKey keyOf(const RankedRow& entry) const { return apn::keyOf(sets[entry.set], *entry.image); }
 };
 
-/// By `score`, or by p(x) if an image lacks that. Stored OOD images that lack it are left out.
+/// By `score`, or if an image lacks that by the first that all have. Stored OOD images that lack it are left
+/// out. Throws Error if the sets have no score that can be compared.
 RankedImages rankImages(std::vector<ScoreSet> sets, Score score = Score::Confidence);
 
 } // namespace apn

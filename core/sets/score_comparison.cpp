@@ -19,11 +19,6 @@ const ScoreSet* heldOutSet(const Analysis& analysis)
                : nullptr;
 }
 
-bool isChance(Score score)
-{
-    return infoOf(score).scale.empty() && score != Score::Centroid;
-}
-
 } // namespace
 
 bool countsStandIns(const Analysis& analysis)
@@ -100,7 +95,7 @@ std::vector<ScoreQuality> compareScores(const Analysis& analysis, std::span<cons
         if (outcomes.size() > 0) {
             quality.aurc = outcomes.aurc();
         }
-        if (outcomes.size() > 0 && isChance(score)) {
+        if (outcomes.size() > 0 && !analysis.ranking->isScaled(score) && score != Score::Centroid) {
             quality.ece = outcomes.reliability({.count = bins}).ece;
             quality.smoothEce = smoothEce(outcomes);
             quality.brier = outcomes.brier();

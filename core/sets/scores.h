@@ -64,6 +64,23 @@ struct Vocabulary
 
 using ScoreChunk = std::shared_ptr<const std::vector<ScoredImage>>;
 
+/// What a set's confidences are.
+enum class ConfidenceKind : std::uint8_t {
+    Probability,
+    Unstated,     ///< a table's column that lies between 0 and 1, and is taken for a probability
+    FromOneClass, ///< made from the probability of one of two classes
+    RawScore,     ///< a score of any range, after rawScoreOnUnitScale()
+    Absent,       ///< the table has only other scores, the first of which stands in
+};
+
+/// What a table with a column for each class adds.
+struct ClassColumns
+{
+    Matrix
+        probabilities; ///< a row for each image's id, and a column for each of the vocabulary's first classes
+    std::optional<double> temperature; ///< of all the labelled rows. Each of those has another of its own
+};
+
 /// The scores of one dataset. It grows by whole chunks that never change, so a copy is cheap and safe to hand
 /// to another thread.
 struct ScoreSet
@@ -76,6 +93,8 @@ struct ScoreSet
     Vocabulary vocabulary;
     std::vector<ScoreChunk> chunks;
     ScoreChunk standIns; ///< of stored held-out scores: see ThresholdData::standIns. It may be null
+    ConfidenceKind confidenceKind = ConfidenceKind::Probability;
+    std::shared_ptr<const ClassColumns> classColumns; ///< it may be null
 
     void append(std::vector<ScoredImage> images);
     std::size_t size() const;

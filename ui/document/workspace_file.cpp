@@ -98,6 +98,25 @@ TauChoice choiceFrom(const Json& json)
             .fit = fitFrom(json.at("tau_fitted_on"))};
 }
 
+Json toJson(const ColumnMapping& mapping, const QString& holder)
+{
+    return {{"labels", storePath(mapping.labels, holder)},
+            {"class_names", storePath(mapping.classNames, holder)},
+            {"map", mapping.columns.toStdString()},
+            {"values", mapping.values.toStdString()}};
+}
+
+ColumnMapping mappingFrom(const Json& json, const QString& holder)
+{
+    if (json.is_null()) {
+        return {};
+    }
+    return {.labels = loadPath(json.at("labels"), holder),
+            .classNames = loadPath(json.at("class_names"), holder),
+            .columns = columnsText(parseColumns(QString::fromStdString(json.at("map")))),
+            .values = QString::fromStdString(json.at("values"))};
+}
+
 /// Its options are those of its command, without their defaults.
 Json toJson(const SavedFigure& figure, const QString& holder)
 {
@@ -179,7 +198,8 @@ SavedWorkspace workspaceFrom(const Json& json, const QString& path)
             {.path = loadPath(set.at("path"), path),
              .ood = set.at("ood").is_null() ? std::nullopt : std::optional(set.at("ood").get<bool>()),
              .imageFolder = loadPath(set.at("image_folder"), path),
-             .rescore = set.value("rescore", false)});
+             .rescore = set.value("rescore", false),
+             .mapping = mappingFrom(set.value("mapping", Json()), path)});
     }
     for (const Json& set : json.at("tags")) {
         SetTags& tags = workspace.tags[loadPath(set.at("path"), path)];
@@ -237,6 +257,9 @@ void writeWorkspace(const QString& path, const SavedWorkspace& workspace)
                                 {"ood", set.ood ? Json(*set.ood) : Json()},
                                 {"image_folder", storePath(set.imageFolder, path)},
                                 {"rescore", set.rescore}});
+        if (set.mapping != ColumnMapping()) {
+            json["sets"].back()["mapping"] = toJson(set.mapping, path);
+        }
     }
     for (const auto& [set, images] : workspace.tags) {
         json["tags"].push_back({{"path", storePath(set, path)}, {"images", images}});

@@ -10,7 +10,8 @@ struct SetRequest
     QString path;            ///< a dataset, a run or a table; absolute
     std::optional<bool> ood; ///< absent leaves it to what is found
     QString imageFolder;     ///< where the user said that a run's or a table's images are
-    bool rescore = false; ///< a run stands for its dataset, since the user has switched away from its model
+    bool rescore = false;  ///< a run stands for its dataset, since the user has switched away from its model
+    ColumnMapping mapping; ///< of a table; its paths are absolute
 };
 
 /// What the user has made of one τ.

@@ -155,6 +155,34 @@ void addInputs(OptionList& list)
              &Spec::allScores);
 }
 
+void addMappings(OptionList& list)
+{
+    const auto mappings = &Spec::mappings;
+    list.start("Tables of predictions", ofOneModel);
+    list.add(
+        "labels", "PATH",
+        QT_TRANSLATE_NOOP(
+            "Export", "A file with the true label of each row: .npy, .csv, or text with one on each line"),
+        mappings, &MappingOptions::labels);
+    list.add(
+        "class-names", "PATH",
+        QT_TRANSLATE_NOOP("Export", "A file with the name of class 0, class 1 and so on, one on each line"),
+        mappings, &MappingOptions::classNames);
+    require(list.add("map", "ROLE=COLUMN",
+                     QT_TRANSLATE_NOOP(
+                         "Export", "Which column is the path, true_label, pred_label, correct, confidence, "
+                                   "is_ood or split, and which are the classes, as FIRST..LAST or prob_*"),
+                     mappings, &MappingOptions::columns),
+            parseColumns);
+    require(list.add("values", "KIND",
+                     QT_TRANSLATE_NOOP(
+                         "Export", "What the numbers are: probabilities, percentages, logits, scores (higher "
+                                   "is surer) or ood-scores (lower is surer)"),
+                     mappings, &MappingOptions::values),
+            valueKindOf);
+    list.options.back().valueName = valueKindWords().join(u'|');
+}
+
 void addFilter(OptionList& list)
 {
     const auto filter = &Spec::filter;
@@ -338,7 +366,7 @@ const std::vector<ExportOption>& exportOptions()
 {
     static const std::vector<ExportOption> options = [] {
         OptionList list;
-        for (const auto add : {addInputs, addFilter, addPanels, addLook}) {
+        for (const auto add : {addInputs, addMappings, addFilter, addPanels, addLook}) {
             add(list);
         }
         return list.options;

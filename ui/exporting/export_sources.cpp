@@ -73,9 +73,10 @@ ExportSources& ExportSources::of(const QString& modelPath)
 }
 
 std::vector<ScoreSource> ExportSources::scores(const QString& path, SplitChoice split, bool rescore,
-                                               const Job& job)
+                                               const Job& job, const ColumnMapping& mapping)
 {
-    if (const auto open = m_setup.openSets.find(path); open != m_setup.openSets.end()) {
+    if (const auto open = m_setup.openSets.find(path);
+        open != m_setup.openSets.end() && open->second.front().mapping == mapping) {
         const ScoreSource& source = open->second.front();
         // A run may be open as its dataset's scores by another model.
         if (rescore ? source.modelHash.empty() || source.modelHash == modelHash()
@@ -84,7 +85,8 @@ std::vector<ScoreSource> ExportSources::scores(const QString& path, SplitChoice 
         }
     }
     const QString whole = QDir::cleanPath(QFileInfo(path).absoluteFilePath());
-    const std::tuple key(whole, split, rescore);
+    const std::tuple key(whole, split, rescore,
+                         QStringList{mapping.labels, mapping.classNames, mapping.columns, mapping.values});
     if (!m_scores.contains(key)) {
         if (!QFileInfo::exists(path)) {
             throw fileError(path, u"there is no such file or folder"_s);
@@ -95,7 +97,8 @@ std::vector<ScoreSource> ExportSources::scores(const QString& path, SplitChoice 
                                     .split = split,
                                     .tableHasScores = m_setup.tablesHaveScores,
                                     .cacheFolder = m_setup.runCache,
-                                    .model = model()},
+                                    .model = model(),
+                                    .mapping = mapping},
                                    job);
         if (loaded.scoring) {
             loaded.scoring->run(network(job),

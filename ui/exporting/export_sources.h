@@ -55,7 +55,8 @@ public:
 
     /// Of a run or a table. A dataset's images of that split are scored into the cache first, and with
     /// `rescore` so is the dataset of another model's run, which itself stays as it is.
-    std::vector<ScoreSource> scores(const QString& path, SplitChoice split, bool rescore, const Job& job);
+    std::vector<ScoreSource> scores(const QString& path, SplitChoice split, bool rescore, const Job& job,
+                                    const ColumnMapping& mapping = {});
 
     /// `longerSide` bounds the pixels that are kept.
     std::shared_ptr<const ExplainedPhoto> explained(const QString& path, int longerSide, const Job& job);
@@ -67,7 +68,7 @@ private:
     std::string m_modelHash;
     std::unique_ptr<Classifier> m_classifier;
     std::map<QString, std::unique_ptr<ExportSources>> m_others;
-    std::map<std::tuple<QString, SplitChoice, bool>, std::vector<ScoreSource>> m_scores;
+    std::map<std::tuple<QString, SplitChoice, bool, QStringList>, std::vector<ScoreSource>> m_scores;
     std::map<std::pair<QString, int>, std::shared_ptr<const ExplainedPhoto>> m_photos;
 };
 

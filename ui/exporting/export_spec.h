@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/predictions/column_mapping.h"
 #include "core/reporting/set_assembly.h"
 #include "core/sets/curves.h"
 #include "core/sets/listing.h"
@@ -84,6 +85,7 @@ struct ExportSpec
     bool rescore = false;
     QString tagsFrom;
     QString imageFolder;
+    MappingOptions mappings;
 
     Filter filter;
     int tauFittedOn = 0;             ///< what a command is told in place of `tauFit`

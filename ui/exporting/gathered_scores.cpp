@@ -25,10 +25,18 @@ bool isOodSet(const ScoreSource& source)
 
 Sources readSources(const ExportSpec& spec, ExportSources& from, const Job& job)
 {
+    const QStringList paths = spec.inputs + spec.ood;
+    const std::vector<ColumnMapping> mappings =
+        mappingsFrom(spec.mappings, spec.inputs.size(), spec.ood.size());
+    const auto hasOwnLabels = [](const QString& path) { return isRunPath(path) || QFileInfo(path).isDir(); };
+    if (spec.mappings != MappingOptions() && std::ranges::all_of(paths, hasOwnLabels)) {
+        throw Error({}, "--labels, --class-names, --map and --values are for tables of predictions",
+                    "A run or a dataset has its own labels.");
+    }
     Sources sources;
-    for (qsizetype index = 0; const QString& path : spec.inputs + spec.ood) {
+    for (qsizetype index = 0; const QString& path : paths) {
+        Sources found = from.scores(path, spec.filter.split, spec.rescore, job, mappings[index]);
         const bool ood = index++ >= spec.inputs.size();
-        Sources found = from.scores(path, spec.filter.split, spec.rescore, job);
         if (ood && found.size() > 1) {
             throw fileError(path, u"its is_ood column marks some rows as in distribution"_s,
                             u"Give it as an input, not with --ood."_s);
@@ -205,6 +213,11 @@ Listing analyseInput(ScoredInput& input, const ExportSpec& spec, ExportSources& 
         throw fileError(sources.front().path, u"these scores have no p_correct"_s,
                         u"Run apnscope calibrate to fit the model's chance of being right."_s);
     }
+    if (spec.kind == ExportKind::Reliability && !spec.recalibrated && ranking->isScaled(ranking->score)) {
+        throw fileError(sources.front().path,
+                        u"a raw score is no probability, so it has no reliability diagram"_s,
+                        u"A risk-coverage curve shows how well it finds the errors."_s);
+    }
     FilterContext context{
         .hasTag = [&](const ScoreSet& set, const ScoredImage& image, const std::string& tag) {
             return from.setup().hasTag &&
@@ -216,7 +229,7 @@ Listing analyseInput(ScoredInput& input, const ExportSpec& spec, ExportSources& 
                                        {.model = from.model().get(),
                                         .hash = from.modelHash(),
                                         .chosen = !spec.model.isEmpty() || spec.rescore},
-                                       spec.score);
+                                       ranking->score);
     input.tau = tau.value;
     input.tauOrigin = tau.origin;
     if (spec.falseRejection) {

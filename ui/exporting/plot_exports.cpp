@@ -189,7 +189,7 @@ Drawing drawSeries(const ExportSpec& spec, const ExportContent& content)
         plot->setDistributions(series.distributions, confidenceRange(spec, series, content.tau),
                                spec.kind == ExportKind::Cdf ? CdfPlot::Form::Cdf : CdfPlot::Form::Histogram,
                                {});
-        plot->xAxis->setLabel(scoreLabel(spec.score));
+        plot->xAxis->setLabel(scoreLabel(content.inputs.front().analysis->ranking->score));
         plot->setTau(content.tau);
         plot->yAxis->setRangeLower(-0.02 *
                                    plot->yAxis->range().upper); // or the axis would hide the lines at 0

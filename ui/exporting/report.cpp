@@ -85,13 +85,15 @@ public:
         if (any([](const Analysis& analysis) { return analysis.all.size() > 0; })) {
             add(u"accuracy"_s, ExportKind::Accuracy, m_base, {});
         }
-        if (any([](const Analysis& analysis) { return analysis.seen.size() > 0; })) {
+        const bool raw =
+            any([](const Analysis& analysis) { return analysis.ranking->isScaled(analysis.ranking->score); });
+        if (!raw && any([](const Analysis& analysis) { return analysis.seen.size() > 0; })) {
             addCalibration(u"-seen"_s, "Seen classes. ", FamiliarityChoice::Seen);
         }
-        if (any([](const Analysis& analysis) { return analysis.unseen.size() > 0; })) {
+        if (!raw && any([](const Analysis& analysis) { return analysis.unseen.size() > 0; })) {
             addCalibration(u"-unseen"_s, "Unseen classes. ", FamiliarityChoice::Unseen);
         }
-        if (any([](const Analysis& analysis) {
+        if (!raw && any([](const Analysis& analysis) {
                 return analysis.all.size() > analysis.seen.size() + analysis.unseen.size();
             })) {
             addCalibration({}, {}, m_base.filter.familiarity);

@@ -128,7 +128,8 @@ void OpenSets::load(std::uint32_t id, bool updateRun, const QString& movedTo)
                               .updateRun = updateRun,
                               .rescore = find(id)->request.rescore,
                               .cacheFolder = m_cacheFolder,
-                              .model = m_runner->model()};
+                              .model = m_runner->model(),
+                              .mapping = find(id)->request.mapping};
     Job job{.stop = m_work[id].stop.get_token()};
     job.onNotice = [this](const std::string& text) {
         postTo(this, [this, text] { emit notice(QString::fromStdString(text)); });
@@ -357,6 +358,20 @@ void OpenSets::setOod(std::uint32_t id, bool ood)
     set.source.set.ood = ood;
     emit setsChanged();
     emit scoresChanged();
+}
+
+void OpenSets::setMapping(const QString& path, const ColumnMapping& mapping)
+{
+    std::optional<std::uint32_t> id;
+    for (OpenSet& part : m_sets) {
+        if (part.request.path == path) {
+            part.request.mapping = mapping;
+            id = part.id();
+        }
+    }
+    if (id) {
+        load(*id);
+    }
 }
 
 void OpenSets::locate(std::uint32_t id, const QString& folder)

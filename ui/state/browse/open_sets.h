@@ -48,6 +48,9 @@ public:
     /// Tells where a set's images are, or for a dataset where it has moved.
     void locate(std::uint32_t id, const QString& folder);
 
+    /// Reads a table again in another way.
+    void setMapping(const QString& path, const ColumnMapping& mapping);
+
     void pause(std::uint32_t id);
     /// Stops scoring and lets go of the run, which keeps what was scored.
     void cancel(std::uint32_t id);

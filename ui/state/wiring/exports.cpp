@@ -46,6 +46,18 @@ void narrowToChosenSet(ExportSpec& spec, const std::vector<OpenSet>& sets)
     }
 }
 
+/// Call it once the spec has its files.
+void listMappings(ExportSpec& spec, const std::vector<OpenSet>& sets)
+{
+    std::vector<ColumnMapping> mappings;
+    for (const QString& path : spec.inputs + spec.ood) {
+        mappings.push_back(std::ranges::find(sets, path, [](const OpenSet& set) {
+                               return set.request.path;
+                           })->source.mapping);
+    }
+    spec.mappings = optionsFor(mappings, spec.inputs.size());
+}
+
 } // namespace
 
 Exports::Exports(AppState& state, QObject* parent)
@@ -113,6 +125,7 @@ void Exports::describeScores(ExportSpec& spec) const
     spec.sorting = browse.sorting();
     spec.filter = spec.kind == ExportKind::Gallery ? browse.filter() : withoutPicks(browse.filter());
     narrowToChosenSet(spec, m_state->openSets.sets());
+    listMappings(spec, m_state->openSets.sets());
     spec.series = spec.inputs.size() > 1 ? SeriesChoice::Pooled : SeriesChoice::Inputs;
     if (spec.filter.split == SplitChoice::Any &&
         std::ranges::all_of(ranking.rows,
@@ -163,6 +176,7 @@ ExportSpec Exports::unfilteredSpecFor(ExportKind kind) const
 {
     ExportSpec spec = specFor(kind);
     listSets(spec);
+    listMappings(spec, m_state->openSets.sets());
     spec.filter = {.split = spec.filter.split};
     spec.tagsFrom.clear();
     spec.series = spec.inputs.size() > 1 ? SeriesChoice::Pooled : SeriesChoice::Inputs;

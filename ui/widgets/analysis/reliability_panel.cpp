@@ -110,6 +110,7 @@ void ReliabilityPanel::redraw()
     m_plot->setAcceptedOnly(tau.has_value());
     const Score score = analysis.ranking->score;
     m_recalibrated->setEnabled(analysis.ranking->has(Score::Chance) &&
+                               !analysis.ranking->isScaled(Score::Confidence) &&
                                (score == Score::Confidence || score == Score::Chance) &&
                                !(m_bySeen->isEnabled() && m_bySeen->isChecked()));
     if (showsRecalibration()) {
@@ -117,6 +118,11 @@ void ReliabilityPanel::redraw()
         return;
     }
     m_plot->setScore(score);
+    if (analysis.ranking->isScaled(score)) {
+        m_plot->setSeries({}, binning,
+                          tr("This score is no probability,\nso it has no reliability diagram."));
+        return;
+    }
     m_plot->setSeries(
         m_bySeen->isEnabled() && m_bySeen->isChecked()
             ? std::vector{seriesOf(tr("seen"), analysis.seen), seriesOf(tr("unseen"), analysis.unseen)}

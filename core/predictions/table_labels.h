@@ -18,8 +18,10 @@ class TableLabels
 public:
     enum class Column : std::uint8_t { Truth, Prediction };
 
-    /// A number for the cell's label, or noIndex if it is empty. Letter case and spacing make no difference.
+    /// A number for the cell's label, or noIndex if it is empty. Letter case, spacing, full-width letters and
+    /// a full stop at the end make no difference.
     std::int32_t add(const QString& cell, Column column);
+    bool has(const QString& cell) const;
 
     /// Joins the labels into classes. Call it once, after the last add().
     void join();
@@ -34,6 +36,8 @@ public:
 
     /// Why the two columns cannot be compared as they stand, if that is so.
     std::optional<Error> fault(std::span<const ScoredImage> rows) const;
+    /// Likewise for the true labels and the first `columns` classes, each of which has a column of its own.
+    std::optional<Error> faultAgainstColumns(std::span<const ScoredImage> rows, std::size_t columns) const;
 
 private:
     struct Label

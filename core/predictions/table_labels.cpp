@@ -1,16 +1,18 @@
-#include "core/runs/table_labels.h"
+#include "core/predictions/table_labels.h"
 
 #include "core/datasets/name_matching.h"
-#include "core/files/csv.h"
+#include "core/files/csv_cells.h"
 
 #include <QRegularExpression>
 #include <QSet>
 
 #include <algorithm>
+#include <cmath>
 #include <format>
 #include <map>
 #include <ranges>
 #include <set>
+#include <utility>
 
 using namespace Qt::StringLiterals;
 
@@ -19,19 +21,25 @@ namespace {
 
 constexpr const char* settlingAdvice =
     "Spell the two columns alike, or add a column called correct, with 1 or 0.";
+constexpr const char* namingAdvice = "Give the names of class 0, class 1 and so on with --class-names FILE.";
 
 std::optional<double> numberIn(const QString& text)
 {
-    bool numeric = false;
-    const double number = QString(text).replace(u',', u'.').toDouble(&numeric);
-    return numeric ? std::optional(number) : std::nullopt;
+    const std::optional<double> number = text.endsWith(u'%') ? std::nullopt : numberFromCell(text);
+    return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
 /// What two programs' spellings of one class have in common. pandas writes 3 as 3.0 in a column with a gap.
-QString looseKey(QString text)
+QString looseKey(const QString& cell)
 {
     static const QRegularExpression whole(uR"(^\+?(-?\d+)([.,]0+)?$)"_s);
-    return numberIn(text) ? text.replace(whole, uR"(\1)"_s) : nameKey(text);
+    static const QRegularExpression exponent(
+        uR"(^-?\d[.,]\d+e[+-]\d+$)"_s); // as numpy.savetxt writes any number
+    QString text = keywordOf(cell);
+    if (const std::optional<double> number = numberIn(text)) {
+        return text.contains(exponent) ? QString::number(*number, 'g', 15) : text.replace(whole, uR"(\1)"_s);
+    }
+    return nameKey(text);
 }
 
 /// These are classes where the classifier predicts them.
@@ -68,9 +76,12 @@ bool isOffByOne(std::span<const ScoredImage> rows, const std::vector<std::option
 
 std::int32_t TableLabels::add(const QString& cell, Column column)
 {
+    if (cell.isEmpty()) {
+        return noIndex;
+    }
     auto known = m_bySpelling.constFind(cell);
     if (known == m_bySpelling.cend()) {
-        const QString text = cell.simplified().normalized(QString::NormalizationForm_C).toCaseFolded();
+        const QString text = keywordOf(cell);
         if (!isMissingValue(cell) && !m_byText.contains(text)) {
             m_byText.insert(text, static_cast<std::int32_t>(m_labels.size()));
             m_labels.push_back({.text = cell});
@@ -81,6 +92,11 @@ std::int32_t TableLabels::add(const QString& cell, Column column)
         m_labels[*known].inColumn.at(static_cast<std::size_t>(column)) = true;
     }
     return *known;
+}
+
+bool TableLabels::has(const QString& cell) const
+{
+    return m_byText.contains(keywordOf(cell));
 }
 
 void TableLabels::join()
@@ -175,7 +191,10 @@ std::optional<Error> TableLabels::fault(std::span<const ScoredImage> rows) const
                     R"(the true labels, such as "{}", and the predictions, such as "{}", have no class in common{})",
                     m_classNames[*used[0].begin()], m_classNames[*used[1].begin()],
                     mixed ? ": one column has numbers and the other names" : ""),
-                settlingAdvice);
+                std::string(settlingAdvice) +
+                    (mixed ? std::string(
+                                 " Or give the names of class 0, class 1 and so on with --class-names FILE.")
+                           : ""));
         }
     }
     if (m_signed && std::ranges::none_of(used[1], [&](std::int32_t index) { return numbers[index] == -1; })) {
@@ -187,6 +206,50 @@ std::optional<Error> TableLabels::fault(std::span<const ScoredImage> rows) const
     if (isOffByOne(rows, numbers)) {
         return Error({}, "one column of labels seems to count the classes from 0, and the other from 1",
                      settlingAdvice);
+    }
+    return std::nullopt;
+}
+
+std::optional<Error> TableLabels::faultAgainstColumns(std::span<const ScoredImage> rows,
+                                                      std::size_t columns) const
+{
+    std::map<std::size_t, std::size_t> counts; // by true class
+    std::size_t labelled = 0;
+    std::size_t strays = 0;
+    for (const ScoredImage& row : rows) {
+        if (row.trueClass != noIndex) {
+            ++counts[row.trueClass];
+            ++labelled;
+            strays += std::cmp_less(row.trueClass, columns) ? 0 : 1;
+        }
+    }
+    if (strays == 0) {
+        return std::nullopt;
+    }
+    const auto numberOf = [this](std::size_t index) {
+        return numberIn(QString::fromStdString(m_classNames[index]));
+    };
+    const std::size_t stray = counts.rbegin()->first;
+    const std::optional<double> first = numberOf(0);
+    const std::optional<double> last = numberOf(columns - 1);
+    if (first && last &&
+        ((numberOf(stray) == *last + 1 && !counts.contains(0)) ||
+         (numberOf(stray) == *first - 1 && !counts.contains(columns - 1)))) {
+        return Error(
+            {},
+            std::format("the classes' columns count from {}, and the true labels seem to count from {}",
+                        *first, numberOf(stray) > *last ? *first + 1 : *first - 1),
+            "Give the label of each column, in order, with --class-names FILE.");
+    }
+    if (2 * strays > labelled) {
+        return Error(
+            {},
+            std::format(R"(the true labels, such as "{}", do not match the classes' columns, such as "{}"{})",
+                        m_classNames[stray], m_classNames[0],
+                        numberOf(stray).has_value() != first.has_value()
+                            ? ": one has numbers and the other names"
+                            : ""),
+            namingAdvice);
     }
     return std::nullopt;
 }

@@ -1,6 +1,6 @@
-#include "core/runs/two_class_scores.h"
+#include "core/predictions/two_class_scores.h"
 
-#include <QStringList>
+#include "core/files/csv_cells.h"
 
 #include <algorithm>
 #include <numeric>
@@ -11,9 +11,10 @@ namespace apn {
 
 std::optional<bool> polarityOf(const std::string& name)
 {
-    static const QStringList positive = u"1 1.0 +1 true yes pos positive"_s.split(u' ');
-    static const QStringList negative = u"0 0.0 -1 -1.0 false no neg negative"_s.split(u' ');
-    const QString word = QString::fromStdString(name).toLower();
+    static const QStringList positive = u"1 true yes pos positive"_s.split(u' ');
+    static const QStringList negative = u"0 -1 false no neg negative"_s.split(u' ');
+    const std::optional<double> number = numberFromCell(QString::fromStdString(name));
+    const QString word = number ? QString::number(*number) : keywordOf(QString::fromStdString(name));
     return positive.contains(word) || negative.contains(word) ? std::optional(positive.contains(word))
                                                               : std::nullopt;
 }
