@@ -23,6 +23,7 @@
 #include "ui/widgets/inspect/what_if_panel.h"
 #include "ui/widgets/inspect/why_panel.h"
 #include "ui/widgets/models/model_menu.h"
+#include "ui/widgets/window/columns_banner.h"
 #include "ui/widgets/window/dock_layout.h"
 #include "ui/widgets/window/help_menu.h"
 #include "ui/widgets/window/navigation_toolbar.h"
@@ -175,6 +176,7 @@ MainWindow::MainWindow(AppState& state, QWidget* parent)
 
     QMenu* file = menuBar()->addMenu(tr("&File"));
     file->addActions(openMenu->actions());
+    addColumnsMenu(*file, state.openSets, this);
     file->addSeparator();
     file->addAction(tr("Save Workspace &As…"), Qt::CTRL | Qt::Key_S, this, &MainWindow::saveWorkspace);
     file->addSeparator();
@@ -237,6 +239,7 @@ QWidget* MainWindow::makeCentre(QWidget* photo)
     layout->addWidget(new RunnerBanner(m_state->runner));
     layout->addWidget(makeProblemBanner(m_state->inspector));
     layout->addWidget(new TaskBanner(m_state->tasks));
+    layout->addWidget(new ColumnsBanner(m_state->openSets));
     layout->addWidget(new OfferBanner(*m_state));
     layout->addWidget(new VerdictPanel(
         {.runner = m_state->runner, .inspector = m_state->inspector, .threshold = m_state->threshold}));
