@@ -95,7 +95,7 @@ void addEvaluate(CLI::App& parent, Invocation& chosen)
         "evaluate", "Measure accuracy, calibration and out-of-distribution (OOD) detection");
     auto& arguments = argumentsOf<EvaluateArguments>(app, chosen);
     addPath(app, "INPUT", arguments.input,
-            "A run, a CSV of any classifier's predictions, or a dataset's folder")
+            "A run, any classifier's predictions as CSV, .npy or .npz, or a dataset's folder")
         ->required()
         ->type_name("");
     addPaths(app, "--ood", arguments.ood,
@@ -133,6 +133,7 @@ void addEvaluate(CLI::App& parent, Invocation& chosen)
         ->check(CLI::IsMember(scores))
         ->option_text("NAME");
     addCoverage(app, arguments.coverage);
+    addMappings(app, arguments.mappings);
     app.add_option("--deletion", arguments.deletionImages,
                    "Run the deletion check on this many images. It needs the model that scored them")
         ->check(CLI::Range(1, 1'000'000))
@@ -159,6 +160,7 @@ Invocation parseCommandLine(int argc, char** argv)
     addModel(app, window.model);
     window.model.clear();
     addDevice(app, window.device);
+    addMappings(app, window.mappings);
     const std::vector<CLI::Option*> windowOptions = app.get_options();
 
     Invocation chosen;
