@@ -37,7 +37,7 @@ float roundedDown(double probability)
 
 } // namespace
 
-ValueKind kindOfClassValues(const ColumnGroup& group, ValueKind given, const TableSample& sample,
+ValueKind kindOfClassValues(const ColumnGroup& group, ValueKind given, const NumberSample& sample,
                             const TableReader& table, std::vector<std::string>& notes)
 {
     const QString columns = u"the columns %1 to %2"_s.arg(table.nameOf(group.columns.front()),

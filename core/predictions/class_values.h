@@ -7,7 +7,7 @@ namespace apn {
 
 /// Probabilities, Percentages or Logits: what the user has `given`, or else what the first rows and the
 /// titles show. Throws Error where they leave it open.
-ValueKind kindOfClassValues(const ColumnGroup& group, ValueKind given, const TableSample& sample,
+ValueKind kindOfClassValues(const ColumnGroup& group, ValueKind given, const NumberSample& sample,
                             const TableReader& table, std::vector<std::string>& notes);
 
 /// Reads the columns of the classes, row by row.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/predictions/column_mapping.h"
-#include "core/predictions/table_sample.h"
+#include "core/predictions/number_sample.h"
 
 #include <QSet>
 
@@ -23,7 +23,7 @@ struct ColumnGroup
 struct GroupSearch
 {
     const TableReader* table = nullptr;
-    const TableSample* sample = nullptr;
+    const NumberSample* sample = nullptr;
     Columns unclaimed;    ///< the columns of numbers that have no other role
     QSet<QString> labels; ///< the table's, by nameKey()
 };

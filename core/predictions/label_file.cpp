@@ -57,7 +57,7 @@ ColumnGroup labelColumnsOf(TableReader& table, const QString& named)
         (isCalled(titles[0], ColumnName::Numbering) || isCalled(titles[0], ColumnName::Path))) {
         return {.columns = {1}};
     }
-    const TableSample sample(table);
+    const NumberSample sample(table);
     GroupSearch search{.table = &table, .sample = &sample};
     for (qsizetype column = 0; column < titles.size(); ++column) {
         if (sample.isNumeric(column) && !isCalled(titles[column], ColumnName::Numbering)) {

@@ -372,7 +372,7 @@ private:
     const ColumnMapping* m_mapping;
     const QStringList* m_givenLabels;
     NamedColumns m_named;
-    TableSample m_sample;
+    NumberSample m_sample;
     QSet<qsizetype> m_taken; ///< by the user
     QSet<qsizetype> m_summing;
     Column m_timmsLabel; ///< a `label` beside another truth

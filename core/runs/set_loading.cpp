@@ -1,5 +1,6 @@
 #include "core/runs/set_loading.h"
 
+#include "core/datasets/archive_cache.h"
 #include "core/files/csv.h"
 #include "core/files/file_io.h"
 #include "core/layouts/layouts.h"
@@ -58,8 +59,11 @@ LoadedSet prepareScoring(const LoadOptions& options, const QString& datasetPath,
     }
     const Dataset dataset = openDataset(datasetPath, job);
     const DatasetSummary summary = summarise(dataset, *options.model);
+    // Without a test split, the results are those of the images that the model has not seen.
+    const SplitChoice wanted =
+        options.split == SplitChoice::Test && !hasTestSplit(dataset) ? SplitChoice::Any : options.split;
     const SplitChoice split =
-        isRunPath(options.path) ? splitOfRun(options.path, summary).value_or(options.split) : options.split;
+        isRunPath(options.path) ? splitOfRun(options.path, summary).value_or(wanted) : wanted;
     const std::optional<Shard> shard = runPath.isEmpty() ? std::nullopt : readRunInfo(runPath).shard;
     const bool cached = runPath.isEmpty();
     if (cached) {
@@ -89,7 +93,8 @@ LoadedSet prepareScoring(const LoadOptions& options, const QString& datasetPath,
                          !isRunPath(options.path) &&
                          summary.unknownClasses >
                              std::max<std::size_t>(summary.seenClasses + summary.unseenClasses, 1)};
-    loaded.sources.front().set.name = setNameFor(options.path);
+    loaded.sources.front().set.name =
+        isArchivePath(options.path) ? archiveStem(options.path).toStdString() : setNameFor(options.path);
     loaded.sources.front().path = options.path;
     return loaded;
 }
@@ -100,6 +105,25 @@ bool hasAnyColumn(const QString& path, const QStringList& names)
         return CsvReader(path, names).column(names).has_value();
     } catch (const Error&) {
         return false;
+    }
+}
+
+bool isDatasetPath(const QString& path)
+{
+    return QFileInfo(path).isDir() || isArchivePath(path) || path.endsWith(u".jsonl", Qt::CaseInsensitive);
+}
+
+/// The images of an archive's run are in a cache, which may have been emptied, or be another machine's.
+void findUnpackedImages(ScoreSource& run, const Job& job)
+{
+    if (!isArchivePath(run.dataset) || !QFileInfo::exists(run.dataset) ||
+        QFileInfo::exists(run.imageFolder)) {
+        return;
+    }
+    try {
+        run.imageFolder = listDataset(run.dataset, job).imageFolder;
+    } catch (const Error& error) {
+        job.onNotice(error.what());
     }
 }
 
@@ -123,7 +147,7 @@ bool hasOnlyUnknownClasses(const ScoreSet& set)
 bool isSetPath(const QString& path)
 {
     const QString suffix = QFileInfo(path).suffix().toLower();
-    return QFileInfo(path).isDir() ||
+    return isDatasetPath(path) ||
            std::ranges::any_of(predictionFormats(), [&](const PredictionFormat& format) {
                return format.endings.contains(suffix);
            });
@@ -142,7 +166,7 @@ LoadedSet loadSet(const LoadOptions& options, const Job& job)
             return prepareScoring(options, dataset, path, job);
         }
     }
-    if (!isRunPath(path) && QFileInfo(path).isDir()) {
+    if (!isRunPath(path) && isDatasetPath(path)) {
         return prepareScoring(options, path, {}, job);
     }
     if (!options.tableHasScores && options.mapping == ColumnMapping() && !holdsScores(path)) {
@@ -151,12 +175,13 @@ LoadedSet loadSet(const LoadOptions& options, const Job& job)
         } catch (const Error&) {
             // A table that is no list of images either was meant to have scores, so that is what it is told
             // it lacks.
-            if (hasAnyColumn(path, pathColumns())) {
+            if (hasAnyColumn(path, imageColumns())) {
                 throw;
             }
         }
     }
     LoadedSet loaded{.sources = readScores(path, options.mapping)};
+    findUnpackedImages(loaded.sources.front(), job);
     if (options.model) {
         markSeenImages(loaded.sources.front(), *options.model);
     }

@@ -10,11 +10,11 @@ namespace apn {
 using Columns = std::vector<qsizetype>;
 
 /// The numbers in a table's first rows, which tell what its columns hold where their names do not.
-class TableSample
+class NumberSample
 {
 public:
     /// Leaves the table before its first row. Throws Error for a row that does not fit the header.
-    explicit TableSample(TableReader& table);
+    explicit NumberSample(TableReader& table);
 
     /// Whether most of its cells are numbers.
     bool isNumeric(qsizetype column) const;

@@ -1,4 +1,4 @@
-#include "core/predictions/table_sample.h"
+#include "core/predictions/number_sample.h"
 
 #include "core/files/csv_cells.h"
 
@@ -29,7 +29,7 @@ std::optional<double> gapFrom(double whole, const std::vector<std::vector<double
 
 } // namespace
 
-TableSample::TableSample(TableReader& table)
+NumberSample::NumberSample(TableReader& table)
 {
     constexpr std::size_t mostRows = 100;
     constexpr std::size_t mostCells = 500'000;
@@ -46,14 +46,14 @@ TableSample::TableSample(TableReader& table)
     table.rewind();
 }
 
-bool TableSample::isNumeric(qsizetype column) const
+bool NumberSample::isNumeric(qsizetype column) const
 {
     return 2 * std::ranges::count_if(m_rows,
                                      [column](const auto& row) { return !std::isnan(row[column]); }) >=
            std::max<qsizetype>(std::ssize(m_rows), 1);
 }
 
-std::vector<std::vector<double>> TableSample::rowsOf(std::span<const qsizetype> columns) const
+std::vector<std::vector<double>> NumberSample::rowsOf(std::span<const qsizetype> columns) const
 {
     std::vector<std::vector<double>> rows;
     for (const std::vector<double>& row : m_rows) {
@@ -65,21 +65,21 @@ std::vector<std::vector<double>> TableSample::rowsOf(std::span<const qsizetype> 
     return rows;
 }
 
-bool TableSample::hasFractions(std::span<const qsizetype> columns) const
+bool NumberSample::hasFractions(std::span<const qsizetype> columns) const
 {
     const std::vector<std::vector<double>> rows = rowsOf(columns);
     return std::ranges::any_of(rows | std::views::join,
                                [](double value) { return value != std::floor(value); });
 }
 
-bool TableSample::holdsOnesAndZeros(std::span<const qsizetype> columns) const
+bool NumberSample::holdsOnesAndZeros(std::span<const qsizetype> columns) const
 {
     const std::vector<std::vector<double>> rows = rowsOf(columns);
     return !rows.empty() && std::ranges::all_of(rows | std::views::join,
                                                 [](double value) { return value == 0 || value == 1; });
 }
 
-Columns TableSample::summingToOne(const Columns& columns) const
+Columns NumberSample::summingToOne(const Columns& columns) const
 {
     constexpr std::size_t mostStrays = 5; // other numbers on either side
     const std::vector<std::vector<double>> rows = rowsOf(columns);
