@@ -80,7 +80,11 @@ QString columnKey(const QString& title)
     if (key.contains(u'%') || key.contains(u"percent") || key.contains(u"pct")) {
         key.remove(percentUnit());
     }
-    return key.removeIf([](QChar letter) { return !letter.isLetterOrNumber(); });
+    // The class a of prob_a must not turn it into proba.
+    static const QRegularExpression endsInLetter(uR"(\w[\W_]+[a-z]\W*$)"_s);
+    const bool ofClass = key.right(8).contains(endsInLetter);
+    key.removeIf([](QChar letter) { return !letter.isLetterOrNumber(); });
+    return ofClass ? key + u'_' : key;
 }
 
 bool saysPercent(const QString& title)

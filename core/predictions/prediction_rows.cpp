@@ -32,7 +32,7 @@ QStringList toldApart(QStringList names)
 class RowReader
 {
 public:
-    RowReader(PredictionRows& into, QStringList classNames, LabelFile* labels)
+    RowReader(PredictionRows& into, QStringList classNames, GivenLabels* labels)
         : m_into(&into)
         , m_table(into.table.get())
         , m_columns(&into.columns)
@@ -234,7 +234,7 @@ private:
     PredictionRows* m_into;
     TableReader* m_table;
     const TableColumns* m_columns;
-    LabelFile* m_labels;
+    GivenLabels* m_labels;
     QStringList m_classNames;
     bool m_namesAreNumbers; ///< or there are none, so a label that is a number is no place among them
     Column m_folder = ownColumn(u"image_folder"_s);
@@ -256,7 +256,7 @@ PredictionRows::PredictionRows(const QString& path, const ColumnMapping& mapping
     OpenTable opened = openTable(path, named);
     table = std::move(opened.rows);
     const auto labels =
-        mapping.labels.isEmpty() ? nullptr : std::make_unique<LabelFile>(mapping.labels, named);
+        mapping.labels.isEmpty() ? nullptr : std::make_unique<GivenLabels>(mapping.labels, named);
     columns = findColumns(*table, mapping, labels ? &labels->labels() : nullptr);
     notes = columns.notes;
     if (columns.confidence) {

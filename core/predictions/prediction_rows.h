@@ -2,7 +2,7 @@
 
 #include "core/predictions/class_values.h"
 #include "core/predictions/confidence_values.h"
-#include "core/predictions/label_file.h"
+#include "core/predictions/given_labels.h"
 #include "core/predictions/open_table.h"
 #include "core/predictions/table_labels.h"
 

@@ -30,6 +30,9 @@ private slots:
             << "Plants, fruit, trees, and so on\nclass,red,round\napple,0.85,1\npine,0,0.1"_ba;
         QTest::newRow("numbered") << ",plant,red,round\n0,apple,0.85,1\n1,pine,0,0.1"_ba;
         QTest::newRow("class last") << "ID,red,round,Class\n1,0.85,1,apple\n2,0,0.1,pine"_ba;
+        QTest::newRow("from a chat") << "```csv\nclass,red,round\napple,０．８５,yes.\npine,0,0.1\n```"_ba;
+        QTest::newRow("units and totals")
+            << "class,red,round\n,-,(0-1)\napple,0.85,1\npine,0,0.1\nTotal,0.85,1.1"_ba;
         QTest::newRow("remarks") << "class,red,round,notes\napple,0.85,1,ripe\npine,0,0.1,"_ba;
     }
 

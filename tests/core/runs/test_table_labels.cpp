@@ -54,6 +54,9 @@ private slots:
             << "017.Cardinal,Cardinal 073.Blue_Jay,blue-jay 017.Cardinal,blue-jay" << "rrw";
         QTest::newRow("numbers that tell classes apart") << "1.cat,2.cat 2.cat,2.cat 1.cat,1.cat" << "wrr";
         QTest::newRow("letter case") << "Cat,cat CAT,Cat" << "rr";
+        QTest::newRow("a full stop") << "cat,cat. cat,cat dog.,cat" << "rrw";
+        QTest::newRow("full width") << "cat,ｃａｔ cat,cat ３,3" << "rrr";
+        QTest::newRow("savetxt") << "1.000e+01,10 0.000e+00,10" << "rw";
         QTest::newRow("nan is no class") << "nan,nan NaN,a a,a a,nan" << "--rw";
         QTest::newRow("no label") << "NA,a N/A,a <NA>,a null,a None,a -1,a -1.0,a -100,a a,a" << "--------r";
         QTest::newRow("-1 is predicted") << "-1,-1 -1,1 1,1" << "rwr";

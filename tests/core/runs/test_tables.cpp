@@ -46,6 +46,10 @@ private slots:
             << "My results, final\n\n,confidence,correct,\n,,,\n0,0.7,1.0,\n\n1,0.25,0.0\n,,\n"_ba;
         QTest::newRow("quotes")
             << "\"note\",\"confidence\",correct\n\"a, \"\"b\"\"\nc\",\"0,7\",1\n5\" disk,0.25,0"_ba;
+        QTest::newRow("from a chat") << "```csv\nconfidence,correct\n0.7,Yes.\n0.25,0\n```\n"_ba;
+        QTest::newRow("full width") << "ｃｏｎｆｉｄｅｎｃｅ,correct\n０．７,ｙｅｓ\n２５％,０"_ba;
+        QTest::newRow("units and totals")
+            << "path,confidence,correct\n,(0-1),-\na,0.7,1\nb,0.25,0\nMean,0.475,0.5\nTotal,0.95,1"_ba;
         QTest::newRow("UTF-16") << QByteArray(
             QStringEncoder(QStringEncoder::Utf16,
                            QStringEncoder::Flag::WriteBom)(u"confidence\tcorrect\n0.7\t1\n0.25\t0"_s));
@@ -62,7 +66,7 @@ private slots:
     {
         QTest::addColumn<QByteArray>("text");
         QTest::addColumn<QString>("message");
-        QTest::newRow("no column") << "score,correct\n0.5,1"_ba
+        QTest::newRow("no column") << "sure,correct\n0.5,1"_ba
                                    << "no header row has a column called confidence";
         QTest::newRow("no rows") << "confidence\n\n"_ba << "has no rows";
         QTest::newRow("twice") << "confidence,Confidence\n0.5,0.6"_ba << "the column confidence twice";
@@ -96,6 +100,20 @@ private slots:
         QCOMPARE(parts.at(0).set.size(), 2U);
         QVERIFY(!parts.at(0).set.ood && parts.at(1).set.ood);
         VERIFY_CONTAINS(QString::fromStdString(parts[0].summary), u"no accuracy and no reliability diagram");
+    }
+
+    void anExportOfRawScoresReadsBackAsSuch()
+    {
+        for (const char* text : {"conf,correct\n-12.5,1\n0.25,0", "energy,correct\n-12.5,1\n0.25,0"}) {
+            const ScoreSet set = read(text).at(0).set;
+            const Scratch scratch;
+            const QString path = scratch.path(u"out.csv"_s);
+            writePredictionTable(path,
+                                 std::vector<ExportedImage>{{.set = &set, .image = &set.chunks[0]->back()}});
+            const ScoreSet again = readScores(path).at(0).set;
+            QCOMPARE(again.confidenceKind, set.confidenceKind);
+            QCOMPARE(again.chunks[0]->front().confidence, set.chunks[0]->back().confidence);
+        }
     }
 
     void anExportStaysTextAndReadsBack()

@@ -11,12 +11,12 @@ namespace apn {
 QString oneHotLabel(const TableReader& table, const ColumnGroup& group);
 
 /// The true labels of a table's rows, from a file of their own.
-class LabelFile
+class GivenLabels
 {
 public:
     /// It is a NumPy array, one-hot or not, or a table with a column of labels, or text with one on each
     /// line. `named` may say which column. Throws Error.
-    LabelFile(QString path, const NamedColumns& named);
+    GivenLabels(QString path, const NamedColumns& named);
 
     const QStringList& labels() const { return m_labels; }
 

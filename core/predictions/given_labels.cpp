@@ -1,4 +1,4 @@
-#include "core/predictions/label_file.h"
+#include "core/predictions/given_labels.h"
 
 #include "core/datasets/npy_file.h"
 #include "core/files/csv.h"
@@ -92,7 +92,7 @@ QString oneHotLabel(const TableReader& table, const ColumnGroup& group)
     return label;
 }
 
-LabelFile::LabelFile(QString path, const NamedColumns& named)
+GivenLabels::GivenLabels(QString path, const NamedColumns& named)
     : m_path(std::move(path))
 {
     const std::unique_ptr<TableReader> table = openTable(m_path, named).rows;
@@ -120,7 +120,7 @@ LabelFile::LabelFile(QString path, const NamedColumns& named)
     }
 }
 
-QString LabelFile::labelOf(const TableReader& table, std::size_t row, const QString& name)
+QString GivenLabels::labelOf(const TableReader& table, std::size_t row, const QString& name)
 {
     if (m_byName.isEmpty() || name.isEmpty()) {
         return m_matchedByName ? QString() : m_labels.value(static_cast<qsizetype>(row));
@@ -135,7 +135,7 @@ QString LabelFile::labelOf(const TableReader& table, std::size_t row, const QStr
                       u"To pair the rows by their order instead, give --map path=."_s);
 }
 
-void LabelFile::requireRows(std::size_t rows, const QString& table) const
+void GivenLabels::requireRows(std::size_t rows, const QString& table) const
 {
     if (!m_matchedByName && std::cmp_not_equal(rows, m_labels.size())) {
         throw fileError(
@@ -148,7 +148,7 @@ void LabelFile::requireRows(std::size_t rows, const QString& table) const
 
 QStringList readClassNames(const QString& path)
 {
-    QStringList names = isNumpyFile(path) ? LabelFile(path, {}).labels() : linesOf(path);
+    QStringList names = isNumpyFile(path) ? GivenLabels(path, {}).labels() : linesOf(path);
     if (names.size() < 2) {
         throw fileError(path, u"it names fewer than two classes"_s, u"Write one on each line."_s);
     }
