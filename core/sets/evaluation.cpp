@@ -7,7 +7,9 @@
 #include "core/stats/smooth_ece.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 namespace apn {
@@ -257,39 +259,70 @@ Measurements ratesOf(const Analysis& analysis, const auto& rejectedIn)
 /// One class's probability for an image, and whether the image is of that class.
 struct ClassOutcome
 {
-    Outcome outcome;
+    float probability = 0;
     std::uint32_t image = 0;
-    std::array<bool, labelGroups.size()> inGroup{};
+    bool isOfClass = false;
 };
 
-std::vector<ClassOutcome> ascendingColumn(const Analysis& analysis, const ClassProbabilities& probabilities,
-                                          std::size_t column)
+/// A radix sort, since there is one for each class. Floats without a sign are in the order of their bits.
+void sortByProbability(std::vector<ClassOutcome>& outcomes)
 {
-    std::vector<ClassOutcome> outcomes;
-    outcomes.reserve(probabilities.values.rows);
-    for (std::uint32_t image = 0; image < probabilities.values.rows; ++image) {
-        const RankedRow& entry = *analysis.labelled[image];
-        outcomes.push_back(
-            {.outcome = {.confidence = probabilities.values.at(image, column),
-                         .correct = std::cmp_equal(probabilities.trueColumns[image], column)},
-             .image = image,
-             .inGroup = {true, belongsTo(entry, Group::Seen), belongsTo(entry, Group::Unseen)}});
+    constexpr unsigned digitBits = 11;
+    std::vector<ClassOutcome> sorted(outcomes.size());
+    for (unsigned shift = 0; shift < 32; shift += digitBits) {
+        const auto digitOf = [shift](const ClassOutcome& item) {
+            return (std::bit_cast<std::uint32_t>(item.probability) >> shift) % (1U << digitBits);
+        };
+        std::array<std::uint32_t, 1U << digitBits> places{};
+        for (const ClassOutcome& item : outcomes) {
+            ++places[digitOf(item)];
+        }
+        std::exclusive_scan(places.begin(), places.end(), places.begin(), 0U);
+        for (const ClassOutcome& item : outcomes) {
+            sorted[places[digitOf(item)]++] = item;
+        }
+        outcomes.swap(sorted);
     }
-    std::ranges::sort(outcomes, {}, [](const ClassOutcome& item) { return item.outcome.confidence; });
+}
+
+std::vector<ClassOutcome> ascendingColumn(const ClassProbabilities& probabilities, std::size_t column)
+{
+    std::vector<ClassOutcome> outcomes(probabilities.values.rows);
+    for (std::uint32_t image = 0; image < probabilities.values.rows; ++image) {
+        outcomes[image] = {.probability = std::abs(probabilities.values.at(image, column)),
+                           .image = image,
+                           .isOfClass = std::cmp_equal(probabilities.trueColumns[image], column)};
+    }
+    sortByProbability(outcomes);
     return outcomes;
 }
 
+/// For each group that has images, whether each labelled image is in it.
+using GroupMembers = std::map<Group, std::vector<bool>>;
+
+GroupMembers membersOfGroups(const Analysis& analysis)
+{
+    GroupMembers members;
+    for (const Group group : labelGroups) {
+        if (analysis.outcomesOf(group).size() > 0) {
+            std::ranges::transform(analysis.labelled, std::back_inserter(members[group]),
+                                   [group](const RankedRow* entry) { return belongsTo(*entry, group); });
+        }
+    }
+    return members;
+}
+
 /// Adds one class's share to the softmax's metrics, and to their `noise` unless that is null.
-void addClass(const std::vector<ClassOutcome>& column, const Counts& counts, std::size_t bins, double weight,
-              Measurements& results, std::map<MetricKey, GapNoise>* noise = nullptr)
+void addClass(const std::vector<ClassOutcome>& column, const GroupMembers& members, const Counts& counts,
+              std::size_t bins, double weight, Measurements& results,
+              std::map<MetricKey, GapNoise>* noise = nullptr)
 {
     thread_local RankedOutcomes outcomes; // its memory serves hundreds of thousands of passes
-    for (const Group group : labelGroups) {
+    for (const auto& [group, isMember] : members) {
         outcomes.clear();
         for (const ClassOutcome& item : column) {
-            for (int copies = item.inGroup.at(static_cast<std::size_t>(group)) ? counts[item.image] : 0;
-                 copies > 0; --copies) {
-                outcomes.append(item.outcome);
+            for (int copies = isMember[item.image] ? counts[item.image] : 0; copies > 0; --copies) {
+                outcomes.append({.confidence = item.probability, .correct = item.isOfClass});
             }
         }
         if (outcomes.size() == 0) {
@@ -371,17 +404,18 @@ Measurements measureSoftmax(const Analysis& analysis, const ClassProbabilities& 
     std::ranges::generate(draws, [&] { return drawCounts(values.rows, random); });
 
     const Counts once(values.rows, 1);
+    const GroupMembers members = membersOfGroups(analysis);
     const double weight = 1 / static_cast<double>(values.columns);
     Measurements results;
     std::map<MetricKey, GapNoise> noise;
     std::vector<Measurements> resamples(draws.size());
     for (std::size_t index = 0; index < values.columns; ++index) {
-        const std::vector<ClassOutcome> column = ascendingColumn(analysis, probabilities, index);
+        const std::vector<ClassOutcome> column = ascendingColumn(probabilities, index);
         job.throwIfStopped();
-        addClass(column, once, bins, weight, results, draws.empty() ? nullptr : &noise);
+        addClass(column, members, once, bins, weight, results, draws.empty() ? nullptr : &noise);
         for (std::size_t draw = 0; draw < draws.size(); ++draw) {
             job.throwIfStopped();
-            addClass(column, draws[draw], bins, weight, resamples[draw]);
+            addClass(column, members, draws[draw], bins, weight, resamples[draw]);
         }
     }
     for (const auto& [key, ofMetric] : noise) {

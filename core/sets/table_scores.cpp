@@ -98,7 +98,7 @@ std::optional<double> crossFitTemperature(std::vector<ScoredImage>& rows, const 
     std::ranges::sort(usable);
 
     // One number needs no more than a sample of a large table.
-    constexpr std::size_t enoughValues = 4'000'000;
+    constexpr std::size_t enoughValues = 2'000'000;
     const std::size_t step = 1 + (usable.size() * probabilities.columns / enoughValues);
     std::vector<SoftmaxCase> cases;
     std::vector<std::size_t> foldOfCase;
