@@ -27,9 +27,9 @@ OpenMenu::OpenMenu(AppState& state, QWidget* parent)
                    .arg(u"*.zip *.ZIP *.tar *.tar.gz *.tgz *.tar.bz2 *.tbz2 *.tar.xz *.txz *.tar.zst"_s));
     });
     addAction(tr("Open R&un, Table or Workspace…"), this, [this] {
-        choose(
-            tr("Open Run, Table or Workspace"),
-            tr("Runs, tables and workspaces (%1)").arg(u"*.apnrun *.csv *.CSV *.tsv *.jsonl *.apnspace"_s));
+        choose(tr("Open Run, Table or Workspace"),
+               tr("Runs, tables and workspaces (%1)")
+                   .arg(u"*.apnrun *.csv *.CSV *.tsv *.npy *.npz *.jsonl *.apnspace"_s));
     });
     addAction(tr("Open from &Clipboard"), QKeySequence::Paste, this, [this] {
         if (const QMimeData* content = QGuiApplication::clipboard()->mimeData()) {
