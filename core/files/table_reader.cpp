@@ -90,7 +90,7 @@ std::optional<double> TableReader::number(std::optional<qsizetype> column) const
     if (text(column).isEmpty()) {
         return std::nullopt;
     }
-    throw cellError(*column, u"is not a number such as 12.5"_s);
+    throw cellError(*column, u"is not a number such as 0.85"_s);
 }
 
 std::optional<bool> TableReader::flag(std::optional<qsizetype> column) const

@@ -16,6 +16,7 @@ public:
     /// Leaves the table before its first row. Throws Error for a row that does not fit the header.
     explicit NumberSample(TableReader& table);
 
+    bool isEmpty() const { return m_rows.empty(); }
     /// Whether most of its cells are numbers.
     bool isNumeric(qsizetype column) const;
     /// The columns' values, row by row, from the rows that have a number in each.

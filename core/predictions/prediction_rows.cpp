@@ -270,9 +270,6 @@ PredictionRows::PredictionRows(const QString& path, const ColumnMapping& mapping
     RowReader(*this, mapping.classNames.isEmpty() ? opened.classNames : readClassNames(mapping.classNames),
               labels.get())
         .readAll();
-    if (rows.empty()) {
-        throw fileError(path, u"the table has no rows"_s);
-    }
     if (labels) {
         labels->requireRows(rows.size(), path);
     }

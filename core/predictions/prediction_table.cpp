@@ -242,16 +242,15 @@ private:
             }
         }
         // Beside a column of predictions or of outcomes, the labels need not be spelt as the columns are.
-        if (const std::optional<Error> fault = m_read.classes.faultAgainstColumns(m_read.rows, count)) {
-            if (!m_fault) {
-                m_read.notes.push_back("There is no SCE, temperature or class set, since " +
-                                       std::string(fault->what()));
-            }
+        if (const std::optional<Error> fault = m_read.classes.faultAgainstColumns(m_read.rows, count);
+            fault && !m_fault) {
+            m_read.notes.push_back("There is no SCE, temperature or class set, since " +
+                                   std::string(fault->what()));
             return;
         }
         if (const auto strays = std::ranges::count_if(
                 m_read.rows, [count](const ScoredImage& row) { return row.trueClass >= count; });
-            strays > 0) {
+            strays > 0 && !m_fault) {
             m_read.notes.push_back(
                 std::format("Rows whose true class has no column, such as {}: {}.", names()[count], strays));
         }

@@ -45,6 +45,9 @@ public:
         , m_named(parseColumns(mapping.columns))
         , m_sample(table)
     {
+        if (m_sample.isEmpty()) {
+            throw fileError(table.path(), u"the table has no rows"_s);
+        }
         takeNamed();
         findSumming();
         findByName();

@@ -213,7 +213,8 @@ Listing analyseInput(ScoredInput& input, const ExportSpec& spec, ExportSources& 
         throw fileError(sources.front().path, u"these scores have no p_correct"_s,
                         u"Run apnscope calibrate to fit the model's chance of being right."_s);
     }
-    if (spec.kind == ExportKind::Reliability && !spec.recalibrated && ranking->isScaled(ranking->score)) {
+    if (spec.kind == ExportKind::Reliability &&
+        ranking->isScaled(spec.recalibrated ? Score::Confidence : ranking->score)) {
         throw fileError(sources.front().path,
                         u"a raw score is no probability, so it has no reliability diagram"_s,
                         u"A risk-coverage curve shows how well it finds the errors."_s);

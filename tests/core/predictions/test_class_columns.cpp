@@ -223,7 +223,8 @@ private slots:
 
     void anOodSetTakesTheTemperatureOfTheOther()
     {
-        const Outputs outside(60, 12, 5, 2);
+        Outputs outside(60, 12, 5, 2);
+        outside.labels.assign(60, 99); // a class of its own
         const ScoreSet inside = setOf(Outputs());
         const Analysis analysis = analysisOf({inside, setOf(outside)});
         VERIFY_CLOSE(chanceOf(analysis.ranking->sets.back(), 0),
