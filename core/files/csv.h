@@ -36,7 +36,7 @@ public:
 private:
     explicit CsvReader(const QString& path);
     QString cell(qsizetype column) const override { return m_records.cells().value(column); }
-    bool mayGroupThousands() const override { return m_separator != u';'; }
+    bool mayGroupThousands() const override { return true; }
     bool findHeader(const QStringList& keys, QChar separator);
 
     CsvRecords m_records;

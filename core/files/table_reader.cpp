@@ -78,7 +78,7 @@ std::optional<double> TableReader::number(std::optional<qsizetype> column) const
     if (!column) {
         return std::nullopt;
     }
-    static const QRegularExpression ambiguous(uR"(^-?[1-9]\d{0,2},\d{3}$)"_s);
+    static const QRegularExpression ambiguous(uR"(^[1-9]\d{0,2},\d{3}$)"_s);
     if (mayGroupThousands() && cell(*column).contains(u',') && ambiguous.match(text(column)).hasMatch()) {
         throw cellError(*column, u"has a comma that may mark decimals or thousands"_s,
                         u"Write it as 1234 or 1.234."_s);

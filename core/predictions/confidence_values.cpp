@@ -19,6 +19,23 @@ ConfidenceValues::ConfidenceValues(const TableReader& table, const TableColumns&
 {
 }
 
+/// 1,234 is settled by another cell such as 12,5.
+std::optional<double> ConfidenceValues::readAnyNumber()
+{
+    try {
+        const std::optional<double> number = m_table->number(m_column);
+        m_hasDecimalComma = m_hasDecimalComma || m_table->text(m_column).contains(u',');
+        return number;
+    } catch (const Error& error) {
+        const std::optional<double> value = m_table->value(m_column);
+        if (!value || !(std::abs(*value) < 1000)) {
+            throw;
+        }
+        m_unsureComma = m_unsureComma.value_or(error);
+        return value;
+    }
+}
+
 std::optional<double> ConfidenceValues::read()
 {
     std::optional<double> value = m_table->value(m_column);
@@ -28,7 +45,7 @@ std::optional<double> ConfidenceValues::read()
             m_column, u"is a list"_s,
             u"Give each class a column of its own, or save the array with numpy.save."_s);
     }
-    value = inside ? value : m_table->number(m_column);
+    value = inside ? value : readAnyNumber();
     if (!value) {
         return std::nullopt;
     }
@@ -96,6 +113,9 @@ ValueKind ConfidenceValues::kindOfValues(bool twoClasses, std::vector<std::strin
 ConfidenceKind ConfidenceValues::settle(std::span<ScoredImage> rows, bool twoClasses,
                                         std::vector<std::string>& notes) const
 {
+    if (m_unsureComma && !m_hasDecimalComma) {
+        throw Error(*m_unsureComma);
+    }
     const ValueKind kind = kindOfValues(twoClasses, notes);
     for (ScoredImage& row : rows) {
         double& value = row.confidence;

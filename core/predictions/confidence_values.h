@@ -21,6 +21,7 @@ public:
                           std::vector<std::string>& notes) const;
 
 private:
+    std::optional<double> readAnyNumber();
     ValueKind kindOfValues(bool twoClasses, std::vector<std::string>& notes) const;
 
     const TableReader* m_table;
@@ -30,6 +31,8 @@ private:
     std::size_t m_count = 0;
     std::size_t m_outside = 0; ///< of the range from 0 to 1
     std::optional<Error> m_firstOutside;
+    std::optional<Error> m_unsureComma; ///< the first that may mark thousands
+    bool m_hasDecimalComma = false;
     double m_least = 0;
     double m_most = 0;
 };

@@ -92,6 +92,8 @@ private slots:
     {
         const auto fault = [](const QString& table) { return faultOf([&] { return readText(table); }); };
         VERIFY_CONTAINS(fault(u"confidence\n70\n85\n99"_s), u"--values percentages or --values scores");
+        VERIFY_CONTAINS(fault(u"conf;label\n1,234;a\n987;b"_s), u"decimals or thousands");
+        QCOMPARE(fault(u"conf;label\n1,234;a\n2,5;b"_s), QString());
         VERIFY_CONTAINS(fault(u"ood_score\n0.7"_s), u"--values ood-scores");
         VERIFY_CONTAINS(fault(u"confidence\n.5\n.6\n1.2\n.7"_s), u"line 4: the confidence \"1.2\"");
         VERIFY_CONTAINS(fault(u"conf\n3\ninf"_s), u"line 3: the conf \"inf\" is not a number");

@@ -73,6 +73,8 @@ ColumnsDialog::ColumnsDialog(OpenSets& openSets, const OpenSet& table, QWidget* 
 
     auto* forms = new QHBoxLayout;
     forms->setSpacing(24);
+    left->setSpacing(6);
+    right->setSpacing(6);
     forms->addLayout(left, 1);
     forms->addLayout(right, 1);
     auto* layout = new QVBoxLayout(this);
