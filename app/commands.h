@@ -2,6 +2,7 @@
 
 #include "core/datasets/dataset.h"
 #include "core/network/graph/device.h"
+#include "core/predictions/column_mapping.h"
 #include "core/sets/filter.h"
 
 #include <QStringList>
@@ -31,6 +32,7 @@ struct WindowArguments
 {
     QStringList paths;
     QString model; ///< empty for the workspace's own, or else the default
+    MappingOptions mappings;
     DeviceArguments device;
 };
 
@@ -85,6 +87,7 @@ struct EvaluateArguments
 {
     QString input;
     QStringList ood;
+    MappingOptions mappings;
     std::string split = "test";
     std::size_t bins = 10;
     std::optional<double> tau;

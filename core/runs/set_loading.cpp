@@ -5,7 +5,6 @@
 #include "core/files/file_io.h"
 #include "core/layouts/layouts.h"
 #include "core/model_files/model_hash.h"
-#include "core/runs/prediction_table.h"
 #include "core/runs/run_cache.h"
 #include "core/runs/run_exposure.h"
 #include "core/runs/scoring.h"
@@ -100,6 +99,15 @@ LoadedSet prepareScoring(const LoadOptions& options, const QString& datasetPath,
     return loaded;
 }
 
+bool hasAnyColumn(const QString& path, const QStringList& names)
+{
+    try {
+        return CsvReader(path, names).column(names).has_value();
+    } catch (const Error&) {
+        return false;
+    }
+}
+
 bool isDatasetPath(const QString& path)
 {
     return QFileInfo(path).isDir() || isArchivePath(path) || path.endsWith(u".jsonl", Qt::CaseInsensitive);
@@ -161,17 +169,18 @@ LoadedSet loadSet(const LoadOptions& options, const Job& job)
     if (!isRunPath(path) && isDatasetPath(path)) {
         return prepareScoring(options, path, {}, job);
     }
-    if (!options.tableHasScores && !holdsScores(path)) {
+    if (!options.tableHasScores && options.mapping == ColumnMapping() && !holdsScores(path)) {
         try {
             return prepareScoring(options, path, {}, job);
         } catch (const Error&) {
             // A table that is no list of images either was meant to have scores, so that is what it is told
             // it lacks.
-            static_cast<void>(CsvReader(path, confidenceColumns() + imageColumns()));
-            throw;
+            if (hasAnyColumn(path, imageColumns())) {
+                throw;
+            }
         }
     }
-    LoadedSet loaded{.sources = readScores(path)};
+    LoadedSet loaded{.sources = readScores(path, options.mapping)};
     findUnpackedImages(loaded.sources.front(), job);
     if (options.model) {
         markSeenImages(loaded.sources.front(), *options.model);

@@ -1,4 +1,5 @@
 // Needs: core/base/names.cpp core/files/csv.cpp core/files/csv_records.cpp core/files/file_io.cpp
+// Needs: core/files/csv_cells.cpp core/files/table_reader.cpp
 // Needs: core/files/image_files.cpp core/datasets/dataset.cpp core/datasets/label_table.cpp
 // Needs: core/datasets/list_file.cpp core/datasets/name_matching.cpp core/layouts/class_folders.cpp
 // Needs: core/datasets/class_words.cpp core/layouts/folder_tree.cpp core/datasets/image_index.cpp
