@@ -63,7 +63,7 @@ int run(const ExplainArguments& arguments)
     };
     const auto settleDepth = [&](const QStringList& paths) {
         if (const SampleDepth depth = settleSampleDepth(paths, job); depth.bits > 0) {
-            job.onNotice(depth.text() + ".");
+            job.onNotice(depth.text());
         }
     };
 

@@ -77,7 +77,8 @@ std::string listingAsJson(const Dataset& dataset, const Census& census)
                        {"images", dataset.images.size()},
                        {"unlabelled", census.unlabelled.total()},
                        {"missing", dataset.absent.size()},
-                       {"splits", splitsAsJson(census.all)},
+{"bit_depth", dataset.depth.bits > 0 ? OrderedJson(dataset.depth.bits) : OrderedJson()},
+{"splits", splitsAsJson(census.all)},
                        {"classes", classes},
                        {"label_files", labelFiles},
                        {"notes", dataset.notes},
@@ -94,6 +95,7 @@ std::string listingAsText(const Dataset& dataset, const Census& census)
     for (const std::string& note : dataset.notes) {
         text += printable(note) + '\n';
     }
+    text += dataset.depth.bits > 0 ? dataset.depth.text() + '\n' : "";
     // A dataset without splits needs no columns for them.
     const auto addRow = [&](const auto& cell, const auto& total, const std::string& name) {
         text += std::format("\n{:>9}", total);

@@ -46,6 +46,13 @@ QString firstPresent(const QString& root, const QStringList& candidates)
     return found == candidates.end() ? QString() : folder.filePath(*found);
 }
 
+QStringList pathsOf(const Dataset& dataset)
+{
+    QStringList paths;
+    std::ranges::transform(dataset.images, std::back_inserter(paths), &DatasetImage::path);
+    return paths;
+}
+
 void removeAbsent(Dataset& dataset, const Job& job)
 {
     if (dataset.allPresent) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/job.h"
+#include "core/files/sample_depth.h"
 #include "core/sets/scores.h"
 
 #include <QStringList>
@@ -31,6 +32,7 @@ struct Dataset
     QStringList unreadableFolders;    ///< whose images are therefore not listed
     bool allPresent = false;          ///< the listing has found that none is absent
     bool published = false;           ///< CUB, AWA2 or SUN, whose names identify their images
+    SampleDepth depth; ///< once the absent images are taken out
     bool hasOwnSplit = false; ///< set by readLabelledDataset(): it says itself which images are for training
 
     // How it was understood, for the user.
@@ -76,5 +78,7 @@ QString firstPresent(const QString& root, const QStringList& candidates);
 
 /// Takes out the images that are not on disk, and keeps them as absent.
 void removeAbsent(Dataset& dataset, const Job& job);
+
+QStringList pathsOf(const Dataset& dataset);
 
 } // namespace apn

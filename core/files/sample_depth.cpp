@@ -27,7 +27,7 @@ namespace {
 struct KnownDepths
 {
     std::mutex mutex;
-    QHash<QString, int> byPath;
+    QHash<QString, SampleDepth> byPath;
     std::atomic<int> choice = 0;
 };
 
@@ -77,6 +77,12 @@ std::optional<SampleRange> rangeOf(const QStringList& paths, const Job& job,
     return range;
 }
 
+SampleDepth knownDepthOf(const QString& path)
+{
+    const std::scoped_lock lock(knownDepths().mutex);
+    return knownDepths().byPath.value(keyOf(path));
+}
+
 int depthOfAll(const QStringList& paths, const Job& job)
 {
     QCryptographicHash hash(QCryptographicHash::Sha256);
@@ -103,7 +109,7 @@ int depthOfAll(const QStringList& paths, const Job& job)
 std::string SampleDepth::text() const
 {
     return bits == 0 ? std::string()
-                     : std::format("16-bit files are read as {} bits, {}", bits,
+                     : std::format("16-bit files are read as {} bits, {}.", bits,
                                    chosen ? "as you chose" : "going by their samples");
 }
 
@@ -136,16 +142,19 @@ SampleDepth settleSampleDepth(const QStringList& paths, const Job& job)
         return {};
     }
     const int choice = knownDepths().choice;
-    const SampleDepth depth{.bits = choice > 0 ? choice : depthOfAll(candidates, job), .chosen = choice > 0};
-    setSampleDepth(candidates, depth.bits);
+    SampleDepth depth = choice > 0 ? SampleDepth{.bits = choice, .chosen = true} : knownDepthOf(candidates.front());
+    if (!depth.chosen) {
+        depth.bits = depthOfAll(candidates, job);
+    }
+    setSampleDepth(candidates, depth);
     return depth;
 }
 
-void setSampleDepth(const QStringList& paths, int bits)
+void setSampleDepth(const QStringList& paths, SampleDepth depth)
 {
     const std::scoped_lock lock(knownDepths().mutex);
     for (const QString& path : paths) {
-        knownDepths().byPath.insert(keyOf(path), bits);
+        knownDepths().byPath.insert(keyOf(path), depth);
     }
 }
 
@@ -156,8 +165,8 @@ void chooseSampleDepth(int bits)
 
 int sampleDepthOf(const QString& path)
 {
-    const std::scoped_lock lock(knownDepths().mutex);
-    return knownDepths().byPath.value(keyOf(path), knownDepths().choice);
+    const int bits = knownDepthOf(path).bits;
+    return bits > 0 ? bits : knownDepths().choice.load();
 }
 
 } // namespace apn

@@ -16,7 +16,7 @@ struct SampleDepth
     int bits = 0;        ///< 0 if the images have no untagged file
     bool chosen = false; ///< by the user, and not found from the samples
 
-    /// Such as "16-bit files are read as 12 bits, as you chose"; empty without bits.
+    /// Such as "16-bit files are read as 12 bits, as you chose."; empty without bits.
     std::string text() const;
 
     bool operator==(const SampleDepth&) const = default;
@@ -38,8 +38,8 @@ struct SampleRange
 /// one, the rest are not looked at. Throws Cancelled.
 SampleDepth settleSampleDepth(const QStringList& paths, const Job& job);
 
-/// The same for a depth that is known.
-void setSampleDepth(const QStringList& paths, int bits);
+/// The same for a depth that is known. One that was chosen is not found anew.
+void setSampleDepth(const QStringList& paths, SampleDepth depth);
 
 /// The user's choice for all files, in place of finding their depth. 0 withdraws it.
 void chooseSampleDepth(int bits);

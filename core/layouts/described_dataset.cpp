@@ -161,6 +161,10 @@ void settleImages(DescribedDataset& described, const Job& job)
     }
     const std::size_t listedImages = dataset.images.size();
     removeAbsent(dataset, job);
+    dataset.depth = settleSampleDepth(pathsOf(dataset), job);
+    if (dataset.depth.bits > 0) {
+        job.onNotice(dataset.depth.text());
+    }
     if (!dataset.absent.empty()) {
         job.onNotice(std::format("{}: {} of the {} listed images are absent; {} are present.",
                                  dataset.source.toStdString(), dataset.absent.size(), listedImages,

@@ -150,6 +150,7 @@ Dataset listPresentImages(const QString& path, const Job& job, const ListingChoi
     QStringList missing;
     std::ranges::transform(dataset.absent, std::back_inserter(missing), &DatasetImage::name);
     passOver(dataset, missing, "listed but missing");
+    dataset.depth = settleSampleDepth(pathsOf(dataset), job);
     return dataset;
 }
 

@@ -8,7 +8,7 @@ namespace apn {
 /// Error.
 Dataset listDataset(const QString& path, const Job& job = {}, const ListingChoices& choices = {});
 
-/// The images that are present. It reads none of them. Throws Error, also if there is none.
+/// The images that are present, and their bit depth. Throws Error, also if there is none.
 Dataset listPresentImages(const QString& path, const Job& job, const ListingChoices& choices = {});
 
 /// The same, with the test images marked that are copies of training images.

@@ -159,14 +159,6 @@ RunInfo infoFrom(const Json& json, const QString& run, int version)
 
 } // namespace
 
-bool scoresAlike(int pipeline, const std::string& imageName)
-{
-    // Version 1 made partly transparent TIFFs too dark.
-    return pipeline == pipelineVersion ||
-           (pipeline == 1 && pipelineVersion == 2 &&
-            !QFileInfo(QString::fromStdString(imageName)).suffix().startsWith(u"tif", Qt::CaseInsensitive));
-}
-
 RunFile::RunFile(const QString& path, Mode mode)
     : m_path(path)
     , m_lock(lockFor(path, mode))

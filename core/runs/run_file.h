@@ -18,10 +18,7 @@ inline constexpr int runFormatVersion = 3;
 
 /// Raise it with any change to decoding, resizing or the network that changes a score. Rows of another
 /// version are then scored again.
-inline constexpr int pipelineVersion = 2;
-
-/// Whether that version of the pipeline scores the image as this one does.
-bool scoresAlike(int pipeline, const std::string& imageName);
+inline constexpr int pipelineVersion = 3;
 
 struct RunInfo
 {

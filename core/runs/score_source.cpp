@@ -68,9 +68,13 @@ ScoreSource sourceOf(const RunInfo& info, const QString& runPath, std::vector<Sc
                        .shard = info.shard ? info.shard->text() : "",
                        .precisions = info.precisions,
                        .unreachable = info.unreachable,
-                       .outdated = std::ranges::any_of(images, [&](const ScoredImage& image) {
-                           return !scoresAlike(info.pipeline, image.name);
-                       })};
+                       .outdated = info.pipeline != pipelineVersion,
+                       .depth = info.depth};
+    if (info.depth.bits > 0) {
+        QStringList paths;
+        std::ranges::transform(images, std::back_inserter(paths), [&](const ScoredImage& image) { return source.pathOf(image); });
+        setSampleDepth(paths, info.depth);
+    }
     source.set.append(std::move(images));
     return source;
 }

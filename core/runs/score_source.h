@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/error.h"
+#include "core/files/sample_depth.h"
 #include "core/predictions/column_mapping.h"
 #include "core/sets/audit.h"
 #include "core/sets/evaluation.h"
@@ -34,7 +35,8 @@ struct ScoreSource
     std::string shard; ///< such as "2/8"; empty for a run of the whole split
     std::set<std::string> precisions;
     std::size_t unreachable = 0; ///< as in RunInfo
-    bool outdated = false;       ///< some of its images would get other scores from this program
+    bool outdated = false;       ///< this program may give its images other scores
+    SampleDepth depth;
 
     /// Empty for a row of a table that names no file.
     QString pathOf(const ScoredImage& image) const;

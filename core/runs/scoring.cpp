@@ -43,6 +43,12 @@ std::string summaryOf(const Dataset& dataset, const Model& model)
     return text;
 }
 
+/// Whether an unchanged file would get the same scores in both.
+bool scoresAlike(const RunInfo& stored, const RunInfo& now)
+{
+    return stored.pipeline == now.pipeline && (stored.depth.bits == 0 || stored.depth.bits == now.depth.bits);
+}
+
 enum class Standing : std::uint8_t { Same, NewDetails, Stale };
 
 /// Gives the row the file's present label, split, marks and stamp. A copied file has a new time, so then its
@@ -142,6 +148,12 @@ Scoring::Scoring(const Dataset& dataset, SplitChoice split, const QString& runPa
     const RunInfo stored = m_run.info().value_or(RunInfo());
     m_info.split = unitedSplit(m_run.info(), rows, split);
     m_info.precisions = stored.precisions;
+    const bool keepsDepth = dataset.depth.bits == 0 || (stored.depth.chosen && !dataset.depth.chosen);
+    m_info.depth = keepsDepth ? stored.depth : dataset.depth;
+    if (m_info.depth.bits > 0) {
+        setSampleDepth(pathsOf(dataset), m_info.depth);
+        m_info.summary += '\n' + m_info.depth.text();
+    }
 
     std::unordered_map<std::string, RunRecord*> unclaimed;
     for (RunRecord& row : rows) {
@@ -160,7 +172,7 @@ Scoring::Scoring(const Dataset& dataset, SplitChoice split, const QString& runPa
         const auto claimed = unclaimed.extract(listed.name);
         RunRecord* row = claimed ? claimed.mapped() : nullptr;
         Standing standing = Standing::Stale;
-        if (row != nullptr && scoresAlike(stored.pipeline, listed.name)) {
+        if (row != nullptr && scoresAlike(stored, m_info)) {
             listed.exposure = stored.recordHash == m_info.recordHash
                                   ? row->image.exposure
                                   : m_model->record.exposureOf(printOf(*row, m_info.published));
@@ -212,9 +224,9 @@ void Scoring::settleUnlisted(const Dataset& dataset, const std::vector<RunRecord
             removed.push_back(row->image.id);
             continue;
         }
-        if (!scoresAlike(stored.pipeline, row->image.name)) {
+        if (!scoresAlike(stored, m_info)) {
             throw fileError(
-                path, u"it cannot be reached, and its scores are from an earlier version of APN Scope"_s,
+                path, u"it cannot be reached, and its scores are from an earlier version of APN Scope, or of another bit depth"_s,
                 u"Make it available, or score into a new run."_s);
         }
         // The classes that the model lacks are numbered by the dataset, which may now lack this one.

@@ -57,7 +57,10 @@ LoadedSet prepareScoring(const LoadOptions& options, const QString& datasetPath,
     if (!options.model) {
         throw fileError(options.path, u"images cannot be scored without a model"_s);
     }
-    const Dataset dataset = openDataset(datasetPath, job);
+    Dataset dataset = openDataset(datasetPath, job);
+    if (options.bitDepth > 0 && dataset.depth.bits > 0) {
+        dataset.depth = {.bits = options.bitDepth, .chosen = true};
+    }
     const DatasetSummary summary = summarise(dataset, *options.model);
     // Without a test split, the results are those of the images that the model has not seen.
     const SplitChoice wanted =

@@ -81,7 +81,7 @@ struct TrainingPreview
     std::string text() const;
 };
 
-/// Reads the lists and tables, and compares files of one size. It decodes no image, and reads no backbone.
+/// Reads the lists and tables, and compares files of one size. It decodes only 16-bit images, and reads no backbone.
 /// Throws the Errors that train() would about them, or Cancelled.
 TrainingPreview previewTraining(const TrainingOptions& options, const Job& job = {});
 

@@ -76,6 +76,7 @@ void readDatasets(const TrainingOptions& options, bool setsAsideTestImages, Trai
     for (const QString& path : options.oodFolders) {
         const QString folder = unpacked(path, job);
         const QStringList all = imagesUnder(folder, job);
+        settleSampleDepth(all, job);
         for (qsizetype index = 0; index < all.size(); index += 2) {
             setup.plan.images.push_back(
                 {.path = all[index], .classIndex = setup.oodNames.size(), .role = Role::Ood});
@@ -238,6 +239,9 @@ std::string fingerprintOf(const TrainingOptions& options, const TrainingSetup& s
         job.throwIfStopped();
         hash.addData(std::format("{} {} ", image.classIndex, static_cast<int>(image.role)));
         addFile(image.path);
+        if (const int bits = sampleDepthOf(image.path); bits > 0) {
+            hash.addData(std::format("{} bits ", bits));
+        }
         for (const auto& [part, at] : image.points) {
             hash.addData(std::format("{} {} {} ", setup.plan.partNames[part], at.x, at.y));
         }

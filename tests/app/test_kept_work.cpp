@@ -212,7 +212,6 @@ private slots:
         VERIFY_CONTAINS(Desk::run(u"evaluate own.apnrun"_s).output, u"gives other scores. Score it again.");
         VERIFY_CONTAINS(Desk::run(score.toString()).output, u"125 scored");
         VERIFY_CONTAINS(Desk::run(score.toString()).output, u"125 kept");
-        QVERIFY(scoresAlike(1, "a.jpg") && !scoresAlike(1, "a.TIFF"));
     }
 };
 

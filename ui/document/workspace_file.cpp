@@ -199,7 +199,8 @@ SavedWorkspace workspaceFrom(const Json& json, const QString& path)
              .ood = set.at("ood").is_null() ? std::nullopt : std::optional(set.at("ood").get<bool>()),
              .imageFolder = loadPath(set.at("image_folder"), path),
              .rescore = set.value("rescore", false),
-             .mapping = mappingFrom(set.value("mapping", Json()), path)});
+             .mapping = mappingFrom(set.value("mapping", Json()), path),
+.bitDepth = std::clamp(set.value("bit_depth", 0), 0, 16)});
     }
     for (const Json& set : json.at("tags")) {
         SetTags& tags = workspace.tags[loadPath(set.at("path"), path)];
@@ -257,6 +258,9 @@ void writeWorkspace(const QString& path, const SavedWorkspace& workspace)
                                 {"ood", set.ood ? Json(*set.ood) : Json()},
                                 {"image_folder", storePath(set.imageFolder, path)},
                                 {"rescore", set.rescore}});
+        if (set.bitDepth > 0) {
+            json["sets"].back()["bit_depth"] = set.bitDepth;
+        }
         if (set.mapping != ColumnMapping()) {
             json["sets"].back()["mapping"] = toJson(set.mapping, path);
         }

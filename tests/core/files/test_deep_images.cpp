@@ -163,6 +163,8 @@ private slots:
         chooseSampleDepth(0);
         QCOMPARE_LT(std::ranges::max(readImage(paths.back()).pixels), 3);
         paths.append(savedByVips(scratch, deepened(ramps(), 16'383), u"new.png"_s));
+        QCOMPARE(settleSampleDepth(paths, {}).bits, 16);
+        setSampleDepth(paths, {});
         QCOMPARE(settleSampleDepth(paths, {}).bits, 14);
         QCOMPARE(settleSampleDepth(paths.first(2), {}).bits, 0);
     }

@@ -129,7 +129,8 @@ void OpenSets::load(std::uint32_t id, bool updateRun, const QString& movedTo)
                               .rescore = find(id)->request.rescore,
                               .cacheFolder = m_cacheFolder,
                               .model = m_runner->model(),
-                              .mapping = find(id)->request.mapping};
+                              .mapping = find(id)->request.mapping,
+.bitDepth = find(id)->request.bitDepth};
     Job job{.stop = m_work[id].stop.get_token()};
     job.onNotice = [this](const std::string& text) {
         postTo(this, [this, text] { emit notice(QString::fromStdString(text)); });
@@ -358,6 +359,14 @@ void OpenSets::setOod(std::uint32_t id, bool ood)
     set.source.set.ood = ood;
     emit setsChanged();
     emit scoresChanged();
+}
+
+void OpenSets::setBitDepth(std::uint32_t id, int bits)
+{
+    if (OpenSet* set = findMutable(id)) {
+        set->request.bitDepth = bits;
+        load(id, true);
+    }
 }
 
 void OpenSets::setMapping(const QString& path, const ColumnMapping& mapping)

@@ -48,6 +48,9 @@ public:
     /// Tells where a set's images are, or for a dataset where it has moved.
     void locate(std::uint32_t id, const QString& folder);
 
+    /// Scores it again, with its untagged 16-bit images read so.
+    void setBitDepth(std::uint32_t id, int bits);
+
     /// Reads a table again in another way.
     void setMapping(const QString& path, const ColumnMapping& mapping);
 
