@@ -33,6 +33,16 @@ Heatmap contributionMap(const Explanation& explanation, const Contribution& cont
     return map;
 }
 
+Heatmap contributionMap(const Explanation& explanation, std::span<const Contribution> terms)
+{
+    Heatmap sum = contributionMap(explanation, terms.front());
+    for (const Contribution& term : terms.subspan(1)) {
+        std::ranges::transform(sum.cells.values, contributionMap(explanation, term).cells.values,
+                               sum.cells.values.begin(), std::plus());
+    }
+    return sum;
+}
+
 Heatmap activationMap(const Explanation& explanation, std::size_t chosen, std::optional<std::size_t> rival)
 {
     const ClassifierOutput& output = explanation.output;

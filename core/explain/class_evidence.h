@@ -25,6 +25,9 @@ std::vector<Contribution> contributions(const Explanation& explanation, const Cl
 /// its cell of the largest f·W[a] is.
 Heatmap contributionMap(const Explanation& explanation, const Contribution& contribution);
 
+/// The sum of the maps of one or more.
+Heatmap contributionMap(const Explanation& explanation, std::span<const Contribution> terms);
+
 /// The class activation map of a user's classifier, in logits, less the rival's if there is one.
 Heatmap activationMap(const Explanation& explanation, std::size_t chosen,
                       std::optional<std::size_t> rival = {});

@@ -24,6 +24,19 @@ Palette makePalette(cv::ColormapTypes type)
     return palette;
 }
 
+/// Most cells of a map match a little, so the light begins only in its upper half.
+Palette spotlightPalette()
+{
+    constexpr double dark = 0.45;
+    constexpr double lit = 0.9;
+    Palette palette{};
+    for (int level = 0; Rgb& grey : palette) {
+        const double rise = std::clamp(((level++ / (levels - 1.0)) - dark) / (lit - dark), 0.0, 1.0);
+        grey.fill(cv::saturate_cast<std::uint8_t>(255 * rise * rise * (3 - (2 * rise))));
+    }
+    return palette;
+}
+
 /// The map at a few hundred pixels a side. OpenCV's linear resize aligns cell centres, as Heatmap::valueAt()
 /// does.
 cv::Mat1f upsampled(const Heatmap& map, Interpolation interpolation)
@@ -42,8 +55,8 @@ cv::Mat1f upsampled(const Heatmap& map, Interpolation interpolation)
 Rgb colourAt(ColourMap map, double fraction)
 {
     static const std::array palettes{makePalette(cv::COLORMAP_VIRIDIS), makePalette(cv::COLORMAP_INFERNO),
-                                     makePalette(cv::COLORMAP_MAGMA), makePalette(cv::COLORMAP_CIVIDIS),
-                                     makePalette(cv::COLORMAP_TURBO)};
+                                     makePalette(cv::COLORMAP_MAGMA),   makePalette(cv::COLORMAP_CIVIDIS),
+                                     makePalette(cv::COLORMAP_TURBO),   spotlightPalette()};
     return palettes.at(static_cast<std::size_t>(map))
         .at(cvRound(std::clamp(fraction, 0.0, 1.0) * (levels - 1)));
 }

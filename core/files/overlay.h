@@ -7,7 +7,14 @@
 
 namespace apn {
 
-enum class ColourMap : std::uint8_t { Viridis, Inferno, Magma, Cividis, Turbo };
+enum class ColourMap : std::uint8_t {
+    Viridis,
+    Inferno,
+    Magma,
+    Cividis,
+    Turbo,
+    Spotlight, ///< greys, which say how much of the photograph's own light is left
+};
 
 using Rgb = std::array<std::uint8_t, 3>;
 

@@ -202,6 +202,15 @@ private slots:
         QCOMPARE(table.fraction(table.column({u"attribute_confidence"_s})), std::ranges::max(second));
     }
 
+    void outlinesAndContributionMapsAreExportedToo()
+    {
+        QCOMPARE(run(u"figure explanation @things/red_thing/red40.png --width ieee-page --outlines --contribution-maps -o @f.pdf"_s).status, 0);
+        QCOMPARE(poppler(u"pdfimages"_s, {u"-list"_s, path(u"f.pdf")}).count(u" image "), 8);
+        VERIFY_CONTAINS(wordsOf(path(u"f.pdf")), u"no. 1, 0.908");
+        VERIFY_CONTAINS(wordsOf(path(u"f.pdf")), u"(e) All, against");
+        QCOMPARE(layoutFault(path(u"f.pdf")), QString());
+    }
+
     void anSvgHasItsSizeAndItsFontInside()
     {
         QCOMPARE(run(u"figure cdf @things.apnrun -o @f.svg"_s).status, 0);

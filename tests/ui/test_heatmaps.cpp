@@ -25,11 +25,12 @@ QColor shownAt(PhotoView* view, const QPointF& onPhoto)
     return view->grab().toImage().pixelColor(view->photoToView().map(onPhoto).toPoint());
 }
 
-/// Puts the best attribute on the photograph as opaque, raw cells, by mouse and keys.
+/// Puts the best attribute on the photograph as opaque, raw cells of Viridis, by mouse and keys.
 void showRawCells(const WindowFixture& app)
 {
     QTest::mouseClick(app.find<HeatmapPanel>(), Qt::LeftButton);
     QTest::keyClick(app.find<QSlider>("opacity"), Qt::Key_End);
+    QTest::keyClick(app.find<QComboBox>("colourMap"), Qt::Key_Down);
     QTest::keyClick(app.find<QComboBox>("interpolation"), Qt::Key_Down);
 }
 
@@ -88,12 +89,26 @@ private slots:
         const double screenPixel = 1 / view->photoToView().m11();
         QCOMPARE_LE(QLineF(drawn.topLeft(), QRectF(cell).topLeft()).length(), 1.5 * screenPixel);
         QCOMPARE_LE(QLineF(drawn.bottomRight(), QRectF(cell).bottomRight()).length(), 1.5 * screenPixel);
-        QCOMPARE(shownAt(view, {288, 204}), QColor(Qt::white)); // the peak's cross
+        // The peak's cross is open in the middle.
+        QCOMPARE(shownAt(view, {288, 204}), colourOf(ColourMap::Viridis, 1));
+        QCOMPARE_GT(shownAt(view, {288 + (8 * screenPixel), 204}).blue(), 150);
 
         // The photograph's own patch is under it.
         QTest::keyClick(app.find<QSlider>("opacity"), Qt::Key_Home);
         const QColor beneath = shownAt(view, {272, 188});
         QVERIFY(beneath.red() > 240 && beneath.green() < 20);
+    }
+
+    void theSpotlightLeavesTheMatchItsOwnColours()
+    {
+        WindowFixture app;
+        app.open(u"red.png"_s, plantedImage(red));
+        auto* view = app.find<PhotoView>();
+        QCOMPARE(shownAt(view, {320, 96}), QColor(red)); // under no outline, tint or number
+        QCOMPARE_LT(shownAt(view, {200, 200}).red(), 100);
+        QTest::mouseClick(app.find<HeatmapPanel>(), Qt::LeftButton);
+        QCOMPARE(shownAt(view, {320, 96}), QColor(red));
+        QCOMPARE_LT(shownAt(view, {200, 200}).red(), 40);
     }
 
     void whatTheNetworkDidNotSeeIsDimmed()

@@ -146,13 +146,16 @@ QString outputFrom(const Json& stored, const QString& holder)
     return QFileInfo(beside).dir().exists() ? beside : QString::fromStdString(stored.at("absolute"));
 }
 
-SavedFigure figureFrom(const Json& json, const QString& holder)
+SavedFigure figureFrom(const Json& json, const QString& holder, int version)
 {
     SavedFigure figure{.output = outputFrom(json.at("output"), holder),
                        .spec = {.kind = valueFrom<ExportKind>(json.at("kind")),
                                 .tauFit = fitFrom(json.value("tau_fitted_on", Json()))}};
     for (const Json& input : json.at("inputs")) {
         figure.spec.inputs.append(loadPath(input, holder));
+    }
+    if (version < 4 && figure.spec.kind == ExportKind::Explanation) {
+        figure.spec.overlay.colours = ColourMap::Viridis; // their default, which they leave out
     }
     for (const auto& [name, values] : json.at("options").items()) {
         const ExportOption& option = exportOption(name);
@@ -200,7 +203,7 @@ SavedWorkspace workspaceFrom(const Json& json, const QString& path)
              .imageFolder = loadPath(set.at("image_folder"), path),
              .rescore = set.value("rescore", false),
              .mapping = mappingFrom(set.value("mapping", Json()), path),
-.bitDepth = std::clamp(set.value("bit_depth", 0), 0, 16)});
+             .bitDepth = std::clamp(set.value("bit_depth", 0), 0, 16)});
     }
     for (const Json& set : json.at("tags")) {
         SetTags& tags = workspace.tags[loadPath(set.at("path"), path)];
@@ -209,7 +212,7 @@ SavedWorkspace workspaceFrom(const Json& json, const QString& path)
     }
     // Version 1 has none.
     for (const Json& figure : json.value("figures", Json::array())) {
-        workspace.figures.push_back(figureFrom(figure, path));
+        workspace.figures.push_back(figureFrom(figure, path, json.at("format_version")));
     }
     return workspace;
 }

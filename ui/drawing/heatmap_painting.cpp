@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ranges>
 
 namespace apn {
 namespace {
@@ -17,6 +16,28 @@ constexpr QColor halo(0, 0, 0, 170); // keeps light marks visible on a light pho
 QTransform cropToView(const QRectF& crop)
 {
     return {crop.width(), 0, 0, crop.height(), crop.left(), crop.top()};
+}
+
+/// The nearest square that touches nothing that is taken, or else the one on the point itself.
+QRectF freePlaceNear(const QPointF& point, double side, const QList<QPainterPath>& taken,
+                     const QRectF& bounds)
+{
+    constexpr int directions = 12;
+    constexpr int rings = 40;
+    QRectF place(0, 0, side, side);
+    for (int ring = 2; ring < rings; ++ring) {
+        for (int direction = 0; direction < directions; ++direction) {
+            place.moveCenter(point +
+                             QLineF::fromPolar(ring * side / 2, 90 + (direction * 360.0 / directions)).p2());
+            if (bounds.contains(place) && std::ranges::none_of(taken, [&](const QPainterPath& area) {
+                    return area.intersects(place);
+                })) {
+                return place;
+            }
+        }
+    }
+    place.moveCenter(point);
+    return place;
 }
 
 } // namespace
@@ -33,7 +54,10 @@ void paintOverlay(QPainter& painter, const QRectF& crop, const HeatmapLayer& lay
 {
     const QPainterStateGuard guard(&painter);
     painter.setRenderHint(QPainter::SmoothPixmapTransform, style.interpolation == Interpolation::Smooth);
-    painter.setOpacity(style.opacity);
+    painter.setOpacity(style.strength());
+    if (style.colours == ColourMap::Spotlight) {
+        painter.setCompositionMode(QPainter::CompositionMode_Multiply);
+    }
     painter.drawImage(crop, layer.colours);
 }
 
@@ -41,11 +65,11 @@ void paintPeakCross(QPainter& painter, const QPointF& peak, double scale)
 {
     const QPainterStateGuard guard(&painter);
     painter.setRenderHint(QPainter::Antialiasing);
-    const double arm = 6 * scale;
-    for (const QPen& pen : {QPen(QColor(0x22, 0x22, 0x22), 4 * scale), QPen(Qt::white, 2 * scale)}) {
+    for (const QPen& pen : {QPen(halo, 2.6 * scale), QPen(Qt::white, 1.4 * scale)}) {
         painter.setPen(pen);
-        painter.drawLine(peak - QPointF(arm, 0), peak + QPointF(arm, 0));
-        painter.drawLine(peak - QPointF(0, arm), peak + QPointF(0, arm));
+        for (const QPointF arm : {QPointF(1, 0), QPointF(-1, 0), QPointF(0, 1), QPointF(0, -1)}) {
+            painter.drawLine(peak + (6 * scale * arm), peak + (10 * scale * arm));
+        }
     }
 }
 
@@ -55,33 +79,60 @@ void paintHeatmap(QPainter& painter, const QRectF& crop, const HeatmapLayer& lay
     paintPeakCross(painter, cropToView(crop).map(layer.peak));
 }
 
-void paintTogether(QPainter& painter, const QRectF& crop, std::span<const HeatmapLayer> layers,
-                   const OverlayStyle& style)
+void paintSharedLight(QPainter& painter, const QRectF& crop, std::span<const HeatmapLayer> layers,
+                      const OverlayStyle& style)
+{
+    if (style.colours != ColourMap::Spotlight || layers.empty()) {
+        return;
+    }
+    HeatmapLayer light{.colours = layers.front().colours.convertToFormat(QImage::Format_RGB32)};
+    QPainter joining(&light.colours);
+    joining.setCompositionMode(QPainter::CompositionMode_Lighten);
+    for (const HeatmapLayer& layer : layers.subspan(1)) {
+        joining.drawImage(0, 0, layer.colours);
+    }
+    joining.end();
+    // Less than a single map does, since this is also where the user looks at the photograph.
+    OverlayStyle gentle = style;
+    gentle.opacity *= 0.4;
+    paintOverlay(painter, crop, light, gentle);
+}
+
+void paintOutlines(QPainter& painter, const QRectF& crop, std::span<const HeatmapLayer> layers,
+                   const QRectF& bounds)
 {
     const QPainterStateGuard guard(&painter);
     painter.setRenderHint(QPainter::Antialiasing);
     const QTransform toView = cropToView(crop);
-    // The areas often overlap, so each tint is thin, and the dashed lines go over the solid one.
-    for (const HeatmapLayer& layer : layers | std::views::reverse) {
-        QColor tint = rankStyle(layer.rank).colour;
-        tint.setAlphaF(static_cast<float>(style.opacity) / 3);
-        const QPainterPath outline = toView.map(layer.outline);
-        painter.fillPath(outline, tint);
-        painter.strokePath(outline, QPen(halo, 4, Qt::SolidLine, Qt::FlatCap, Qt::RoundJoin));
+    const double size = badgeSize(painter.font());
+    const double width = size / 12;
+    QList<QPainterPath> taken;
+    for (const HeatmapLayer& layer : layers) {
+        painter.strokePath(taken.emplace_back(toView.map(layer.outline)),
+                           QPen(halo, 1.6 * width, Qt::SolidLine, Qt::FlatCap, Qt::RoundJoin));
+    }
+    // The areas often overlap, so the dashed lines go over the solid one.
+    for (qsizetype index = 0; const HeatmapLayer& layer : layers) {
+        const SeriesStyle series = rankStyle(layer.rank);
+        painter.strokePath(taken[index++],
+                           QPen(series.colour, width, series.dash, Qt::FlatCap, Qt::RoundJoin));
     }
     for (const HeatmapLayer& layer : layers) {
-        const SeriesStyle series = rankStyle(layer.rank);
-        painter.strokePath(toView.map(layer.outline),
-                           QPen(series.colour, 2.5, series.dash, Qt::FlatCap, Qt::RoundJoin));
-    }
-    // Peaks in one cell get their badges in a row that is centred on it.
-    for (auto layer = layers.begin(); layer != layers.end(); ++layer) {
-        const auto sharing =
-            static_cast<double>(std::ranges::count(layers, layer->peak, &HeatmapLayer::peak));
-        const auto place =
-            static_cast<double>(std::ranges::count(layers.begin(), layer, layer->peak, &HeatmapLayer::peak));
-        const double shift = (place - ((sharing - 1) / 2)) * (badgeSize(painter.font()) + 1);
-        paintRankBadge(painter, toView.map(layer->peak) + QPointF(shift, 0), layer->rank);
+        const QPointF peak = toView.map(layer.peak);
+        const QRectF badge = freePlaceNear(peak, size, taken, bounds);
+        taken.emplace_back().addEllipse(badge.adjusted(-width, -width, width, width));
+        // A thread leads from the number to the border of its own area.
+        const QPainterPath own = toView.map(layer.outline);
+        QLineF thread(badge.center(), peak);
+        for (double along = 0; along < 1; along += width / std::max(thread.length(), width)) {
+            if (own.contains(thread.pointAt(along))) {
+                thread.setP2(thread.pointAt(along));
+                break;
+            }
+        }
+        painter.setPen(QPen(rankStyle(layer.rank).colour, width));
+        painter.drawLine(thread);
+        paintRankBadge(painter, badge.center(), layer.rank);
     }
 }
 

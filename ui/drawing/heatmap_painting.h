@@ -12,21 +12,25 @@ namespace apn {
 /// Darkens the part of `photo` that the network did not see.
 void paintUnseenArea(QPainter& painter, const QRectF& photo, const QRectF& crop);
 
-/// A map's colours alone.
+/// A map's colours alone. The device must be a screen or an image.
 void paintOverlay(QPainter& painter, const QRectF& crop, const HeatmapLayer& layer,
                   const OverlayStyle& style);
 
-/// `scale` is 1 for the screen.
+/// It is open in the middle, so that the peak shows. `scale` is 1 for the screen.
 void paintPeakCross(QPainter& painter, const QPointF& peak, double scale = 1);
 
 /// One map in the style's colours, with its peak marked.
 void paintHeatmap(QPainter& painter, const QRectF& crop, const HeatmapLayer& layer,
                   const OverlayStyle& style);
 
-/// Several maps at once: each one's strongest area outlined and tinted in its rank's colour, and its peak
-/// numbered.
-void paintTogether(QPainter& painter, const QRectF& crop, std::span<const HeatmapLayer> layers,
-                   const OverlayStyle& style);
+/// With a spotlight, dims what none of the maps lights. The device must be a screen or an image.
+void paintSharedLight(QPainter& painter, const QRectF& crop, std::span<const HeatmapLayer> layers,
+                      const OverlayStyle& style);
+
+/// Outlines each map's strongest area in its rank's colour, and puts its number beside the part with the
+/// peak, within `bounds`. The painter's font sets the size of the marks.
+void paintOutlines(QPainter& painter, const QRectF& crop, std::span<const HeatmapLayer> layers,
+                   const QRectF& bounds);
 
 /// Shows where the pointer is while it is over another view of the same crop.
 void paintPointerRing(QPainter& painter, const QPointF& centre);

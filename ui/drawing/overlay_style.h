@@ -12,9 +12,12 @@ enum class HeatmapScale : std::uint8_t {
 struct OverlayStyle
 {
     double opacity = 0.55;
-    ColourMap colours = ColourMap::Viridis;
+    ColourMap colours = ColourMap::Spotlight;
     Interpolation interpolation = Interpolation::Smooth;
     HeatmapScale scale = HeatmapScale::Shared;
+
+    /// With which its pictures are drawn. Dimming needs more of it than colouring does, to show as clearly.
+    double strength() const { return colours == ColourMap::Spotlight ? opacity * (2 - opacity) : opacity; }
 
     bool operator==(const OverlayStyle&) const = default;
 };

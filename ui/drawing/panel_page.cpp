@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "ui/drawing/colour_bar.h"
 #include "ui/drawing/heatmap_painting.h"
+#include "ui/drawing/signed_map.h"
 
 #include <QPaintEngine>
 #include <QPainter>
@@ -138,7 +139,9 @@ QImage flatten(const Panel& panel, const OverlayStyle& style, int pixels)
     if (panel.heatmap) {
         paintOverlay(painter, image.rect(), *panel.heatmap, style);
     }
-    return image;
+    paintSharedLight(painter, image.rect(), panel.outlined, style);
+    painter.end();
+    return panel.signedMap ? withSignedMap(image, *panel.signedMap) : image;
 }
 
 void paintScale(QPainter& painter, const Page& page, const Layout& layout, const OverlayStyle& style,
@@ -183,6 +186,13 @@ Drawing drawPanels(const PanelFigure& figure, Page page, int dpi)
                 if (panel->heatmap) {
                     paintPeakCross(painter, area.topLeft() + (panel->heatmap->peak * area.width()),
                                    std::min(page.em() / 20, area.width() / 120));
+                }
+                if (!panel->outlined.empty()) {
+                    const QPainterStateGuard guard(&painter);
+                    QFont small = page.font();
+                    small.setPixelSize(qRound(std::min(0.75 * page.em(), area.width() / 10)));
+                    painter.setFont(small);
+                    paintOutlines(painter, area, panel->outlined, area);
                 }
                 page.paintCentred(painter, {area.center().x(), area.bottom() + (gapOf(page) / 2)}, lines);
             }

@@ -12,7 +12,9 @@ struct Panel
     Photo photo;
     QRectF part; ///< in the photograph's pixels
     std::optional<HeatmapLayer> heatmap;
-    QStringList caption; ///< paragraphs; the first gets the panel's letter
+    std::vector<HeatmapLayer> outlined;
+    std::optional<Heatmap> signedMap; ///< as withSignedMap() draws it
+    QStringList caption;              ///< paragraphs; the first gets the panel's letter
 };
 
 struct PanelFigure

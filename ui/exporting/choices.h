@@ -73,12 +73,13 @@ inline constexpr auto choiceTable<SeriesChoice> = std::to_array<Choice<SeriesCho
      {SeriesChoice::Seen, "seen", QT_TRANSLATE_NOOP("Choice", "Seen and unseen")}});
 
 template <>
-inline constexpr auto choiceTable<ColourMap> =
-    std::to_array<Choice<ColourMap>>({{ColourMap::Viridis, "viridis", QT_TRANSLATE_NOOP("Choice", "Viridis")},
-                                      {ColourMap::Inferno, "inferno", QT_TRANSLATE_NOOP("Choice", "Inferno")},
-                                      {ColourMap::Magma, "magma", QT_TRANSLATE_NOOP("Choice", "Magma")},
-                                      {ColourMap::Cividis, "cividis", QT_TRANSLATE_NOOP("Choice", "Cividis")},
-                                      {ColourMap::Turbo, "turbo", QT_TRANSLATE_NOOP("Choice", "Turbo")}});
+inline constexpr auto choiceTable<ColourMap> = std::to_array<Choice<ColourMap>>(
+    {{ColourMap::Spotlight, "spotlight", QT_TRANSLATE_NOOP("Choice", "Spotlight")},
+     {ColourMap::Viridis, "viridis", QT_TRANSLATE_NOOP("Choice", "Viridis")},
+     {ColourMap::Inferno, "inferno", QT_TRANSLATE_NOOP("Choice", "Inferno")},
+     {ColourMap::Magma, "magma", QT_TRANSLATE_NOOP("Choice", "Magma")},
+     {ColourMap::Cividis, "cividis", QT_TRANSLATE_NOOP("Choice", "Cividis")},
+     {ColourMap::Turbo, "turbo", QT_TRANSLATE_NOOP("Choice", "Turbo")}});
 
 template <>
 inline constexpr auto choiceTable<Interpolation> = std::to_array<Choice<Interpolation>>(

@@ -241,7 +241,7 @@ void addPanels(OptionList& list)
           1, 100'000);
     list.add("attribute", "NAME", QT_TRANSLATE_NOOP("Export", "Also show this attribute; may be repeated"),
              &Spec::attributes);
-    list.start("Explanations", ofContributions);
+    list.start("Explanations", [](Kind kind) { return ofContributions(kind) || ofHeatmaps(kind); });
     list.add("rival", "CLASS",
              QT_TRANSLATE_NOOP("Export",
                                "The class to compare the predicted class with; the runner-up by default"),
@@ -254,8 +254,16 @@ void addPanels(OptionList& list)
     list.add("class-map", "",
              QT_TRANSLATE_NOOP("Export", "Add the class activation map of an imported classifier"),
              &Spec::classMap);
+    list.add("outlines", "",
+             QT_TRANSLATE_NOOP("Export", "Outline and number the best matches on the photograph"),
+             &Spec::outlines);
+    list.add(
+        "contribution-maps", "",
+        QT_TRANSLATE_NOOP(
+            "Export", "Add a row with the maps of the attributes that count most for or against the class"),
+        &Spec::contributionMaps);
     list.add("colour-map", nullptr,
-             QT_TRANSLATE_NOOP("Export", "The colours of the heatmaps; viridis by default"), &Spec::overlay,
+             QT_TRANSLATE_NOOP("Export", "The colours of the heatmaps; spotlight by default"), &Spec::overlay,
              &OverlayStyle::colours);
     limit(list.add("opacity", "SHARE",
                    QT_TRANSLATE_NOOP("Export", "The opacity of the heatmaps, from 0 to 1; 0.55 by default"),

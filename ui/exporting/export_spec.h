@@ -105,6 +105,8 @@ struct ExportSpec
     QString rival;
     bool patches = false;
     bool classMap = false;
+    bool outlines = false;
+    bool contributionMaps = false;
 
     QStringList images;
     Sorting sorting;

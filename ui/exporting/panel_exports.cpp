@@ -11,6 +11,9 @@
 
 #include <QFileInfo>
 
+#include <numeric>
+#include <ranges>
+
 using namespace Qt::StringLiterals;
 
 namespace apn {
@@ -54,6 +57,40 @@ Panel classMapPanel(const ExplainedPhoto& image, const OverlayStyle& style)
                     u"own scale %1 to %2"_s.arg(signedText(map.range().low), signedText(map.range().high))}};
 }
 
+/// The class that the predicted one is compared with. Throws Error for a model without contributions.
+std::size_t rivalIn(const ExportSpec& spec, const Explanation& explanation, const ClassTable& classes)
+{
+    if (explanation.output.classMaps.values.empty()) {
+        throw Error({}, "this model's classes are not sums over its prototypes, so it has no contributions");
+    }
+    const std::optional<std::size_t> named =
+        spec.rival.isEmpty() ? std::nullopt
+                             : std::optional(classCalled(spec.rival.toStdString(), classes.names));
+    return usualRival(explanation, named).value_or(explanation.predictedClass());
+}
+
+/// The sum of all terms, and then the largest ones. Each has its own scale.
+std::vector<Panel> contributionPanels(const ExportSpec& spec, const Model& model, const ExplainedRow& row)
+{
+    const Explanation& explanation = row.image->explanation;
+    const std::size_t rival = rivalIn(spec, explanation, model.classes);
+    const std::vector<Contribution> terms =
+        contributions(explanation, model.classes, explanation.predictedClass(), rival);
+    const auto panelOf = [&](std::span<const Contribution> shown, const QString& title) {
+        const auto values = shown | std::views::transform(&Contribution::value);
+        return Panel{.photo = row.image->photo,
+                     .part = row.image->crop,
+                     .signedMap = contributionMap(explanation, shown),
+                     .caption = {title, signedText(std::accumulate(values.begin(), values.end(), 0.0))}};
+    };
+    std::vector panels{panelOf(terms, u"All, against "_s + classText(model.classes.names[rival]))};
+    for (const Contribution& term : terms | std::views::take(row.attributes.size())) {
+        panels.push_back(panelOf(
+            {&term, 1}, QString::fromStdString(readableAttribute(model.attributeNames[term.attribute]))));
+    }
+    return panels;
+}
+
 PanelFigure explanationPanels(const ExportSpec& spec, const ExportContent& content)
 {
     ValueRange range{.low = 1, .high = 0};
@@ -83,6 +120,10 @@ PanelFigure explanationPanels(const ExportSpec& spec, const ExportContent& conte
                            .caption = {QString::fromStdString(
                                            readableAttribute(content.model->attributeNames[attribute])),
                                        confidenceText(explanation.attributes[attribute].confidence)}});
+            if (const std::optional<HeatmapLayer>& layer = row.back().heatmap; layer && spec.outlines) {
+                row.back().caption.back().prepend(u"no. %1, "_s.arg(layer->rank + 1));
+                row.front().outlined.push_back(*layer);
+            }
             if (const std::vector<PrototypeNote>& notes = content.model->notes;
                 spec.patches && attribute < notes.size() && !notes[attribute].patches.empty()) {
                 const Photo patch(patchPixels(notes[attribute].patches.front()));
@@ -95,6 +136,10 @@ PanelFigure explanationPanels(const ExportSpec& spec, const ExportContent& conte
             row.push_back(classMapPanel(*image, spec.overlay));
         }
         figure.groups.push_back(std::move(row));
+        if (spec.contributionMaps) {
+            figure.groups.push_back(
+                contributionPanels(spec, *content.model, {.image = image, .attributes = attributes}));
+        }
     }
     return figure;
 }
@@ -167,9 +212,6 @@ Table attributeTable(const ExportContent& content)
 Table contributionTable(const ExportSpec& spec, const ExportContent& content)
 {
     const ClassTable& classes = content.model->classes;
-    const std::optional<std::size_t> named =
-        spec.rival.isEmpty() ? std::nullopt
-                             : std::optional(classCalled(spec.rival.toStdString(), classes.names));
     Table table{
         .columns = {{.key = "path", .heading = content.rows.size() > 1 ? "Image" : ""},
                     {.key = "class", .heading = "Class"},
@@ -181,12 +223,8 @@ Table contributionTable(const ExportSpec& spec, const ExportContent& content)
         .note = "The largest terms of the difference between two logits. A contribution is the attribute's "
                 "score g times its weight, which is the class's value for the attribute minus the rival's."};
     for (const auto& [image, attributes] : content.rows) {
-        if (image->explanation.output.classMaps.values.empty()) {
-            throw Error({},
-                        "this model's classes are not sums over its prototypes, so it has no contributions");
-        }
         const std::size_t chosen = image->explanation.predictedClass();
-        const std::size_t rival = usualRival(image->explanation, named).value_or(chosen);
+        const std::size_t rival = rivalIn(spec, image->explanation, classes);
         const std::vector<Contribution> terms = contributions(image->explanation, classes, chosen, rival);
         for (std::size_t rank = 0; rank < attributes.size(); ++rank) {
             const auto once = [rank](const std::string& shown, const std::string& exact) {

@@ -38,13 +38,9 @@ QImage ContributionModel::picture(std::optional<int> row, int side) const
         return {};
     }
     const std::span<const Contribution> shown = row ? std::span(m_terms).subspan(*row, 1) : m_terms;
-    Heatmap sum = shown.empty()
-                      ? activationMap(*current.explanation, current.explanation->predictedClass(), m_rival)
-                      : contributionMap(*current.explanation, shown.front());
-    for (const Contribution& term : shown.subspan(shown.empty() ? 0 : 1)) {
-        std::ranges::transform(sum.cells.values, contributionMap(*current.explanation, term).cells.values,
-                               sum.cells.values.begin(), std::plus());
-    }
+    const Heatmap sum =
+        shown.empty() ? activationMap(*current.explanation, current.explanation->predictedClass(), m_rival)
+                      : contributionMap(*current.explanation, shown);
     const double ratio = qGuiApp->devicePixelRatio();
     QImage crop(QSize(side, side) * ratio, QImage::Format_RGB32);
     QPainter painter(&crop);

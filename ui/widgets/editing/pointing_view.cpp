@@ -47,7 +47,7 @@ void PointingView::paintEvent(QPaintEvent* /*event*/)
     shown.photo.draw(painter, toView, rect());
     if (const std::optional<Heatmap> map = m_lesson->map()) {
         // One scale for all photographs, so that one without the attribute looks cold.
-        const OverlayStyle style{.opacity = 0.45};
+        const OverlayStyle style{.opacity = 0.45, .colours = ColourMap::Viridis};
         paintHeatmap(painter, toView.mapRect(cropRect(shown.crop)),
                      makeHeatmapLayer(*map, style, {.low = 0.5, .high = 0.85}), style);
     }

@@ -32,6 +32,8 @@ ExportForm::ExportForm(ExportDraft& draft, QWidget* parent)
         addNumber("count", tr("Images"), 1, mostExportedPanels, 1);
     }
     addText("columns", tr("Columns"), tr("automatic"));
+    addFlag("outlines", tr("Outlines on the photograph"));
+    addFlag("contribution-maps", tr("Maps of why this class"));
     addChoice<ColourMap>("colour-map", tr("Colour map"));
     addNumber("opacity", tr("Opacity"), 0, 1, 0.05);
     addChoice<Interpolation>("cells", tr("Cells"));

@@ -33,7 +33,7 @@ OverlayControls::OverlayControls(HeatmapState& heatmaps, QWidget* parent)
 
     m_opacity->setObjectName("opacity");
     m_opacity->setAccessibleName(tr("Opacity"));
-    m_opacity->setToolTip(tr("How strongly the heatmaps cover the image"));
+    m_opacity->setToolTip(tr("How strongly the heatmaps dim or cover the image"));
     m_opacity->setRange(0, 100);
     m_opacity->setSingleStep(5);
     m_opacity->setFixedWidth(100);
@@ -41,7 +41,8 @@ OverlayControls::OverlayControls(HeatmapState& heatmaps, QWidget* parent)
     layout()->addWidget(m_opacity);
 
     m_colours = addChoice(heatmaps.style().colours, tr("Colour map"),
-                          tr("The heatmaps' colours. All but Turbo are perceptually uniform"));
+                          tr("Spotlight keeps the colours of what matches, and dims the rest. Of the others, "
+                             "all but Turbo are perceptually uniform"));
     m_interpolation = addChoice(heatmaps.style().interpolation, tr("Cells"),
                                 tr("Blend between the network's cells, or show each cell's own value"));
     m_scale = addChoice(

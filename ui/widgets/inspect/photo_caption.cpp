@@ -36,18 +36,18 @@ void PhotoCaption::refresh()
     m_text->setSecondary(selected == nullptr);
     if (selected == nullptr) {
         m_text->setText(
-            scene ? tr("Outlined: where the top attributes match best. Dimmed: not seen by the network.")
+            scene ? tr("Outlined: where the top attributes match best. Dark border: not seen by the network.")
                   : QString());
-        m_text->setToolTip(
-            tr("Each outline encloses the top quarter of its heatmap's range, and its number marks the peak. "
-               "These attributes explain the confidence, not the class."));
+        m_text->setToolTip(tr("Each outline encloses the top quarter of its heatmap's range, and its number "
+                              "stands near the peak. "
+                              "These attributes explain the confidence, not the class."));
         return;
     }
     m_text->setText(tr("%1 · rank %2 · from %3 to a peak of %4")
                         .arg(m_runner.attributeName(selected->attribute), QString::number(selected->rank + 1),
                              confidenceText(selected->map.range().low),
                              confidenceText(selected->confidence)));
-    m_text->setToolTip(tr("The cross marks the peak. The dimmed part was not seen by the network."));
+    m_text->setToolTip(tr("The cross marks the peak. The dark border was not seen by the network."));
 }
 
 } // namespace apn

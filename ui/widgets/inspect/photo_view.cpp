@@ -113,7 +113,8 @@ void PhotoView::paintEvent(QPaintEvent* /*event*/)
     if (scene->selected) {
         paintHeatmap(painter, crop, *scene->selected, scene->style);
     } else {
-        paintTogether(painter, crop, scene->top, scene->style);
+        paintSharedLight(painter, crop, scene->top, scene->style);
+        paintOutlines(painter, crop, scene->top, rect());
     }
     paintReadout(painter, *scene, crop);
 }

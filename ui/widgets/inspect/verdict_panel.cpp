@@ -173,7 +173,7 @@ void VerdictPanel::showTold(const ToldVerdict& told)
     } else if (isOod(*value, *tau)) {
         setVerdict(tr("✕ Below τ"), rejectedColour(palette()));
     } else {
-        setVerdict(tr("✓ Reaches τ"), acceptedColour(palette()));
+        setVerdict(tr("Reaches τ"), secondaryText(palette()));
     }
 }
 
@@ -219,7 +219,8 @@ void VerdictPanel::showVerdict(const Explanation& explanation)
     if (rejected) {
         setVerdict(tr("✕ Out of distribution"), rejectedColour(palette()));
     } else {
-        setVerdict(tr("✓ In distribution"), acceptedColour(palette()));
+        // A familiar image can still get the wrong class, so nothing here may look like a pass mark.
+        setVerdict(tr("In distribution"), secondaryText(palette()));
     }
 }
 
