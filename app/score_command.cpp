@@ -37,6 +37,9 @@ int run(const ScoreArguments& arguments)
         arguments.shard == 0
             ? std::nullopt
             : std::optional(Shard{.number = arguments.shard, .count = arguments.shardCount, .split = split}));
+    if (scoring.info().depth.bits > 0) {
+        job.onNotice(scoring.info().depth.text());
+    }
     std::size_t seen = 0;
     const auto countSeen = [&](const std::vector<ScoredImage>& images) {
         seen += images.size() - std::ranges::count(images, Exposure::None, &ScoredImage::exposure);

@@ -83,7 +83,7 @@ private slots:
         const QString broken = train + u"broken.safetensors";
         VERIFY_CONTAINS(Desk::run(broken, {.fileBytes = 1024}).messages, u"has room");
         {
-            const HeldFile held(u"own/yellow/24.png"_s);
+            const HeldFile held(u"own/yellow/24.jpg"_s);
             QProcess process;
             process.start(programPath(), broken.split(u' '));
             held.awaitReader();

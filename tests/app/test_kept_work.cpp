@@ -166,7 +166,7 @@ private slots:
         const Desk desk;
         QFile::remove(u"own.apnrun"_s);
         const QStringList before = allFiles();
-        HeldFile held(u"own/green/20.png"_s);
+        HeldFile held(u"own/green/20.jpg"_s);
         QProcess process;
         process.start(programPath(), QString(score.toString() + u" --device cpu --threads 2").split(u' '));
         held.awaitReader();

@@ -181,7 +181,7 @@ private slots:
 
         // test_faults.cpp has the kill in the middle of a write.
         const QStringList all = arguments + QStringList{u"--split=all"_s};
-        for (const QString& image : {u"002.Green/10.png"_s, u"003.Blue/24.png"_s, u"005.Magenta/24.png"_s}) {
+        for (const QString& image : {u"002.Green/10.jpg"_s, u"003.Blue/24.jpg"_s, u"005.Magenta/24.jpg"_s}) {
             const std::size_t before = rowCount(run);
             const HeldFile held(toyImage(scratch, image));
             QProcess process;

@@ -51,11 +51,10 @@ QMap<QString, QStringList> marksOf(const QString& dataset)
 void splitOwn()
 {
     for (const QString& name : QDir(u"own"_s).entryList(QDir::Dirs | QDir::NoDotAndDotDot)) {
-        for (int index = 0; index < 25; ++index) {
-            const QString folder = (index < 20 ? u"own/train/"_s : u"own/test/"_s) + name;
-            const QString file = u"/%1.png"_s.arg(index, 2, 10, u'0');
+        for (int index = 0; const QString& file : QDir(u"own/" + name).entryList(QDir::Files)) {
+            const QString folder = (index++ < 20 ? u"own/train/"_s : u"own/test/"_s) + name;
             QDir().mkpath(folder);
-            QFile::rename(u"own/" + name + file, folder + file);
+            QFile::rename(u"own/" + name + u'/' + file, folder + u'/' + file);
         }
         QDir().rmdir(u"own/" + name);
     }

@@ -58,11 +58,20 @@ RgbImage colourImage(QRgb colour, int index)
     return patchImage({.width = 36, .height = 32}, patch, colour, 0);
 }
 
+/// PNG files are looked at for their bit depth before a job starts, so those that a HeldFile holds are called .jpg.
+QString imageName(const QString& className, int index)
+{
+    static const QStringList held = u"001.Red/20 002.Green/10 003.Blue/24 004.Yellow/10 005.Magenta/24 "
+                                    u"green/20 magenta/10 yellow/24"_s.split(u' ');
+    const QString stem = u"%1/%2"_s.arg(className).arg(index, 2, 10, u'0');
+    return stem + (held.contains(stem) ? u".jpg" : u".png");
+}
+
 /// Files of one size are compared before a job starts, so a HeldFile would stop it there. These all differ.
 void writeColourImage(const Scratch& scratch, const QString& name, QRgb colour, int index)
 {
     const int shade = (qRed(colour) & 1) + (qGreen(colour) & 2) + (qBlue(colour) & 4);
-    QFile::resize(scratch.write(name, colourImage(colour, index)), 600 + (shade * imagesPerClass) + index);
+    QFile::resize(scratch.write(name, encoded(colourImage(colour, index), "png")), 600 + (shade * imagesPerClass) + index);
 }
 
 } // namespace
@@ -98,8 +107,8 @@ QString writeThings(const Scratch& scratch, const QString& name)
 
 QString writeWalls(const Scratch& scratch)
 {
-    for (const QString& file : {u"grey1.png"_s, u"grey2.png"_s, u"green30.png"_s}) {
-        scratch.write(u"walls/plain/" + file, thing(file));
+    for (const QString& file : {u"grey1.png"_s, u"grey2.jpg"_s, u"green30.png"_s}) {
+        scratch.write(u"walls/plain/" + file, encoded(thing(file), "png"));
     }
     return scratch.path(u"walls"_s);
 }
@@ -119,7 +128,7 @@ QString writeOwnDataset(const Scratch& scratch, const QString& name)
                      .arg(qGreen(colour) / 255)
                      .arg(qBlue(colour) / 255);
         for (int index = 0; index < trainablePerClass && className != u"cyan"; ++index) {
-            writeColourImage(scratch, u"%1/%2/%3.png"_s.arg(name, className).arg(index, 2, 10, u'0'), colour,
+            writeColourImage(scratch, name + u'/' + imageName(className, index), colour,
                              index);
         }
     }
@@ -158,7 +167,7 @@ QString writeToyDataset(const Scratch& scratch, const QString& name)
                 .arg(qGreen(colour) * 100 / 255)
                 .arg(qBlue(colour) * 100 / 255);
         for (int index = 0; index < imagesPerClass; ++index) {
-            const QString image = u"%1/%2.png"_s.arg(className).arg(index, 2, 10, u'0');
+            const QString image = imageName(className, index);
             writeColourImage(scratch, root + u"images/" + image, colour, index);
             const int id = total - location++;
             const bool trainable = index < trainablePerClass;

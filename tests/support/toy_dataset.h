@@ -34,7 +34,7 @@ QString writeColourFolders(const Scratch& scratch, const QString& name, const st
 
 void writeMatStrings(const QString& path, const char* name, const QStringList& strings);
 
-/// As writeThings(), in a class that the model lacks: walls/plain/ with grey1.png, grey2.png and green30.png.
+/// As writeThings(), in a class that the model lacks: walls/plain/ with grey1.png, grey2.jpg and green30.png.
 QString writeWalls(const Scratch& scratch);
 
 } // namespace apn::test

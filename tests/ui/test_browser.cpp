@@ -193,8 +193,8 @@ private slots:
         const auto scored = [&] { return app.state.openSets.sets().at(0).source.set.size(); };
         app.action(u"Include Training Images"_s)->trigger();
         const QString dataset = writeToyDataset(app.scratch);
-        HeldFile first(toyImage(app.scratch, u"002.Green/10.png"_s));
-        HeldFile second(toyImage(app.scratch, u"004.Yellow/10.png"_s));
+        HeldFile first(toyImage(app.scratch, u"002.Green/10.jpg"_s));
+        HeldFile second(toyImage(app.scratch, u"004.Yellow/10.jpg"_s));
         app.state.open({dataset});
         first.awaitReader();
         QTRY_COMPARE_GT(app.state.browse.listing().size(), 0U);
@@ -221,7 +221,7 @@ private slots:
     {
         WindowFixture app;
         const QString walls = writeWalls(app.scratch);
-        HeldFile last(walls + u"/plain/grey2.png");
+        HeldFile last(walls + u"/plain/grey2.jpg");
         app.state.open({walls});
         last.awaitReader();
         // The window hears of nothing until the last batch is on disk.

@@ -303,7 +303,7 @@ private slots:
         WindowFixture app;
         app.settle();
         const QString dataset = writeToyDataset(app.scratch);
-        HeldFile held(toyImage(app.scratch, u"002.Green/10.png"_s));
+        HeldFile held(toyImage(app.scratch, u"002.Green/10.jpg"_s));
         app.state.open({dataset});
         held.awaitReader();
         app.state.openSets.pause(app.state.openSets.sets().front().id());

@@ -198,7 +198,7 @@ private slots:
         {
             WindowFixture app(toyModel(), &home);
             const QString dataset = writeToyDataset(home);
-            const HeldFile held(toyImage(home, u"002.Green/10.png"_s));
+            const HeldFile held(toyImage(home, u"002.Green/10.jpg"_s));
             app.state.open({dataset});
             held.awaitReader();
             run = cachedRun(app);
@@ -217,7 +217,7 @@ private slots:
         const Scratch home;
         writeOwnDataset(home);
         home.write(u"net.safetensors"_s, serializeSafetensors({.tensors = colourBackbone()}));
-        HeldFile held(home.path(u"own/magenta/10.png"_s));
+        HeldFile held(home.path(u"own/magenta/10.jpg"_s));
         std::optional<std::stop_callback<std::function<void()>>> onStop;
         {
             WindowFixture app(toyModel(), &home);

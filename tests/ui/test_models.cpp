@@ -105,7 +105,7 @@ private slots:
         app.settle();
         const QString first = app.state.runner.modelPath();
         const QString dataset = writeToyDataset(app.scratch);
-        HeldFile held(toyImage(app.scratch, u"001.Red/20.png"_s));
+        HeldFile held(toyImage(app.scratch, u"001.Red/20.jpg"_s));
         app.state.open({dataset});
         held.awaitReader();
         connect(&app.state.runner, &ModelRunner::modelRead, this, [&held] { held.release(); });
@@ -316,7 +316,7 @@ private slots:
         QTRY_VERIFY(next->isEnabled());
 
         const QString output = app.scratch.path(u"own.safetensors"_s);
-        HeldFile held(app.scratch.path(u"own/magenta/10.png"_s));
+        HeldFile held(app.scratch.path(u"own/magenta/10.jpg"_s));
         wizard->next();
         held.awaitReader();
         wizard->reject();

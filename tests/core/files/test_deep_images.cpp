@@ -139,6 +139,7 @@ private slots:
     void oneDepthHoldsForAllOfADataset()
     {
         const Scratch scratch;
+        qputenv("XDG_CACHE_HOME", scratch.path(u"cache"_s).toUtf8());
         QStringList paths{scratch.write(u"plain.png"_s, encoded(ramps(0.1), "png")),
                           scratch.write(u"bad.png"_s, "x")};
         for (int number = 0; number < 300; ++number) {

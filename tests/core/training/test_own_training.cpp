@@ -29,9 +29,10 @@ TrainingOptions tuningOptions(const Scratch& scratch, Recipe recipe)
     for (const QString& name : {u"blue"_s, u"yellow"_s, u"magenta"_s}) {
         QDir(scratch.path(u"own/" + name)).removeRecursively();
     }
-    for (int index = 10; index < 25; ++index) {
-        QFile::remove(scratch.path(u"own/red/%1.png"_s.arg(index)));
-        QFile::remove(scratch.path(u"own/green/%1.png"_s.arg(index)));
+    for (const QString& name : {u"own/red"_s, u"own/green"_s}) {
+        for (const QFileInfo& file : QDir(scratch.path(name)).entryInfoList(QDir::Files).sliced(10)) {
+            QFile::remove(file.filePath());
+        }
     }
     options.recipe = recipe;
     options.fineTune = true;

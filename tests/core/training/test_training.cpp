@@ -136,7 +136,7 @@ private slots:
         TrainingOptions options = optionsFor(writeToyDataset(scratch));
         options.falseRejection = 0.01;
         options.backbone = scratch.write(u"backbone.safetensors"_s, hub.bytes());
-        scratch.write(u"toy/CUB_200_2011/images/005.Magenta/24.png"_s, "spoilt");
+        scratch.write(u"toy/CUB_200_2011/images/005.Magenta/24.jpg"_s, "spoilt");
         QString notices;
         const TrainingResult result = train(options, noting(notices));
         QCOMPARE(result.refusedImages, 1U);
