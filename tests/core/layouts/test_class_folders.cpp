@@ -133,14 +133,18 @@ private slots:
         touch(
             scratch,
             u"README.md .DS_Store w/more.zip w/seg_train/owl/1.jpg w/seg_val/owl/2.jpg w/seg_test/ox/3.jpg w/seg_pred/4.jpg"_s);
-        QCOMPARE(summarise(openDataset(scratch.path()), toyModel()).details,
-                 (std::vector<std::string>{
-                     "Classes: owl, ox.", "Of the training images, the val split has 1.",
-                     "Of its folders, seg_test is test, seg_train is train, seg_val is val.",
-                     "The dataset lies in w/.", "These folders are neither splits nor classes: w/seg_pred/.",
-                     "Passed over: w/more.zip (archives inside a dataset are not unpacked), README.md (not "
-                     "images), "
-                     ".DS_Store (hidden, or a system's own)."}));
+        QStringList details;
+        std::ranges::transform(summarise(openDataset(scratch.path()), toyModel()).details,
+                               std::back_inserter(details), QString::fromStdString);
+        QCOMPARE(
+            details.join(u'\n'),
+            u"Classes: owl, ox.\n"
+            "Of the training images, the val split has 1.\n"
+            "Of its folders, seg_test is test, seg_train is train, seg_val is val.\n"
+            "The dataset lies in w/.\n"
+            "These folders are neither splits nor classes: w/seg_pred/.\n"
+            "Passed over: w/more.zip (archives inside a dataset are not unpacked), README.md (not images), "
+            ".DS_Store (hidden, or a system's own).");
     }
 
     void whatLiesBesideTheClassesIsFoundInAWrapper()
