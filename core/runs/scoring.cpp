@@ -25,11 +25,15 @@ namespace {
 /// Empty without points.
 std::string hashOf(std::span<const PartPoint> points, const std::vector<std::string>& names)
 {
+    // Setting up a hash takes longer than listing an image does.
+    if (points.empty()) {
+        return {};
+    }
     QCryptographicHash hash(QCryptographicHash::Sha256);
     for (const auto& [part, at] : points) {
         hash.addData(std::format("{} {} {}\n", names[part], at.x, at.y));
     }
-    return points.empty() ? std::string() : hash.result().first(8).toHex().toStdString();
+    return hash.result().first(8).toHex().toStdString();
 }
 
 /// A line of counts, and a line for each detail.
