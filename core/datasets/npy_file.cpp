@@ -209,7 +209,7 @@ QString NpyArray::text(qsizetype row, qsizetype column) const
     std::u32string letters;
     for (qsizetype place = 0; place < itemBytes && bitsAt<quint32>(item + place, bigEndian) != 0;
          place += 4) {
-        letters += bitsAt<quint32>(item + place, bigEndian);
+        letters += static_cast<char32_t>(bitsAt<quint32>(item + place, bigEndian));
     }
     return QString::fromStdU32String(letters);
 }

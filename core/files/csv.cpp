@@ -42,7 +42,8 @@ HeaderRow likeliestHeader(CsvRecords& records, QChar separator,
          row < maxTitleRows && cells < mostCellsRead && !records.atEnd() && records.read(); ++row) {
         const QStringList& found = records.cells();
         cells += found.size();
-        if (const qsizetype width = found.rend() - std::find_if_not(found.rbegin(), found.rend(), isBlank);
+        if (const qsizetype width =
+                found.rend() - std::ranges::find_if_not(found.rbegin(), found.rend(), isBlank);
             width > 0 && !found.front().startsWith(u"```")) {
             ++widths[width];
             // A row of values must not win because a class is called target or file.

@@ -55,8 +55,7 @@ std::optional<double> numberFromCell(QStringView cell)
     if (cell.size() > longest) {
         return std::nullopt;
     }
-    std::array<char, longest + 3>
-        digits; // NOLINT(cppcoreguidelines-pro-type-member-init): it runs for every cell
+    thread_local std::array<char, longest + 3> digits{}; // cleared once, and not for every cell
     char* end = digits.data();
     for (const QChar letter : cell.sliced(cell.startsWith(u'+') ? 1 : 0)) {
         char16_t code = letter == u'−' ? u'-' : letter.unicode();

@@ -133,6 +133,7 @@ ColumnGroup groupOf(const Columns& columns, const GroupSearch& search)
                       .kind = oneStem ? first->kind : ValueKind::Auto};
     if (group.isNumbered()) {
         std::vector<std::pair<int, qsizetype>> order;
+        order.reserve(columns.size());
         for (qsizetype place = 0; place < titles.size(); ++place) {
             order.emplace_back(group.classNames[place].toInt(), place);
         }

@@ -15,8 +15,8 @@ namespace {
 struct MappingField
 {
     QStringView option;
-    QString ColumnMapping::* own;
-    QStringList MappingOptions::* given;
+    QString ColumnMapping::* own = nullptr;
+    QStringList MappingOptions::* given = nullptr;
 
     /// Whether a value that is given once holds for the file at this place.
     bool reaches(qsizetype file, qsizetype inputs) const

@@ -46,6 +46,7 @@ std::optional<ClassSetQuality> classSetsOf(const ScoredInput& input, double cove
         return std::nullopt;
     }
     std::vector<bool> seen;
+    seen.reserve(set.vocabulary.familiarity.size());
     for (const Familiarity familiarity : set.vocabulary.familiarity) {
         seen.push_back(familiarity == Familiarity::Seen);
     }

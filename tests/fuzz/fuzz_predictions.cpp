@@ -1,19 +1,21 @@
-// Needs: core/base/names.cpp core/datasets/dataset.cpp core/datasets/label_table.cpp
-// Needs: core/datasets/list_file.cpp core/datasets/name_matching.cpp core/datasets/npy_file.cpp
-// Needs: core/files/csv.cpp core/files/csv_cells.cpp core/files/csv_records.cpp core/files/file_io.cpp
+// Needs: core/base/crop.cpp core/base/heatmap.cpp core/base/names.cpp core/datasets/dataset.cpp
+// Needs: core/datasets/label_table.cpp core/datasets/list_file.cpp core/datasets/name_matching.cpp
+// Needs: core/datasets/npy_file.cpp core/explain/explanation.cpp core/files/csv.cpp
+// Needs: core/files/csv_cells.cpp core/files/csv_records.cpp core/files/file_io.cpp
 // Needs: core/files/image_files.cpp core/files/mapped_file.cpp core/files/table_reader.cpp
 // Needs: core/layouts/class_folders.cpp core/layouts/class_words.cpp core/layouts/folder_tree.cpp
 // Needs: core/layouts/image_index.cpp core/layouts/label_columns.cpp core/layouts/label_files.cpp
 // Needs: core/layouts/split_folders.cpp core/layouts/split_words.cpp core/layouts/table_names.cpp
-// Needs: core/layouts/table_rows.cpp core/model/reference.cpp core/model/score_kinds.cpp
-// Needs: core/predictions/class_values.cpp core/predictions/column_groups.cpp
+// Needs: core/layouts/table_rows.cpp core/model/classification.cpp core/model/image_record.cpp
+// Needs: core/model/recalibration.cpp core/model/reference.cpp core/model/score_kinds.cpp
+// Needs: core/model/trials.cpp core/predictions/class_values.cpp core/predictions/column_groups.cpp
 // Needs: core/predictions/column_mapping.cpp core/predictions/column_names.cpp
 // Needs: core/predictions/confidence_values.cpp core/predictions/given_labels.cpp
 // Needs: core/predictions/number_sample.cpp core/predictions/open_table.cpp
 // Needs: core/predictions/prediction_rows.cpp core/predictions/prediction_table.cpp
 // Needs: core/predictions/table_columns.cpp core/predictions/table_labels.cpp
 // Needs: core/predictions/two_class_scores.cpp core/sets/scores.cpp core/sets/table_scores.cpp
-// Needs: core/stats/temperature.cpp -larchive
+// Needs: core/stats/regression.cpp core/stats/temperature.cpp -larchive
 
 #include "core/predictions/prediction_table.h"
 #include "tests/fuzz/fuzz_target.h"

@@ -203,8 +203,9 @@ void ColumnsDialog::showChoices(const TablePreview& preview)
         const QString name = named.contains(role) ? named.at(role) : QString();
         const std::vector<qsizetype> read =
             preview.isRefused ? std::vector<qsizetype>() : preview.columns.at(role);
+        const bool isRange = role == ColumnRole::Classes;
         const auto columnAt = [&](int end) -> std::optional<qsizetype> {
-            const QString title = role == ColumnRole::Classes ? name.section(u".."_s, end, end) : name;
+            const QString title = isRange ? name.section(u".."_s, end, end) : name;
             if (const qsizetype column = preview.titles.indexOf(title); !title.isEmpty() && column >= 0) {
                 return column;
             }
@@ -214,7 +215,7 @@ void ColumnsDialog::showChoices(const TablePreview& preview)
             return end == 0 ? std::ranges::min(read) : std::ranges::max(read);
         };
         fillColumnBox(*box, preview.titles, named.contains(role), columnAt(0));
-        if (role == ColumnRole::Classes) {
+        if (isRange) {
             fillColumnBox(*m_lastClass, preview.titles, named.contains(role), columnAt(1));
         }
     }

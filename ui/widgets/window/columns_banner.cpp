@@ -81,12 +81,13 @@ void addColumnsMenu(QMenu& menu, OpenSets& openSets, QWidget* window)
             }
         }
         tables->clear();
-        for (const auto& [path, id] : ids) {
-            tables->addAction(plainMenuText(QFileInfo(path).fileName()), window, [&openSets, window, id] {
-                if (const OpenSet* set = openSets.find(id)) {
-                    (new ColumnsDialog(openSets, *set, window))->open();
-                }
-            });
+        for (const auto& table : ids) {
+            tables->addAction(plainMenuText(QFileInfo(table.first).fileName()), window,
+                              [&openSets, window, id = table.second] {
+                                  if (const OpenSet* set = openSets.find(id)) {
+                                      (new ColumnsDialog(openSets, *set, window))->open();
+                                  }
+                              });
         }
     };
     const auto enable = [tables, &openSets] {
