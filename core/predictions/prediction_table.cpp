@@ -205,7 +205,11 @@ private:
         m_fault = m_read.classValues && !m_read.columns.prediction
                       ? m_read.classes.faultAgainstColumns(m_read.rows, m_read.columns.classes.columns.size())
                       : std::nullopt;
-        m_fault = m_fault ? m_fault : m_read.classes.fault(m_read.rows);
+        // Predictions that were made from one probability are spelt by us, and may be a class that no row
+        // has.
+        if (!m_fault && (m_read.columns.prediction || m_read.classValues)) {
+            m_fault = m_read.classes.fault(m_read.rows);
+        }
         std::size_t unanswered = 0;
         for (ScoredImage& image : m_read.rows) {
             if (!m_fault && image.trueClass != noIndex && image.error.empty()) {

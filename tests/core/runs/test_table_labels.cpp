@@ -111,6 +111,7 @@ private slots:
         QTest::newRow("label beside a prediction")
             << "label,prediction,confidence a,a,0.6 a,b,0.7" << "rw" << 0.6;
         QTest::newRow("P(1) alone") << "y_true,y_prob 0,0.25 0,0.8 1,0.9" << "rwr" << 0.75;
+        QTest::newRow("P(1), and only 1 true") << "y_true,y_prob 1,0.25" << "w" << 0.75;
         QTest::newRow("P(1) as the confidence")
             << "true_label,pred_label,confidence 0,0,0.25 1,0,0.4 1,1,0.9" << "rwr" << 0.75;
         QTest::newRow("P(1), and only 0 predicted")
