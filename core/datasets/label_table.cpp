@@ -19,14 +19,7 @@ public:
     CsvLabels(const QString& path, const QStringList& keys)
         : m_table(path, keys)
     {
-        // The reader starts on the header. Empty cells at its end are no columns.
-        constexpr qsizetype mostUnnamed = 100;
-        for (qsizetype column = 0; column < header.size() + mostUnnamed; ++column) {
-            if (const QString name = m_table.text(column); !name.isEmpty()) {
-                header.resize(column);
-                header.append(name);
-            }
-        }
+        header = m_table.titles();
     }
 
     bool next() override { return m_table.next(); }

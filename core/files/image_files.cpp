@@ -94,7 +94,7 @@ bool isImageName(QStringView name)
 {
     const qsizetype dot = name.lastIndexOf(u'.');
     const QString suffix = dot < 0 ? QString() : name.sliced(dot + 1).toString().toLower();
-    return decodableSuffixes().contains(suffix) || suffix == u"heic" || suffix == u"heif";
+    return decodableSuffixes().contains(suffix);
 }
 
 QStringList imagesIn(const QString& folder)

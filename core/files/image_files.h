@@ -10,8 +10,7 @@ namespace apn {
 const QStringList& decodableSuffixes();
 
 // The listings go by the name's ending in any letter case, pass over hidden files and systems' own folders,
-// and sort by code point, so that the order is the same on every machine. They include photograph formats
-// that cannot be decoded, such as HEIC, so that those are reported and not silently left out.
+// and sort by code point, so that the order is the same on every machine.
 
 bool isImageName(QStringView name);
 

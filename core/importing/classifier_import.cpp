@@ -89,7 +89,10 @@ std::vector<std::string> classNamesOf(std::vector<std::string> given, const Data
 {
     if (given.empty()) {
         given = dataset.classNames;
-        std::ranges::sort(given);
+        // torchvision sorts folders as text, where a table's classes go by their numbers.
+        if (dataset.labelFiles.isEmpty()) {
+            std::ranges::sort(given);
+        }
     }
     if (given.size() != outputs) {
         throw Error({},
