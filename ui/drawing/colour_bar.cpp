@@ -1,5 +1,7 @@
 #include "ui/drawing/colour_bar.h"
 
+#include "ui/drawing/colours.h"
+#include "ui/drawing/heatmap_painting.h"
 #include "ui/drawing/number_text.h"
 
 #include <QCoreApplication>
@@ -74,7 +76,8 @@ void paintColourBar(QPainter& painter, const QRectF& area, Qt::Orientation orien
     for (int stop = 0; stop <= stops; ++stop) {
         const double fraction = static_cast<double>(stop) / stops;
         const auto [red, green, blue] = colourAt(style.colours, fraction);
-        gradient.setColorAt(fraction, QColor(red, green, blue));
+        const QColor colour(red, green, blue);
+        gradient.setColorAt(fraction, style.colours == ColourMap::Spotlight ? mixed(spotlightVeil, Qt::white, colour.redF()) : colour);
     }
     painter.fillRect(bar, gradient);
 

@@ -55,10 +55,16 @@ void paintOverlay(QPainter& painter, const QRectF& crop, const HeatmapLayer& lay
     const QPainterStateGuard guard(&painter);
     painter.setRenderHint(QPainter::SmoothPixmapTransform, style.interpolation == Interpolation::Smooth);
     painter.setOpacity(style.strength());
-    if (style.colours == ColourMap::Spotlight) {
-        painter.setCompositionMode(QPainter::CompositionMode_Multiply);
+    if (style.colours != ColourMap::Spotlight) {
+        painter.drawImage(crop, layer.colours);
+        return;
     }
-    painter.drawImage(crop, layer.colours);
+    QImage darkness = layer.colours.convertToFormat(QImage::Format_RGB32);
+    darkness.invertPixels();
+    QImage veil(darkness.size(), QImage::Format_ARGB32_Premultiplied);
+    veil.fill(spotlightVeil);
+    veil.setAlphaChannel(darkness);
+    painter.drawImage(crop, veil);
 }
 
 void paintPeakCross(QPainter& painter, const QPointF& peak, double scale)

@@ -9,10 +9,13 @@ namespace apn {
 // `crop` is where the network's crop lies in the painter's coordinates. Marks and text keep their size at any
 // zoom.
 
+/// What a spotlight dims towards. On black, a black feather would not stand out.
+inline constexpr QColor spotlightVeil(100, 100, 100);
+
 /// Darkens the part of `photo` that the network did not see.
 void paintUnseenArea(QPainter& painter, const QRectF& photo, const QRectF& crop);
 
-/// A map's colours alone. The device must be a screen or an image.
+/// A map's colours alone.
 void paintOverlay(QPainter& painter, const QRectF& crop, const HeatmapLayer& layer,
                   const OverlayStyle& style);
 
@@ -23,7 +26,7 @@ void paintPeakCross(QPainter& painter, const QPointF& peak, double scale = 1);
 void paintHeatmap(QPainter& painter, const QRectF& crop, const HeatmapLayer& layer,
                   const OverlayStyle& style);
 
-/// With a spotlight, dims what none of the maps lights. The device must be a screen or an image.
+/// With a spotlight, dims what none of the maps lights.
 void paintSharedLight(QPainter& painter, const QRectF& crop, std::span<const HeatmapLayer> layers,
                       const OverlayStyle& style);
 
