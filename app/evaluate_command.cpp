@@ -3,7 +3,7 @@
 #include "app/output/evaluation_output.h"
 #include "app/user_paths.h"
 #include "core/base/error.h"
-#include "core/files/decode.h"
+#include "core/images/decode.h"
 #include "core/model_files/classifiers.h"
 #include "core/model_files/model_file.h"
 #include "core/model_files/model_hash.h"

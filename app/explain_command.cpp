@@ -4,9 +4,9 @@
 #include "core/base/error.h"
 #include "core/datasets/archive_cache.h"
 #include "core/datasets/name_matching.h"
-#include "core/files/decode.h"
 #include "core/files/fingerprints.h"
 #include "core/files/image_files.h"
+#include "core/images/decode.h"
 #include "core/model_files/classifiers.h"
 #include "core/model_files/model_file.h"
 

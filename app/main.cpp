@@ -2,7 +2,7 @@
 #include "app/commands.h"
 #include "app/output/console.h"
 #include "app/output/stop_signals.h"
-#include "core/files/process.h"
+#include "core/images/process.h"
 #include "core/model_files/backbone_source.h"
 
 #include <QApplication>

@@ -2,7 +2,7 @@
 
 #include "app/command_line.h"
 #include "app/commands.h"
-#include "core/files/sample_depth.h"
+#include "core/images/sample_depth.h"
 #include "core/model_files/model_file.h"
 
 #include <CLI/CLI.hpp>
@@ -87,8 +87,9 @@ inline void addDevice(CLI::App& app, DeviceArguments& device)
     app.add_option("--threads", device.threads, "CPU threads; one per core by default")
         ->check(CLI::Range(1, 1024))
         ->option_text("N");
-    app.add_option_function<int>("--bit-depth", chooseSampleDepth,
-                                 "How many bits are used in 16-bit images that do not say; by default their samples decide")
+    app.add_option_function<int>(
+           "--bit-depth", chooseSampleDepth,
+           "How many bits are used in 16-bit images that do not say; by default their samples decide")
         ->check(CLI::Range(8, 16))
         ->option_text("N");
 }

@@ -19,11 +19,12 @@ target_compile_options(apn_onnx_fields PRIVATE -w)
 apn_folder(core/network/onnx PUBLIC apn_base PRIVATE apn_onnx_fields onnxruntime::onnxruntime)
 
 apn_start_from(apn_core_headers)
-apn_folder(core/files PUBLIC apn_model apn_network_graph Qt6::Core nlohmann_json::nlohmann_json
-    PRIVATE apn_vips libjpeg-turbo::turbojpeg "${JXL_LIBRARY}" CURL::libcurl opencv_imgproc TIFF::TIFF)
+apn_folder(core/files PUBLIC apn_model apn_network_graph Qt6::Core nlohmann_json::nlohmann_json PRIVATE CURL::libcurl)
+apn_folder(core/images PUBLIC apn_files
+    PRIVATE apn_vips libjpeg-turbo::turbojpeg "${JXL_LIBRARY}" opencv_imgproc TIFF::TIFF)
 apn_folder(core/weights PUBLIC apn_files)
 apn_folder(core/model_files PUBLIC apn_network_fitting apn_network_onnx apn_weights)
-apn_folder(core/datasets PUBLIC apn_files apn_sets PRIVATE LibArchive::LibArchive "${MATIO_LIBRARY}")
+apn_folder(core/datasets PUBLIC apn_images apn_sets PRIVATE LibArchive::LibArchive "${MATIO_LIBRARY}")
 apn_folder(core/layouts PUBLIC apn_datasets)
 apn_folder(core/predictions PUBLIC apn_layouts)
 apn_folder(core/runs PUBLIC apn_predictions apn_model_files apn_scoring PRIVATE SQLite3::SQLite3)

@@ -3,7 +3,7 @@ find_library(HARFBUZZ harfbuzz REQUIRED)
 find_library(HARFBUZZ_SUBSET harfbuzz-subset REQUIRED)
 
 apn_start_from(apn_core_headers)
-apn_folder(ui/drawing PUBLIC apn_explain apn_files Qt6::Gui PRIVATE Qt6::Svg "${HARFBUZZ_SUBSET}" "${HARFBUZZ}")
+apn_folder(ui/drawing PUBLIC apn_explain apn_images Qt6::Gui PRIVATE Qt6::Svg "${HARFBUZZ_SUBSET}" "${HARFBUZZ}")
 target_include_directories(apn_drawing SYSTEM PRIVATE "${HARFBUZZ_INCLUDE_DIR}")
 
 set(CMAKE_AUTOMOC ON)

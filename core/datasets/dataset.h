@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/job.h"
-#include "core/files/sample_depth.h"
+#include "core/images/sample_depth.h"
 #include "core/sets/scores.h"
 
 #include <QStringList>
@@ -32,7 +32,7 @@ struct Dataset
     QStringList unreadableFolders;    ///< whose images are therefore not listed
     bool allPresent = false;          ///< the listing has found that none is absent
     bool published = false;           ///< CUB, AWA2 or SUN, whose names identify their images
-    SampleDepth depth; ///< once the absent images are taken out
+    SampleDepth depth;                ///< once the absent images are taken out
     bool hasOwnSplit = false; ///< set by readLabelledDataset(): it says itself which images are for training
 
     // How it was understood, for the user.

@@ -4,7 +4,7 @@
 #include "core/files/csv.h"
 #include "core/files/file_io.h"
 #include "core/files/fingerprints.h"
-#include "core/files/jpeg.h"
+#include "core/images/jpeg.h"
 #include "core/layouts/layouts.h"
 #include "core/training/study.h"
 

@@ -1,6 +1,6 @@
 #include "core/runs/pending_image.h"
 
-#include "core/files/decode.h"
+#include "core/images/decode.h"
 
 #include <QCryptographicHash>
 #include <QDateTime>

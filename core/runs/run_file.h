@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/files/sample_depth.h"
+#include "core/images/sample_depth.h"
 #include "core/runs/database.h"
 #include "core/runs/run_blobs.h"
 #include "core/runs/shard.h"

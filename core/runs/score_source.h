@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/error.h"
-#include "core/files/sample_depth.h"
+#include "core/images/sample_depth.h"
 #include "core/predictions/column_mapping.h"
 #include "core/sets/audit.h"
 #include "core/sets/evaluation.h"

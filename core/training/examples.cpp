@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/on_threads.h"
-#include "core/files/decode.h"
+#include "core/images/decode.h"
 #include "core/layouts/part_points.h"
 
 #include <ranges>

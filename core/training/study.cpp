@@ -2,9 +2,9 @@
 
 #include "core/base/error.h"
 #include "core/base/on_threads.h"
-#include "core/files/decode.h"
 #include "core/files/fingerprints.h"
-#include "core/files/jpeg.h"
+#include "core/images/decode.h"
+#include "core/images/jpeg.h"
 
 #include <QCryptographicHash>
 #include <QFloat16>

@@ -1,8 +1,8 @@
 // Images that trained or calibrated a model count in none of its figures.
 
 #include "core/files/csv.h"
-#include "core/files/decode.h"
 #include "core/files/fingerprints.h"
+#include "core/images/decode.h"
 #include "core/model_files/model_file.h"
 #include "core/model_files/model_hash.h"
 #include "tests/support/desk.h"

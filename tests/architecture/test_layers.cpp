@@ -93,7 +93,7 @@ private slots:
         QTest::newRow("widgets") << "^<Q(Widget|Dialog|Menu|Label|Application|MainWindow)$"
                                  << "^(ui/(widgets|plots)|app)/";
         QTest::newRow("ONNX Runtime and Protocol Buffers") << "^<onnx" << "^core/network/onnx/";
-        QTest::newRow("OpenCV, libvips and libtiff") << "^<(opencv2/|vips/|tiffio)" << "^core/files/";
+        QTest::newRow("OpenCV, libvips and libtiff") << "^<(opencv2/|vips/|tiffio)" << "^core/images/";
         QTest::newRow("matio and libarchive") << "^<(matio|archive)" << "^core/datasets/";
         QTest::newRow("SQLite") << "^<sqlite3" << "^core/runs/";
         QTest::newRow("QCustomPlot") << "^<qcustomplot" << "^ui/plots/";

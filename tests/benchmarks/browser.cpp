@@ -1,6 +1,6 @@
 // Times the real window on a generated run. docs/performance.md has the command and the figures.
 
-#include "core/files/process.h"
+#include "core/images/process.h"
 #include "core/layouts/open_dataset.h"
 #include "core/model_files/model_file.h"
 #include "core/model_files/model_hash.h"

@@ -6,8 +6,8 @@
 // take.
 
 #include "core/base/on_threads.h"
-#include "core/files/decode.h"
-#include "core/files/process.h"
+#include "core/images/decode.h"
+#include "core/images/process.h"
 #include "core/model_files/classifiers.h"
 #include "core/model_files/model_file.h"
 #include "core/network/cpu/packed_matrix.h"

@@ -3,7 +3,7 @@
 //
 //   benchmark_window DATASET
 
-#include "core/files/process.h"
+#include "core/images/process.h"
 #include "tests/support/test_files.h"
 #include "ui/state/wiring/app_state.h"
 #include "ui/widgets/inspect/photo_view.h"

@@ -1,9 +1,9 @@
-// Needs: core/files/decode.cpp core/files/file_io.cpp core/files/image_files.cpp core/files/jxl_header.cpp
-// Needs: core/files/mapped_file.cpp core/files/sample_depth.cpp core/files/srgb.cpp
-// Needs: core/files/stored_image.cpp core/files/tiff_tags.cpp core/files/vips_library.cpp
+// Needs: core/images/decode.cpp core/files/file_io.cpp core/files/image_files.cpp core/images/jxl_header.cpp
+// Needs: core/files/mapped_file.cpp core/images/sample_depth.cpp core/images/srgb.cpp
+// Needs: core/images/stored_image.cpp core/images/tiff_tags.cpp core/images/vips_library.cpp
 // Needs: -lvips-cpp -lvips -lgobject-2.0 -lglib-2.0 -ltiff -lturbojpeg -ljxl -lopencv_core -lopencv_imgproc
 
-#include "core/files/decode.h"
+#include "core/images/decode.h"
 #include "tests/fuzz/fuzz_target.h"
 
 using namespace apn;

@@ -3,8 +3,8 @@
 // Needs: core/datasets/npy_file.cpp core/explain/explanation.cpp core/files/csv.cpp
 // Needs: core/files/csv_cells.cpp core/files/csv_records.cpp core/files/file_io.cpp
 // Needs: core/files/image_files.cpp core/files/mapped_file.cpp core/files/table_reader.cpp
-// Needs: core/layouts/class_folders.cpp core/layouts/class_words.cpp core/layouts/folder_tree.cpp
-// Needs: core/layouts/image_index.cpp core/layouts/label_columns.cpp core/layouts/label_files.cpp
+// Needs: core/layouts/class_folders.cpp core/datasets/class_words.cpp core/layouts/folder_tree.cpp
+// Needs: core/datasets/image_index.cpp core/layouts/label_columns.cpp core/layouts/label_files.cpp
 // Needs: core/layouts/split_folders.cpp core/layouts/split_words.cpp core/layouts/table_names.cpp
 // Needs: core/layouts/table_rows.cpp core/model/classification.cpp core/model/image_record.cpp
 // Needs: core/model/recalibration.cpp core/model/reference.cpp core/model/score_kinds.cpp

@@ -58,7 +58,8 @@ RgbImage colourImage(QRgb colour, int index)
     return patchImage({.width = 36, .height = 32}, patch, colour, 0);
 }
 
-/// PNG files are looked at for their bit depth before a job starts, so those that a HeldFile holds are called .jpg.
+/// PNG files are looked at for their bit depth before a job starts, so those that a HeldFile holds are called
+/// .jpg.
 QString imageName(const QString& className, int index)
 {
     static const QStringList held = u"001.Red/20 002.Green/10 003.Blue/24 004.Yellow/10 005.Magenta/24 "
@@ -71,7 +72,8 @@ QString imageName(const QString& className, int index)
 void writeColourImage(const Scratch& scratch, const QString& name, QRgb colour, int index)
 {
     const int shade = (qRed(colour) & 1) + (qGreen(colour) & 2) + (qBlue(colour) & 4);
-    QFile::resize(scratch.write(name, encoded(colourImage(colour, index), "png")), 600 + (shade * imagesPerClass) + index);
+    QFile::resize(scratch.write(name, test::encoded(colourImage(colour, index), "png")),
+                  600 + (shade * imagesPerClass) + index);
 }
 
 } // namespace
@@ -108,7 +110,7 @@ QString writeThings(const Scratch& scratch, const QString& name)
 QString writeWalls(const Scratch& scratch)
 {
     for (const QString& file : {u"grey1.png"_s, u"grey2.jpg"_s, u"green30.png"_s}) {
-        scratch.write(u"walls/plain/" + file, encoded(thing(file), "png"));
+        scratch.write(u"walls/plain/" + file, test::encoded(thing(file), "png"));
     }
     return scratch.path(u"walls"_s);
 }
@@ -128,8 +130,7 @@ QString writeOwnDataset(const Scratch& scratch, const QString& name)
                      .arg(qGreen(colour) / 255)
                      .arg(qBlue(colour) / 255);
         for (int index = 0; index < trainablePerClass && className != u"cyan"; ++index) {
-            writeColourImage(scratch, name + u'/' + imageName(className, index), colour,
-                             index);
+            writeColourImage(scratch, name + u'/' + imageName(className, index), colour, index);
         }
     }
     scratch.write(name + u"/attributes.csv", table.toUtf8());

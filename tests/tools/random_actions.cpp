@@ -3,7 +3,7 @@
 //
 //   random_actions [SECONDS [SEED]]
 
-#include "core/files/process.h"
+#include "core/images/process.h"
 #include "core/model_files/model_file.h"
 #include "core/weights/safetensors.h"
 #include "tests/support/toy_dataset.h"

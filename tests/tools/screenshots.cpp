@@ -2,7 +2,7 @@
 //
 //   screenshots FOLDER [dark]
 
-#include "core/files/process.h"
+#include "core/images/process.h"
 #include "core/model_files/model_file.h"
 #include "tests/support/window_fixture.h"
 #include "ui/widgets/export/export_dialog.h"

@@ -60,7 +60,8 @@ private slots:
         WindowFixture again(toyModel(), &home, {}, WindowFixture::Start::AsTheProgram);
         again.settle();
         QCOMPARE(again.state.openSets.sets().at(0).request.bitDepth, 14);
-        VERIFY_CONTAINS(again.state.openSets.sets().at(0).source.summary, u"read as 14 bits, as you chose");
+        VERIFY_CONTAINS(QString::fromStdString(again.state.openSets.sets().at(0).source.summary),
+                        u"read as 14 bits, as you chose");
     }
 
     void aRunIsScoredAgainAtAnotherDepthAndKeepsThat()
@@ -68,8 +69,8 @@ private slots:
         WindowFixture app;
         const QString folder = writeCameraImages(app.scratch);
         const auto score = [&](const QStringList& options) {
-            return runProgram(QStringList{u"score"_s, folder, u"-o"_s, app.scratch.path(u"r.apnrun"_s), u"--model"_s,
-                                          app.state.runner.modelPath()} +
+            return runProgram(QStringList{u"score"_s, folder, u"-o"_s, app.scratch.path(u"r.apnrun"_s),
+                                          u"--model"_s, app.state.runner.modelPath()} +
                               options)
                 .output;
         };

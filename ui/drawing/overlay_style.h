@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/files/overlay.h"
+#include "core/images/overlay.h"
 
 namespace apn {
 

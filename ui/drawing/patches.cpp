@@ -1,7 +1,7 @@
 #include "ui/drawing/patches.h"
 
 #include "core/base/error.h"
-#include "core/files/decode.h"
+#include "core/images/decode.h"
 #include "ui/drawing/photo.h"
 
 #include <QPainter>

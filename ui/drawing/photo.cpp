@@ -1,6 +1,6 @@
 #include "ui/drawing/photo.h"
 
-#include "core/files/decode.h"
+#include "core/images/decode.h"
 
 #include <QPainter>
 

@@ -1,9 +1,9 @@
 #include "ui/exporting/export_content.h"
 
 #include "core/base/names.h"
-#include "core/files/decode.h"
 #include "core/files/file_io.h"
 #include "core/files/image_files.h"
+#include "core/images/decode.h"
 #include "core/reporting/comparison.h"
 #include "core/reporting/metric_tables.h"
 #include "core/reporting/score_tables.h"

@@ -1,7 +1,7 @@
 #include "ui/exporting/export_sources.h"
 
-#include "core/files/decode.h"
 #include "core/files/file_io.h"
+#include "core/images/decode.h"
 #include "core/model_files/classifiers.h"
 #include "core/model_files/model_file.h"
 #include "core/model_files/model_hash.h"

@@ -2,7 +2,7 @@
 #include "core/editing/teaching.h"
 #include "core/editing/workshop.h"
 #include "core/explain/new_class.h"
-#include "core/files/decode.h"
+#include "core/images/decode.h"
 #include "core/model_files/classifiers.h"
 #include "core/model_files/model_file.h"
 #include "core/model_files/model_hash.h"

@@ -1,9 +1,9 @@
 // The files in networks/ are from tests/checks/make_networks.py.
 
 #include "core/explain/class_evidence.h"
-#include "core/files/decode.h"
 #include "core/files/fingerprints.h"
 #include "core/files/json.h"
+#include "core/images/decode.h"
 #include "core/importing/classifier_source.h"
 #include "core/importing/classifier_weights.h"
 #include "core/importing/model_import.h"

@@ -1,5 +1,5 @@
-#include "core/files/decode.h"
 #include "core/files/file_io.h"
+#include "core/images/decode.h"
 #include "core/layouts/described_dataset.h"
 #include "core/model_files/classifiers.h"
 #include "core/model_files/model_file.h"

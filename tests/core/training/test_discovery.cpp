@@ -1,6 +1,6 @@
 #include "core/explain/class_evidence.h"
-#include "core/files/decode.h"
 #include "core/files/fingerprints.h"
+#include "core/images/decode.h"
 #include "core/model_files/classifiers.h"
 #include "core/model_files/model_file.h"
 #include "core/training/discovery.h"

@@ -1,5 +1,5 @@
 #include "core/files/file_io.h"
-#include "core/files/overlay.h"
+#include "core/images/overlay.h"
 #include "core/model_files/classifiers.h"
 #include "core/training/training.h"
 #include "core/weights/safetensors.h"

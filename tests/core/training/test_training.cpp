@@ -1,4 +1,4 @@
-#include "core/files/decode.h"
+#include "core/images/decode.h"
 #include "core/layouts/described_dataset.h"
 #include "core/model_files/classifiers.h"
 #include "core/stats/threshold.h"

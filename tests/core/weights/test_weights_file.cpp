@@ -69,7 +69,7 @@ private slots:
         const QString path = saved(QString::fromUtf8(QTest::currentDataTag()));
         QCOMPARE(readWeights(path, noting(notices)), expected);
         QTEST(notices.contains(u"argparse.Namespace"), "hasObjects");
-        QCOMPARE(chooseBackbone(path, {}).weights, expected);
+        QCOMPARE(obtainWeights(path, {}).tensors, expected);
     }
 
     void refusesEveryTruncation()

@@ -1,7 +1,7 @@
 #include "ui/state/browse/score_reviews.h"
 
 #include "core/base/error.h"
-#include "core/files/decode.h"
+#include "core/images/decode.h"
 #include "core/reporting/score_tables.h"
 #include "core/sets/score_comparison.h"
 #include "ui/drawing/photo.h"

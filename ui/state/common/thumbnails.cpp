@@ -1,6 +1,6 @@
 #include "ui/state/common/thumbnails.h"
 
-#include "core/files/decode.h"
+#include "core/images/decode.h"
 #include "ui/drawing/photo.h"
 
 namespace apn {

@@ -1,6 +1,6 @@
 #include "ui/state/editing/lesson_draft.h"
 
-#include "core/files/decode.h"
+#include "core/images/decode.h"
 
 namespace apn {
 

@@ -1,6 +1,6 @@
 #include "ui/state/inspect/inspector.h"
 
-#include "core/files/decode.h"
+#include "core/images/decode.h"
 #include "ui/state/common/samples.h"
 
 #include <QFileInfo>

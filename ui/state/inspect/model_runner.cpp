@@ -2,7 +2,7 @@
 
 #include "core/base/names.h"
 #include "core/files/file_io.h"
-#include "core/files/overlay.h"
+#include "core/images/overlay.h"
 #include "core/model_files/backbone_source.h"
 #include "core/model_files/model_file.h"
 #include "core/model_files/model_hash.h"

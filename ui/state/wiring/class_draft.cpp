@@ -2,8 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/base/names.h"
-#include "core/files/decode.h"
 #include "core/files/fingerprints.h"
+#include "core/images/decode.h"
 #include "core/model/classification.h"
 #include "ui/state/common/plain_text.h"
 

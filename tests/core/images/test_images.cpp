@@ -1,6 +1,6 @@
 #include "core/datasets/list_file.h"
-#include "core/files/decode.h"
 #include "core/files/image_files.h"
+#include "core/images/decode.h"
 #include "tests/support/test_files.h"
 #include "tests/support/test_main.h"
 #include "tests/support/toy_model.h"

@@ -1,4 +1,4 @@
-#include "core/files/process.h"
+#include "core/images/process.h"
 
 #include "core/network/graph/device.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/image.h"
-#include "core/files/stored_image.h"
+#include "core/images/stored_image.h"
 
 namespace apn {
 

@@ -1,4 +1,4 @@
-#include "core/files/vips_library.h"
+#include "core/images/vips_library.h"
 
 #include "core/base/error.h"
 

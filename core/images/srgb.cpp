@@ -1,4 +1,4 @@
-#include "core/files/srgb.h"
+#include "core/images/srgb.h"
 
 #include <QCache>
 

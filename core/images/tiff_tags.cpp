@@ -1,4 +1,4 @@
-#include "core/files/tiff_tags.h"
+#include "core/images/tiff_tags.h"
 
 #include <tiffio.h>
 

@@ -1,8 +1,8 @@
-#include "core/files/decode.h"
+#include "core/images/decode.h"
 
 #include "core/files/file_io.h"
 #include "core/files/mapped_file.h"
-#include "core/files/srgb.h"
+#include "core/images/srgb.h"
 
 #include <QFileInfo>
 

@@ -1,6 +1,6 @@
-#include "core/files/jpeg.h"
+#include "core/images/jpeg.h"
 
-#include "core/files/vips_library.h"
+#include "core/images/vips_library.h"
 
 #include <memory>
 

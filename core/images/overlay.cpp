@@ -1,4 +1,4 @@
-#include "core/files/overlay.h"
+#include "core/images/overlay.h"
 
 #include <opencv2/imgproc.hpp>
 

@@ -1,9 +1,9 @@
-#include "core/files/sample_depth.h"
+#include "core/images/sample_depth.h"
 
 #include "core/base/error.h"
 #include "core/base/on_threads.h"
-#include "core/files/decode.h"
 #include "core/files/image_files.h"
+#include "core/images/decode.h"
 
 #include <QCryptographicHash>
 #include <QDateTime>
@@ -142,7 +142,8 @@ SampleDepth settleSampleDepth(const QStringList& paths, const Job& job)
         return {};
     }
     const int choice = knownDepths().choice;
-    SampleDepth depth = choice > 0 ? SampleDepth{.bits = choice, .chosen = true} : knownDepthOf(candidates.front());
+    SampleDepth depth =
+        choice > 0 ? SampleDepth{.bits = choice, .chosen = true} : knownDepthOf(candidates.front());
     if (!depth.chosen) {
         depth.bits = depthOfAll(candidates, job);
     }

@@ -1,9 +1,9 @@
-#include "core/files/stored_image.h"
+#include "core/images/stored_image.h"
 
-#include "core/files/decode.h"
 #include "core/files/image_files.h"
-#include "core/files/jxl_header.h"
-#include "core/files/tiff_tags.h"
+#include "core/images/decode.h"
+#include "core/images/jxl_header.h"
+#include "core/images/tiff_tags.h"
 
 #include <QMimeDatabase>
 #include <QtEndian>

@@ -1,6 +1,6 @@
 #include "core/base/on_threads.h"
-#include "core/files/decode.h"
-#include "core/files/vips_library.h"
+#include "core/images/decode.h"
+#include "core/images/vips_library.h"
 #include "tests/support/test_files.h"
 #include "tests/support/test_main.h"
 

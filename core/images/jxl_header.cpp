@@ -1,4 +1,4 @@
-#include "core/files/jxl_header.h"
+#include "core/images/jxl_header.h"
 
 #include <jxl/decode_cxx.h>
 

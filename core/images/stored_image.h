@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/error.h"
-#include "core/files/vips_library.h"
+#include "core/images/vips_library.h"
 
 #include <QByteArray>
 

@@ -1,4 +1,4 @@
-#include "core/files/overlay.h"
+#include "core/images/overlay.h"
 #include "tests/support/test_files.h"
 #include "tests/support/test_main.h"
 

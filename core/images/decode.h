@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/base/image.h"
-#include "core/files/byte_budget.h"
-#include "core/files/sample_depth.h"
+#include "core/images/byte_budget.h"
+#include "core/images/sample_depth.h"
 
 #include <optional>
 

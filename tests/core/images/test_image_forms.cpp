@@ -1,4 +1,4 @@
-#include "core/files/decode.h"
+#include "core/images/decode.h"
 #include "tests/support/test_files.h"
 #include "tests/support/test_main.h"
 #include "tests/support/toy_model.h"
