@@ -90,6 +90,23 @@ RgbImage decodeWithin(ByteBudget::Share& share, const QByteArray& bytes, const Q
     }
 }
 
+/// Only what `look` asks for is read from disk. A file that cannot be read gives an empty result, since
+/// scoring reports it.
+template <typename Result>
+Result lookInto(const QString& path, const auto& look)
+{
+    try {
+        const MappedFile file(path, maxFileBytes);
+        const QByteArray bytes = QByteArray::fromRawData(file.bytes().data(), file.bytes().size());
+        ByteBudget::Share share;
+        return look(openStoredImage(bytes, takingForPixels(share)));
+    } catch (const Error&) {
+        return {};
+    } catch (const vips::VError&) {
+        return {};
+    }
+}
+
 } // namespace
 
 RgbImage readImage(const QString& path)
@@ -117,18 +134,17 @@ RgbImage decodeImage(const QByteArray& bytes, const QString& path)
 
 std::optional<SampleRange> untaggedRangeOf(const QString& path)
 {
-    try {
-        // Of most files, only the header is looked at.
-        const MappedFile file(path, maxFileBytes);
-        const QByteArray bytes = QByteArray::fromRawData(file.bytes().data(), file.bytes().size());
-        ByteBudget::Share share;
-        const StoredImage stored = openStoredImage(bytes, takingForPixels(share));
+    return lookInto<std::optional<SampleRange>>(path, [](const StoredImage& stored) {
         return stored.white ? std::nullopt : std::optional(sampleRangeOf(stored));
-    } catch (const Error&) {
-        return std::nullopt; // scoring reports it
-    } catch (const vips::VError&) {
-        return std::nullopt;
-    }
+    });
+}
+
+bool isPlainImage(const QString& path)
+{
+    return lookInto<bool>(path, [](const StoredImage& stored) {
+        const bool isPng = QByteArrayView(stored.samples.get_string(VIPS_META_LOADER)).startsWith("png");
+        return (isPng || !stored.jpeg.isEmpty()) && isSrgbAlready(stored, stored.white.value_or(0));
+    });
 }
 
 RgbImage reducedImage(const RgbImage& image, int longerSide)

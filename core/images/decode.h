@@ -37,6 +37,10 @@ RgbImage decodeImage(const QByteArray& bytes, const QString& path);
 /// Nothing unless the file is untagged, as sample_depth.h calls it, and can be read.
 std::optional<SampleRange> untaggedRangeOf(const QString& path);
 
+/// Whether it is an 8-bit JPEG or PNG in sRGB or grey, for which all decoders give the same pixels. It reads
+/// only the header.
+bool isPlainImage(const QString& path);
+
 /// A copy whose longer side is `longerSide`, for display. The network's input comes from cropImage().
 RgbImage reducedImage(const RgbImage& image, int longerSide);
 

@@ -74,11 +74,11 @@ bool needsProfile(const QByteArray& profile, int bands)
 }
 
 /// The same with 8-bit samples of grey or sRGB.
-StoredImage converted(const StoredImage& image, int white, bool hasProfile)
+StoredImage converted(const StoredImage& image, int white)
 {
     VImage colours = image.negative ? (white - image.colours()).cast(VIPS_FORMAT_USHORT) : image.colours();
     const int most = image.samples.format() == VIPS_FORMAT_USHORT ? 65'535 : 255;
-    if (hasProfile) {
+    if (needsProfile(image.profile, image.colourBands)) {
         colours = throughProfile(white == most ? colours : (colours * most / white).cast(colours.format()),
                                  image.profile);
     } else if (image.colourBands == 4) {
@@ -140,12 +140,15 @@ RgbImage pixelsOf(const StoredImage& bytes)
 
 } // namespace
 
+bool isSrgbAlready(const StoredImage& image, int white)
+{
+    return image.colourBands < 4 && white == 255 && image.samples.format() == VIPS_FORMAT_UCHAR &&
+           !needsProfile(image.profile, image.colourBands);
+}
+
 RgbImage inSrgb(const StoredImage& image, int white)
 {
-    const bool hasProfile = needsProfile(image.profile, image.colourBands);
-    const bool isPlain =
-        !hasProfile && image.colourBands < 4 && white == 255 && image.samples.format() == VIPS_FORMAT_UCHAR;
-    return pixelsOf(isPlain ? image : converted(image, white, hasProfile));
+    return pixelsOf(isSrgbAlready(image, white) ? image : converted(image, white));
 }
 
 } // namespace apn

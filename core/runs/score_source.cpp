@@ -14,6 +14,14 @@ using namespace Qt::StringLiterals;
 namespace apn {
 namespace {
 
+/// Earlier pipelines misread many files of other formats, and few of these.
+bool isJpegOrPng(const ScoredImage& image)
+{
+    static const QStringList endings = u"jpg jpeg jpe jfif png"_s.split(u' ');
+    return endings.contains(QString::fromStdString(image.name.substr(image.name.rfind('.') + 1)),
+                            Qt::CaseInsensitive);
+}
+
 std::vector<ScoreSource> readRun(const QString& path, const ColumnMapping& /*mapping*/)
 {
     const RunFile run(path, RunFile::Mode::Read);
@@ -68,11 +76,14 @@ ScoreSource sourceOf(const RunInfo& info, const QString& runPath, std::vector<Sc
                        .shard = info.shard ? info.shard->text() : "",
                        .precisions = info.precisions,
                        .unreachable = info.unreachable,
-                       .outdated = info.pipeline != pipelineVersion,
+                       .outdated =
+                           info.pipeline > pipelineVersion ||
+                           (info.pipeline < pipelineVersion && !std::ranges::all_of(images, isJpegOrPng)),
                        .depth = info.depth};
     if (info.depth.bits > 0) {
         QStringList paths;
-        std::ranges::transform(images, std::back_inserter(paths), [&](const ScoredImage& image) { return source.pathOf(image); });
+        std::ranges::transform(images, std::back_inserter(paths),
+                               [&](const ScoredImage& image) { return source.pathOf(image); });
         setSampleDepth(paths, info.depth);
     }
     source.set.append(std::move(images));

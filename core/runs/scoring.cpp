@@ -3,6 +3,7 @@
 #include "core/files/file_io.h"
 #include "core/files/fingerprints.h"
 #include "core/files/image_files.h"
+#include "core/images/decode.h"
 #include "core/layouts/part_points.h"
 #include "core/model_files/model_hash.h"
 #include "core/runs/run_exposure.h"
@@ -48,9 +49,12 @@ std::string summaryOf(const Dataset& dataset, const Model& model)
 }
 
 /// Whether an unchanged file would get the same scores in both.
-bool scoresAlike(const RunInfo& stored, const RunInfo& now)
+bool scoresAlike(const RunInfo& stored, const RunInfo& now, const QString& path)
 {
-    return stored.pipeline == now.pipeline && (stored.depth.bits == 0 || stored.depth.bits == now.depth.bits);
+    static_assert(pipelineVersion == 3, "The earlier ones differ from it only in their decoding.");
+    const bool sameDepth = stored.depth.bits == 0 || stored.depth.bits == now.depth.bits;
+    return (stored.pipeline == now.pipeline && sameDepth) ||
+           (stored.pipeline <= now.pipeline && isPlainImage(path));
 }
 
 enum class Standing : std::uint8_t { Same, NewDetails, Stale };
@@ -176,7 +180,7 @@ Scoring::Scoring(const Dataset& dataset, SplitChoice split, const QString& runPa
         const auto claimed = unclaimed.extract(listed.name);
         RunRecord* row = claimed ? claimed.mapped() : nullptr;
         Standing standing = Standing::Stale;
-        if (row != nullptr && scoresAlike(stored, m_info)) {
+        if (row != nullptr && scoresAlike(stored, m_info, image.path)) {
             listed.exposure = stored.recordHash == m_info.recordHash
                                   ? row->image.exposure
                                   : m_model->record.exposureOf(printOf(*row, m_info.published));
@@ -228,9 +232,10 @@ void Scoring::settleUnlisted(const Dataset& dataset, const std::vector<RunRecord
             removed.push_back(row->image.id);
             continue;
         }
-        if (!scoresAlike(stored, m_info)) {
+        if (!scoresAlike(stored, m_info, path)) {
             throw fileError(
-                path, u"it cannot be reached, and its scores are from an earlier version of APN Scope, or of another bit depth"_s,
+                path,
+                u"it cannot be reached, and its scores are from an earlier version of APN Scope, or of another bit depth"_s,
                 u"Make it available, or score into a new run."_s);
         }
         // The classes that the model lacks are numbered by the dataset, which may now lack this one.

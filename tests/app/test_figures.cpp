@@ -204,8 +204,11 @@ private slots:
 
     void outlinesAndContributionMapsAreExportedToo()
     {
-        QCOMPARE(run(u"figure explanation @things/red_thing/red40.png --width ieee-page --outlines --contribution-maps -o @f.pdf"_s).status, 0);
-        QCOMPARE(poppler(u"pdfimages"_s, {u"-list"_s, path(u"f.pdf")}).count(u" image "), 8);
+        QCOMPARE(
+            run(u"figure explanation @things/red_thing/red40.png --width ieee-page --outlines --contribution-maps -o @f.pdf"_s)
+                .status,
+            0);
+        QCOMPARE(poppler(u"pdfimages"_s, {u"-list"_s, path(u"f.pdf")}).count(u" rgb "), 8);
         VERIFY_CONTAINS(wordsOf(path(u"f.pdf")), u"no. 1, 0.908");
         VERIFY_CONTAINS(wordsOf(path(u"f.pdf")), u"(e) All, against");
         QCOMPARE(layoutFault(path(u"f.pdf")), QString());

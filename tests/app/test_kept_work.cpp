@@ -5,6 +5,7 @@
 #include "tests/support/desk.h"
 #include "tests/support/held_file.h"
 #include "tests/support/test_main.h"
+#include "tests/support/toy_model.h"
 
 #include <QDir>
 #include <QJsonArray>
@@ -212,6 +213,15 @@ private slots:
         VERIFY_CONTAINS(Desk::run(u"evaluate own.apnrun"_s).output, u"gives other scores. Score it again.");
         VERIFY_CONTAINS(Desk::run(score.toString()).output, u"125 scored");
         VERIFY_CONTAINS(Desk::run(score.toString()).output, u"125 kept");
+
+        // Of an earlier one's, only those that are now decoded in another way.
+        desk.scratch.write(u"own/red/more.png"_s, encoded(lopsided(), "bmp"));
+        VERIFY_CONTAINS(Desk::run(score.toString()).output, u"1 scored");
+        info = readRunInfo(u"own.apnrun"_s);
+        info.pipeline = pipelineVersion - 1;
+        RunFile(u"own.apnrun"_s, RunFile::Mode::Write).update(info, {}, {});
+        const QString updated = Desk::run(score.toString()).output;
+        QVERIFY2(updated.contains(u": 1 scored") && updated.contains(u"125 kept"), qPrintable(updated));
     }
 };
 

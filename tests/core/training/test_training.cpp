@@ -140,7 +140,7 @@ private slots:
         QString notices;
         const TrainingResult result = train(options, noting(notices));
         QCOMPARE(result.refusedImages, 1U);
-        VERIFY_CONTAINS(notices, u"24.png: this is not an image. It is left out.");
+        VERIFY_CONTAINS(notices, u"24.jpg: this is not an image. It is left out.");
         VERIFY_CONTAINS(notices, u"too few to set τ");
         QVERIFY(!result.model.calibration);
         QCOMPARE(result.model.embeddedBackbone, colourBackbone());
