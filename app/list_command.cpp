@@ -71,18 +71,19 @@ std::string listingAsJson(const Dataset& dataset, const Census& census)
     }
     std::vector<std::string> labelFiles;
     std::ranges::transform(dataset.labelFiles, std::back_inserter(labelFiles), &QString::toStdString);
-    return OrderedJson{{"path", dataset.source.toStdString()},
-                       {"layout", dataset.layout},
-                       {"image_folder", dataset.imageFolder.toStdString()},
-                       {"images", dataset.images.size()},
-                       {"unlabelled", census.unlabelled.total()},
-                       {"missing", dataset.absent.size()},
-{"bit_depth", dataset.depth.bits > 0 ? OrderedJson(dataset.depth.bits) : OrderedJson()},
-{"splits", splitsAsJson(census.all)},
-                       {"classes", classes},
-                       {"label_files", labelFiles},
-                       {"notes", dataset.notes},
-                       {"passed_over", dataset.passedOver}}
+    return OrderedJson{
+        {"path", dataset.source.toStdString()},
+        {"layout", dataset.layout},
+        {"image_folder", dataset.imageFolder.toStdString()},
+        {"images", dataset.images.size()},
+        {"unlabelled", census.unlabelled.total()},
+        {"missing", dataset.absent.size()},
+        {"bit_depth", dataset.depth.bits > 0 ? OrderedJson(dataset.depth.bits) : OrderedJson()},
+        {"splits", splitsAsJson(census.all)},
+        {"classes", classes},
+        {"label_files", labelFiles},
+        {"notes", dataset.notes},
+        {"passed_over", dataset.passedOver}}
         .dump();
 }
 

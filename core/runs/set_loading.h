@@ -29,7 +29,7 @@ struct LoadOptions
     QString cacheFolder;
     std::shared_ptr<const Model> model; ///< null if it could not be read
     ColumnMapping mapping;              ///< for a table of predictions
-    int bitDepth = 0; ///< that the user chose for a dataset, or 0
+    int bitDepth = 0;                   ///< that the user chose for a dataset, or 0
 };
 
 /// Whether it has labels, and the model knows none of them.

@@ -31,7 +31,8 @@ Shard requireAlike(const QString& path, const RunInfo& info, const QString& firs
                         u"Score every shard with one model."_s);
     }
     if (info.depth.bits != first.depth.bits) {
-        throw fileError(path, u"its 16-bit images were read at another depth than those of %1"_s.arg(firstPath),
+        throw fileError(path,
+                        u"its 16-bit images were read at another depth than those of %1"_s.arg(firstPath),
                         u"Score every shard with one --bit-depth."_s);
     }
     if (info.pipeline != first.pipeline || info.recordHash != first.recordHash ||

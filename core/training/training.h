@@ -81,8 +81,8 @@ struct TrainingPreview
     std::string text() const;
 };
 
-/// Reads the lists and tables, and compares files of one size. It decodes only 16-bit images, and reads no backbone.
-/// Throws the Errors that train() would about them, or Cancelled.
+/// Reads the lists and tables, and compares files of one size. It decodes only 16-bit images, and reads no
+/// backbone. Throws the Errors that train() would about them, or Cancelled.
 TrainingPreview previewTraining(const TrainingOptions& options, const Job& job = {});
 
 /// Reads the backbone, after a download if need be, and describes it in a sentence. Throws the Errors that

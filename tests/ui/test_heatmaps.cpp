@@ -104,7 +104,7 @@ private slots:
         WindowFixture app;
         app.open(u"red.png"_s, plantedImage(red));
         auto* view = app.find<PhotoView>();
-        QCOMPARE(shownAt(view, {320, 96}), QColor(red)); // under no outline, tint or number
+        QCOMPARE(shownAt(view, {320, 96}), QColor(red));            // under no outline, tint or number
         QCOMPARE(shownAt(view, {200, 200}), QColor(117, 117, 117)); // from 128
         QTest::mouseClick(app.find<HeatmapPanel>(), Qt::LeftButton);
         QCOMPARE(shownAt(view, {320, 96}), QColor(red));

@@ -12,7 +12,7 @@ struct SetRequest
     QString imageFolder;     ///< where the user said that a run's or a table's images are
     bool rescore = false;  ///< a run stands for its dataset, since the user has switched away from its model
     ColumnMapping mapping; ///< of a table; its paths are absolute
-    int bitDepth = 0; ///< that the user chose for its 16-bit images, or 0
+    int bitDepth = 0;      ///< that the user chose for its 16-bit images, or 0
 };
 
 /// What the user has made of one τ.

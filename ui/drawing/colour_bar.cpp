@@ -77,7 +77,9 @@ void paintColourBar(QPainter& painter, const QRectF& area, Qt::Orientation orien
         const double fraction = static_cast<double>(stop) / stops;
         const auto [red, green, blue] = colourAt(style.colours, fraction);
         const QColor colour(red, green, blue);
-        gradient.setColorAt(fraction, style.colours == ColourMap::Spotlight ? mixed(spotlightVeil, Qt::white, colour.redF()) : colour);
+        gradient.setColorAt(fraction, style.colours == ColourMap::Spotlight
+                                          ? mixed(spotlightVeil, Qt::white, colour.redF())
+                                          : colour);
     }
     painter.fillRect(bar, gradient);
 

@@ -130,7 +130,7 @@ void OpenSets::load(std::uint32_t id, bool updateRun, const QString& movedTo)
                               .cacheFolder = m_cacheFolder,
                               .model = m_runner->model(),
                               .mapping = find(id)->request.mapping,
-.bitDepth = find(id)->request.bitDepth};
+                              .bitDepth = find(id)->request.bitDepth};
     Job job{.stop = m_work[id].stop.get_token()};
     job.onNotice = [this](const std::string& text) {
         postTo(this, [this, text] { emit notice(QString::fromStdString(text)); });

@@ -129,7 +129,8 @@ void SetCard::fillMenu(QMenu& menu)
     if (set != nullptr && set->source.depth.bits > 0 && !m_openSets->isForeign()) {
         QMenu* depths = menu.addMenu(tr("&Bit Depth"));
         for (const int bits : {8, 10, 12, 14, 16}) {
-            QAction* action = depths->addAction(tr("%1 Bits").arg(bits), this, [this, bits] { m_openSets->setBitDepth(m_id, bits); });
+            QAction* action = depths->addAction(tr("%1 Bits").arg(bits), this,
+                                                [this, bits] { m_openSets->setBitDepth(m_id, bits); });
             action->setCheckable(true);
             action->setChecked(bits == set->source.depth.bits);
         }
