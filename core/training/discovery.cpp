@@ -1,5 +1,6 @@
 #include "core/training/discovery.h"
 
+#include "core/base/error.h"
 #include "core/base/names.h"
 #include "core/base/unused_name.h"
 #include "core/datasets/name_matching.h"
