@@ -143,7 +143,9 @@ bool isPlainImage(const QString& path)
 {
     return lookInto<bool>(path, [](const StoredImage& stored) {
         const bool isPng = QByteArrayView(stored.samples.get_string(VIPS_META_LOADER)).startsWith("png");
-        return (isPng || !stored.jpeg.isEmpty()) && isSrgbAlready(stored, stored.white.value_or(0));
+        const bool greyWithAlpha = stored.samples.bands() == 2; // some pass over a transparent grey
+        return (isPng || !stored.jpeg.isEmpty()) && !greyWithAlpha &&
+               isSrgbAlready(stored, stored.white.value_or(0));
     });
 }
 

@@ -76,9 +76,12 @@ VImage load(const QByteArray& bytes, const QString& reader, const TiffTags* tiff
             VIPS_AREA(vips_blob_new(nullptr, bytes.constData(), bytes.size())), vips_area_unref);
         return VImage::magickload_buffer(reinterpret_cast<VipsBlob*>(blob.get()));
     }
+    // To libvips, a damaged tile is only a warning.
+    const bool strictly = tiff != nullptr && tiff->isTidyAndTiled;
     const bool streams = reader == u"Jpeg" || reader == u"Png";
-    vips::VOption* options =
-        VImage::option()->set("access", VIPS_ACCESS_SEQUENTIAL)->set("fail_on", VIPS_FAIL_ON_ERROR);
+    vips::VOption* options = VImage::option()
+                                 ->set("access", VIPS_ACCESS_SEQUENTIAL)
+                                 ->set("fail_on", strictly ? VIPS_FAIL_ON_WARNING : VIPS_FAIL_ON_ERROR);
     if (streams) {
         options->set("unlimited", true); // of text chunks and of warnings
     }

@@ -49,9 +49,12 @@ std::optional<TiffTags> readTiffTags(QByteArrayView file)
 {
     const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(TIFFOpenOptionsAlloc(),
                                                                                    TIFFOpenOptionsFree);
-    const auto silence = [](TIFF*, void*, const char*, const char*, va_list) { return 1; };
-    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), silence, nullptr);
-    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), silence, nullptr);
+    int complaints = 0;
+    const auto tally = [](TIFF*, void* count, const char*, const char*, va_list) {
+        return ++*static_cast<int*>(count);
+    };
+    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), tally, &complaints);
+    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), tally, &complaints);
     TiffCursor cursor{.file = file};
     const std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff(
         TIFFClientOpenExt(
@@ -68,7 +71,8 @@ std::optional<TiffTags> readTiffTags(QByteArrayView file)
                   .bitsPerSample = valueOfTag<std::uint16_t>(tiff.get(), TIFFTAG_BITSPERSAMPLE),
                   .largestSample = valueOfTag<std::uint16_t>(tiff.get(), TIFFTAG_MAXSAMPLEVALUE),
                   .isRgb = colours == PHOTOMETRIC_RGB,
-                  .zeroIsWhite = colours == PHOTOMETRIC_MINISWHITE};
+                  .zeroIsWhite = colours == PHOTOMETRIC_MINISWHITE,
+                  .isTidyAndTiled = complaints == 0 && TIFFIsTiled(tiff.get()) != 0};
     std::uint16_t count = 0;
     const std::uint16_t* kinds = nullptr;
     TIFFGetField(tiff.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds);

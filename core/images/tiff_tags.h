@@ -16,6 +16,7 @@ struct TiffTags
     int largestSample = 0; ///< 0 if the file does not say
     bool isRgb = false;    ///< as opposed to bands of no stated colour
     bool zeroIsWhite = false;
+    bool isTidyAndTiled = false; ///< its header gives no warning, as a private tag would
     std::optional<int> alpha; ///< its band. Any other extra band, such as near infrared, is not transparency
 };
 

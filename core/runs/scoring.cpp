@@ -48,6 +48,16 @@ std::string summaryOf(const Dataset& dataset, const Model& model)
     return text;
 }
 
+/// The dataset's, unless the user has chosen one for the run and no other now.
+void adoptDepth(RunInfo& info, const Dataset& dataset, SampleDepth stored)
+{
+    info.depth = dataset.depth.bits == 0 || (stored.chosen && !dataset.depth.chosen) ? stored : dataset.depth;
+    if (info.depth.bits > 0) {
+        setSampleDepth(pathsOf(dataset), info.depth);
+        info.summary += '\n' + info.depth.text();
+    }
+}
+
 /// Whether an unchanged file would get the same scores in both.
 bool scoresAlike(const RunInfo& stored, const RunInfo& now, const QString& path)
 {
@@ -156,12 +166,7 @@ Scoring::Scoring(const Dataset& dataset, SplitChoice split, const QString& runPa
     const RunInfo stored = m_run.info().value_or(RunInfo());
     m_info.split = unitedSplit(m_run.info(), rows, split);
     m_info.precisions = stored.precisions;
-    const bool keepsDepth = dataset.depth.bits == 0 || (stored.depth.chosen && !dataset.depth.chosen);
-    m_info.depth = keepsDepth ? stored.depth : dataset.depth;
-    if (m_info.depth.bits > 0) {
-        setSampleDepth(pathsOf(dataset), m_info.depth);
-        m_info.summary += '\n' + m_info.depth.text();
-    }
+    adoptDepth(m_info, dataset, stored.depth);
 
     std::unordered_map<std::string, RunRecord*> unclaimed;
     for (RunRecord& row : rows) {

@@ -117,6 +117,15 @@ private slots:
         VERIFY_CONTAINS(errorOf([&] { decodeImage(file.first(file.size() * 3 / 4), {}); }), u"ends early");
     }
 
+    void aDamagedTileIsNotLeftBlack()
+    {
+        const Scratch scratch;
+        QByteArray tiff =
+            bytesOf(savedByVips(scratch, deepened(ramps(), 65'535), u"a.tif[tile,compression=deflate]"_s));
+        VERIFY_CONTAINS(errorOf([&] { decodeImage(tiff.replace(8, 50, QByteArray(50, 0)), {}); }),
+                        u"is damaged");
+    }
+
     void jpegXlOfTenAndTwelveBitsKeepsItsSamples()
     {
         QCOMPARE(decodeImage(deepJxl(ramps(0.2), 10), {}), ramps(0.2));
