@@ -130,9 +130,10 @@ void paintOutlines(QPainter& painter, const QRectF& crop, std::span<const Heatma
         // A thread leads from the number to the border of its own area.
         const QPainterPath own = toView.map(layer.outline);
         QLineF thread(badge.center(), peak);
-        for (double along = 0; along < 1; along += width / std::max(thread.length(), width)) {
-            if (own.contains(thread.pointAt(along))) {
-                thread.setP2(thread.pointAt(along));
+        constexpr int steps = 64;
+        for (int step = 0; step < steps; ++step) {
+            if (const QPointF at = thread.pointAt(static_cast<double>(step) / steps); own.contains(at)) {
+                thread.setP2(at);
                 break;
             }
         }

@@ -66,11 +66,10 @@ private slots:
 
     void givesUpOnAHubThatStaysBusy()
     {
-        for (const auto& [wait, requests] : {std::pair{"0", 6}, {"3600", 1}}) {
+        for (const auto& [seconds, requests] : {std::pair{0, 6}, {3600, 1}}) {
             FakeHub hub;
-            hub.mishap = [&](const FakeRequest&) {
-                return FakeReply{.head = "503 Busy\nRetry-After: "_ba + wait};
-            };
+            const FakeReply busy{.head = "503 Busy\nRetry-After: " + QByteArray::number(seconds)};
+            hub.mishap = [busy](const FakeRequest&) { return Mishap(busy); };
             VERIFY_CONTAINS(errorOf([&] { obtainFromHub(hub.file(), {}); }), u"status 503");
             QCOMPARE(hub.requests().size(), requests);
         }
