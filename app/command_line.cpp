@@ -41,6 +41,8 @@ void addExplain(CLI::App& parent, Invocation& chosen)
     app.add_flag("--deletion", arguments.deletion,
                  "Add the deletion check, which masks the best-matching cells and compares that with masking "
                  "random ones");
+    addClassOptions(app, arguments.classes);
+    addCrop(app, arguments.crop, true);
     addDevice(app, arguments.device);
 }
 
@@ -85,6 +87,8 @@ void addScore(CLI::App& parent, Invocation& chosen)
         ->type_name("");
     addOutput(app, arguments.output, "RUN", ".apnrun", "The run to write or to resume");
     addModel(app, arguments.model);
+    arguments.model.clear();
+    addCrop(app, arguments.crop);
     addSplit(app, arguments.split,
              "Which images to score; by default the test images, or all images if there is no test split");
     const auto setShard = [&arguments](const std::string& text) {
@@ -118,6 +122,7 @@ void addExport(CLI::App& parent, Invocation& chosen)
     auto& arguments = argumentsOf<ExportArguments>(app, chosen);
     addPath(app, "RUN", arguments.run, "A run")->required()->type_name("");
     addOutput(app, arguments.output, "FILE", ".csv", "The table to write");
+    addClassOptions(app, arguments.classes);
 }
 
 void addEvaluate(CLI::App& parent, Invocation& chosen)
@@ -165,6 +170,8 @@ void addEvaluate(CLI::App& parent, Invocation& chosen)
         ->option_text("NAME");
     addCoverage(app, arguments.coverage);
     addMappings(app, arguments.mappings);
+    addClassOptions(app, arguments.classes);
+    addCrop(app, arguments.crop);
     app.add_option("--deletion", arguments.deletionImages,
                    "Run the deletion check on this many images. It needs the model that scored them")
         ->check(CLI::Range(1, 1'000'000))

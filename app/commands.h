@@ -1,8 +1,10 @@
 #pragma once
 
 #include "core/datasets/dataset.h"
+#include "core/explain/subject.h"
 #include "core/network/graph/device.h"
 #include "core/predictions/column_mapping.h"
+#include "core/runs/class_options.h"
 #include "core/sets/filter.h"
 
 #include <QStringList>
@@ -50,6 +52,8 @@ struct ExplainArguments
     bool why = false;
     std::string rival; ///< empty for the runner-up
     bool deletion = false;
+    CropWish crop;
+    ClassOptions classes;
 };
 
 struct ListArguments
@@ -64,7 +68,8 @@ struct ScoreArguments
 {
     QString dataset;
     QString output;
-    QString model;
+    QString model; ///< empty for a built-in one
+    CropWish crop;
     std::string split;     ///< empty for the test images if there are any, and otherwise all
     std::size_t shard = 0; ///< from 1, or 0 for the whole split
     std::size_t shardCount = 0;
@@ -81,6 +86,7 @@ struct ExportArguments
 {
     QString run;
     QString output;
+    ClassOptions classes;
 };
 
 struct EvaluateArguments
@@ -98,7 +104,9 @@ struct EvaluateArguments
     Score score = Score::Confidence;
     double coverage = usualCoverage;
     std::size_t deletionImages = 0;
-    QString model; ///< empty for the built-in one
+    QString model; ///< empty for a built-in one
+    CropWish crop;
+    ClassOptions classes;
     DeviceArguments device;
 };
 

@@ -10,6 +10,7 @@
 #include "core/reporting/caveats.h"
 #include "core/reporting/score_tables.h"
 #include "core/reporting/scored_input.h"
+#include "core/runs/built_in_model.h"
 #include "ui/exporting/gathered_scores.h"
 
 #include <format>
@@ -18,12 +19,17 @@
 namespace apn {
 namespace {
 
+QString modelPathOf(const EvaluateArguments& arguments)
+{
+    return arguments.model.isEmpty() ? builtInModelFor(QStringList{arguments.input} + arguments.ood)
+                                     : arguments.model;
+}
+
 /// On images at even steps of confidence.
 std::vector<DeletionCheck> checkDeletions(const ScoredInput& input, const EvaluateArguments& arguments,
                                           const Job& job)
 {
-    const auto model = std::make_shared<const Model>(
-        readModel(arguments.model.isEmpty() ? defaultModelPath() : arguments.model));
+    const auto model = std::make_shared<const Model>(readModel(modelPathOf(arguments)));
     if (modelHash(*model) != input.sources.front().modelHash) {
         throw Error(arguments.input.toStdString(),
                     "the deletion check needs a run, and the model that made it",
@@ -38,8 +44,12 @@ std::vector<DeletionCheck> checkDeletions(const ScoredInput& input, const Evalua
     std::vector<DeletionCheck> checks;
     for (job.advance(progress); progress.done < progress.total; ++progress.done, job.advance(progress)) {
         const RankedRow& entry = *inside[((2 * checks.size()) + 1) * inside.size() / (2 * count)];
-        checks.push_back(checkDeletion(readImage(input.sources[entry.set].pathOf(*entry.image)), *model,
-                                       classifier->runner()));
+        const ScoreSource& source = input.sources[entry.set];
+        const RgbImage photo = readImage(source.pathOf(*entry.image));
+        const CropGeometry crop = source.followsSubject ? classifier->explain(photo).crop
+                                                        : cropGeometry(photo.size, model->preprocessing);
+        checks.push_back(
+            checkDeletion(cropImage(photo, model->preprocessing, crop), *model, classifier->runner()));
     }
     return checks;
 }
@@ -64,7 +74,7 @@ int run(const EvaluateArguments& arguments)
 {
     Console console;
     const Job job = console.job();
-    ExportSources sources({.modelPath = arguments.model,
+    ExportSources sources({.modelPath = modelPathOf(arguments),
                            .device = arguments.device.name,
                            .threads = arguments.device.threads,
                            .runCache = runCachePath(),
@@ -74,6 +84,8 @@ int run(const EvaluateArguments& arguments)
                                             .ood = arguments.ood,
                                             .model = arguments.model,
                                             .mappings = arguments.mappings,
+                                            .crop = arguments.crop,
+                                            .classes = arguments.classes,
                                             .filter = {.split = splitChoice(arguments.split)},
                                             .score = arguments.score,
                                             .tau = arguments.tau,

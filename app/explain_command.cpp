@@ -18,6 +18,7 @@ int run(const ExplainArguments& arguments)
 {
     const Device device = arguments.device.select();
     const auto model = std::make_shared<const Model>(readModel(arguments.model));
+    const ClassChoice choice = resolveChoice(arguments.classes, model->classes.names, model->classes.seen);
     Console console;
     const Job job = console.job();
     const auto classifier = openClassifier(model, device, job);
@@ -41,17 +42,19 @@ int run(const ExplainArguments& arguments)
     };
     const auto describeImage = [&](const QString& path) {
         const RgbImage photo = readImage(path);
+        const Explanation explanation =
+            explainPhoto(photo, *model, classifier->runner(), arguments.crop, choice);
+        const auto crop = [&] { return cropImage(photo, model->preprocessing, explanation.crop); };
         const auto features = [&] {
-            return classifier->run(std::array{cropImage(photo, model->preprocessing)}, Detail::Features)
-                .front()
-                .features;
+            return classifier->run(std::array{crop()}, Detail::Features).front().features;
         };
         const ExplainedImage image{
             .path = path.toStdString(),
-            .explanation = classifier->explain(photo),
+            .explanation = explanation,
             .features = arguments.features ? features() : Array(),
-            .deletion = arguments.deletion ? std::optional(checkDeletion(photo, *model, classifier->runner()))
-                                           : std::nullopt,
+            .deletion = arguments.deletion
+                            ? std::optional(checkDeletion(crop(), *model, classifier->runner()))
+                            : std::nullopt,
             .exposure = model->record.exposureOf(
                 {.content = contentPrint(contentHash(path)), .name = namePrint(path, false)})};
         return arguments.json ? asJson(image, *model, options) : asText(image, *model, options);

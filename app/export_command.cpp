@@ -3,6 +3,7 @@
 #include "core/files/file_io.h"
 #include "core/model_files/model_file.h"
 #include "core/reporting/caveats.h"
+#include "core/runs/built_in_model.h"
 #include "core/runs/run_exposure.h"
 #include "core/runs/score_export.h"
 #include "core/runs/score_source.h"
@@ -17,7 +18,9 @@ int run(const ExportArguments& arguments)
         throw fileError(arguments.run, QStringLiteral("this is not a run, whose name would end in .apnrun"));
     }
     ScoreSource source = readScores(arguments.run).front();
-    markSeenImages(source, readModel(defaultModelPath()));
+    markSeenImages(source, readModel(builtInModelFor({arguments.run})));
+    requireNotAmong(arguments.output, {arguments.classes.candidates});
+    chooseClasses(source, arguments.classes);
     requireNotPartOf(arguments.output, source);
     std::ranges::for_each(textsOf(caveatsOn(source)), printError);
     std::vector<ExportedImage> images;

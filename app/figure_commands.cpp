@@ -3,6 +3,7 @@
 #include "app/output/console.h"
 #include "app/user_paths.h"
 #include "core/files/file_io.h"
+#include "core/runs/built_in_model.h"
 #include "ui/document/remaking.h"
 #include "ui/exporting/choices.h"
 #include "ui/exporting/export_file.h"
@@ -28,6 +29,11 @@ ExportSources::Setup setupFor(const QString& model, const DeviceArguments& devic
             .hasTag = tagLookup(std::make_shared<const AllTags>(tags))};
 }
 
+QString modelPathOf(const ExportSpec& spec)
+{
+    return spec.model.isEmpty() && !spec.rescore ? builtInModelFor(spec.inputs + spec.ood) : spec.model;
+}
+
 /// Before any long work, so that a wrong font or length is told at once.
 void checkPage(const ExportSpec& spec)
 {
@@ -51,7 +57,7 @@ int run(const FigureArguments& arguments)
             option.reset(spec);
         }
     }
-    ExportSources sources(setupFor(spec.model, arguments.device,
+    ExportSources sources(setupFor(modelPathOf(spec), arguments.device,
                                    spec.tagsFrom.isEmpty() ? AllTags() : readWorkspace(spec.tagsFrom).tags));
     const ExportContent content = gatherContent(spec, sources, job);
     std::ranges::for_each(textsOf(content.caveats), job.onNotice);
@@ -67,7 +73,7 @@ int run(const ReportArguments& arguments)
     checkPage(arguments.spec);
     Console console;
     const Job job = console.job();
-    ExportSources sources(setupFor(arguments.spec.model, arguments.device));
+    ExportSources sources(setupFor(modelPathOf(arguments.spec), arguments.device));
     const Report report = gatherReport(arguments.spec, arguments.example, sources, job);
     std::ranges::for_each(report.notes, job.onNotice);
     const std::size_t files = writeReport(arguments.folder, report, job);

@@ -51,6 +51,21 @@ void addNamedOptions(CLI::App& app, ExportSpec& spec, const QString& names)
     }
 }
 
+/// The named options of the figures, for a command that has only this field of their spec.
+template <typename Field>
+void addOptionsOf(CLI::App& app, Field ExportSpec::* member, Field& field, const QString& names)
+{
+    for (const QString& name : names.split(u' ')) {
+        const ExportOption& option = exportOption(name);
+        addOption(app, option, [member, &field, &option](const QString& text) {
+            ExportSpec spec;
+            spec.*member = field;
+            option.set(spec, text);
+            field = spec.*member;
+        });
+    }
+}
+
 void addKinds(CLI::App& parent, Invocation& chosen, bool tables)
 {
     CLI::App& app =
@@ -122,7 +137,7 @@ void addReport(CLI::App& parent, Invocation& chosen)
     addDevice(app, arguments.device);
     addNamedOptions(
         app, arguments.spec,
-        u"model tau false-reject ood bins split no-footnote top colour-map width font font-size dpi"_s);
+        u"model tau gamma candidates candidate crop false-reject ood bins split no-footnote top colour-map width font font-size dpi"_s);
     addMappings(app, arguments.spec.mappings);
 }
 
@@ -145,14 +160,17 @@ void addRemake(CLI::App& parent, Invocation& chosen)
 
 void addMappings(CLI::App& app, MappingOptions& mappings)
 {
-    for (const char* name : {"labels", "class-names", "map", "values"}) {
-        const ExportOption& option = exportOption(name);
-        addOption(app, option, [&mappings, &option](const QString& text) {
-            ExportSpec spec{.mappings = mappings};
-            option.set(spec, text);
-            mappings = spec.mappings;
-        });
-    }
+    addOptionsOf(app, &ExportSpec::mappings, mappings, u"labels class-names map values"_s);
+}
+
+void addClassOptions(CLI::App& app, ClassOptions& classes)
+{
+    addOptionsOf(app, &ExportSpec::classes, classes, u"gamma candidates candidate"_s);
+}
+
+void addCrop(CLI::App& app, CropWish& crop, bool withBox)
+{
+    addOptionsOf(app, &ExportSpec::crop, crop, withBox ? u"crop crop-box"_s : u"crop"_s);
 }
 
 void addFigureCommands(CLI::App& parent, Invocation& chosen)

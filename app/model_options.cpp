@@ -115,6 +115,7 @@ void addTrain(CLI::App& parent, Invocation& chosen)
         ->type_name("PREFIX");
     app.add_flag("--dry-run", arguments.dryRun,
                  "Check the dataset and the backbone, say what would be trained, and stop");
+    addCrop(app, options.crop);
     addFineTuning(app, options);
 }
 

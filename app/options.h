@@ -97,6 +97,11 @@ inline void addDevice(CLI::App& app, DeviceArguments& device)
 /// The options that say how a table of predictions is read.
 void addMappings(CLI::App& app, MappingOptions& mappings);
 
+/// --gamma, --candidates and --candidate.
+void addClassOptions(CLI::App& app, ClassOptions& classes);
+/// --crop, and for one image --crop-box.
+void addCrop(CLI::App& app, CropWish& crop, bool withBox = false);
+
 /// The command that describes all of `parent`'s commands to man or to a shell.
 void addDescribe(CLI::App& parent, Invocation& chosen);
 void addFigureCommands(CLI::App& parent, Invocation& chosen);

@@ -2,6 +2,7 @@
 #include "app/output/console.h"
 #include "core/model_files/classifiers.h"
 #include "core/model_files/model_file.h"
+#include "core/runs/built_in_model.h"
 #include "core/runs/scoring.h"
 
 #include <chrono>
@@ -12,7 +13,10 @@ namespace apn {
 int run(const ScoreArguments& arguments)
 {
     const Device device = arguments.device.select();
-    const auto model = std::make_shared<const Model>(readModel(arguments.model));
+    const auto model =
+        withCrop(std::make_shared<const Model>(readModel(
+                     arguments.model.isEmpty() ? builtInModelFor({arguments.output}) : arguments.model)),
+                 arguments.crop.choice);
     Console console;
     const Job job = console.job();
     const Dataset dataset = openDataset(arguments.dataset, job);

@@ -24,13 +24,47 @@ OrderedJson rowsOf(const Matrix& matrix)
     return rows;
 }
 
-std::string verdict(double confidence, std::optional<double> tau)
+std::string verdict(const Explanation& explanation, std::optional<double> tau)
 {
     if (!tau) {
         return "no verdict (the model has no τ; give --tau)";
     }
-    return std::format("{} (τ = {:.4f})", isOod(confidence, *tau) ? "out of distribution" : "in distribution",
-                       *tau);
+    const bool rejected = isOod(explanation.confidence(), *tau);
+    return std::format("{} (τ = {:.4f}){}", rejected ? "out of distribution" : "in distribution", *tau,
+                       !rejected && explanation.likeNoClass ? ", but like none of the classes" : "");
+}
+
+OrderedJson verdictAsJson(const Explanation& explanation, std::optional<double> tau)
+{
+    if (!tau) {
+        return {};
+    }
+    if (isOod(explanation.confidence(), *tau)) {
+        return "ood";
+    }
+    return explanation.likeNoClass ? "no_class" : "familiar";
+}
+
+constexpr std::size_t runnersUpShown = 2;
+
+OrderedJson runnersUpAsJson(const Explanation& explanation, const ClassTable& classes)
+{
+    OrderedJson others = OrderedJson::array();
+    for (const std::size_t index : explanation.runnersUp(runnersUpShown)) {
+        others.push_back(
+            {{"class", classes.names[index]},
+             {"class_probability", explanation.classProbabilities[index]},
+             {"chance", explanation.classChances.empty() ? OrderedJson()
+                                                         : OrderedJson(explanation.classChances[index])}});
+    }
+    return others;
+}
+
+OrderedJson cropAsJson(const CropGeometry& crop)
+{
+    const Point first = crop.toPhoto({});
+    const Point last = crop.toPhoto({.x = 1, .y = 1});
+    return {{"left", first.x}, {"top", first.y}, {"width", last.x - first.x}, {"height", last.y - first.y}};
 }
 
 std::string mapAsText(const Matrix& cells)
@@ -54,7 +88,9 @@ std::optional<std::vector<std::string>> classSetOf(const Explanation& explanatio
     std::vector<std::string> names;
     for (const std::size_t index : classSet(cutsFor(model.recalibration->classSets, coverage),
                                             explanation.classProbabilities, model.classes.seen)) {
-        names.push_back(model.classes.names[index]);
+        if (std::ranges::count(explanation.classRanking, index) > 0) {
+            names.push_back(model.classes.names[index]);
+        }
     }
     return names;
 }
@@ -113,8 +149,16 @@ std::string chanceAsText(const Explanation& explanation, const Model& model, dou
     }
     const double chance = explanation.scores[Score::Chance].value_or(0);
     std::string text =
-        std::format("\n  Chance that this class is right: {}\n  {:g}% class set:",
-                    chance > 0.99 ? "over 0.99" : std::format("{:.2f}", chance), 100 * coverage);
+        std::format("\n  Chance that this class is right{}: {}", explanation.likeNoClass ? ", if any is" : "",
+                    chance > 0.99 ? "over 0.99" : std::format("{:.2f}", chance));
+    for (const char* separator = "\n  Runners-up: ";
+         const std::size_t index : explanation.runnersUp(runnersUpShown)) {
+        const double its = explanation.classChances[index];
+        text += std::format("{}{} {}", std::exchange(separator, ", "),
+                            printable(readableClass(model.classes.names[index])),
+                            its < 0.01 ? "under 0.01" : std::format("{:.2f}", its));
+    }
+    text += std::format("\n  {:g}% class set:", 100 * coverage);
     for (const char* separator = " "; const std::string& name : *names | std::views::take(mostShown)) {
         text += std::exchange(separator, ", ") + printable(readableClass(name));
     }
@@ -157,6 +201,10 @@ std::string asJson(const ExplainedImage& image, const Model& model, const Output
         {"p_correct", jsonOf(explanation.scores[Score::Chance])},
         {"tau", jsonOf(options.tau)},
         {"ood", options.tau ? OrderedJson(isOod(explanation.confidence(), *options.tau)) : OrderedJson()},
+        {"verdict", verdictAsJson(explanation, options.tau)},
+        {"decided_by_gamma", explanation.beatenByGamma().has_value()},
+        {"runners_up", runnersUpAsJson(explanation, model.classes)},
+        {"crop", cropAsJson(explanation.crop)},
         {"model_saw", image.exposure == Exposure::None ? OrderedJson() : OrderedJson(nameOf(image.exposure))},
         {"attributes", attributes}};
     const std::optional<std::vector<std::string>> names = classSetOf(explanation, model, options.coverage);
@@ -194,11 +242,16 @@ std::string asText(const ExplainedImage& image, const Model& model, const Output
     if (image.exposure != Exposure::None) {
         text += std::format("\n  This image {} the model.", nameOf(image.exposure));
     }
-    text += std::format("\n  Confidence {:.4f}: {}", explanation.confidence(),
-                        verdict(explanation.confidence(), options.tau));
-    text += std::format(
-        "\n  {}: {} (softmax {:.3f})", rejected ? "Nearest class, not to be trusted" : "Class",
-        printable(readableClass(model.classes.names[predicted])), explanation.classProbabilities[predicted]);
+    text +=
+        std::format("\n  Confidence {:.4f}: {}", explanation.confidence(), verdict(explanation, options.tau));
+    text += std::format("\n  {}: {} (softmax {:.3f})",
+                        rejected || explanation.likeNoClass ? "Nearest class, not to be trusted" : "Class",
+                        printable(readableClass(model.classes.names[predicted])),
+                        explanation.classProbabilities[predicted]);
+    if (const std::optional<std::size_t> beaten = explanation.beatenByGamma(); beaten && !rejected) {
+        text += std::format("\n  γ decided the class. Without it, {} would win.",
+                            printable(readableClass(model.classes.names[*beaten])));
+    }
     // The chance was fitted on images like those that the model's own τ accepts.
     text += rejected || isOod(explanation.confidence(), model.tau().value_or(0))
                 ? ""

@@ -166,9 +166,27 @@ CropGeometry cropGeometry(Size photo, const Preprocessing& preprocessing)
             .y = cropAxis(photo.height, shorter, preprocessing)};
 }
 
-RgbImage cropImage(const RgbImage& photo, const Preprocessing& preprocessing)
+CropGeometry cropGeometry(Size photo, const CropBox& box, int cropSide)
 {
-    const CropGeometry geometry = cropGeometry(photo.size, preprocessing);
+    const double side = std::clamp<double>(box.side, 1, std::min(photo.width, photo.height));
+    const auto along = [&](int length, double start) {
+        CropAxis axis{.photoLength = length,
+                      .resizedLength = std::llround(length / side * cropSide),
+                      .cropLength = cropSide};
+        axis.offset = std::llround(
+            std::clamp(start / axis.scale(), 0.0, static_cast<double>(axis.resizedLength - cropSide)));
+        return axis;
+    };
+    return {.x = along(photo.width, box.left), .y = along(photo.height, box.top)};
+}
+
+CropGeometry wholeGeometry(Size photo, int cropSide)
+{
+    return cropGeometry(photo, {.shorterSide = cropSide, .cropSide = cropSide, .framing = Framing::Whole});
+}
+
+RgbImage cropImage(const RgbImage& photo, const Preprocessing& preprocessing, const CropGeometry& geometry)
+{
     const std::vector<Taps> rows = tapsAlong(geometry.y, preprocessing.bicubic);
     const int side = preprocessing.cropSide;
     const int top = rows.front().first;

@@ -26,6 +26,16 @@ struct Preprocessing
     bool operator==(const Preprocessing&) const = default;
 };
 
+/// A square of the upright photograph, in its pixels.
+struct CropBox
+{
+    double left = 0;
+    double top = 0;
+    double side = 0;
+
+    bool operator==(const CropBox&) const = default;
+};
+
 /// Where the crop lies along one side of the photograph.
 struct CropAxis
 {
@@ -39,6 +49,8 @@ struct CropAxis
     /// From a fraction of the crop (0 to 1) to photograph pixels, and back.
     double toPhoto(double fraction) const;
     double toCrop(double position) const;
+
+    bool operator==(const CropAxis&) const = default;
 };
 
 /// Ties the square that the network saw to the upright photograph.
@@ -49,13 +61,28 @@ struct CropGeometry
 
     Point toPhoto(Point fraction) const { return {.x = x.toPhoto(fraction.x), .y = y.toPhoto(fraction.y)}; }
     Point toCrop(Point position) const { return {.x = x.toCrop(position.x), .y = y.toCrop(position.y)}; }
+    Size photoSize() const { return {.width = x.photoLength, .height = y.photoLength}; }
+
+    bool operator==(const CropGeometry&) const = default;
 };
 
 /// torchvision's Resize and CenterCrop: the long side is truncated, and the offset rounds half to even.
 CropGeometry cropGeometry(Size photo, const Preprocessing& preprocessing);
 
+/// The box is first made to fit into the photograph, and moved there.
+CropGeometry cropGeometry(Size photo, const CropBox& box, int cropSide);
+
+/// The whole photograph, squeezed into a square.
+CropGeometry wholeGeometry(Size photo, int cropSide);
+
 /// The crop's pixels, equal byte for byte to those of Pillow's antialiased resize. Only the crop is
 /// computed, so a thin strip of a photograph costs no more than a square one.
-RgbImage cropImage(const RgbImage& photo, const Preprocessing& preprocessing);
+RgbImage cropImage(const RgbImage& photo, const Preprocessing& preprocessing, const CropGeometry& geometry);
+
+/// The centre crop.
+inline RgbImage cropImage(const RgbImage& photo, const Preprocessing& preprocessing)
+{
+    return cropImage(photo, preprocessing, cropGeometry(photo.size, preprocessing));
+}
 
 } // namespace apn

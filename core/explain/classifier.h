@@ -44,13 +44,8 @@ public:
     /// run(), for as long as this lives.
     BatchRunner runner() { return std::bind_front(&Classifier::run, this); }
 
-    /// `photo` is upright and of any size.
-    Explanation explain(const RgbImage& photo)
-    {
-        const RgbImage crop = cropImage(photo, model().preprocessing);
-        return apn::explain(run({&crop, 1}, Detail::Maps).front(), model(),
-                            cropGeometry(photo.size, model().preprocessing));
-    }
+    /// explainPhoto(), with the model's own crop and class.
+    Explanation explain(const RgbImage& photo);
 
 private:
     std::shared_ptr<const Model> m_model;

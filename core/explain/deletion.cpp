@@ -49,10 +49,9 @@ double DeletionCheck::gap() const
     return sum / static_cast<double>(steps.size() - 1);
 }
 
-DeletionCheck checkDeletion(const RgbImage& photo, const Model& model, const BatchRunner& network,
+DeletionCheck checkDeletion(const RgbImage& crop, const Model& model, const BatchRunner& network,
                             const Job& job)
 {
-    const RgbImage crop = cropImage(photo, model.preprocessing);
     const auto confidenceOf = [&](ClassifierOutput output) {
         return explain(std::move(output), model.classes, {}).confidence();
     };

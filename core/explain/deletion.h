@@ -22,8 +22,8 @@ struct DeletionCheck
     double gap() const;
 };
 
-/// Runs the network 21 times. Throws its Error, or Cancelled.
-DeletionCheck checkDeletion(const RgbImage& photo, const Model& model, const BatchRunner& network,
+/// On a crop from cropImage(). Runs the network 21 times. Throws its Error, or Cancelled.
+DeletionCheck checkDeletion(const RgbImage& crop, const Model& model, const BatchRunner& network,
                             const Job& job = {});
 
 /// Step by step. There is at least one, and they are of one model.

@@ -47,11 +47,14 @@ Explanation explanationOf(ClassifierOutput output, const ClassTable& classes, co
     });
     explanation.classProbabilities = softmax(output.logits);
     explanation.classRanking = rankClasses(explanation.classProbabilities, classes);
-    explanation.scores = computeScores({.logits = output.logits,
-                                        .probabilities = explanation.classProbabilities,
-                                        .predictedClass = explanation.predictedClass(),
-                                        .embedding = output.embedding,
-                                        .reference = reference ? &*reference : nullptr});
+    explanation.scores =
+        computeScores({.logits = output.logits,
+                       .probabilities = explanation.classProbabilities,
+                       .predictedClass = explanation.predictedClass(),
+                       .embedding = output.embedding,
+                       .reference = reference ? &*reference : nullptr,
+                       .attributeScores = output.hasClassHead ? std::span<const float>(output.attributeScores)
+                                                              : std::span<const float>()});
     explanation.output = std::move(output);
     return explanation;
 }
@@ -61,6 +64,13 @@ Explanation explanationOf(ClassifierOutput output, const ClassTable& classes, co
 std::span<const std::size_t> Explanation::topAttributes(std::size_t count) const
 {
     return std::span(attributeRanking).first(std::min(count, attributeRanking.size()));
+}
+
+std::optional<std::size_t> Explanation::beatenByGamma() const
+{
+    const std::size_t likeliest =
+        std::ranges::max(classRanking, {}, [this](std::size_t index) { return classProbabilities[index]; });
+    return likeliest == predictedClass() ? std::nullopt : std::optional(likeliest);
 }
 
 std::vector<std::size_t> Explanation::runnersUp(std::size_t count) const
@@ -92,13 +102,22 @@ Explanation explain(ClassifierOutput output, const ClassTable& classes, const Cr
     return explanationOf(std::move(output), classes, crop, reference);
 }
 
-Explanation explain(ClassifierOutput output, const Model& model, const CropGeometry& crop)
+Explanation explain(ClassifierOutput output, const Model& model, const CropGeometry& crop,
+                    const ClassChoice& choice)
 {
     Explanation explanation = explanationOf(std::move(output), model.classes, crop, model.reference);
     if (model.recalibration) {
         addChances(explanation.scores, *model.recalibration, trialOf(explanation, model.classes),
                    model.classes.gamma);
     }
+    Decision decision = decide({.probabilities = explanation.classProbabilities,
+                                .predictedClass = explanation.predictedClass(),
+                                .gamma = model.classes.gamma,
+                                .recalibration = model.recalibration ? &*model.recalibration : nullptr},
+                               model.classes.seen, choice, explanation.scores);
+    explanation.classRanking = std::move(decision.ranking);
+    explanation.classChances = std::move(decision.chances);
+    explanation.likeNoClass = isLikeNoClass(explanation.scores, model.recalibration);
     return explanation;
 }
 
@@ -107,7 +126,8 @@ Trial trialOf(const Explanation& explanation, const ClassTable& classes, std::si
     return {.trueClass = trueClass,
             .probabilities = explanation.classProbabilities,
             .seen = classes.seen,
-            .confidence = explanation.confidence()};
+            .confidence = explanation.confidence(),
+            .classFit = explanation.scores[Score::ClassFit]};
 }
 
 } // namespace apn

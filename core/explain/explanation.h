@@ -2,6 +2,7 @@
 
 #include "core/base/crop.h"
 #include "core/base/heatmap.h"
+#include "core/model/class_choice.h"
 #include "core/model/model.h"
 
 #include <vector>
@@ -35,6 +36,7 @@ struct ClassifierOutput
     Matrix activations;
     bool activationsAreExact = false; ///< its head is linear in the cells, so a row's mean is the logit
     Array features;                   ///< with Detail::Features: rows x columns x feature width
+    bool hasClassHead = false;        ///< otherwise g is each prototype's best cosine
 
     /// Without Detail::Maps: the centre of a prototype's best cell, in fractions of the crop.
     Point peakOf(std::size_t prototype) const
@@ -61,7 +63,9 @@ struct Explanation
     std::vector<std::size_t>
         attributeRanking; ///< most confident first, and the muted ones last; equals keep their order
     std::vector<double> classProbabilities; ///< the softmax, before γ
-    std::vector<std::size_t> classRanking;  ///< best first, after γ
+    std::vector<std::size_t> classRanking;  ///< the candidates, best first, after γ
+    std::vector<double> classChances;       ///< as in Decision
+    bool likeNoClass = false;
     CropGeometry crop;
     ScoreValues scores;
     ClassifierOutput output; ///< what all of this was made from
@@ -72,8 +76,10 @@ struct Explanation
     std::size_t predictedClass() const { return classRanking.front(); }
     /// The `count` most confident attributes, or all that the model has.
     std::span<const std::size_t> topAttributes(std::size_t count = topAttributeCount) const;
-    /// The other classes with the highest softmax. Those that γ sets back are among them, so they can be far
-    /// more probable than the predicted class.
+    /// The candidate that would have won, if γ decided the class.
+    std::optional<std::size_t> beatenByGamma() const;
+    /// The other candidates with the highest softmax. Those that γ sets back are among them, so they can be
+    /// far more probable than the predicted class.
     std::vector<std::size_t> runnersUp(std::size_t count) const;
     /// The centre of an attribute's peak cell, in fractions of the crop.
     Point peakInCrop(std::size_t attribute) const;
@@ -87,7 +93,8 @@ Explanation explain(ClassifierOutput output, const ClassTable& classes, const Cr
                     const std::optional<Reference>& reference = std::nullopt);
 
 /// The same with the output's own logits, and every score that the model can give.
-Explanation explain(ClassifierOutput output, const Model& model, const CropGeometry& crop);
+Explanation explain(ClassifierOutput output, const Model& model, const CropGeometry& crop,
+                    const ClassChoice& choice = {});
 
 Trial trialOf(const Explanation& explanation, const ClassTable& classes, std::size_t trueClass = 0);
 

@@ -26,7 +26,8 @@ std::array<float, AttributeLevelCount> levelsOf(const Explanation& explanation, 
 
 } // namespace
 
-Explanation withEdits(const Explanation& explanation, const Model& model, const AttributeEdits& edits)
+Explanation withEdits(const Explanation& explanation, const Model& model, const AttributeEdits& edits,
+                      const ClassChoice& choice)
 {
     ClassifierOutput output = explanation.output;
     for (const auto& [attribute, level] : edits) {
@@ -43,7 +44,7 @@ Explanation withEdits(const Explanation& explanation, const Model& model, const 
     if (!model.isImported()) {
         output.logits = classLogits(output.attributeScores, model.classes);
     }
-    return explain(std::move(output), model, explanation.crop);
+    return explain(std::move(output), model, explanation.crop, choice);
 }
 
 double levelOf(const Explanation& explanation, const Model& model, std::size_t attribute)

@@ -14,7 +14,8 @@ using AttributeEdits = std::map<std::size_t, std::optional<double>>;
 /// The explanation with both heads' values for these attributes replaced. A muted attribute has a score and a
 /// confidence of 0. A level runs from the least to the most that the attribute reached in the model's
 /// training images or, if the model keeps none, that any attribute reaches in this image.
-Explanation withEdits(const Explanation& explanation, const Model& model, const AttributeEdits& edits);
+Explanation withEdits(const Explanation& explanation, const Model& model, const AttributeEdits& edits,
+                      const ClassChoice& choice = {});
 
 /// Where the attribute's class score lies on that scale.
 double levelOf(const Explanation& explanation, const Model& model, std::size_t attribute);

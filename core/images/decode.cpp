@@ -149,6 +149,17 @@ bool isPlainImage(const QString& path)
     });
 }
 
+std::optional<RgbImage> readCrop(const QString& path, const Preprocessing& preprocessing,
+                                 const CropGeometry& crop)
+try {
+    ImageFile file(path);
+    const RgbImage photo = file.decode();
+    return photo.size == crop.photoSize() ? std::optional(cropImage(photo, preprocessing, crop))
+                                          : std::nullopt;
+} catch (const Error&) {
+    return std::nullopt;
+}
+
 RgbImage reducedImage(const RgbImage& image, int longerSide)
 {
     const double scale = static_cast<double>(longerSide) / std::max(image.size.width, image.size.height);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/crop.h"
 #include "core/base/image.h"
 #include "core/images/byte_budget.h"
 #include "core/images/sample_depth.h"
@@ -40,6 +41,11 @@ std::optional<SampleRange> untaggedRangeOf(const QString& path);
 /// Whether it is an 8-bit JPEG or PNG in sRGB or grey, for which all decoders give the same pixels. It reads
 /// only the header.
 bool isPlainImage(const QString& path);
+
+/// Reads a file again for another crop of it. Nothing if it is no longer an image of the crop's photograph's
+/// size.
+std::optional<RgbImage> readCrop(const QString& path, const Preprocessing& preprocessing,
+                                 const CropGeometry& crop);
 
 /// A copy whose longer side is `longerSide`, for display. The network's input comes from cropImage().
 RgbImage reducedImage(const RgbImage& image, int longerSide);

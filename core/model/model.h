@@ -157,6 +157,9 @@ struct Model
     std::vector<PrototypeNote> notes; ///< per attribute; empty if all are from a table
     std::string onnx;                 ///< a whole ONNX file, in place of a backbone
     std::string dataset; ///< the path of the images that it learned from; empty if it is not known
+    /// The confidence from which a crop is taken to hold the subject. Without it, the model keeps to the
+    /// centre crop. Like τ, it is no part of the model's hash.
+    std::optional<double> subjectLevel;
 
     /// Its logits are those of a user's classifier, and do not depend on its prototypes.
     bool isImported() const { return !onnx.empty() || !heads.own.bias.empty(); }

@@ -143,6 +143,19 @@ Score bestWay(const std::vector<WeightedTrial>& trials, double gamma)
                             [&](Score way) { return errors.at(way); });
 }
 
+std::optional<double> leastFitOf(std::vector<WeightedTrial> trials)
+{
+    std::ranges::sort(trials, {}, [](const WeightedTrial& one) { return one.trial->classFit; });
+    double below = 0;
+    for (const WeightedTrial& one : trials) {
+        below += one.weight;
+        if (below >= falseNoClass * static_cast<double>(trials.size())) {
+            return one.trial->classFit;
+        }
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 std::optional<Recalibration> fitRecalibration(std::span<const Trial> trials, double gamma, std::size_t fewest)
@@ -153,6 +166,7 @@ std::optional<Recalibration> fitRecalibration(std::span<const Trial> trials, dou
     const std::vector<WeightedTrial> all = weighted(trials, gamma);
     Recalibration recalibration = fitAll(all, gamma);
     recalibration.best = bestWay(all, gamma);
+    recalibration.leastFit = leastFitOf(all);
     auto& [seen, unseen] = recalibration.classSets;
     for (const Trial& trial : trials) {
         // As a run stores it, so that a set is the same from a run as from the image.

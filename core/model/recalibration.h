@@ -22,10 +22,14 @@ struct Recalibration
     Score best = Score::Combined; ///< the one that is p_correct
     ClassSetRule classSets;
     std::string origin; ///< the images that it was fitted on, in words
+    /// Below this class fit, an image is like none of the classes. Only a model with attributes has it.
+    std::optional<double> leastFit;
 
     bool operator==(const Recalibration&) const = default;
 };
 
+/// The share of the images of a model's own classes that fall below Recalibration::leastFit.
+inline constexpr double falseNoClass = 0.05;
 inline constexpr std::size_t fewestTrials = 20;
 /// With fewer wrong trials, a curve or a temperature would promise a certainty that they cannot vouch for.
 inline constexpr std::size_t fewestErrors = 5;

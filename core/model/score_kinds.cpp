@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 #include <vector>
 
 // Marks a text for lupdate. The window translates it.
@@ -27,6 +28,13 @@ double entropyOf(const ScoreInputs& image)
 double squashed(double logit)
 {
     return 0.5 + (std::atan(logit / 10) / std::numbers::pi);
+}
+
+double classFitOf(const ScoreInputs& image)
+{
+    const std::span<const float> scores = image.attributeScores;
+    const double length = std::sqrt(std::inner_product(scores.begin(), scores.end(), scores.begin(), 0.0));
+    return length > 0 ? std::ranges::max(image.logits) / length : 0;
 }
 
 // The rows that Score names come first, in its order. Add a new one at the end.
@@ -117,6 +125,15 @@ constexpr auto scoreDefinitions = std::to_array<ScoreDefinition>({
      .definition = QT_TRANSLATE_NOOP(
          "Score", "A logistic model of p(x) and the class scores that was fitted on held-out images."),
      .needs = Needs::Recalibration},
+    {.key = "class_fit",
+     .name = QT_TRANSLATE_NOOP("Score", "Class fit"),
+     .definition = QT_TRANSLATE_NOOP(
+         "Score", "The cosine between the image's attribute scores and the description of the class that "
+                  "fits them best."),
+     .needs = Needs::ClassHead,
+     .compute = classFitOf,
+     .toUnit = [](double value) { return (value + 1) / 2; },
+     .scale = "(cosine + 1) / 2"},
 });
 static_assert(scoreDefinitions.size() <= mostScores, "Raise mostScores.");
 
@@ -171,7 +188,8 @@ ScoreValues computeScores(const ScoreInputs& inputs)
     for (const Score score : allScores()) {
         const ScoreDefinition& definition = infoOf(score);
         if (definition.needs == Needs::Logits ||
-            (definition.needs == Needs::Embedding && inputs.reference != nullptr)) {
+            (definition.needs == Needs::Embedding && inputs.reference != nullptr) ||
+            (definition.needs == Needs::ClassHead && !inputs.attributeScores.empty())) {
             scores.set(score, definition.compute(inputs));
         }
     }

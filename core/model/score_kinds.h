@@ -28,6 +28,8 @@ enum class Score : std::uint8_t {
     Logistic,
     Temperature,
     Combined,
+    // Of models with attributes
+    ClassFit,
 };
 
 /// The room that each image has for scores.
@@ -40,12 +42,14 @@ struct ScoreInputs
     std::span<const double> probabilities; ///< their softmax
     std::size_t predictedClass = 0;
     std::span<const float> embedding;
-    const Reference* reference = nullptr; ///< of the training images, if the model keeps one
+    const Reference* reference = nullptr;   ///< of the training images, if the model keeps one
+    std::span<const float> attributeScores; ///< g, if it comes from a class head
 };
 
 enum class Needs : std::uint8_t {
     Logits,
     Embedding,     ///< and the reference
+    ClassHead,     ///< its attribute scores
     Prototypes,    ///< p(x), which the explanation has
     Recalibration, ///< addChances() sets these together
 };
@@ -56,7 +60,7 @@ struct ScoreDefinition
     std::string_view name;
     std::string_view definition;
     Needs needs = Needs::Logits;
-    double (*compute)(const ScoreInputs&) = nullptr; ///< for those that need logits or the embedding
+    double (*compute)(const ScoreInputs&) = nullptr; ///< for those that need only ScoreInputs
     /// To a number between 0 and 1 that keeps the order, with the surest highest. Null if it is one already.
     double (*toUnit)(double) = nullptr;
     std::string_view scale; ///< toUnit as a formula

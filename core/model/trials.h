@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -19,6 +20,7 @@ struct Trial
     std::vector<double> probabilities;
     std::vector<bool> seen; ///< per class, by those heads
     double confidence = 0;
+    std::optional<double> classFit;
 
     bool isOfSeenClass() const { return seen[trueClass]; }
     std::size_t predictedClass(double gamma) const;

@@ -128,13 +128,17 @@ Json toJson(const std::optional<Recalibration>& recalibration)
         corners.push_back({corner.x, corner.y});
     }
     const ClassSetRule& sets = recalibration->classSets;
-    return {{"isotonic", corners},
-            {"logistic", recalibration->logistic},
-            {"temperature", recalibration->temperature},
-            {"combined", recalibration->combined},
-            {"best", infoOf(recalibration->best).key},
-            {"true_class_softmax", {{"seen", sets.seen}, {"unseen", sets.unseen}}},
-            {"origin", recalibration->origin}};
+    Json json{{"isotonic", corners},
+              {"logistic", recalibration->logistic},
+              {"temperature", recalibration->temperature},
+              {"combined", recalibration->combined},
+              {"best", infoOf(recalibration->best).key},
+              {"true_class_softmax", {{"seen", sets.seen}, {"unseen", sets.unseen}}},
+              {"origin", recalibration->origin}};
+    if (recalibration->leastFit) { // even as null, it would change the hash of a model that has none
+        json["least_fit"] = *recalibration->leastFit;
+    }
+    return json;
 }
 
 std::optional<Recalibration> storedRecalibration(const Json& json)
@@ -149,6 +153,9 @@ std::optional<Recalibration> storedRecalibration(const Json& json)
                        .best = scoreCalled(json.at("best").get<std::string>()).value_or(Score::Confidence),
                        .classSets = {.seen = sets.at("seen"), .unseen = sets.at("unseen")},
                        .origin = json.at("origin")};
+    if (json.contains("least_fit")) {
+        read.leastFit = json.at("least_fit").get<double>();
+    }
     for (const Json& corner : json.at("isotonic")) {
         read.isotonic.push_back({.x = corner.at(0), .y = corner.at(1)});
     }
@@ -178,6 +185,14 @@ ImageRecord storedRecord(const Json& json)
             .calibrated = setFrom(json.at("calibrated")),
             .reserved = setFrom(json.at("reserved")),
             .taught = setFrom(json.value("taught", Json("")))}; // from version 4
+}
+
+std::optional<double> storedFraction(const Json& json, const char* key)
+{
+    const Json value = json.value(key, Json());
+    requireSound(value.is_null() || isFraction(value.get<double>()),
+                 std::string("its ") + key + " is not between 0 and 1");
+    return value.is_null() ? std::nullopt : std::optional(value.get<double>());
 }
 
 Traits storedTraits(const Json& json, std::size_t attributeCount, std::size_t classCount)

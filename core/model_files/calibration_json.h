@@ -29,4 +29,7 @@ inline bool isFraction(double value)
     return value >= 0 && value <= 1;
 }
 
+/// Nothing if the member is absent or null.
+std::optional<double> storedFraction(const Json& json, const char* key);
+
 } // namespace apn

@@ -63,6 +63,7 @@ Json toJson(const Model& model, const QString& path)
               {"deviation", input.deviation},
               {"framing", framingNames.at(static_cast<std::size_t>(input.framing))},
               {"bicubic", input.bicubic}}},
+            {"subject_level", model.subjectLevel ? Json(*model.subjectLevel) : Json()},
             {"muted", model.classes.muted},
             {"notes", toJson(model.notes)},
             // Models are passed around, so it does not say where its maker's home is.
@@ -210,6 +211,7 @@ Model toModel(QByteArrayView bytes, const QString& path)
     model.heads = readHeads(json, tensors, model.attributeNames.size());
     model.classes = readClasses(json, tensors, model.attributeNames.size(), model.isImported());
     // From version 4.
+    model.subjectLevel = storedFraction(json, "subject_level");
     model.notes = storedNotes(json.value("notes", Json::array()), files["patches"], model);
     if (const std::string dataset = json.value("dataset", ""); !dataset.empty()) {
         model.dataset =
@@ -248,7 +250,17 @@ Model toModel(QByteArrayView bytes, const QString& path)
 
 QString defaultModelPath()
 {
+    return u":/models/cub-birds-2.safetensors"_s;
+}
+
+QString smallModelPath()
+{
     return u":/models/cub-birds.safetensors"_s;
+}
+
+bool isBuiltInModel(const QString& path)
+{
+    return path == defaultModelPath() || path == smallModelPath();
 }
 
 bool isCheckpointPath(const QString& path)

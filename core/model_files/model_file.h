@@ -9,8 +9,11 @@ namespace apn {
 /// The newest model format that this program reads, and the one that it writes. See docs/file-formats.md.
 inline constexpr int modelFormatVersion = 4;
 
-/// The model that is built into the program.
+/// The two bird models that are built into the program. The small one is quicker and less accurate. Released
+/// runs and workspaces were made with it, so it never changes.
 QString defaultModelPath();
+QString smallModelPath();
+bool isBuiltInModel(const QString& path);
 
 /// Whether the path is for importModel(): a file that is named as weights or ONNX files are and is not one of
 /// our models, or a folder that transformers or timm has saved. At most a header is read.

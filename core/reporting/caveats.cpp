@@ -77,6 +77,21 @@ void addSelection(std::vector<Caveat>& caveats, const ScoredInput& input)
     }
 }
 
+void addCrops(std::vector<Caveat>& caveats, std::span<const ScoreSource> sources)
+{
+    const auto isCentred = [](const ScoreSource& source) {
+        return !source.modelHash.empty() && !source.followsSubject;
+    };
+    if (const auto centred = std::ranges::find_if(sources, isCentred);
+        centred != sources.end() && std::ranges::any_of(sources, &ScoreSource::followsSubject)) {
+        caveats.push_back(
+            {.text = std::format("{} has centre crops, and other sets' crops follow the subject, "
+                                 "so their confidences are not comparable.",
+                                 centred->set.name),
+             .brief = "the sets have different crops"});
+    }
+}
+
 /// Those on what stands for the confidence.
 void addScale(std::vector<Caveat>& caveats, const Analysis& analysis)
 {
@@ -122,6 +137,18 @@ std::vector<Caveat> caveatsOn(const ScoreSource& source)
                  "{} was scored by a version of APN Scope that gives other scores. Score it again.", name),
              .brief = std::format("{} outdated", name)});
     }
+    if (!source.classChoice.empty() && !source.set.ood) {
+        caveats.push_back(
+            {.text = std::format("The classes of {} were chosen with {}, in place of the model's own choice.",
+                                 name, source.classChoice),
+             .brief = "with " + source.classChoice,
+             .scope = Caveat::Scope::Accuracy});
+    }
+    if (source.storedIgnoresChoice && !source.set.ood) {
+        caveats.push_back({.text = "The stored scores keep the model's own γ and all its classes.",
+                           .brief = "at the model's own γ and classes",
+                           .scope = Caveat::Scope::Accuracy});
+    }
     if (source.unreachable > 0) {
         caveats.push_back(
             {.text =
@@ -149,6 +176,7 @@ std::vector<Caveat> caveatsOn(const ScoredInput& input)
         std::ranges::move(caveatsOn(source), std::back_inserter(caveats));
     }
     addSelection(caveats, input);
+    addCrops(caveats, input.sources);
     addScale(caveats, analysis);
     if (analysis.inStored) {
         caveats.push_back(

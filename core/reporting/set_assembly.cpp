@@ -23,7 +23,8 @@ void addStoredSets(std::vector<ScoreSource>& sources, const ModelAtHand& atHand)
                                .modelHash = atHand.hash,
                                .modelName = model->name,
                                .tau = model->tau(),
-                               .recalibration = model->recalibration});
+                               .recalibration = model->recalibration,
+                               .followsSubject = model->subjectLevel.has_value()});
         }
     }
 }

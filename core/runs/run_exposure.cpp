@@ -15,8 +15,13 @@ ImagePrint printOf(const RunRecord& row, bool published)
 
 void markSeenImages(ScoreSource& source, const Model& model)
 {
-    if (source.runPath.isEmpty() || model.record == ImageRecord() ||
-        source.set.vocabulary.attributes != model.attributeNames) {
+    if (source.runPath.isEmpty() || source.set.vocabulary.attributes != model.attributeNames) {
+        return;
+    }
+    if (!source.gamma && source.modelHash == modelHash(model)) {
+        source.gamma = model.classes.gamma;
+    }
+    if (model.record == ImageRecord()) {
         return;
     }
     const RunFile run(source.runPath, RunFile::Mode::Read);

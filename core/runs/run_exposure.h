@@ -11,6 +11,7 @@ namespace apn {
 ImagePrint printOf(const RunRecord& row, bool published);
 
 /// A run that was scored before its model had its present record, or any, gets that record's marks as well.
+/// One that does not record its model's γ gets that too.
 /// The file stays as it is, and so does a run of another model. Throws Error.
 void markSeenImages(ScoreSource& source, const Model& model);
 

@@ -111,6 +111,8 @@ Json toJson(const RunInfo& info, const QString& run)
             {"published_names", info.published},
             {"knows_training", info.knowsTraining},
             {"record_hash", info.recordHash},
+            {"gamma", info.gamma ? Json(*info.gamma) : Json()},
+            {"subject_level", info.subjectLevel ? Json(*info.subjectLevel) : Json()},
             {"scores", info.scoreKeys}};
 }
 
@@ -136,7 +138,9 @@ RunInfo infoFrom(const Json& json, const QString& run, int version)
                  .published = json.value("published_names", false),
                  .knowsTraining = json.value("knows_training", false),
                  .recordHash = json.value("record_hash", ""),
-                 .scoreKeys = json.value("scores", scoreKeysOfVersion2())};
+                 .scoreKeys = json.value("scores", scoreKeysOfVersion2()),
+                 .gamma = storedFraction(json, "gamma"),
+                 .subjectLevel = storedFraction(json, "subject_level")};
     if (const Json split = json.value("split", Json()); !split.is_null()) {
         info.split = split.get<SplitChoice>();
     }
@@ -233,6 +237,7 @@ ScoredImage RunFile::imageAt(const Statement& row) const
         image.scores.set(Score::ClassProbability, probability);
     }
     image.correctness = judge(image, m_info->knownClasses);
+    image.likeNoClass = isLikeNoClass(image.scores, m_info->recalibration);
     return image;
 }
 

@@ -44,7 +44,9 @@ struct RunInfo
     bool knowsTraining = false; ///< as in the model's record
     std::string recordHash;     ///< of the record that its rows were marked by
     std::vector<std::string>
-        scoreKeys; ///< of its rows' packed scores. RunFile::update() only ever adds to them
+        scoreKeys;               ///< of its rows' packed scores. RunFile::update() only ever adds to them
+    std::optional<double> gamma; ///< the model's, if the run records it
+    std::optional<double> subjectLevel; ///< that its crops followed the subject with; absent for centre crops
 };
 
 /// What tells whether a file has changed since it was scored.

@@ -80,7 +80,8 @@ std::string rowOf(const ExportedImage& item)
     for (const Score score : furtherScores()) {
         row += ',' + cell(score);
     }
-    return row + std::format(",{},{}", nameOf(image.exposure), image.copyOfTraining ? "1" : "");
+    return row + std::format(",{},{},{}", nameOf(image.exposure), image.copyOfTraining ? "1" : "",
+                             image.likeNoClass ? "1" : "");
 }
 
 /// The name without the parts that would lead out of the folder that it is put under.
@@ -106,7 +107,7 @@ void writePredictionTable(const QString& path, std::span<const ExportedImage> im
     for (const Score score : furtherScores()) {
         text += std::format(",{}", infoOf(score).key);
     }
-    text += ",model_saw,copy_of_training,run_notes\n";
+    text += ",model_saw,copy_of_training,no_class,run_notes\n";
     for (const ExportedImage& image : images) {
         job.throwIfStopped();
         text += rowOf(image) + ',' + (&image == images.data() ? csvCell(notes) : std::string()) + '\n';

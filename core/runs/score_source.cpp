@@ -79,7 +79,9 @@ ScoreSource sourceOf(const RunInfo& info, const QString& runPath, std::vector<Sc
                        .outdated =
                            info.pipeline > pipelineVersion ||
                            (info.pipeline < pipelineVersion && !std::ranges::all_of(images, isJpegOrPng)),
-                       .depth = info.depth};
+                       .depth = info.depth,
+                       .gamma = info.gamma,
+                       .followsSubject = info.subjectLevel.has_value()};
     if (info.depth.bits > 0) {
         QStringList paths;
         std::ranges::transform(images, std::back_inserter(paths),

@@ -37,6 +37,11 @@ struct ScoreSource
     std::size_t unreachable = 0; ///< as in RunInfo
     bool outdated = false;       ///< this program may give its images other scores
     SampleDepth depth;
+    std::optional<double> gamma; ///< the model's, if it is known
+    bool followsSubject = false; ///< otherwise it has centre crops
+    std::string classChoice;     ///< in words; empty if the classes are the model's own answers
+
+    bool storedIgnoresChoice = false; ///< stored scores keep no softmax to choose a class from
 
     /// Empty for a row of a table that names no file.
     QString pathOf(const ScoredImage& image) const;

@@ -158,7 +158,9 @@ Scoring::Scoring(const Dataset& dataset, SplitChoice split, const QString& runPa
               .shard = shard,
               .published = dataset.published,
               .knowsTraining = m_model->record.knowsTraining,
-              .recordHash = recordHash(m_model->record)};
+              .recordHash = recordHash(m_model->record),
+              .gamma = m_model->classes.gamma,
+              .subjectLevel = m_model->subjectLevel};
     const PartPoints parts = readPartPoints(dataset);
     m_attributeParts = matchParts(m_model->attributeNames, parts.names);
     std::vector<RunRecord> rows = m_run.info() ? m_run.rows() : std::vector<RunRecord>();
@@ -297,6 +299,11 @@ void Scoring::requireSameRun(const Dataset& dataset, const std::vector<RunRecord
                                 stored->modelHash),
                     "Score into a new run.");
     }
+    if (stored->subjectLevel != m_info.subjectLevel) {
+        throw Error(m_runPath.toStdString(),
+                    stored->subjectLevel ? "the run's crops follow the subject" : "the run has centre crops",
+                    "Give the same --crop as before, or score into a new run.");
+    }
     if (stored->shard != m_info.shard) {
         throw Error(m_runPath.toStdString(),
                     stored->shard ? "the run is shard " + stored->shard->text() + " of one split"
@@ -344,7 +351,11 @@ void Scoring::run(const BatchRunner& network, ScoringPace pace, const Job& job,
                                const auto images = rows | std::views::transform(&RunRecord::image);
                                onRows({images.begin(), images.end()});
                            }};
-    const auto source = [this](std::size_t image) { return m_pending[image].read(m_model->preprocessing); };
+    const Preprocessing& input = m_model->preprocessing;
+    const CropSource source{
+        .centre = [&](std::size_t image) { return m_pending[image].read(input); },
+        .other = [&](std::size_t image,
+                     const CropGeometry& crop) { return readCrop(m_pending[image].path, input, crop); }};
     scoreImages(m_pending.size(), source, network, *m_model, sink, pace, job);
 }
 

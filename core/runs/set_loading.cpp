@@ -11,6 +11,9 @@
 
 #include <QFileInfo>
 
+#include <cmath>
+#include <format>
+
 using namespace Qt::StringLiterals;
 
 namespace apn {
@@ -50,6 +53,14 @@ std::optional<SplitChoice> splitOfRun(const QString& path, const DatasetSummary&
     return std::nullopt;
 }
 
+/// Tells apart the cached runs of different models, and of one model with different crops.
+std::string scoresKey(const Model& model)
+{
+    const std::string hash = modelHash(model);
+    return model.subjectLevel ? std::format("{:04x}{}", std::lround(*model.subjectLevel * 0xFFFF), hash)
+                              : hash;
+}
+
 /// With no `runPath`, the run is the cached one.
 LoadedSet prepareScoring(const LoadOptions& options, const QString& datasetPath, QString runPath,
                          const Job& job)
@@ -69,12 +80,14 @@ LoadedSet prepareScoring(const LoadOptions& options, const QString& datasetPath,
         isRunPath(options.path) ? splitOfRun(options.path, summary).value_or(wanted) : wanted;
     const std::optional<Shard> shard = runPath.isEmpty() ? std::nullopt : readRunInfo(runPath).shard;
     const bool cached = runPath.isEmpty();
+    const bool centred = !cached && !readRunInfo(runPath).subjectLevel;
+    const std::shared_ptr<const Model> model =
+        withCrop(options.model, centred ? CropChoice::Centre : options.crop);
     if (cached) {
-        runPath = cachedRunPath(options.cacheFolder, dataset, modelHash(*options.model));
+        runPath = cachedRunPath(options.cacheFolder, dataset, scoresKey(*model));
     }
     const auto prepare = [&] {
-        return std::make_shared<Scoring>(dataset, shard ? shard->split : split, runPath, options.model, job,
-                                         shard);
+        return std::make_shared<Scoring>(dataset, shard ? shard->split : split, runPath, model, job, shard);
     };
     std::shared_ptr<Scoring> scoring;
     try {

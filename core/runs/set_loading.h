@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/explain/subject.h"
 #include "core/runs/score_source.h"
 #include "core/sets/filter.h"
 
@@ -30,6 +31,7 @@ struct LoadOptions
     std::shared_ptr<const Model> model; ///< null if it could not be read
     ColumnMapping mapping;              ///< for a table of predictions
     int bitDepth = 0;                   ///< that the user chose for a dataset, or 0
+    CropChoice crop = CropChoice::Auto; ///< for a dataset. A run keeps its own
 };
 
 /// Whether it has labels, and the model knows none of them.

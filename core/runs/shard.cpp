@@ -30,6 +30,10 @@ Shard requireAlike(const QString& path, const RunInfo& info, const QString& firs
         throw fileError(path, u"it was made by another model than %1"_s.arg(firstPath),
                         u"Score every shard with one model."_s);
     }
+    if (info.subjectLevel != first.subjectLevel) {
+        throw fileError(path, u"it has other crops than %1"_s.arg(firstPath),
+                        u"Score every shard with one --crop."_s);
+    }
     if (info.depth.bits != first.depth.bits) {
         throw fileError(path,
                         u"its 16-bit images were read at another depth than those of %1"_s.arg(firstPath),

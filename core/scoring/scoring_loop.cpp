@@ -12,8 +12,7 @@ struct Batch
     // For each of the readable images.
     std::vector<std::size_t> images;
     std::vector<RgbImage> crops;
-    std::vector<CropGeometry> geometries;
-    std::vector<ClassifierOutput> outputs;
+    std::vector<Look> looks;
 };
 
 Batch decoded(Batch batch, const CropSource& source, std::size_t threads, const Job& job)
@@ -21,13 +20,13 @@ Batch decoded(Batch batch, const CropSource& source, std::size_t threads, const 
     std::vector<std::optional<Crop>> crops(batch.count);
     onThreads(batch.count, threads, [&](std::size_t index) {
         job.throwIfStopped();
-        crops[index] = source(batch.first + index);
+        crops[index] = source.centre(batch.first + index);
     });
     for (std::size_t image = batch.first; std::optional<Crop>& crop : crops) {
         if (crop) {
             batch.images.push_back(image);
             batch.crops.push_back(std::move(crop->pixels));
-            batch.geometries.push_back(crop->geometry);
+            batch.looks.push_back({.crop = crop->geometry});
         }
         ++image;
     }
@@ -37,10 +36,10 @@ Batch decoded(Batch batch, const CropSource& source, std::size_t threads, const 
 std::size_t stored(Batch batch, const Model& model, const RowSink& sink, std::size_t threads)
 {
     const Arithmetic arithmetic =
-        batch.outputs.empty() ? Arithmetic::Single : batch.outputs.front().arithmetic;
+        batch.looks.empty() ? Arithmetic::Single : batch.looks.front().output.arithmetic;
     onThreads(batch.images.size(), threads, [&](std::size_t index) {
         sink.take(batch.images[index],
-                  explain(std::move(batch.outputs[index]), model, batch.geometries[index]));
+                  explain(std::move(batch.looks[index].output), model, batch.looks[index].crop));
     });
     sink.store(batch.first, batch.count, arithmetic);
     return batch.count;
@@ -71,9 +70,10 @@ void scoreImages(std::size_t count, const CropSource& source, const BatchRunner&
             job.advance(progress);
             Batch batch = decoding.get();
             decoding = decodeFrom(batch.first + batch.count);
-            if (!batch.crops.empty()) {
-                batch.outputs = classifier(batch.crops, Detail::Peaks);
-            }
+            const auto recrop = [&](std::size_t look, const CropGeometry& crop) {
+                return source.other(batch.images[look], crop);
+            };
+            runLooks(batch.looks, batch.crops, model, recrop, classifier, Detail::Peaks, pace.decoders);
             awaitStored();
             storing = std::async(std::launch::async, stored, std::move(batch), std::cref(model),
                                  std::cref(sink), pace.decoders);

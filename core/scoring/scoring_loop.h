@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/job.h"
-#include "core/explain/classifier.h"
+#include "core/explain/subject.h"
 #include "core/scoring/scoring_pace.h"
 
 namespace apn {
@@ -12,8 +12,14 @@ struct Crop
     CropGeometry geometry;
 };
 
-/// Gives the image of this number, or nothing if it is unreadable. Several threads call it at once.
-using CropSource = std::function<std::optional<Crop>(std::size_t image)>;
+/// Gives crops of the image of this number, or nothing if it is unreadable. Several threads call it at once.
+struct CropSource
+{
+    std::function<std::optional<Crop>(std::size_t image)> centre;
+    /// Later, for a model that follows the subject. It reads the image again, since a batch of whole
+    /// photographs would not fit into memory.
+    Recrop other;
+};
 
 /// Where the results go. Batches come one at a time, in order.
 struct RowSink

@@ -38,18 +38,22 @@ std::size_t ScoreSet::size() const
 void recordScores(ScoredImage& image, const Explanation& explanation, const ClassTable& classes)
 {
     image.confidence = explanation.confidence();
-    image.predictedClass = static_cast<std::int32_t>(explanation.predictedClass());
     image.scores = explanation.scores;
-    const auto unseen = std::ranges::find_if(explanation.classRanking,
-                                             [&](std::size_t index) { return !classes.seen[index]; });
-    image.zeroShotClass =
-        unseen == explanation.classRanking.end() ? noIndex : static_cast<std::int32_t>(*unseen);
+    image.likeNoClass = explanation.likeNoClass;
+    recordClass(image, explanation.classRanking, classes.seen);
     std::size_t rank = 0;
     for (const std::size_t attribute : explanation.topAttributes()) {
         image.topAttributes.at(rank) = static_cast<std::int32_t>(attribute);
         image.topConfidences.at(rank++) = static_cast<float>(explanation.attributes[attribute].confidence);
     }
-    image.correctness = judge(image, classes.names.size());
+}
+
+void recordClass(ScoredImage& image, std::span<const std::size_t> ranking, const std::vector<bool>& seen)
+{
+    image.predictedClass = static_cast<std::int32_t>(ranking.front());
+    const auto unseen = std::ranges::find_if(ranking, [&](std::size_t index) { return !seen[index]; });
+    image.zeroShotClass = unseen == ranking.end() ? noIndex : static_cast<std::int32_t>(*unseen);
+    image.correctness = judge(image, seen.size());
 }
 
 Correctness judge(const ScoredImage& image, std::size_t knownClasses)

@@ -47,6 +47,7 @@ struct ScoredImage
     Correctness correctness = Correctness::Unknown;
     Exposure exposure = Exposure::None;
     bool copyOfTraining = false; ///< a test image with the bytes of one in its dataset's training split
+    bool likeNoClass = false;
 
     std::optional<double> score(Score which) const { return scoreOf(confidence, scores, which); }
     bool operator==(const ScoredImage&) const = default;
@@ -110,6 +111,9 @@ inline ImageKey keyOf(const ScoreSet& set, const ScoredImage& image)
 
 /// Fills in the row's scores. Its true class must be set already.
 void recordScores(ScoredImage& image, const Explanation& explanation, const ClassTable& classes);
+
+/// Its part of that: the classes that follow from a ranking of the candidates, and whether they are right.
+void recordClass(ScoredImage& image, std::span<const std::size_t> ranking, const std::vector<bool>& seen);
 
 /// Right or wrong, unless the row lacks a class or the classifier does not have the true one among its first
 /// `knownClasses`.

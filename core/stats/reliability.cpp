@@ -58,6 +58,34 @@ Reliability RankedOutcomes::reliability(Binning binning, double tau) const
     return result;
 }
 
+std::vector<Reliability> diagramsOf(std::span<const RankedOutcomes* const> series, Binning binning,
+                                    double tau)
+{
+    double low = 1;
+    double high = 0;
+    for (const RankedOutcomes* outcomes : series) {
+        if (outcomes->size() > 0 && outcomes->ascending().back() >= tau) {
+            low = std::min(low, *std::ranges::lower_bound(outcomes->ascending(), tau));
+            high = std::max(high, outcomes->ascending().back());
+        }
+    }
+    Binning drawn = binning;
+    for (const int parts : {2, 5, 10, 20, 50, 100}) {
+        if (!binning.equalCount && !binning.wholeRange && (high - low) * parts <= 1) {
+            drawn.count = binning.count * static_cast<std::size_t>(parts);
+        }
+    }
+    std::vector<Reliability> diagrams;
+    for (const RankedOutcomes* outcomes : series) {
+        diagrams.push_back(outcomes->reliability(binning, tau));
+        diagrams.back().bins = outcomes->reliability(drawn, tau).bins;
+        if (binning.equalCount && !diagrams.back().bins.empty()) { // its bar need not reach down to 0
+            diagrams.back().bins.front().low = std::max(0.0, std::nextafter(low, 0.0));
+        }
+    }
+    return diagrams;
+}
+
 double RankedOutcomes::errorsBetween(std::size_t first, std::size_t end) const
 {
     return static_cast<double>(end - first - (m_correctCounts[end] - m_correctCounts[first]));

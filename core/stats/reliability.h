@@ -24,6 +24,7 @@ struct Binning
     /// Bin i of M ends at the ceil(i·n/M)-th smallest confidence, so equal values stay together. Otherwise at
     /// i/M.
     bool equalCount = false;
+    bool wholeRange = false; ///< a diagram's bins divide 0 to 1, however narrow the confidences' range is
 
     bool operator==(const Binning&) const = default;
 };
@@ -48,6 +49,14 @@ struct Reliability
     double mce = 0;           ///< the largest gap
     std::size_t mceCount = 0; ///< the images in that bin
 };
+
+class RankedOutcomes;
+
+/// The diagrams of several series, for one plot. Their figures are those of reliability(). But where the
+/// confidences lie close together, bins of equal width are narrower, so that about `count` of them are in
+/// use.
+std::vector<Reliability> diagramsOf(std::span<const RankedOutcomes* const> series, Binning binning,
+                                    double tau = 0);
 
 /// Outcomes in order of confidence, with running sums, so that a reliability diagram at any τ takes a few
 /// binary searches.

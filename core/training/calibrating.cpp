@@ -1,5 +1,7 @@
 #include "core/training/calibrating.h"
 
+#include "core/explain/subject.h"
+#include "core/images/decode.h"
 #include "core/model_files/classifiers.h"
 #include "core/network/fitting/reference_fitting.h"
 #include "core/stats/separation.h"
@@ -53,16 +55,22 @@ OutputSource outputsOfNetwork(const Model& model, const Device& device, const Jo
         for (job.advance(progress); progress.done < progress.total; job.advance(progress)) {
             const std::span<const Example> batch = batchAt(examples, progress.done, batchSize);
             const Crops crops = readCrops(batch, model.preprocessing, device);
-            std::vector<ClassifierOutput> outputs = crops.readable.empty()
-                                                        ? std::vector<ClassifierOutput>()
-                                                        : classifier->run(crops.readable, Detail::Peaks);
-            auto output = outputs.begin();
+            std::vector<const Example*> readable;
+            std::vector<Look> looks;
             for (std::size_t index = 0; index < batch.size(); ++index) {
                 if (crops.faults[index].empty()) {
-                    visit(batch[index], std::move(*output++));
+                    readable.push_back(&batch[index]);
+                    looks.push_back({.crop = cropGeometry(crops.sizes[index], model.preprocessing)});
                 } else {
                     job.onNotice(crops.faults[index] + " It is left out.");
                 }
+            }
+            const auto recrop = [&](std::size_t look, const CropGeometry& crop) {
+                return readCrop(readable[look]->image.path, model.preprocessing, crop);
+            };
+            runLooks(looks, crops.readable, model, recrop, classifier->runner(), Detail::Peaks);
+            for (std::size_t index = 0; index < looks.size(); ++index) {
+                visit(*readable[index], std::move(looks[index].output));
             }
             progress.done += std::ssize(batch);
         }

@@ -142,8 +142,9 @@ Heads fitHeads(Training& training, const HeadTrainer& trainer, const TrainingSet
     heads.prototypes = fittedOnce(training, name + "-prototypes", onPoint, [&](const CurveCallback& record) {
         return trainer.fitPrototypes(set, training.options.seed, job, record);
     });
+    // A released state's "-class-weights" were fitted for another A, so they are passed over.
     heads.classWeights =
-        fittedOnce(training, name + "-class-weights", onPoint, [&](const CurveCallback& record) {
+        fittedOnce(training, name + "-class-head", onPoint, [&](const CurveCallback& record) {
             return trainer.fitClassWeights(set, heads.prototypes, job, record);
         });
     return heads;

@@ -140,6 +140,7 @@ Refit refit(Model& model, const Study& study, const RefitOptions& options, const
     }
     model.recalibration.reset();
     model.calibration.reset();
+    model.subjectLevel.reset(); // the study has centre crops, and τ must suit what the model will see
     if (result.heldOut == 0) {
         result.summary.emplace_back(
             "No image is held out to calibrate on, so the model has no τ and no chance of being right. "

@@ -33,6 +33,11 @@ std::string identityOf(const BackboneChoice& backbone, const TrainingOptions& op
            (backbone.preprocessing == Preprocessing() ? "" : normalisationInWords(backbone.preprocessing));
 }
 
+std::vector<Example> heldOutExamples(const Training& training)
+{
+    return select(training.examples, [](const PlannedImage& image) { return image.role != Role::Training; });
+}
+
 /// Gives the model its reference, and scores every image that it was not trained on.
 std::vector<ScoredExample> scoreHeldOut(Training& training, const OutputSource& outputs,
                                         std::size_t mostSummarised)
@@ -40,8 +45,7 @@ std::vector<ScoredExample> scoreHeldOut(Training& training, const OutputSource& 
     Model& model = training.result.model;
     model.reference =
         referenceFrom(evenly(withRole(training.examples, Role::Training), mostSummarised), outputs);
-    const auto isHeldOut = [](const PlannedImage& image) { return image.role != Role::Training; };
-    return scoreExamples(select(training.examples, isHeldOut), model.classes, model.reference, outputs);
+    return scoreExamples(heldOutExamples(training), model.classes, model.reference, outputs);
 }
 
 /// Gives the scores for calibration, which the features in memory make cheap.
@@ -60,6 +64,26 @@ std::vector<ScoredExample> trainOnFrozenBackbone(Training& training)
     std::ranges::move(scoreStandIns(training, trainer), std::back_inserter(scored));
     tuneGamma(training, scored);
     return scored;
+}
+
+/// Lets the model follow the subject, and scores the held-out images again as it now scores any image.
+void followSubject(Training& training, std::vector<ScoredExample>& scored)
+{
+    constexpr double shareToSurvey = 0.05;
+    Model& model = training.result.model;
+    std::vector<double> confidences;
+    for (const ScoredExample& example : scored) {
+        if (!example.standsIn && example.image.role != Role::Ood) {
+            confidences.push_back(example.trial.confidence);
+        }
+    }
+    model.subjectLevel = ScoreDistribution(std::move(confidences)).thresholdFor(shareToSurvey);
+    if (model.subjectLevel) {
+        std::erase_if(scored, [](const ScoredExample& example) { return !example.standsIn; });
+        std::ranges::move(scoreExamples(heldOutExamples(training), model.classes, model.reference,
+                                        outputsOfNetwork(model, training.options.device, training.job)),
+                          std::back_inserter(scored));
+    }
 }
 
 void startAsPublished(Training& training, const Preset& preset, std::int64_t featureWidth)
@@ -152,7 +176,11 @@ TrainingResult trainOnAttributes(const TrainingOptions& options, const TrainingS
         std::ranges::move(
             scoreHeldOut(training, outputsOfNetwork(result.model, options.device, job), mostNeighbours),
             std::back_inserter(scored));
-    } else if (backbone.hubFile) {
+    } else if (options.crop.choice == CropChoice::Auto && setup.preview.imagesWithParts > 0) {
+        // Only peaks that were taught to lie on the subject's parts can say where it is.
+        followSubject(training, scored);
+    }
+    if (!setup.tuning && backbone.hubFile) {
         result.model.hubBackbone = backbone.hubFile;
         result.model.embeddedBackbone.clear();
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/explain/subject.h"
 #include "core/model/classification.h"
 #include "core/model_files/backbone_choice.h"
 #include "core/network/fitting/training_values.h"
@@ -27,6 +28,7 @@ struct TrainingOptions
     QString attributeTable; ///< for class folders; empty to look for it in each folder
     bool discover = false;  ///< find the prototypes in the images, even where the classes have attributes
     std::optional<double> gamma; ///< in place of the one that is chosen, or the preset's
+    CropWish crop;               ///< whether a model that is trained with part points follows the subject
 
     Recipe recipe = Recipe::Standard;
     bool fineTune = false;

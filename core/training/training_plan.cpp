@@ -7,6 +7,7 @@
 #include "core/training/image_roles.h"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 using namespace Qt::StringLiterals;
@@ -129,7 +130,11 @@ ImageSet setAsideImages(const TrainingPlan& plan, const Job& job)
 
 Matrix classAttributeMatrix(const Matrix& attributeValues, const std::vector<bool>& seen)
 {
-    Matrix matrix = withUnitColumns(attributeValues);
+    // The roots give weight to attributes that only some of a class's images show, which tell much about it.
+    Matrix matrix = attributeValues;
+    std::ranges::transform(matrix.values, matrix.values.begin(),
+                           [](float value) { return std::sqrt(value); });
+    matrix = withUnitColumns(matrix);
     const auto seenCount = static_cast<float>(std::ranges::count(seen, true));
     for (std::size_t row = 0; row < matrix.rows; ++row) {
         float mean = 0;

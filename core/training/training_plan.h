@@ -54,7 +54,8 @@ TrainingPlan planTraining(std::span<const Dataset> datasets, const HoldOut& hold
 /// The test images, if the plan set them aside itself. Throws Cancelled.
 ImageSet setAsideImages(const TrainingPlan& plan, const Job& job);
 
-/// A, from attribute values: each class scaled to unit length, centred on the seen classes, and scaled again.
+/// A, from the square roots of attribute values: each class scaled to unit length, centred on the seen
+/// classes, and scaled again.
 Matrix classAttributeMatrix(const Matrix& attributeValues, const std::vector<bool>& seen);
 
 } // namespace apn

@@ -12,10 +12,10 @@ mkdir -p build/screens/{light,dark}
 build/dev/tests/screenshots build/screens/light
 QT_SCALE_FACTOR=2 build/dev/tests/screenshots build/screens/dark dark
 # Small enough for Help ▸ Manual, which has them inside the program.
-for name in window why what-if browser scores prototypes export training new-class comparison; do
+for name in window hummingbird cat why what-if browser scores prototypes export training new-class comparison; do
     convert "build/screens/light/$name.png" -resize '1200x>' -colors 255 -strip "$images/$name.png"
 done
 
-./dev run figure explanation resources/samples/horned-lark.jpg --width cvpr-page --dpi 170 -o "$images/explanation.png"
-./dev run figure reliability --stored --recalibrated --dpi 200 -o "$images/reliability.png"
+./dev run figure explanation resources/samples/red-winged-blackbird.jpg --width cvpr-page --dpi 170 -o "$images/explanation.png"
+./dev run figure reliability --stored --dpi 200 -o "$images/reliability.png"
 ./dev run figure cdf --stored --dpi 200 -o "$images/cdf.png"

@@ -25,7 +25,7 @@ private slots:
         const Model model = readModel(defaultModelPath());
         QCOMPARE(model.attributeNames.size(), 312U);
         QCOMPARE(model.classes.names.size(), 200U);
-        QCOMPARE(std::ranges::count(model.classes.seen, true), 94);
+        QCOMPARE(std::ranges::count(model.classes.seen, true), 150);
         const ThresholdData calibration = model.calibration.value_or(ThresholdData());
         QCOMPARE(distributionOf(calibration.heldOut).thresholdFor(0.05), calibration.tau);
         QCOMPARE(calibration.ood.size(), 2U);
@@ -36,7 +36,7 @@ private slots:
         if (!QFile::exists(cachePath(readModel(defaultModelPath()).hubBackbone.value_or(HubFile())))) {
             QSKIP("The backbone is not in the cache: run ./dev run fetch.");
         }
-        QStringList arguments{u"explain"_s, u"--json"_s};
+        QStringList arguments{u"explain"_s, u"--json"_s, u"--crop=centre"_s};
         std::ranges::transform(samples(), std::back_inserter(arguments), &Sample::path);
         const QList<QJsonObject> lines = runProgram(arguments).objects();
         QCOMPARE(lines.size(), samples().size());
@@ -54,7 +54,10 @@ private slots:
             VERIFY_CLOSE(line[u"confidence"].toDouble(), reference[u"confidence"].toDouble(), 1e-3);
             QCOMPARE(line[u"attributes"][0][u"name"], reference[u"attribute"]);
             QCOMPARE(line[u"attributes"][0][u"cell"], reference[u"cell"]);
-            QCOMPARE(line[u"ood"], notBirds.contains(file));
+        }
+        arguments.removeAll(u"--crop=centre"_s);
+        for (const QJsonObject& line : runProgram(arguments).objects()) {
+            QCOMPARE(line[u"ood"], notBirds.contains(line[u"path"].toString().section(u'/', -1)));
         }
     }
 };

@@ -1,9 +1,10 @@
-// Times the real window with the default model, from the start of this process. docs/performance.md has the
-// command and the figures.
+// Times the real window with the small bird model, from the start of this process. docs/performance.md has
+// the command and the figures.
 //
 //   benchmark_window DATASET
 
 #include "core/images/process.h"
+#include "core/model_files/model_file.h"
 #include "tests/support/test_files.h"
 #include "ui/state/wiring/app_state.h"
 #include "ui/widgets/inspect/photo_view.h"
@@ -154,7 +155,10 @@ void measure(const QString& dataset)
     const Scratch scratch;
     Watch watch;
     QSettings settings(scratch.path(u"settings.ini"_s), QSettings::IniFormat);
-    AppState state({.device = "cpu", .runCache = scratch.path(u"runs"_s)}, settings);
+    AppState state({.start = {.saved = {.model = smallModelPath()}},
+                    .device = "cpu",
+                    .runCache = scratch.path(u"runs"_s)},
+                   settings);
     MainWindow window(state);
     state.open(QStringList());
     window.show();

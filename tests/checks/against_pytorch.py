@@ -102,7 +102,8 @@ def compare(title: str, reference: Reference, images: list[Path], device: str) -
     names = reference.info["attributes"]
     worst: dict[str, float] = {}
     same_class = 0
-    lines = explain(images, reference.model, "--maps", "--features", f"--top={len(names)}", f"--device={device}")
+    options = "--crop=centre", "--maps", "--features", f"--top={len(names)}", f"--device={device}"
+    lines = explain(images, reference.model, *options)
     for path, line in zip(images, lines, strict=True):
         expected = reference(path)
         features = torch.tensor(line["features"]["values"]).view(line["features"]["shape"])

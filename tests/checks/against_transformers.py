@@ -19,7 +19,7 @@ from program import DEFAULT_MODEL, ROOT, description
 from safetensors.torch import load_file, save_file
 from transformers import Dinov2Config, Dinov2Model
 
-BACKBONE = "facebook/dinov2-small"
+BACKBONE = description(DEFAULT_MODEL)["backbone"]["name"]
 SAMPLE_REFERENCES = ROOT / "tests/app/samples_by_pytorch.json"
 TINY_REFERENCES = ROOT / "tests/core/network/tiny_dinov2_by_transformers.json"
 

@@ -4,6 +4,8 @@ docs/model-card.md has the command, the definitions and the figures.
 """
 
 import argparse
+import random
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +21,7 @@ PARTS = {
     "bill": [2], "wing": [9, 13], "breast": [4], "belly": [3], "back": [1], "tail": [14], "leg": [8, 12],
     "crown": [5], "forehead": [6], "eye": [7, 11], "nape": [10], "throat": [15], "head": [2, 5, 6, 7, 10, 11, 15],
 }  # fmt: skip
+LOWER_IS_SURER = {"entropy", "energy", "nearest_neighbour", "mahalanobis"}
 
 
 def numbered(path: Path) -> dict[int, str]:
@@ -51,24 +54,46 @@ def report_classes(lines: list[dict[str, Any]], info: dict[str, Any]) -> None:
             f"class-averaged accuracy {accuracies[-1]:.1%}, rejected {np.mean(rejected):.1%}"
         )
     print(f"H: {200 * np.prod(accuracies) / sum(accuracies):.1f}")
+    print(f"like none of the classes: {np.mean([line['verdict'] == 'no_class' for line in lines]):.1%}")
+    decided = [line["class"] == true_class(line) for line in lines if line["decided_by_gamma"]]
+    print(f"gamma decided {len(decided)} classes, of which {sum(decided)} are right")
     print(f"birds rejected at tau = {lines[0]['tau']}: {np.mean([bool(line['ood']) for line in lines]):.1%}")
 
 
-def report_confidence(lines: list[dict[str, Any]]) -> None:
+def calibration_error(correct: list[bool], values: list[float]) -> float:
+    accuracy, mean = calibration_curve(correct, values, n_bins=10)
+    counts = np.bincount(np.searchsorted(np.linspace(0, 1, 11)[1:-1], values))
+    return float(np.average(abs(accuracy - mean), weights=counts[counts > 0]))
+
+
+def report_confidence(lines: list[dict[str, Any]], names: list[str]) -> None:
     correct = [line["class"] == true_class(line) for line in lines]
-    print(f"accuracy per image: {np.mean(correct):.1%}")
-    for name in ("confidence", "class_probability", "max_softmax", "p_correct"):
+    print(f"{len(lines)} images, accuracy per image {np.mean(correct):.1%}")
+    for name in names:
         values = [line["scores"][name] for line in lines]
         if None not in values:
-            accuracy, mean = calibration_curve(correct, values, n_bins=10)
-            counts = np.bincount(np.searchsorted(np.linspace(0, 1, 11)[1:-1], values))
-            error = np.average(abs(accuracy - mean), weights=counts[counts > 0])
-            auroc = roc_auc_score(correct, values)
-            print(f"{name}: ECE {error:.3f} in 10 bins; AUROC for right against wrong {auroc:.3f}")
+            error, auroc = calibration_error(correct, values), roc_auc_score(correct, values)
+            print(f"{name}: mean {np.mean(values):.3f}; ECE {error:.3f}; AUROC for right against wrong {auroc:.3f}")
     if lines[0]["class_set"] is not None:
         coverage = np.mean([true_class(line) in line["class_set"] for line in lines])
         size = np.mean([len(line["class_set"]) for line in lines])
         print(f"90% class sets: coverage {coverage:.1%}, mean size {size:.1f}")
+        chances = [line["runners_up"][0]["chance"] for line in lines]
+        second = [line["runners_up"][0]["class"] == true_class(line) for line in lines]
+        error = calibration_error(second, chances)
+        print(f"first runner-up: mean chance {np.mean(chances):.3f}, right {np.mean(second):.1%}, ECE {error:.3f}")
+
+
+def report_scores(lines: list[dict[str, Any]], correct: list[bool], others: list[list[dict[str, Any]]]) -> None:
+    """Each score's AUROC for right against wrong, and then against each OOD set."""
+    for name in (name for name, value in lines[0]["scores"].items() if value is not None):
+        sign = -1 if name in LOWER_IS_SURER else 1
+        own = [sign * line["scores"][name] for line in lines]
+        aurocs = [roc_auc_score(correct, own)]
+        for ood in others:
+            values = own + [sign * line["scores"][name] for line in ood]
+            aurocs.append(roc_auc_score([1] * len(lines) + [0] * len(ood), values))
+        print(name, *(f"{auroc:.4f}" for auroc in aurocs))
 
 
 def report_truth(lines: list[dict[str, Any]], root: Path) -> None:
@@ -88,8 +113,7 @@ def report_parts(lines: list[dict[str, Any]], root: Path) -> None:
     hits = []
     for line in lines:
         path = Path(line["path"])
-        with Image.open(path) as image:
-            reach = min(image.size) * 224 / 256 / 7
+        reach = line["crop"]["width"] / 7
         for attribute in line["attributes"]:
             words = attribute["name"].split("::")[0].split("_")
             keys = [(ids[path], part) for word in words for part in PARTS.get(word, [])]
@@ -98,13 +122,35 @@ def report_parts(lines: list[dict[str, Any]], root: Path) -> None:
     print(f"top-3 peaks on their part: {np.mean(hits):.1%}; left out {1 - len(hits) / (3 * len(lines)):.1%}")
 
 
-def report_ood(lines: list[dict[str, Any]], folder: Path, model: Path) -> None:
-    """On the half of the folder that `apnscope train --ood` does not score."""
-    files = sorted((path for path in folder.rglob("*") if path.is_file()), key=str)
-    ood = list(explain(files[1::2], model))
-    auroc = roc_auc_score([1] * len(lines) + [0] * len(ood), [line["confidence"] for line in lines + ood])
-    rejected = np.mean([bool(line["ood"]) for line in ood])
-    print(f"{folder.name}: {len(ood)} images, AUROC {auroc:.4f}, rejected {rejected:.1%}")
+def unstored_half(folder: Path) -> list[Path]:
+    """Those that `apnscope train --ood` does not score."""
+    return sorted((path for path in folder.rglob("*") if path.is_file()), key=str)[1::2]
+
+
+def write_corner_scenes(birds: list[Path], scenes: list[Path], folder: Path) -> list[Path]:
+    """Each photograph in a corner of a scene of its own shape and three times its area."""
+    chance = random.Random(0)
+    paths = [folder / path.parent.name / path.name for path in birds]
+    for source, path in zip(birds, paths, strict=True):
+        with Image.open(source) as bird, Image.open(chance.choice(scenes)) as scene:
+            picture = scene.convert("RGB").resize((round(bird.width * 3**0.5), round(bird.height * 3**0.5)))
+            corner = chance.choice([0, picture.width - bird.width]), chance.choice([0, picture.height - bird.height])
+            picture.paste(bird, corner)
+        path.parent.mkdir(exist_ok=True)
+        picture.save(path, quality=95)
+    return paths
+
+
+def report_crops(lines: list[dict[str, Any]], scenes: Path, model: Path) -> None:
+    info = description(model)
+    print("-- every third image, as taken")
+    report_classes(lines[::3], info)
+    with tempfile.TemporaryDirectory() as folder:
+        birds = [Path(line["path"]) for line in lines[::3]]
+        corners = write_corner_scenes(birds, unstored_half(scenes), Path(folder))
+        for title, paths, crop in (("in a corner", corners, "auto"), ("in a corner", corners, "centre"), ("as taken", birds, "centre")):
+            print(f"-- {title}, with --crop {crop}")
+            report_classes(list(explain(paths, model, "--crop", crop)), info)
 
 
 def main() -> None:
@@ -112,17 +158,26 @@ def main() -> None:
     parser.add_argument("cub", type=Path, help="the folder that holds CUB_200_2011 and att_splits.mat")
     parser.add_argument("ood", type=Path, nargs="*", help="folders that hold only OOD images")
     parser.add_argument("--model", type=Path, default=DEFAULT_MODEL)
+    parser.add_argument("--corners", type=Path, metavar="SCENES", help="also put birds into these scenes' corners")
     arguments = parser.parse_args()
 
     root = arguments.cub / "CUB_200_2011"
+    info = description(arguments.model)
     lines = list(explain(split_images(root, "test_seen_loc", "test_unseen_loc"), arguments.model))
-    print(f"{len(lines)} test images")
-    report_classes(lines, description(arguments.model))
-    report_confidence(lines)
+    report_classes(lines, info)
+    report_confidence(lines, ["confidence", "class_probability", "max_softmax", "p_correct"])
+    for flag in (True, False):
+        print(f"-- {'seen' if flag else 'unseen'} classes")
+        group = [line for line in lines if info["seen"][info["classes"].index(true_class(line))] == flag]
+        report_confidence(group, ["p_correct"])
     report_truth(lines, root)
     report_parts(lines, root)
-    for folder in arguments.ood:
-        report_ood(lines, folder, arguments.model)
+    others = [list(explain(unstored_half(folder), arguments.model)) for folder in arguments.ood]
+    for folder, ood in zip(arguments.ood, others, strict=True):
+        print(f"{folder.name}: {len(ood)} images, rejected {np.mean([bool(line['ood']) for line in ood]):.1%}")
+    report_scores(lines, [line["class"] == true_class(line) for line in lines], others)
+    if arguments.corners:
+        report_crops(lines, arguments.corners, arguments.model)
 
 
 if __name__ == "__main__":

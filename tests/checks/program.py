@@ -10,7 +10,7 @@ from typing import Any
 from safetensors import safe_open
 
 ROOT = Path(__file__).resolve().parents[2]
-DEFAULT_MODEL = ROOT / "resources/models/cub-birds.safetensors"
+DEFAULT_MODEL = ROOT / "resources/models/cub-birds-2.safetensors"
 
 
 def run(*arguments: str | Path) -> str:

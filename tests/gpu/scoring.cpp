@@ -46,8 +46,8 @@ std::vector<Result> scored(const BatchRunner& runner, const Model& model, const 
         result.predictedClass = explanation.predictedClass();
         result.arithmetic = explanation.output.arithmetic;
     };
-    scoreImages(count, [&](std::size_t image) { return photos.crop(image); }, runner, model, {.take = take},
-                ScoringPace::fastest(device), {});
+    scoreImages(count, {.centre = [&](std::size_t image) { return photos.crop(image); }}, runner, model,
+                {.take = take}, ScoringPace::fastest(device), {});
     return results;
 }
 
@@ -143,8 +143,8 @@ void timeScoring(const Model& model, const Photos& photos, const Device& device)
     Network network(model.embeddedBackbone, {}, model.heads, device);
     const auto rateOf = [&](const BatchRunner& runner) {
         return static_cast<double>(count) / medianSeconds(rounds, [&] {
-                   scoreImages(count, [&](std::size_t image) { return photos.crop(image); }, runner, model,
-                               {.take = [](std::size_t, const Explanation&) {}}, pace, {});
+                   scoreImages(count, {.centre = [&](std::size_t image) { return photos.crop(image); }},
+                               runner, model, {.take = [](std::size_t, const Explanation&) {}}, pace, {});
                });
     };
     const BatchRunner runner = runnerOf(network, model);

@@ -67,7 +67,7 @@ void WindowFixture::settle()
     const auto idle = [this] {
         return !state.inspector.isBusy() && state.runner.status() != ModelRunner::Status::Loading &&
                !state.openSets.isBusy() && state.browse.isSettled() && !state.tasks.isRunning() &&
-               !state.reviews.isBusy() && !state.whatIf.isBusy();
+               !state.reviews.isBusy() && !state.whatIf.isBusy() && !state.exports.isWorking();
     };
     const QDeadlineTimer deadline(patience);
     // Work ends with an event on this thread, which may start more work.

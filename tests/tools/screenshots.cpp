@@ -51,21 +51,21 @@ void writeCuts(const Scratch& scratch, const QString& sample, const QString& fol
     }
 }
 
-/// Class folders of the birds, whose species are model-labelled, with the default model's attributes for
+/// Class folders of the birds, with the default model's attributes for
 /// them, and a folder of other things.
 void writeDatasets(const Scratch& scratch, const Model& model)
 {
-    const std::map<QString, std::string> birds{{u"horned-lark"_s, "085.Horned_Lark"},
+    const std::map<QString, std::string> birds{{u"red-winged-blackbird"_s, "010.Red_winged_Blackbird"},
                                                {u"mallard"_s, "087.Mallard"},
-                                               {u"pelican"_s, "101.White_Pelican"},
-                                               {u"crow"_s, "029.American_Crow"},
-                                               {u"gull"_s, "062.Herring_Gull"}};
+                                               {u"white-pelican"_s, "101.White_Pelican"},
+                                               {u"american-goldfinch"_s, "047.American_Goldfinch"},
+                                               {u"laysan-albatross"_s, "002.Laysan_Albatross"}};
     std::string table = "class";
     for (const std::string& attribute : model.attributeNames) {
         table += ",\"" + attribute + '"';
     }
     for (const auto& [sample, name] : birds) {
-        writeCuts(scratch, sample, u"birds/" + QString::fromStdString(name), 24);
+        writeCuts(scratch, sample, u"birds/" + QString::fromStdString(name), 20);
         const auto& traits = model.classes.traits.at(std::ranges::find(model.classes.names, name) -
                                                      model.classes.names.begin());
         table += '\n' + name;
@@ -75,7 +75,7 @@ void writeDatasets(const Scratch& scratch, const Model& model)
     }
     scratch.write(u"birds/attributes.csv"_s, QByteArray::fromStdString(table));
     for (const QString& sample : {u"cat"_s, u"coffee"_s, u"rocket"_s}) {
-        writeCuts(scratch, sample, u"others/" + sample, 10);
+        writeCuts(scratch, sample, u"others/" + sample, 4);
     }
 }
 
@@ -129,7 +129,7 @@ struct Tour
         take(u"what-if"_s);
         app.state.whatIf.reset();
         app.find<QDockWidget>("attributes")->raise();
-        for (const auto& [entry, name] : {std::pair{u"Explanation…"_s, u"export"_s},
+        for (const auto& [entry, name] : {std::pair{u"Explanation…"_s, u"export-dialog"_s},
                                           {u"Model Cards…"_s, u"cards"_s},
                                           {u"Import a Classifier…"_s, u"import"_s},
                                           {u"Remembered Figures…"_s, u"figures"_s},
@@ -139,14 +139,23 @@ struct Tour
             takeDialog(name);
         }
         app.action(u"Describe a New Class…"_s)->trigger();
-        app.find<QLineEdit>("className")->setText(u"Shore lark"_s);
+        app.find<QLineEdit>("className")->setText(u"Marsh blackbird"_s);
         ClassDraft& draft = app.find<ClassDialog>()->draft();
-        draft.startFromExamples({app.scratch.path(u"birds/085.Horned_Lark/horned-lark-0.jpg"_s),
-                                 app.scratch.path(u"birds/085.Horned_Lark/horned-lark-1.jpg"_s)});
+        draft.startFromExamples(
+            {app.scratch.path(u"birds/010.Red_winged_Blackbird/red-winged-blackbird-0.jpg"_s),
+             app.scratch.path(u"birds/010.Red_winged_Blackbird/red-winged-blackbird-1.jpg"_s)});
         await([&] { return !draft.isBusy(); });
         takeDialog(u"new-class"_s);
-        app.openPath(u":/samples/cat.jpg"_s);
-        take(u"ood"_s);
+        app.action(u"Candidates and γ…"_s)->trigger();
+        takeDialog(u"candidates"_s);
+        app.action(u"Export"_s)->trigger();
+        await([&] { return !app.find<ExportEditor>()->draft().isBusy(); });
+        take(u"export"_s);
+        app.action(u"Inspect"_s)->trigger();
+        for (const QString& sample : {u"cat"_s, u"hummingbird"_s, u"toucan"_s}) {
+            app.openPath(u":/samples/%1.jpg"_s.arg(sample));
+            take(sample);
+        }
     }
 
     void browse()
@@ -154,7 +163,7 @@ struct Tour
         app.openPath(app.scratch.path(u"birds"_s));
         app.openPath(app.scratch.path(u"others"_s));
         app.state.tasks.tell({});
-        app.state.selection.pick(app.listed().indexOf(QRegularExpression(u".*lark.*"_s)));
+        app.state.selection.pick(app.listed().indexOf(QRegularExpression(u".*blackbird.*"_s)));
         take(u"browser"_s);
         for (const char* dock : {"scores", "prototypes", "curves", "metrics", "classes"}) {
             takeDock(dock, QString::fromLatin1(dock));
@@ -201,15 +210,9 @@ int main(int argc, char** argv)
     prepareProcess();
     const QApplication application(argc, argv);
     QApplication::setApplicationVersion(QStringLiteral(APN_VERSION));
-    if (QApplication::arguments().contains(u"dark")) {
-        QPalette dark(QColor(56, 56, 56), QColor(48, 48, 48));
-        dark.setColor(QPalette::Base, QColor(36, 36, 36));
-        dark.setColor(QPalette::AlternateBase, QColor(44, 44, 44));
-        dark.setColor(QPalette::PlaceholderText, QColor(150, 150, 150));
-        QApplication::setPalette(dark);
-    }
     try {
         Tour tour{.folder = QFileInfo(QApplication::arguments().value(1)).absoluteFilePath()};
+        tour.app.action(QApplication::arguments().contains(u"dark") ? u"Dark"_s : u"Light"_s)->trigger();
         QDir::setCurrent(tour.app.scratch.path());
         writeDatasets(tour.app.scratch, readModel(defaultModelPath()));
         tour.app.state.open({defaultModelPath()});

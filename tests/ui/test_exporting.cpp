@@ -38,8 +38,19 @@ struct OpenExport
         settle();
     }
 
-    void settle() const { QTRY_VERIFY(!dialog->draft().isBusy()); }
-    void click(const char* button) const { app->find<QPushButton>(button)->click(); }
+    void settle() const
+    {
+        const auto* preview = dialog->findChild<DrawingView*>();
+        QTRY_VERIFY(!dialog->draft().isBusy() && (preview == nullptr || !preview->isBusy()) &&
+                    !app->state.exports.isWorking());
+    }
+
+    void click(const char* button) const
+    {
+        app->find<QPushButton>(button)->click();
+        settle();
+    }
+
     QString message() const { return app->find<Banner>("exportMessage")->message(); }
 
     void type(const char* option, const QString& text) const
@@ -55,6 +66,7 @@ struct OpenExport
         format->setCurrentIndex(format->findData(QFileInfo(name).suffix()));
         click("exportSave");
         app->chooseInDialog(app->scratch.path(name));
+        settle();
         return app->scratch.path(name);
     }
 
@@ -342,7 +354,7 @@ private slots:
             const QStringList candidates =
                 option.isPath() ? QStringList{scratch.path()}
                                 : option.valueName.split(u'|') +
-                                      u"0.25 5 77 0.25:0.5 2in name energy path=a"_s.split(u' ');
+                                      u"0.25 5 77 0.25:0.5 2in name energy path=a 1,2,3"_s.split(u' ');
             for (qsizetype index = 0; index < candidates.size() && option.isDefaultIn(figure.spec); ++index) {
                 errorOf([&] { option.set(figure.spec, candidates[index]); });
             }

@@ -49,7 +49,7 @@ private slots:
             WindowFixture app(toyModel(), &home);
             app.window.resize(3000, 2000);
             app.action(u"Reset Layout"_s)->trigger();
-            app.find<QDockWidget>("curves")->close();
+            app.find<QDockWidget>("why")->close();
             app.settle();
             app.window.close();
             app.window.setWindowState(Qt::WindowMaximized);
@@ -61,7 +61,7 @@ private slots:
         QCOMPARE(app.listed().size(), 9);
         QVERIFY(app.window.isMaximized());
         app.state.openSets.close(app.state.openSets.sets().front().id());
-        QVERIFY(app.find<QDockWidget>("curves")->isHidden());
+        QVERIFY(app.find<QDockWidget>("why")->isHidden());
     }
 
     void aDamagedOrFatalLayoutIsPassedOver()

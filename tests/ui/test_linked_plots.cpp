@@ -57,6 +57,7 @@ private slots:
     void aBinLeadsToItsImagesAndOnToAnAttribute()
     {
         Browsing app;
+        app.state.browse.setBinning({.wholeRange = true});
         auto* plot = app.find<ReliabilityPlot>();
         const ReliabilityBin bin = plot->series().at(0).reliability.bins.at(2);
         QCOMPARE(std::tuple(bin.high, bin.count, bin.accuracy), std::tuple(0.9, 4UL, 0.75));
@@ -85,7 +86,6 @@ private slots:
         app.find<QAction>("bySeen")->trigger();
         QCOMPARE(plot->series().at(0).reliability.count, 7U);
         QCOMPARE(plot->series().at(1).reliability.count, 1U);
-        app.action(u"Zoom to the Data"_s)->trigger();
         QVERIFY(plot->xAxis->range().lower > 0.4 && plot->xAxis->range().upper < 0.95);
     }
 
@@ -221,7 +221,7 @@ private slots:
         QCOMPARE(app.find<CdfPlot>()->graphCount(), 2);
         QCOMPARE(app.state.threshold.tau(), std::nullopt);
         app.state.threshold.setTau(0.97);
-        VERIFY_CONTAINS(app.text("verdict"), u"In distribution"); // 0.908 against the model's own τ
+        VERIFY_CONTAINS(app.text("verdict"), u"Familiar image"); // 0.908 against the model's own τ
 
         app.openPath(writeThings(app.scratch));
         VERIFY_CONTAINS(app.state.openSets.sets().back().problem, u"from another classifier");

@@ -26,7 +26,7 @@ private slots:
         WindowFixture app;
         app.state.open(QStringList());
         app.settle();
-        QCOMPARE(app.window.windowTitle(), u"Sample: horned lark – APN Scope");
+        QCOMPARE(app.window.windowTitle(), u"Sample: red-winged blackbird – APN Scope");
         QVERIFY(app.state.inspector.current().explanation);
         VERIFY_CONTAINS(app.text("modelAndDevice"), u"Model: Toy · ResNet-18 on CPU");
         for (const Sample& sample : samples()) {
@@ -72,7 +72,7 @@ private slots:
         QCOMPARE(drop.dropAction(), Qt::CopyAction);
         app.settle();
         VERIFY_CONTAINS(app.text("headline"), u"Blue thing");
-        VERIFY_CONTAINS(app.text("headline"), u"unseen");
+        VERIFY_CONTAINS(app.text("details"), u"(unseen)");
     }
 
     void opensPastedPixelsAndPaths()

@@ -42,11 +42,14 @@ private slots:
         WindowFixture app(recalibratedToyModel());
         app.open(u"red.png"_s, plantedImage(red));
         QCOMPARE(app.text("headline"), u"Red thing");
-        VERIFY_CONTAINS(app.text("chance"), u"Chance that this class is right: 41%");
+        VERIFY_CONTAINS(app.text("chance"), u"41% chance that this is right");
+        QCOMPARE(app.text("classes"), u"Runners-up: Blue thing 30%, Green thing 30%");
         VERIFY_CONTAINS(app.text("reason"), u"Confidence 0.908 reaches τ = 0.700");
         for (const char* dock : {"why", "whatIf", "scores", "prototypes"}) {
             QVERIFY(app.find<QDockWidget>(dock)->widget()->visibleRegion().isEmpty());
         }
+        app.find<QAction>("recalibrated")->trigger();
+        app.settle();
         // The 20 held-out images and the 4 stand-ins, before and after.
         const auto* plot = app.find<ReliabilityPlot>();
         QCOMPARE(plot->series().size(), 2U);

@@ -129,13 +129,14 @@ private slots:
     {
         WindowFixture app;
         app.open(u"red.png"_s, plantedImage(red));
-        VERIFY_CONTAINS(app.text("verdict"), u"In distribution");
-        VERIFY_CONTAINS(app.text("headline"), u"Red thing (96%)");
-        VERIFY_CONTAINS(app.text("classes"), u"Runners-up: Blue thing (2%, unseen), Green thing (2%)");
+        VERIFY_CONTAINS(app.text("verdict"), u"Familiar image");
+        QCOMPARE(app.text("headline"), u"Red thing");
+        QCOMPARE(app.text("classes"), u"Runners-up: Blue thing, Green thing");
+        QCOMPARE(app.text("details"), u"Softmax: Red thing 96%, Blue thing 2% (unseen), Green thing 2%.");
 
         const double confidence = app.state.threshold.imageConfidence().value_or(0);
         app.state.threshold.setTau(confidence);
-        VERIFY_CONTAINS(app.text("verdict"), u"In distribution");
+        VERIFY_CONTAINS(app.text("verdict"), u"Familiar image");
         app.state.threshold.setTau(confidence + 1e-6);
         VERIFY_CONTAINS(app.text("verdict"), u"Out of distribution");
         QCOMPARE(app.text("headline"), u"No class can be trusted");

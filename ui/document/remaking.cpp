@@ -115,6 +115,15 @@ std::vector<RemadeFigure> gatherFigures(const SavedWorkspace& workspace, std::op
     return figures;
 }
 
+void layOutPlots(std::vector<RemadeFigure>& figures)
+{
+    for (RemadeFigure& remade : figures) {
+        if (remade.problem.empty() && !remade.figure.output.endsWith(u".csv", Qt::CaseInsensitive)) {
+            attempt(remade, [&] { layOutPlot(remade.figure.spec, remade.content); });
+        }
+    }
+}
+
 void writeFigures(std::vector<RemadeFigure>& figures, const Job& job)
 {
     for (RemadeFigure& remade : figures) {

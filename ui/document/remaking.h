@@ -36,7 +36,11 @@ struct RemadeFigure
 std::vector<RemadeFigure> gatherFigures(const SavedWorkspace& workspace, std::optional<double> tau,
                                         ExportSources& sources, const Job& job);
 
-/// Writes those that have no problem, and gives a problem to any that fails. For the GUI thread.
+/// layOutPlot() for each. For the GUI thread.
+void layOutPlots(std::vector<RemadeFigure>& figures);
+
+/// Writes those that have no problem, and gives a problem to any that fails. For the GUI thread, unless the
+/// plots are laid out.
 void writeFigures(std::vector<RemadeFigure>& figures, const Job& job = {});
 
 } // namespace apn

@@ -3,6 +3,7 @@
 #include "core/files/file_io.h"
 #include "core/files/json.h"
 #include "core/files/stored_path.h"
+#include "core/model_files/model_file.h"
 #include "ui/exporting/choices.h"
 #include "ui/exporting/export_options.h"
 
@@ -157,6 +158,10 @@ SavedFigure figureFrom(const Json& json, const QString& holder, int version)
     if (version < 4 && figure.spec.kind == ExportKind::Explanation) {
         figure.spec.overlay.colours = ColourMap::Viridis; // their default, which they leave out
     }
+    if (version < 4 && figure.spec.kind == ExportKind::Reliability) { // likewise
+        figure.spec.plot.diagram = DiagramStyle::Dots;
+        figure.spec.binning.wholeRange = true;
+    }
     for (const auto& [name, values] : json.at("options").items()) {
         const ExportOption& option = exportOption(name);
         for (const Json& value : values) {
@@ -165,6 +170,34 @@ SavedFigure figureFrom(const Json& json, const QString& holder, int version)
         }
     }
     return figure;
+}
+
+/// A file names the default model, so that it keeps it if the default changes. One that names none was made
+/// with the small model.
+QString modelFrom(const Json& stored, const QString& holder)
+{
+    const QString model = stored.is_null() ? smallModelPath() : loadPath(stored, holder);
+    return model == defaultModelPath() ? QString() : model;
+}
+
+Json toJson(const ClassOptions& classes)
+{
+    Json names = Json::array();
+    for (const QString& name : classes.names) {
+        names.push_back(name.toStdString());
+    }
+    return {
+        {"gamma", toJson(classes.gamma)}, {"candidates", classes.candidates.toStdString()}, {"names", names}};
+}
+
+ClassOptions classesFrom(const Json& json)
+{
+    ClassOptions classes{.gamma = fractionFrom(json.at("gamma")),
+                         .candidates = json.at("candidates") == "seen" ? u"seen"_s : u"all"_s};
+    for (const Json& name : json.at("names")) {
+        classes.names.append(QString::fromStdString(name));
+    }
+    return classes;
 }
 
 SavedWorkspace workspaceFrom(const Json& json, const QString& path)
@@ -176,13 +209,15 @@ SavedWorkspace workspaceFrom(const Json& json, const QString& path)
             u"Update APN Scope."_s);
     }
     SavedWorkspace workspace{
-        .model = loadPath(json.at("model"), path),
+        .model = modelFrom(json.at("model"), path),
         .modelHash = json.at("model_hash"),
         .filter = filterFrom(json.at("filter")),
         .sorting = {.key = valueFrom<SortKey>(json.at("sort").at("by")),
                     .descending = json.at("sort").at("descending")},
         .binning = {.count = std::clamp<std::size_t>(json.at("bins").at("count"), 1, mostBinsShown),
-                    .equalCount = json.at("bins").at("equal_count")},
+                    .equalCount = json.at("bins").at("equal_count"),
+                    .wholeRange = json.at("bins").value("whole_range", false)},
+        .classes = classesFrom(json.value("classes", toJson(ClassOptions()))),
         .threshold = choiceFrom(json),
         .tableView = json.at("table_view"),
         .layout = QByteArray::fromBase64(QByteArray::fromStdString(json.at("layout")))};
@@ -239,14 +274,18 @@ void writeWorkspace(const QString& path, const SavedWorkspace& workspace)
 {
     Json json = {
         {"format_version", workspaceFormatVersion},
-        {"model", storePath(workspace.model, path)},
+        {"model", storePath(workspace.model.isEmpty() ? defaultModelPath() : workspace.model, path)},
         {"model_hash", workspace.modelHash},
         {"sets", Json::array()},
         {"tags", Json::array()},
         {"figures", Json::array()},
         {"filter", toJson(workspace.filter)},
         {"sort", {{"by", wordOf(workspace.sorting.key)}, {"descending", workspace.sorting.descending}}},
-        {"bins", {{"count", workspace.binning.count}, {"equal_count", workspace.binning.equalCount}}},
+        {"bins",
+         {{"count", workspace.binning.count},
+          {"equal_count", workspace.binning.equalCount},
+          {"whole_range", workspace.binning.wholeRange}}},
+        {"classes", toJson(workspace.classes)},
         {"table_view", workspace.tableView},
         {"layout", workspace.layout.toBase64().toStdString()}};
     json.update(toJson(workspace.threshold));

@@ -22,6 +22,7 @@ struct SavedWorkspace
     bool showedAllSplits = false;
     Sorting sorting;
     Binning binning;
+    ClassOptions classes;
     Score score = Score::Confidence;
     TauChoice threshold;                        ///< of p(x)
     std::map<Score, TauChoice> scoreThresholds; ///< of the others that the user has set

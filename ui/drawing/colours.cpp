@@ -47,7 +47,7 @@ SeriesStyle scoreStyle(Score score, const QPalette& palette)
 {
     // Scores from the logits are dashed or dotted, and those from distances have both.
     const QColor ink = palette.color(QPalette::Text);
-    const std::array<SeriesStyle, 10> styles{{{.colour = runStyle(0, palette).colour},
+    const std::array<SeriesStyle, 11> styles{{{.colour = runStyle(0, palette).colour},
                                               {.colour = orange},
                                               {.colour = green, .dash = Qt::DashLine},
                                               {.colour = purple, .dash = Qt::DashLine},
@@ -56,8 +56,11 @@ SeriesStyle scoreStyle(Score score, const QPalette& palette)
                                               {.colour = skyBlue, .dash = Qt::DotLine},
                                               {.colour = green, .dash = Qt::DashDotLine},
                                               {.colour = purple, .dash = Qt::DashDotLine},
-                                              {.colour = vermilion, .dash = Qt::DashDotLine}}};
-    return styles.at(static_cast<std::size_t>(score) % styles.size());
+                                              {.colour = vermilion, .dash = Qt::DashDotLine},
+                                              {.colour = ink, .dash = Qt::DashLine}}};
+    const std::span<const Score> compared = comparedScores();
+    return styles.at(static_cast<std::size_t>(std::ranges::find(compared, score) - compared.begin()) %
+                     styles.size());
 }
 
 QColor signColour(bool positive)

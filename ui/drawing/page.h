@@ -38,7 +38,7 @@ const QList<std::pair<QString, QString>>& namedWidths();
 /// A named width, or a number with in, cm, mm, pt (1/72 in) or texpt (1/72.27 in). Throws Error.
 double lengthInPoints(const QString& text);
 
-/// A finished figure, which any device can show. For the GUI thread.
+/// A finished figure, which any device can show. Any thread may paint it.
 struct Drawing
 {
     QSizeF size; ///< in units

@@ -10,6 +10,8 @@
 #include <QPainterStateGuard>
 #include <QRegularExpression>
 
+#include <ranges>
+
 #include <cmath>
 #include <ranges>
 
@@ -25,9 +27,17 @@ struct PlacedPanel
     QStringList lines;
 };
 
+/// A line of the captions that stand under a whole row of pictures.
+struct KeyLine
+{
+    QPointF topLeft;
+    QString text;
+};
+
 struct Layout
 {
     std::vector<PlacedPanel> panels;
+    std::vector<KeyLine> key;
     double height = 0;
     Qt::Orientation barOrientation = Qt::Horizontal;
     QRectF bar;
@@ -74,9 +84,35 @@ int chooseColumns(const PanelFigure& figure, const Page& page)
     return figure.columns > 0 ? figure.columns : (count + rows - 1) / rows;
 }
 
-/// The pictures have this side, and are centred in columns of that width, which the captions may fill.
+/// Whether a name would take more than two lines under its picture.
+bool needsKey(const PanelFigure& figure, Page& page, double columnWidth)
+{
+    return std::ranges::any_of(figure.groups | std::views::join, [&](const Panel& panel) {
+        return page.wrap(letterOf(0) + panel.caption.value(0), columnWidth).size() > 2;
+    });
+}
+
+/// Lists the captions of the panels from `first` on below them, each after its letter.
+void addKey(Layout& layout, std::size_t first, Page& page, double width)
+{
+    const double indent = page.advance(letterOf(layout.panels.size() - 1)) + (page.em() / 4);
+    for (std::size_t index = first; index < layout.panels.size(); ++index) {
+        QStringList caption = layout.panels[index].panel->caption;
+        caption.removeAll(QString());
+        layout.key.push_back({.topLeft = {0, layout.height}, .text = letterOf(index).trimmed()});
+        for (const QString& line : page.wrap(caption.join(u", "), width - indent)) {
+            layout.key.push_back({.topLeft = {indent, layout.height}, .text = line});
+            layout.height += page.lineHeight();
+        }
+    }
+}
+
+/// The pictures have this side, and are centred in columns of that width, which the captions may fill. Where
+/// the columns are too narrow for them, they go under the whole row.
 Layout placePanels(const PanelFigure& figure, Page& page, int columns, double columnWidth, double side)
 {
+    const double step = columnWidth + gapOf(page);
+    const bool keyed = columns > 1 && needsKey(figure, page, columnWidth);
     Layout layout{.height = page.titleHeight()};
     for (const std::vector<Panel>& group : figure.groups) {
         double top = 0;
@@ -86,10 +122,8 @@ Layout placePanels(const PanelFigure& figure, Page& page, int columns, double co
                 top = layout.height + (layout.panels.empty() ? 0 : gapOf(page));
             }
             PlacedPanel placed{.panel = &panel,
-                               .area =
-                                   QRectF((column * (columnWidth + gapOf(page))) + ((columnWidth - side) / 2),
-                                          top, side, side)};
-            for (const QString& paragraph : panel.caption) {
+                               .area = QRectF((column * step) + ((columnWidth - side) / 2), top, side, side)};
+            for (const QString& paragraph : keyed ? QStringList{QString()} : panel.caption) {
                 placed.lines +=
                     page.wrap(placed.lines.isEmpty() ? letterOf(layout.panels.size()) + paragraph : paragraph,
                               columnWidth);
@@ -97,6 +131,9 @@ Layout placePanels(const PanelFigure& figure, Page& page, int columns, double co
             layout.height =
                 std::max(layout.height, top + side + (gapOf(page) / 2) + page.heightOf(placed.lines));
             layout.panels.push_back(placed);
+            if (keyed && (column + 1 == columns || &panel == &group.back())) {
+                addKey(layout, layout.panels.size() - column - 1, page, (columns * step) - gapOf(page));
+            }
         }
     }
     return layout;
@@ -195,6 +232,9 @@ Drawing drawPanels(const PanelFigure& figure, Page page, int dpi)
                     paintOutlines(painter, area, panel->outlined, area);
                 }
                 page.paintCentred(painter, {area.center().x(), area.bottom() + (gapOf(page) / 2)}, lines);
+            }
+            for (const auto& [topLeft, text] : layout.key) {
+                page.paintCentred(painter, topLeft + QPointF(page.advance(text) / 2, 0), {text});
             }
             if (kept->scale) {
                 paintScale(painter, page, layout, kept->overlay, *kept->scale);

@@ -104,6 +104,15 @@ inline constexpr auto choiceTable<SortKey> = std::to_array<Choice<SortKey>>(
      {SortKey::Tags, "tags", QT_TRANSLATE_NOOP("Choice", "Tags")}});
 
 template <>
+inline constexpr auto choiceTable<CropChoice> =
+    std::to_array<Choice<CropChoice>>({{CropChoice::Auto, "auto"}, {CropChoice::Centre, "centre"}});
+
+template <>
+inline constexpr auto choiceTable<DiagramStyle> = std::to_array<Choice<DiagramStyle>>(
+    {{DiagramStyle::Bars, "bars", QT_TRANSLATE_NOOP("Choice", "Bars")},
+     {DiagramStyle::Dots, "dots", QT_TRANSLATE_NOOP("Choice", "Dots, as in the paper")}});
+
+template <>
 inline constexpr auto choiceTable<LegendPlace> = std::to_array<Choice<LegendPlace>>(
     {{LegendPlace::Auto, "auto", QT_TRANSLATE_NOOP("Choice", "Automatic")},
      {LegendPlace::TopLeft, "top-left", QT_TRANSLATE_NOOP("Choice", "Top left")},

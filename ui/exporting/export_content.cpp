@@ -66,9 +66,11 @@ void explainInputs(const ExportSpec& spec, ExportSources& sources, ExportContent
     const std::size_t usual = isTable(spec.kind) ? 10 : topAttributeCount;
     const std::size_t top = std::min(spec.top > 0 ? spec.top : usual, content.model->attributeNames.size());
     requireAtMost(paths.size() * (isTable(spec.kind) ? 1 : 1 + top + spec.attributes.size()), "pictures");
+    const ClassChoice choice =
+        resolveChoice(spec.classes, content.model->classes.names, content.model->classes.seen);
     for (const QString& path : std::as_const(paths)) {
         job.throwIfStopped();
-        ExplainedRow row{.image = sources.explained(path, keptSide(paths.size()), job)};
+        ExplainedRow row{.image = sources.explained(path, keptSide(paths.size()), spec.crop, choice, job)};
         if (!row.image->explanation.score(spec.score)) {
             throw Error({}, "the model cannot give the score " + std::string(infoOf(spec.score).key),
                         "Leave out --score, or run apnscope calibrate.");

@@ -31,6 +31,7 @@ struct ExportContent
     std::vector<GalleryImage> gallery;
     Table table; ///< of a kind that is a table
     std::vector<Caveat> caveats;
+    std::optional<Drawing> plot; ///< from layOutPlot(), so it has a look after all
 };
 
 /// Reads, scores and measures. It blocks, on any thread. Throws Error, also if there is nothing to show, or

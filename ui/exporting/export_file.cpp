@@ -49,8 +49,18 @@ QString formatOf(const QString& path, ExportKind kind)
     return format;
 }
 
+void layOutPlot(const ExportSpec& spec, ExportContent& content)
+{
+    if (isPlot(spec.kind)) {
+        content.plot = drawSeries(spec, content);
+    }
+}
+
 Drawing drawExport(const ExportSpec& spec, const ExportContent& content)
 {
+    if (content.plot) {
+        return *content.plot;
+    }
     return isPlot(spec.kind) ? drawSeries(spec, content) : drawPictures(spec, content);
 }
 
@@ -88,7 +98,8 @@ QByteArray encodeExport(const ExportSpec& spec, const ExportContent& content, co
 
 void requireNoInput(const QString& path, const ExportSpec& spec, const ExportContent& content)
 {
-    QStringList inputs = spec.inputs + spec.ood + QStringList{spec.model, spec.against, spec.tagsFrom};
+    QStringList inputs = spec.inputs + spec.ood +
+                         QStringList{spec.model, spec.against, spec.tagsFrom, spec.classes.candidates};
     for (const ExplainedRow& row : content.rows) {
         inputs.append(row.image->path);
     }
@@ -107,18 +118,28 @@ void writeExport(const QString& path, const ExportSpec& spec, const ExportConten
     writeFile(path, encodeExport(spec, content, formatOf(path, spec.kind), job));
 }
 
-std::unique_ptr<QMimeData> asMimeData(const ExportSpec& spec, const ExportContent& content,
-                                      const QString& format)
+Clipping::Clipping(const ExportSpec& spec, const ExportContent& content, const QString& format)
 {
-    auto data = std::make_unique<QMimeData>();
     if (isTable(spec.kind) || format == u"csv") {
-        data->setText(QString::fromUtf8(encodeExport(spec, content, format)));
-        return data;
+        text = QString::fromUtf8(encodeExport(spec, content, format));
+        return;
     }
     const Drawing drawing = drawExport(spec, content);
-    data->setImageData(rasterise(drawing, spec.page.dpi));
-    data->setData(u"image/svg+xml"_s, asSvg(drawing));
-    data->setData(u"application/pdf"_s, asPdf(drawing));
+    image = rasterise(drawing, spec.page.dpi);
+    svg = asSvg(drawing);
+    pdf = asPdf(drawing);
+}
+
+std::unique_ptr<QMimeData> Clipping::asMimeData() const
+{
+    auto data = std::make_unique<QMimeData>();
+    if (image.isNull()) {
+        data->setText(text);
+    } else {
+        data->setImageData(image);
+        data->setData(u"image/svg+xml"_s, svg);
+        data->setData(u"application/pdf"_s, pdf);
+    }
     return data;
 }
 

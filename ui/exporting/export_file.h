@@ -4,7 +4,8 @@
 
 class QMimeData;
 
-// An export as bytes. Figures are drawn here, so these are for the GUI thread. They throw Error.
+// An export as bytes. These throw Error. A plot is laid out by a widget, so they are for the GUI thread
+// unless layOutPlot() has been called.
 
 namespace apn {
 
@@ -13,6 +14,9 @@ QStringList formatsOf(ExportKind kind);
 
 /// The one of them that the path ends in, in any letter case.
 QString formatOf(const QString& path, ExportKind kind);
+
+/// If the kind is a plot, puts its drawing into the content. For the GUI thread, and quick.
+void layOutPlot(const ExportSpec& spec, ExportContent& content);
 
 /// For a kind that is a figure.
 Drawing drawExport(const ExportSpec& spec, const ExportContent& content);
@@ -29,8 +33,18 @@ void writeExport(const QString& path, const ExportSpec& spec, const ExportConten
                  const Job& job = {});
 
 /// For the clipboard: a figure as an image, SVG and PDF together, and a table as text in `format`.
-std::unique_ptr<QMimeData> asMimeData(const ExportSpec& spec, const ExportContent& content,
-                                      const QString& format);
+struct Clipping
+{
+    Clipping(const ExportSpec& spec, const ExportContent& content, const QString& format);
+
+    /// For the GUI thread.
+    std::unique_ptr<QMimeData> asMimeData() const;
+
+    QString text;
+    QImage image;
+    QByteArray svg;
+    QByteArray pdf;
+};
 
 /// Empty if the drawing's fonts have all its characters.
 QString missingCharactersNote(const Drawing& drawing);

@@ -99,6 +99,26 @@ void addInputs(OptionList& list)
                    QT_TRANSLATE_NOOP("Export", "The threshold τ to use instead of the run's or the model's"),
                    &Spec::tau),
           0, 1);
+    limit(
+        list.add("gamma", "G",
+                 QT_TRANSLATE_NOOP(
+                     "Export", "The amount γ to take off each seen class's softmax, instead of the model's"),
+                 &Spec::classes, &ClassOptions::gamma),
+        0, 1);
+    list.add("candidates", "all|seen|FILE",
+             QT_TRANSLATE_NOOP("Export", "The classes to choose from. A file names one on each line"),
+             &Spec::classes, &ClassOptions::candidates);
+    list.add("candidate", "CLASS",
+             QT_TRANSLATE_NOOP("Export", "One of the classes to choose from; may be repeated"),
+             &Spec::classes, &ClassOptions::names);
+    list.add("crop", nullptr,
+             QT_TRANSLATE_NOOP(
+                 "Export", "Where to crop images. The default, auto, follows the subject if the model can"),
+             &Spec::crop, &CropWish::choice);
+    list.start("Inputs", explainsImages);
+    list.add("crop-box", "LEFT,TOP,SIDE",
+             QT_TRANSLATE_NOOP("Export", "The square to crop, in the upright image's pixels"), &Spec::crop,
+             &CropWish::box);
     list.start("Inputs", ofScores);
     list.add("ood", "PATH",
              QT_TRANSLATE_NOOP("Export", "Scores or images that are out of distribution; may be repeated"),
@@ -144,6 +164,13 @@ void addInputs(OptionList& list)
     list.add("equal-count", "",
              QT_TRANSLATE_NOOP("Export", "Give each bin the same number of images instead of the same width"),
              &Spec::binning, &Binning::equalCount);
+    list.add("whole-range", "",
+             QT_TRANSLATE_NOOP(
+                 "Export", "Divide 0 to 1 into the bins, and not only the range that the confidences cover"),
+             &Spec::binning, &Binning::wholeRange);
+    list.add("diagram", nullptr,
+             QT_TRANSLATE_NOOP("Export", "Draw bars with gaps, intervals and counts, or the paper's dots"),
+             &Spec::plot, &PlotStyle::diagram);
     list.add("accepted-only", "", QT_TRANSLATE_NOOP("Export", "Only the images that τ accepts"),
              &Spec::acceptedOnly);
     list.add("recalibrated", "",

@@ -73,10 +73,11 @@ ExportSources& ExportSources::of(const QString& modelPath)
 }
 
 std::vector<ScoreSource> ExportSources::scores(const QString& path, SplitChoice split, bool rescore,
-                                               const Job& job, const ColumnMapping& mapping)
+                                               const Job& job, const ColumnMapping& mapping, CropChoice crop)
 {
-    if (const auto open = m_setup.openSets.find(path);
-        open != m_setup.openSets.end() && open->second.front().mapping == mapping) {
+    if (const auto open = m_setup.openSets.find(path); open != m_setup.openSets.end() &&
+                                                       open->second.front().mapping == mapping &&
+                                                       crop == CropChoice::Auto) {
         const ScoreSource& source = open->second.front();
         // A run may be open as its dataset's scores by another model.
         if (rescore ? source.modelHash.empty() || source.modelHash == modelHash()
@@ -86,7 +87,8 @@ std::vector<ScoreSource> ExportSources::scores(const QString& path, SplitChoice 
     }
     const QString whole = QDir::cleanPath(QFileInfo(path).absoluteFilePath());
     const std::tuple key(whole, split, rescore,
-                         QStringList{mapping.labels, mapping.classNames, mapping.columns, mapping.values});
+                         QStringList{mapping.labels, mapping.classNames, mapping.columns, mapping.values},
+                         crop);
     if (!m_scores.contains(key)) {
         if (!QFileInfo::exists(path)) {
             throw fileError(path, u"there is no such file or folder"_s);
@@ -98,7 +100,8 @@ std::vector<ScoreSource> ExportSources::scores(const QString& path, SplitChoice 
                                     .tableHasScores = m_setup.tablesHaveScores,
                                     .cacheFolder = m_setup.runCache,
                                     .model = model(),
-                                    .mapping = mapping},
+                                    .mapping = mapping,
+                                    .crop = crop},
                                    job);
         if (loaded.scoring) {
             loaded.scoring->run(network(job),
@@ -113,25 +116,26 @@ std::vector<ScoreSource> ExportSources::scores(const QString& path, SplitChoice 
 }
 
 std::shared_ptr<const ExplainedPhoto> ExportSources::explained(const QString& path, int longerSide,
-                                                               const Job& job)
+                                                               const CropWish& crop,
+                                                               const ClassChoice& choice, const Job& job)
 {
-    std::shared_ptr<const ExplainedPhoto>& kept = m_photos[{path, longerSide}];
-    if (!kept) {
+    KeptPhoto& kept = m_photos[{path, longerSide}];
+    if (!kept.photo || kept.crop != crop || kept.choice != choice) {
         RgbImage pixels =
             path.isEmpty() && !m_setup.pasted.isNull() ? m_setup.pasted.pixels() : readImage(path);
         const Size size = pixels.size;
-        const Preprocessing& input = model()->preprocessing;
-        const RgbImage crop = cropImage(pixels, input);
+        Explanation explanation = explainPhoto(pixels, *model(), network(job), crop, choice);
         ExplainedPhoto photo{.path = path,
                              .photo = reducedPhoto(std::move(pixels), longerSide),
-                             .explanation = explain(network(job)({&crop, 1}, Detail::Maps).front(), *model(),
-                                                    cropGeometry(size, input))};
+                             .explanation = std::move(explanation)};
         const QSizeF reduced = photo.photo.size();
         photo.crop = QTransform::fromScale(reduced.width() / size.width, reduced.height() / size.height)
                          .mapRect(cropRect(photo.explanation.crop));
-        kept = std::make_shared<const ExplainedPhoto>(std::move(photo));
+        kept = {.crop = crop,
+                .choice = choice,
+                .photo = std::make_shared<const ExplainedPhoto>(std::move(photo))};
     }
-    return kept;
+    return kept.photo;
 }
 
 } // namespace apn

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/explain/classifier.h"
+#include "core/explain/subject.h"
 #include "core/network/graph/device.h"
 #include "core/runs/score_source.h"
 #include "core/sets/filter.h"
@@ -56,10 +56,11 @@ public:
     /// Of a run or a table. A dataset's images of that split are scored into the cache first, and with
     /// `rescore` so is the dataset of another model's run, which itself stays as it is.
     std::vector<ScoreSource> scores(const QString& path, SplitChoice split, bool rescore, const Job& job,
-                                    const ColumnMapping& mapping = {});
+                                    const ColumnMapping& mapping = {}, CropChoice crop = CropChoice::Auto);
 
     /// `longerSide` bounds the pixels that are kept.
-    std::shared_ptr<const ExplainedPhoto> explained(const QString& path, int longerSide, const Job& job);
+    std::shared_ptr<const ExplainedPhoto> explained(const QString& path, int longerSide, const CropWish& crop,
+                                                    const ClassChoice& choice, const Job& job);
 
 private:
     BatchRunner network(const Job& job);
@@ -68,8 +69,15 @@ private:
     std::string m_modelHash;
     std::unique_ptr<Classifier> m_classifier;
     std::map<QString, std::unique_ptr<ExportSources>> m_others;
-    std::map<std::tuple<QString, SplitChoice, bool, QStringList>, std::vector<ScoreSource>> m_scores;
-    std::map<std::pair<QString, int>, std::shared_ptr<const ExplainedPhoto>> m_photos;
+    std::map<std::tuple<QString, SplitChoice, bool, QStringList, CropChoice>, std::vector<ScoreSource>>
+        m_scores;
+    struct KeptPhoto
+    {
+        CropWish crop;
+        ClassChoice choice;
+        std::shared_ptr<const ExplainedPhoto> photo;
+    };
+    std::map<std::pair<QString, int>, KeptPhoto> m_photos;
 };
 
 } // namespace apn

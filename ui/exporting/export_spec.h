@@ -1,7 +1,9 @@
 #pragma once
 
+#include "core/explain/subject.h"
 #include "core/predictions/column_mapping.h"
 #include "core/reporting/set_assembly.h"
+#include "core/runs/class_options.h"
 #include "core/sets/curves.h"
 #include "core/sets/listing.h"
 #include "core/stats/reliability.h"
@@ -86,6 +88,8 @@ struct ExportSpec
     QString tagsFrom;
     QString imageFolder;
     MappingOptions mappings;
+    CropWish crop;
+    ClassOptions classes;
 
     Filter filter;
     int tauFittedOn = 0;             ///< what a command is told in place of `tauFit`

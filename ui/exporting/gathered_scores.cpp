@@ -35,7 +35,8 @@ Sources readSources(const ExportSpec& spec, ExportSources& from, const Job& job)
     }
     Sources sources;
     for (qsizetype index = 0; const QString& path : paths) {
-        Sources found = from.scores(path, spec.filter.split, spec.rescore, job, mappings[index]);
+        Sources found =
+            from.scores(path, spec.filter.split, spec.rescore, job, mappings[index], spec.crop.choice);
         const bool ood = index++ >= spec.inputs.size();
         if (ood && found.size() > 1) {
             throw fileError(path, u"its is_ood column marks some rows as in distribution"_s,
@@ -264,9 +265,12 @@ GatheredScores gatherScores(const ExportSpec& given, ExportSources& from, const 
         source.set.id = static_cast<std::uint32_t>(ownNames.size());
         ownNames.push_back(source.set.name);
     }
-    const Sources sources =
+    Sources sources =
         assembleSets(std::move(read), {.model = from.model().get(), .hash = from.modelHash()}, spec.stored);
     requireUsable(sources, spec);
+    for (ScoreSource& source : sources) {
+        chooseClasses(source, spec.classes, job);
+    }
 
     GatheredScores gathered;
     for (Sources& group : groupsOf(sources, spec)) {

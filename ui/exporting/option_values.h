@@ -34,6 +34,8 @@ QStringList written(const Field& value)
         return {QString::number(static_cast<double>(value), 'f', QLocale::FloatingPointShortest)};
     } else if constexpr (std::is_same_v<Field, ValueRange>) {
         return {written(value.low).front() + u':' + written(value.high).front()};
+    } else if constexpr (std::is_same_v<Field, CropBox>) {
+        return {(written(value.left) + written(value.top) + written(value.side)).join(u',')};
     } else if constexpr (std::is_same_v<Field, std::string>) {
         return {QString::fromStdString(value)};
     } else if constexpr (requires { value.has_value(); }) {
@@ -55,6 +57,17 @@ inline void read(ValueRange& range, const QString& text)
         throw fileError({}, QStringLiteral("\"%1\" is not a rising range such as 0.5:0.8").arg(text));
     }
     range = given;
+}
+
+inline void read(CropBox& box, const QString& text)
+{
+    const QStringList parts = text.split(u',');
+    if (parts.size() != 3 || numberFrom(parts[2]) < 1) {
+        throw fileError(
+            {},
+            QStringLiteral("\"%1\" is not a left edge, a top edge and a side, such as 40,0,300").arg(text));
+    }
+    box = {.left = numberFrom(parts[0]), .top = numberFrom(parts[1]), .side = numberFrom(parts[2])};
 }
 
 template <typename Field>

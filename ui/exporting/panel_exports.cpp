@@ -24,6 +24,11 @@ QString classText(const std::string& name)
     return QString::fromStdString(readableClass(name));
 }
 
+QString noClassCaption()
+{
+    return u"Like none of the classes"_s;
+}
+
 /// A rejected image's class is not to be trusted, so it is not named. `value` is the score on its unit scale.
 QStringList verdictCaption(const QString& predicted, double value, std::optional<double> tau, Score score,
                            double confidence)
@@ -106,7 +111,9 @@ PanelFigure explanationPanels(const ExportSpec& spec, const ExportContent& conte
                        .scaleLabel = spec.plot.yLabel.value_or(u"Attribute confidence"_s)};
     for (const auto& [image, attributes] : content.rows) {
         const Explanation& explanation = image->explanation;
-        const QString predicted = classText(content.model->classes.names[explanation.predictedClass()]);
+        const QString predicted = explanation.likeNoClass
+                                      ? noClassCaption()
+                                      : classText(content.model->classes.names[explanation.predictedClass()]);
         std::vector<Panel> row{
             {.photo = image->photo,
              .part = image->crop,
@@ -155,6 +162,9 @@ PanelFigure galleryPanels(const ExportSpec& spec, const ExportContent& content)
         QStringList caption = verdictCaption(
             entry.predictedClass == noIndex ? QString() : classText(classes[entry.predictedClass]),
             entry.unitScore, content.tau, spec.score, entry.image->confidence);
+        if (entry.image->likeNoClass && !isOod(entry.unitScore, content.tau.value_or(0))) {
+            caption.append(noClassCaption().toLower());
+        }
         if (entry.correctness == Correctness::Wrong) {
             caption.append(entry.trueClass == noIndex ? u"wrong"_s
                                                       : u"true: "_s + classText(classes[entry.trueClass]));

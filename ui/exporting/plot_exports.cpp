@@ -54,6 +54,11 @@ public:
     Series build(const std::vector<ScoredInput>& inputs) &&
     {
         for (const ScoredInput& input : inputs) {
+            for (const Group group : groups()) {
+                m_allOutcomes.push_back(&input.analysis->outcomesOf(group));
+            }
+        }
+        for (const ScoredInput& input : inputs) {
             if (m_spec->kind == ExportKind::Reliability) {
                 addDiagrams(input, inputs.size() > 1);
             } else if (m_spec->kind == ExportKind::Cdf || m_spec->kind == ExportKind::Histogram) {
@@ -66,6 +71,12 @@ public:
     }
 
 private:
+    std::vector<Group> groups() const
+    {
+        return m_spec->series == SeriesChoice::Seen ? std::vector{Group::Seen, Group::Unseen}
+                                                    : std::vector{Group::All};
+    }
+
     QString label(const std::string& own, const QString& figures)
     {
         const QString chosen = m_spec->plot.seriesNames.value(m_series.names.size());
@@ -89,11 +100,13 @@ private:
     {
         const Analysis& analysis = *input.analysis;
         const bool apart = m_spec->series == SeriesChoice::Seen;
-        for (const Group group : apart ? std::vector{Group::Seen, Group::Unseen} : std::vector{Group::All}) {
+        for (const Group group : groups()) {
             const std::string name = subjectOf(analysis, {.group = group}).name;
             const std::optional<double> tau = m_spec->acceptedOnly ? input.tau : std::nullopt;
             if (!m_spec->recalibrated) {
-                addDiagram(name, analysis.outcomesOf(group).reliability(m_spec->binning, tau.value_or(0)));
+                addDiagram(
+                    name,
+                    diagramsOf(m_allOutcomes, m_spec->binning, tau.value_or(0)).at(m_series.diagrams.size()));
                 continue;
             }
             const std::string prefix = several || apart ? name + ": " : "";
@@ -139,6 +152,7 @@ private:
     const ExportSpec* m_spec;
     bool m_withFigures;
     Series m_series;
+    std::vector<const RankedOutcomes*> m_allOutcomes; ///< of the diagrams, which share their bins
     std::set<std::string> m_drawn;
 };
 
@@ -156,9 +170,9 @@ ValueRange confidenceRange(const ExportSpec& spec, const Series& series, std::op
 }
 
 template <typename Plot>
-std::shared_ptr<Plot> onPaper(const Page& page)
+std::unique_ptr<Plot> onPaper(const Page& page)
 {
-    auto plot = std::make_shared<Plot>();
+    auto plot = std::make_unique<Plot>();
     plot->putOnPaper(page.font());
     return plot;
 }
@@ -177,12 +191,14 @@ Drawing drawSeries(const ExportSpec& spec, const ExportContent& content)
     if (!series.diagrams.empty()) {
         const auto plot = onPaper<ReliabilityPlot>(page);
         plot->setScore(spec.recalibrated ? std::nullopt : std::optional(spec.score));
+        plot->setDiagramStyle(spec.plot.diagram);
         plot->setSeries(series.diagrams, spec.binning, {});
         plot->setAcceptedOnly(spec.acceptedOnly);
-        // Room for the dots at the ends.
-        plot->xAxis->setRange(-0.03, 1.03);
-        plot->yAxis->setRange(-0.05, 1.05);
-        return drawPlot(plot, page, spec.plot);
+        if (spec.plot.diagram == DiagramStyle::Dots) { // room for those at the ends
+            plot->xAxis->scaleRange(1.06);
+            plot->yAxis->setRange(-0.05, 1.05);
+        }
+        return drawPlot(*plot, page, spec.plot);
     }
     if (!series.distributions.empty()) {
         const auto plot = onPaper<CdfPlot>(page);
@@ -193,12 +209,12 @@ Drawing drawSeries(const ExportSpec& spec, const ExportContent& content)
         plot->setTau(content.tau);
         plot->yAxis->setRangeLower(-0.02 *
                                    plot->yAxis->range().upper); // or the axis would hide the lines at 0
-        return drawPlot(plot, page, spec.plot);
+        return drawPlot(*plot, page, spec.plot);
     }
     const auto plot = onPaper<CurvePlot>(page);
     plot->setCurves(series.curves, curveKind(spec.kind), {});
     plot->setMarks(spec.allScores ? std::nullopt : content.tau, std::nullopt);
-    return drawPlot(plot, page, spec.plot);
+    return drawPlot(*plot, page, spec.plot);
 }
 
 Table seriesTable(const ExportSpec& spec, const ExportContent& content)

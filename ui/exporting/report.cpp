@@ -133,9 +133,9 @@ private:
         spec.filter.familiarity = classes;
         add(u"calibration" + suffix, ExportKind::Calibration, spec, subject);
         add(u"reliability" + suffix, ExportKind::Reliability, spec,
-            std::format("{}Reliability diagram in {} bins (lo, hi]. A dot's area follows its count, and on "
-                        "the diagonal confidence equals accuracy.",
-                        subject, spec.binning.count));
+            subject +
+                "Reliability diagram. Each bar is the accuracy in a bin (lo, hi], with its 95% interval, and "
+                "the bins' counts are below. On the diagonal, confidence equals accuracy.");
     }
 
     /// One figure an input, since each classifier has its own scale and τ.

@@ -26,7 +26,8 @@ struct Report
 Report gatherReport(const ExportSpec& base, const QString& example, ExportSources& sources, const Job& job);
 
 /// Writes each item in several formats, report.tex and index.html. Nothing is written until all is drawn. See
-/// replaceReport(). Returns the number of files. For the GUI thread. Throws Error.
+/// replaceReport(). Returns the number of files. For the GUI thread, unless each plot has been
+/// laid out. Throws Error.
 std::size_t writeReport(const QString& folder, const Report& report, const Job& job = {});
 
 } // namespace apn

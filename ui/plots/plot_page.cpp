@@ -2,6 +2,8 @@
 
 #include "ui/plots/themed_plot.h"
 
+#include <QPicture>
+
 #include <cmath>
 
 namespace apn {
@@ -22,7 +24,7 @@ double chooseTicks(QCPAxis& axis, double length, const Page& page)
         const double needed =
             axis.orientation() == Qt::Horizontal ? width + (0.8 * page.em()) : 1.6 * page.lineHeight();
         if (range.size() / step <= mostSteps && step / range.size() * std::max(length, page.em()) >= needed) {
-            const auto ticker = QSharedPointer<QCPAxisTickerFixed>::create();
+            const auto ticker = QSharedPointer<TicksFromZero<QCPAxisTickerFixed>>::create();
             ticker->setTickStep(step);
             axis.setTicker(ticker);
             axis.setNumberFormat(QStringLiteral("f"));
@@ -218,10 +220,10 @@ private:
 
 } // namespace
 
-Drawing drawPlot(const std::shared_ptr<ThemedPlot>& plot, Page page, const PlotStyle& style)
+Drawing drawPlot(ThemedPlot& plot, Page page, const PlotStyle& style)
 {
     for (const auto& [axis, label, range] :
-         {std::tuple{plot->xAxis, style.xLabel, style.xRange}, {plot->yAxis, style.yLabel, style.yRange}}) {
+         {std::tuple{plot.xAxis, style.xLabel, style.xRange}, {plot.yAxis, style.yLabel, style.yRange}}) {
         axis->setLabel(label.value_or(axis->label()));
         if (range) {
             axis->setRange(range->low, range->high);
@@ -229,18 +231,32 @@ Drawing drawPlot(const std::shared_ptr<ThemedPlot>& plot, Page page, const PlotS
         // Rounding would otherwise drop a tick that lies on an end.
         axis->scaleRange(1 + 1e-9);
     }
-    plot->axisRect()->setMinimumMargins({});
-    plot->restyle();
-    plot->setBackground(Qt::NoBrush);
-    PlotLayout layout(*plot, page);
+    plot.axisRect()->setMinimumMargins({});
+    plot.restyle();
+    plot.setBackground(Qt::NoBrush);
+    PlotLayout layout(plot, page);
     layout.arrange(style.legend);
-    return page.finish(layout.height(), [plot, page, height = layout.height()](QPaintDevice& device,
-                                                                               const QTransform& toDevice) {
-        QCPPainter painter(&device);
+
+    // A plot is a widget, so other threads get a recording of it.
+    QPicture recording;
+    {
+        QCPPainter painter(&recording);
         painter.setMode(QCPPainter::pmVectorized);
-        page.begin(painter, toDevice, height);
-        plot->toPainter(&painter, qFloor(page.width()), qFloor(height));
-    });
+        painter.setLayoutDirection(Qt::LeftToRight);
+        plot.toPainter(&painter, qFloor(page.width()), qFloor(layout.height()));
+    }
+    return page.finish(layout.height(),
+                       [page, bytes = QByteArray(recording.data(), recording.size()),
+                        height = layout.height()](QPaintDevice& device, const QTransform& toDevice) {
+                           QPicture picture; // of its own, since playing one changes it
+                           picture.setData(bytes.constData(), static_cast<uint>(bytes.size()));
+                           QPainter painter(&device);
+                           page.begin(painter, toDevice, height);
+                           // Playing scales by the ratio of the resolutions.
+                           painter.scale(static_cast<double>(picture.logicalDpiX()) / device.logicalDpiX(),
+                                         static_cast<double>(picture.logicalDpiY()) / device.logicalDpiY());
+                           picture.play(&painter);
+                       });
 }
 
 } // namespace apn

@@ -20,6 +20,11 @@ enum class LegendPlace : std::uint8_t {
     None,
 };
 
+enum class DiagramStyle : std::uint8_t {
+    Bars, ///< with the gaps, intervals and a histogram of the counts
+    Dots, ///< as in the paper
+};
+
 /// What the user changes of a plot. What is absent stays as the plot has it.
 struct PlotStyle
 {
@@ -30,12 +35,13 @@ struct PlotStyle
     QStringList seriesNames;          ///< in the legend's order; an empty one stays
     LegendPlace legend = LegendPlace::Auto;
     bool plainLegend = false; ///< names without counts and metrics
+    DiagramStyle diagram = DiagramStyle::Bars;
 
     bool operator==(const PlotStyle&) const = default;
 };
 
 /// Lays out a plot that was put on paper in the page's font, so that no text is clipped or covers other text.
-/// Throws Error where that cannot be.
-Drawing drawPlot(const std::shared_ptr<ThemedPlot>& plot, Page page, const PlotStyle& style);
+/// Throws Error where that cannot be. The drawing no longer needs the plot.
+Drawing drawPlot(ThemedPlot& plot, Page page, const PlotStyle& style);
 
 } // namespace apn

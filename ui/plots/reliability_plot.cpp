@@ -1,5 +1,6 @@
 #include "ui/plots/reliability_plot.h"
 
+#include "core/stats/intervals.h"
 #include "ui/drawing/colours.h"
 #include "ui/drawing/number_text.h"
 #include "ui/drawing/score_text.h"
@@ -25,27 +26,30 @@ QCPScatterStyle dotStyle(std::size_t series, const QColor& colour, const QPen& r
 
 ReliabilityPlot::ReliabilityPlot(QWidget* parent)
     : ThemedPlot(parent)
+    , m_bars(new ReliabilityBars(this, m_series))
     , m_diagonal(new QCPItemStraightLine(this))
     , m_summary(addText())
 {
     setAccessibleName(tr("Reliability diagram"));
     setInteraction(QCP::iRangeZoom);
     setAcceptedOnly(false);
-    zoomToData(false);
+    dropMarkLabel();
+    resetZoom();
     for (QCPAxis* axis : {xAxis, yAxis}) {
-        const double top = axis->range().upper;
         connect(axis, qOverload<const QCPRange&>(&QCPAxis::rangeChanged), this,
-                [this, axis, top](const QCPRange& range) {
+                [this, axis](const QCPRange& range) {
                     if (!isOnPaper()) {
-                        axis->setRange(range.bounded(0, top));
+                        axis->setRange(range.bounded(axis == yAxis ? usualRange(Qt::Vertical).lower : 0,
+                                                     axis == yAxis ? headroom : 1));
                     }
                 });
     }
     m_diagonal->point1->setCoords(0, 0);
     m_diagonal->point2->setCoords(1, 1);
     m_summary->position->setType(QCPItemPosition::ptAxisRectRatio);
-    m_summary->position->setCoords(0.03, 0.03);
-    m_summary->setPositionAlignment(Qt::AlignLeft | Qt::AlignTop);
+    m_summary->position->setCoords(0, 0);
+    m_summary->setClipToAxisRect(false);
+    m_summary->setPositionAlignment(Qt::AlignLeft | Qt::AlignBottom);
     m_summary->setTextAlignment(Qt::AlignLeft);
     restyle();
 }
@@ -53,7 +57,9 @@ ReliabilityPlot::ReliabilityPlot(QWidget* parent)
 void ReliabilityPlot::setSeries(const std::vector<ReliabilitySeries>& series, Binning binning,
                                 const QString& whenEmpty)
 {
+    const bool zoomed = isZoomed();
     m_series = series;
+    m_wholeRange = binning.wholeRange;
     QStringList lines;
     for (const auto& [name, reliability] : series) {
         const QString error = binning.equalCount ? tr("ACE %1").arg(confidenceText(reliability.meanGap))
@@ -66,35 +72,55 @@ void ReliabilityPlot::setSeries(const std::vector<ReliabilitySeries>& series, Bi
         } else if (reliability.count > 0 && series.size() > 1) {
             lines.append(tr("%1: %2, n = %3").arg(name, error, QString::number(reliability.count)));
         } else if (reliability.count > 0) {
-            lines.append(tr("%1\n%2 bins, n = %3\naccuracy %4")
+            lines.append(tr("%1, n = %2, accuracy %3")
                              .arg(error)
-                             .arg(binning.count)
                              .arg(reliability.count)
                              .arg(percentText(reliability.accuracy)));
         }
     }
     m_summary->setText(lines.join(u'\n'));
     m_summary->setVisible(!isOnPaper()); // there the legend has room for it
+    if (!isOnPaper()) {
+        const int rows = std::max(1, static_cast<int>(lines.size()));
+        axisRect()->setMinimumMargins({0, (rows * fontMetrics().lineSpacing()) + 6, 14, 0});
+    }
+    if (!zoomed) {
+        resetZoom();
+    }
     m_diagonal->setVisible(!lines.isEmpty());
     setPlaceholder(lines.isEmpty() ? whenEmpty : QString());
-    showLegend(series.size() > 1 && !lines.isEmpty(),
-               (m_beforeAndAfter ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignBottom);
+    showLegend(series.size() > 1 && !lines.isEmpty(), Qt::AlignLeft | Qt::AlignTop);
     restyle();
 }
 
-void ReliabilityPlot::zoomToData(bool close)
+QCPRange ReliabilityPlot::usualRange(Qt::Orientation orientation) const
 {
-    QCPRange shown(0, 1);
-    bool found = false;
+    if (orientation == Qt::Vertical) {
+        return {m_style == DiagramStyle::Bars ? ReliabilityBars::floor : 0, headroom};
+    }
+    ValueRange used{.low = 1, .high = 0};
     for (const ReliabilitySeries& series : m_series) {
         for (const ReliabilityBin& bin : series.reliability.bins) {
-            const QCPRange around(bin.meanConfidence - 0.03, bin.meanConfidence + 0.03);
-            shown = std::exchange(found, true) ? shown.expanded(around) : around;
+            used = used.united({.low = bin.low, .high = bin.high});
         }
     }
-    xAxis->setRange(close ? shown : QCPRange(0, 1));
-    yAxis->setRange(0, headroom);
+    constexpr double leastWidth = 1e-3;
+    return m_wholeRange || used.high - used.low < leastWidth ? QCPRange(0, 1) : QCPRange(used.low, used.high);
+}
+
+void ReliabilityPlot::resetZoom()
+{
+    xAxis->setRange(usualRange(Qt::Horizontal));
+    yAxis->setRange(usualRange(Qt::Vertical));
     redraw();
+}
+
+void ReliabilityPlot::setDiagramStyle(DiagramStyle style)
+{
+    if (std::exchange(m_style, style) != style) {
+        resetZoom();
+        restyle();
+    }
 }
 
 void ReliabilityPlot::setAcceptedOnly(bool acceptedOnly)
@@ -110,7 +136,7 @@ void ReliabilityPlot::setScore(std::optional<Score> score)
 
 bool ReliabilityPlot::isZoomed() const
 {
-    return xAxis->range() != QCPRange(0, 1) || yAxis->range() != QCPRange(0, headroom);
+    return xAxis->range() != usualRange(Qt::Horizontal) || yAxis->range() != usualRange(Qt::Vertical);
 }
 
 double ReliabilityPlot::dotDiameter(std::size_t count) const
@@ -128,7 +154,40 @@ double ReliabilityPlot::dotDiameter(std::size_t count) const
 void ReliabilityPlot::styleContent()
 {
     m_diagonal->setPen(QPen(secondaryText(palette()), scaled(1), Qt::DashLine));
-    clearGraphs();
+    clearPlottables();
+    m_bars->setVisible(m_style == DiagramStyle::Bars);
+    m_style == DiagramStyle::Bars ? addKeysOfBars() : addDots();
+}
+
+void ReliabilityPlot::addKeysOfBars()
+{
+    const auto addKey = [this](const QString& name, const QColor& colour) {
+        auto* key = new QCPBars(xAxis, yAxis);
+        key->setName(name);
+        key->setPen(Qt::NoPen);
+        key->setBrush(colour);
+        key->addToLegend();
+    };
+    for (std::size_t index = 0; index < m_series.size(); ++index) {
+        // It is not drawn, but keeps a legend from being put on the bars.
+        QCPGraph* outline = addGraph();
+        outline->setPen(Qt::NoPen);
+        for (const ReliabilityBin& bin : m_series[index].reliability.bins) {
+            const double top = std::max(shareInterval(bin.accuracy, bin.count).high, bin.meanConfidence);
+            outline->addData({bin.low, (bin.low + bin.high) / 2, bin.high},
+                             {ReliabilityBars::floor, top, ReliabilityBars::floor}, true);
+        }
+        if (outline->dataCount() > 0) {
+            addKey(m_series[index].name, ReliabilityBars::barColour(index, palette()));
+        }
+    }
+    if (isOnPaper()) {
+        addKey(QStringLiteral("Gap to the mean confidence"), ReliabilityBars::gapColour(palette()));
+    }
+}
+
+void ReliabilityPlot::addDots()
+{
     const QPen rim(palette().color(QPalette::Base), scaled(1));
     std::vector<std::tuple<std::size_t, std::size_t, QPointF>> dots; // count, series and place
     for (std::size_t index = 0; index < m_series.size(); ++index) {
@@ -164,11 +223,15 @@ std::optional<std::pair<std::size_t, ReliabilityBin>> ReliabilityPlot::binAt(con
     double nearest = std::numeric_limits<double>::infinity();
     for (std::size_t index = 0; index < m_series.size(); ++index) {
         for (const ReliabilityBin& bin : m_series[index].reliability.bins) {
-            const double distance =
-                QLineF(position, {xAxis->coordToPixel(bin.meanConfidence), yAxis->coordToPixel(bin.accuracy)})
-                    .length();
+            const bool dots = m_style == DiagramStyle::Dots;
+            const double middle = (static_cast<double>(index) + 0.5) / static_cast<double>(m_series.size());
+            const QPointF place =
+                dots ? QPointF(xAxis->coordToPixel(bin.meanConfidence), yAxis->coordToPixel(bin.accuracy))
+                     : QPointF(xAxis->coordToPixel(std::lerp(bin.low, bin.high, middle)), position.y());
+            const double distance = QLineF(position, place).length();
             const bool inColumn = confidence > bin.low && confidence <= bin.high;
-            if ((inColumn || distance <= (dotDiameter(bin.count) / 2) + slack) && distance < nearest) {
+            if ((inColumn || distance <= (dots ? dotDiameter(bin.count) / 2 : 0) + slack) &&
+                distance < nearest) {
                 nearest = distance;
                 best = {index, bin};
             }
@@ -192,10 +255,12 @@ bool ReliabilityPlot::event(QEvent* event)
         return ThemedPlot::event(event);
     }
     const ReliabilityBin& bin = found->second;
+    const ValueRange interval = shareInterval(bin.accuracy, bin.count);
     const QString numbers =
-        tr("Confidence above %1, up to %2\nImages: %3\nMean confidence: %4\nAccuracy: %5")
+        tr("Confidence above %1, up to %2\nImages: %3\nMean confidence: %4\nAccuracy: %5 (%6 to %7)")
             .arg(confidenceText(bin.low), confidenceText(bin.high), QString::number(bin.count),
-                 confidenceText(bin.meanConfidence), percentText(bin.accuracy));
+                 confidenceText(bin.meanConfidence), percentText(bin.accuracy), percentText(interval.low),
+                 percentText(interval.high));
     QToolTip::showText(help->globalPos(), isChoosing() ? numbers + tr("\nClick to see them") : numbers, this);
     return true;
 }

@@ -1,19 +1,13 @@
 #pragma once
 
 #include "core/model/score_kinds.h"
-#include "core/stats/reliability.h"
-#include "ui/plots/themed_plot.h"
+#include "ui/plots/plot_page.h"
+#include "ui/plots/reliability_bars.h"
 
 namespace apn {
 
-struct ReliabilitySeries
-{
-    QString name;
-    Reliability reliability;
-};
-
-/// Accuracy against confidence: a dot per bin, whose area follows its count, beside the diagonal of perfect
-/// calibration. The wheel zooms.
+/// Accuracy against confidence, beside the diagonal of perfect calibration: a bar for each bin, or a dot
+/// whose area follows its count. The wheel zooms.
 class ReliabilityPlot : public ThemedPlot
 {
     Q_OBJECT
@@ -27,13 +21,15 @@ public:
     /// The ECE and what it was computed from, as drawn.
     QString summary() const { return m_summary->text(); }
 
+    void setDiagramStyle(DiagramStyle style);
+    /// By the user's wheel.
     bool isZoomed() const;
     /// Says on the axis whether the series are of the images that τ accepts.
     void setAcceptedOnly(bool acceptedOnly);
     /// Names it on the axis. Nothing stands for p(x) and the chance of being right together. Call it first.
     void setScore(std::optional<Score> score);
-    /// Fits the x axis to the bins, or shows the whole diagram.
-    void zoomToData(bool close);
+    /// Shows all the bins, and with Binning::wholeRange all confidences.
+    void resetZoom();
 
 signals:
     void binClicked(const apn::ReliabilityBin& bin, std::size_t series);
@@ -47,8 +43,14 @@ private:
     /// The series and its bin under this position, with the nearest dot if several are.
     std::optional<std::pair<std::size_t, ReliabilityBin>> binAt(const QPointF& position) const;
     double dotDiameter(std::size_t count) const;
+    QCPRange usualRange(Qt::Orientation orientation) const;
+    void addDots();
+    void addKeysOfBars();
 
     std::vector<ReliabilitySeries> m_series;
+    DiagramStyle m_style = DiagramStyle::Bars;
+    bool m_wholeRange = false;
+    ReliabilityBars* m_bars;
     QCPItemStraightLine* m_diagonal;
     QCPItemText* m_summary;
     bool m_beforeAndAfter = false;

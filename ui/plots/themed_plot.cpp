@@ -24,6 +24,7 @@ ThemedPlot::ThemedPlot(QWidget* parent)
     xAxis->setLabel(tr("Confidence p(x)"));
     for (QCPAxis* axis : {xAxis, yAxis}) {
         axis->setSubTicks(false);
+        axis->setTicker(QSharedPointer<TicksFromZero<QCPAxisTicker>>::create());
 
         axis->ticker()->setTickStepStrategy(QCPAxisTicker::tssReadability);
     }
@@ -32,7 +33,7 @@ ThemedPlot::ThemedPlot(QWidget* parent)
     m_placeholder->position->setType(QCPItemPosition::ptAxisRectRatio);
     m_placeholder->position->setCoords(0.5, 0.5);
     m_markLabel->setText(tr("this image"));
-    m_markLabel->setPositionAlignment(Qt::AlignHCenter | Qt::AlignBottom);
+    connect(this, &QCustomPlot::afterLayout, this, &ThemedPlot::alignMarkLabel);
     setPlaceholder({});
     markImage(std::nullopt);
 }
@@ -57,6 +58,13 @@ void ThemedPlot::markImage(std::optional<double> confidence)
         m_markLabel->position->setCoords(*confidence, 0);
     }
     redraw();
+}
+
+void ThemedPlot::alignMarkLabel()
+{
+    const double room = viewport().right() - xAxis->coordToPixel(m_marked.value_or(0));
+    const bool fits = 2 * room > fontMetrics().horizontalAdvance(m_markLabel->text());
+    m_markLabel->setPositionAlignment((fits ? Qt::AlignHCenter : Qt::AlignRight) | Qt::AlignBottom);
 }
 
 void ThemedPlot::restyle()

@@ -6,6 +6,19 @@
 
 namespace apn {
 
+/// Nothing that is plotted is below 0, so that part of an axis is free for other things.
+template <typename Ticker>
+class TicksFromZero : public Ticker
+{
+protected:
+    QVector<double> createTickVector(double step, const QCPRange& range) override
+    {
+        QVector<double> ticks = Ticker::createTickVector(step, range);
+        ticks.removeIf([step](double tick) { return tick < -step / 2; });
+        return ticks;
+    }
+};
+
 /// A plot that follows the widget's palette and font. It tells a click from a drag, and where its x axis is
 /// confidence it can mark the current image.
 class ThemedPlot : public QCustomPlot
@@ -65,7 +78,12 @@ protected:
     /// Shows a sentence in the middle of a plot that has nothing to draw; empty hides it.
     void setPlaceholder(const QString& text);
 
+    /// For a plot that has other text where the mark's label would be.
+    void dropMarkLabel() { m_markLabel->setText({}); }
+
 private:
+    void alignMarkLabel();
+
     std::optional<double> m_marked;
     QCPItemStraightLine* m_markLine;
     QCPItemText* m_markLabel;

@@ -41,6 +41,15 @@ at::Tensor initialPrototypes(const at::Tensor& meanCells, const at::Tensor& cent
                           .add(unitLength(meanCells.mean(0)), sharedPart));
 }
 
+/// The share of the best matches that goes to attributes which the image's class does not have. Both are
+/// images x attributes.
+at::Tensor untrueLoss(const at::Tensor& best, const at::Tensor& values)
+{
+    constexpr double sharpness = 30;
+    constexpr double weight = 0.15;
+    return best.mul(sharpness).softmax(1).mul(values.lt(0.5)).sum(1).mean().mul(weight);
+}
+
 void validatePrototypes(const FeatureStore& store, const LabelledImages& set, const at::Tensor& prototypes,
                         const CosineLoss& loss, CurvePoint& point)
 {
@@ -68,14 +77,17 @@ std::vector<at::Tensor> batchesOf(const std::vector<std::int64_t>& numbers)
 at::Tensor fitPrototypeHead(const FeatureStore& store, const TrainingSet& set, std::uint64_t seed,
                             const Job& job, const CurveCallback& onPoint)
 {
-    constexpr std::int64_t fewestEpochs = 6;
+    constexpr std::int64_t fewestEpochs = 3;
+    constexpr std::int64_t usualEpochs = 6;
     constexpr std::int64_t fewestSteps = 60;
+    constexpr std::int64_t enoughSteps = 300;
     constexpr double learningRate = 1e-2;
 
     std::vector<std::int64_t> order(set.training.images.size());
     std::iota(order.begin(), order.end(), 0);
     const std::int64_t batches = std::ssize(batchesOf(order));
-    const std::int64_t epochs = std::max(fewestEpochs, fewestSteps / batches);
+    const std::int64_t epochs =
+        std::max(std::clamp(enoughSteps / batches, fewestEpochs, usualEpochs), fewestSteps / batches);
     Progress progress{.stage = stages::prototypes, .total = epochs * batches};
     job.advance(progress);
 
@@ -100,13 +112,15 @@ at::Tensor fitPrototypeHead(const FeatureStore& store, const TrainingSet& set, s
         for (const at::Tensor& batch : batchesOf(order)) {
             const at::Tensor cosines = cosinesOf(store.load(images.index_select(0, batch)), prototypes);
             const at::Tensor classes = labels.index_select(0, batch).to(store.device);
-            const at::Tensor loss = cosineLoss(std::get<0>(cosines.max(1)), classes);
+            const at::Tensor best = std::get<0>(cosines.max(1));
+            const at::Tensor loss = cosineLoss(best, classes);
             const double remaining =
                 1 - (static_cast<double>(progress.done) / static_cast<double>(progress.total));
             optimiser.param_groups().front().options().set_lr(learningRate * remaining);
             optimiser.zero_grad();
-            // The curves leave the part loss out, as the validation loss does.
-            (partLoss ? loss.add((*partLoss)(cosines, batch, classes)) : loss).backward();
+            // The curves leave these two terms out, as the validation loss does.
+            const at::Tensor whole = loss.add(untrueLoss(best, values.index_select(0, classes)));
+            (partLoss ? whole.add((*partLoss)(cosines, batch, classes)) : whole).backward();
             optimiser.step();
             sum += loss.item<double>() * static_cast<double>(batch.size(0));
             ++progress.done;

@@ -63,7 +63,7 @@ at::Tensor PartLoss::operator()(const at::Tensor& cosines, const at::Tensor& bat
                                 const at::Tensor& labels) const
 {
     constexpr double sharpness = 20;
-    constexpr double weight = 0.02;
+    constexpr double weight = 0.05;
     constexpr double tiny = 1e-12;
     const at::Tensor onPart = cellsOfParts(batch).matmul(m_described).clamp_max_(1);
     const at::Tensor counts = onPart.amax(1).mul(m_values.index_select(0, labels));

@@ -68,6 +68,7 @@ void HeadLayer::applyPrototypes(const at::Tensor& cells, Detail detail, HeadTens
         m_weights.matmul(cells.transpose(1, 2)).chunk(m_pooling == Pooling::Peak ? 1 : 2, 1);
     const at::Tensor& cosines = heads.front().div_(lengthsOf(cells).transpose(1, 2));
     const at::Tensor& classMaps = heads.back();
+    result.hasClassHead = m_pooling != Pooling::Peak;
     if (m_pooling == Pooling::Attention) {
         classMaps.mul_(attentionOf(cosines, 2));
     }
@@ -134,7 +135,8 @@ std::vector<ClassifierOutput> HeadTensors::outputs() const
                              .embedding = values(embedding),
                              .activations = matrix(activations),
                              .activationsAreExact = activationsAreExact,
-                             .features = features.defined() ? toArray(features[image]) : Array()});
+                             .features = features.defined() ? toArray(features[image]) : Array(),
+                             .hasClassHead = hasClassHead});
         std::ranges::copy(values(logits), std::back_inserter(output.logits));
         if (peakCells.defined()) {
             const at::Tensor cells = peakCells[image].cpu().contiguous();

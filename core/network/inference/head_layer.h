@@ -21,6 +21,7 @@ struct HeadTensors
     std::int64_t gridRows = 0;
     std::int64_t gridColumns = 0;
     bool activationsAreExact = false;
+    bool hasClassHead = false;
     at::Tensor similarities;
     at::Tensor attributeScores;
     at::Tensor classMaps;

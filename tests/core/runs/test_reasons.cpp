@@ -120,8 +120,9 @@ private slots:
 
     void maskingTheHottestCellsCostsMoreThanChance()
     {
-        const DeletionCheck check = checkDeletion(
-            photoOf(red), toyModel(), openClassifier(std::make_shared<const Model>(toyModel()))->runner());
+        const DeletionCheck check =
+            checkDeletion(cropImage(photoOf(red), toyModel().preprocessing), toyModel(),
+                          openClassifier(std::make_shared<const Model>(toyModel()))->runner());
         QCOMPARE(check.steps.size(), 6U);
         VERIFY_CLOSE(check.steps[0].hottest, 0.908, 1e-3);
         QCOMPARE(check.steps[1].share, 2.0 / 49);

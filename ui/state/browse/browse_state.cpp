@@ -84,6 +84,7 @@ BrowseState::BrowseState(const ModelRunner& runner, const OpenSets& openSets, co
     });
     const auto rebuild = [this] { invalidate({.ranking = true}); };
     connect(m_runner, &ModelRunner::modelRead, this, rebuild);
+    connect(m_runner, &ModelRunner::classOptionsChanged, this, rebuild);
     connect(this, &BrowseState::listingChanged, this, [this] {
         if (score() != m_score && !m_stale.ranking) {
             setScore(score());
@@ -148,6 +149,9 @@ std::vector<ScoreSource> BrowseState::currentSources() const
     for (const OpenSet& set : m_openSets->sets()) {
         if (set.hasLoaded()) {
             sources.push_back(set.source);
+            if (m_runner->atHand().hasScored(set.source)) { // the run may be from before runs recorded it
+                sources.back().gamma = m_runner->model()->classes.gamma;
+            }
         }
     }
     return assembleSets(std::move(sources), m_runner->atHand(), !m_openSets->isForeign());
@@ -169,40 +173,46 @@ void BrowseState::startRefresh()
         return;
     }
     const Stale stale = std::exchange(m_stale, {});
-    m_refresh.start([this, stale, sources = stale.ranking ? currentSources() : m_input.sources,
-                     old = m_listing->ranking, filter = m_filter, sorting = m_sorting, tau = m_taus->tau(),
-                     score = m_score, fit = m_taus->choice().fit,
-                     tags = TagLookup(*m_tags, *m_openSets)](const Job&) {
-        const std::shared_ptr<const RankedImages> ranking =
-            stale.ranking ? std::make_shared<const RankedImages>(rankingOf(sources, score)) : old;
-        const FilterContext context = tags.context(tau);
-        if (stale.listing) {
-            postTo(this, [this, listing = std::make_shared<const Listing>(makeListing(
-                                    ranking, Matcher(*ranking, filter, context), sorting, tags.rank()))] {
-                if (std::exchange(m_listing, listing)->ranking->score != listing->ranking->score) {
-                    emit scoreChanged();
-                }
-                emit listingChanged();
-            });
-        }
-        ScoredInput input;
-        if (stale.analysis) {
-            const Filter counted = withoutPicks(filter);
-            const Matcher matcher(*ranking, counted, context);
-            input = {.sources = sources,
-                     .analysis = std::make_shared<const Analysis>(analyse(ranking, counted, matcher)),
-                     .tauFittedOn = fit ? countFitted(*ranking, matcher, *fit, context) : 0};
-            std::ranges::transform(ranking->sets, std::back_inserter(input.ownNames), &ScoreSet::name);
-        }
-        return [this, input] {
-            if (input.analysis) {
-                m_input = input;
-                m_input.tauFittedOn = m_taus->choice().fit ? input.tauFittedOn : 0;
-                emit analysisChanged();
+    m_refresh.start(
+        [this, stale, given = stale.ranking ? currentSources() : m_input.sources,
+         classes = stale.ranking && !m_openSets->isForeign() ? m_runner->classOptions() : ClassOptions(),
+         old = m_listing->ranking, filter = m_filter, sorting = m_sorting, tau = m_taus->tau(),
+         score = m_score, fit = m_taus->choice().fit,
+         tags = TagLookup(*m_tags, *m_openSets)](const Job& job) {
+            std::vector<ScoreSource> sources = given;
+            for (ScoreSource& source : sources) {
+                chooseClasses(source, classes, job);
             }
-            startRefresh();
-        };
-    });
+            const std::shared_ptr<const RankedImages> ranking =
+                stale.ranking ? std::make_shared<const RankedImages>(rankingOf(sources, score)) : old;
+            const FilterContext context = tags.context(tau);
+            if (stale.listing) {
+                postTo(this, [this, listing = std::make_shared<const Listing>(makeListing(
+                                        ranking, Matcher(*ranking, filter, context), sorting, tags.rank()))] {
+                    if (std::exchange(m_listing, listing)->ranking->score != listing->ranking->score) {
+                        emit scoreChanged();
+                    }
+                    emit listingChanged();
+                });
+            }
+            ScoredInput input;
+            if (stale.analysis) {
+                const Filter counted = withoutPicks(filter);
+                const Matcher matcher(*ranking, counted, context);
+                input = {.sources = sources,
+                         .analysis = std::make_shared<const Analysis>(analyse(ranking, counted, matcher)),
+                         .tauFittedOn = fit ? countFitted(*ranking, matcher, *fit, context) : 0};
+                std::ranges::transform(ranking->sets, std::back_inserter(input.ownNames), &ScoreSet::name);
+            }
+            return [this, input] {
+                if (input.analysis) {
+                    m_input = input;
+                    m_input.tauFittedOn = m_taus->choice().fit ? input.tauFittedOn : 0;
+                    emit analysisChanged();
+                }
+                startRefresh();
+            };
+        });
 }
 
 } // namespace apn

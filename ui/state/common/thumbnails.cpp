@@ -6,7 +6,7 @@
 namespace apn {
 namespace {
 
-constexpr int longerSide = 240; // a tile at twice the usual screen scale
+constexpr int longerSide = 400; // the largest tile, or a usual one at twice the screen scale
 constexpr qsizetype cacheBytes = qsizetype{160} << 20;
 constexpr qsizetype mostWanted = 400; // what was asked for before these has scrolled away
 

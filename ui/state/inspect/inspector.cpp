@@ -29,6 +29,10 @@ Inspector::Inspector(ModelRunner& runner, QObject* parent)
             explain(m_current);
         }
     });
+    connect(m_runner, &ModelRunner::classOptionsChanged, this, [this] {
+        chooseClass();
+        emit currentChanged();
+    });
     connect(m_runner, &ModelRunner::modelChanging, this, [this] {
         m_current.explanation.reset();
         emit currentChanged();
@@ -59,17 +63,34 @@ void Inspector::open(const QStringList& paths)
 }
 
 void Inspector::openAlone(const QString& path, const std::string& trueClass,
-                          const std::optional<ToldVerdict>& told)
+                          const std::optional<ToldVerdict>& told, CropChoice crop)
 {
     setProblem({});
     m_sequence = {};
     emit sequenceChanged();
-    request([path, trueClass, told](const Job&) {
+    request([path, trueClass, told, crop](const Job&) {
         Inspection inspection = readPhoto(path);
         inspection.trueClass = trueClass;
         inspection.told = told;
+        inspection.crop.choice = crop;
         return inspection;
     });
+}
+
+void Inspector::setCrop(const CropWish& crop)
+{
+    Inspection inspection = m_current;
+    inspection.crop = crop;
+    inspection.explanation.reset();
+    request([inspection](const Job&) { return inspection; });
+}
+
+void Inspector::chooseClass()
+{
+    if (std::optional<Explanation>& explanation = m_current.explanation) {
+        explanation =
+            apn::explain(explanation->output, *m_runner->model(), explanation->crop, m_runner->classChoice());
+    }
 }
 
 void Inspector::step(qsizetype steps)
@@ -128,7 +149,7 @@ void Inspector::explain(Inspection inspection)
         setProblem(title + u": " + cause);
         setBusy(false);
     };
-    m_runner->explain(inspection.photo, m_decoder.stopToken(), onResult, onFailure);
+    m_runner->explain(inspection.photo, inspection.crop, m_decoder.stopToken(), onResult, onFailure);
 }
 
 void Inspector::show(Inspection inspection)
@@ -136,6 +157,9 @@ void Inspector::show(Inspection inspection)
     const bool samePhoto =
         !m_current.photo.isNull() && &m_current.photo.pixels() == &inspection.photo.pixels();
     m_current = std::move(inspection);
+    if (m_runner->classChoice() != ClassChoice()) {
+        chooseClass();
+    }
     if (!samePhoto) {
         emit photoChanged();
     }

@@ -20,6 +20,7 @@ struct Inspection
     QString path;  ///< empty for pasted pixels
     QString title; ///< plain text
     Photo photo;
+    CropWish crop;
     std::string trueClass;                  ///< as its dataset has it; empty if unknown
     std::optional<Explanation> explanation; ///< absent while the runner is not ready
     std::optional<ToldVerdict>
@@ -39,8 +40,10 @@ public:
     void open(const QStringList& paths);
     /// One image, with no sequence around it.
     void openAlone(const QString& path, const std::string& trueClass,
-                   const std::optional<ToldVerdict>& told = {});
+                   const std::optional<ToldVerdict>& told = {}, CropChoice crop = CropChoice::Auto);
     void openPixels(const QImage& image);
+    /// Explains the current photograph again at another crop. The next one is cropped as usual.
+    void setCrop(const CropWish& crop);
     /// Moves through the sequence, if it reaches that far.
     void step(qsizetype steps);
 
@@ -68,6 +71,8 @@ private:
     void postSequence(const ImageSequence& sequence, const Job& job);
     void explain(Inspection inspection);
     void show(Inspection inspection);
+    /// With the user's γ and candidates.
+    void chooseClass();
     void fail(const QString& problem);
     void setBusy(bool busy);
     void setProblem(const QString& problem);

@@ -63,6 +63,8 @@ void ModelRunner::adopt(const QString& path, const std::shared_ptr<const Model>&
     m_model = model;
     m_modelHash = hash;
     m_modelPath = path;
+    m_classOptions = {};
+    m_classChoice = {};
     m_worker.run([this, model, generation = m_generation] {
         m_classifier.reset();
         m_workerModel = model;
@@ -187,7 +189,16 @@ void ModelRunner::postStatus(Status status, const QString& text)
     });
 }
 
-void ModelRunner::explain(const Photo& photo, const std::stop_token& stop,
+void ModelRunner::setClassOptions(const ClassOptions& options)
+{
+    if (options != m_classOptions) {
+        m_classChoice = resolveChoice(options, m_model->classes.names, m_model->classes.seen);
+        m_classOptions = options;
+        emit classOptionsChanged();
+    }
+}
+
+void ModelRunner::explain(const Photo& photo, const CropWish& crop, const std::stop_token& stop,
                           const std::function<void(Explanation)>& onResult,
                           const std::function<void(const QString&)>& onFailure)
 {
@@ -196,9 +207,11 @@ void ModelRunner::explain(const Photo& photo, const std::stop_token& stop,
             return;
         }
         try {
-            postTo(this, stop, [onResult, explanation = m_classifier->explain(photo.pixels())] {
-                onResult(explanation);
-            });
+            postTo(this, stop,
+                   [onResult, explanation = explainPhoto(photo.pixels(), m_classifier->model(),
+                                                         m_classifier->runner(), crop)] {
+                       onResult(explanation);
+                   });
         } catch (const std::exception& error) {
             postTo(this, stop, [onFailure, cause = QString::fromUtf8(error.what())] { onFailure(cause); });
         }

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "core/base/job.h"
+#include "core/explain/subject.h"
 #include "core/model_files/classifiers.h"
 #include "core/reporting/set_assembly.h"
+#include "core/runs/class_options.h"
 #include "core/runs/run_exposure.h"
 #include "core/scoring/scoring_pace.h"
 #include "ui/drawing/photo.h"
@@ -54,8 +56,14 @@ public:
     /// Such as "ResNet-50 on CPU, 2 threads", once it is Ready.
     const QString& description() const { return m_description; }
 
+    /// The user's γ and candidates, until the model is another.
+    const ClassOptions& classOptions() const { return m_classOptions; }
+    const ClassChoice& classChoice() const { return m_classChoice; }
+    /// Needs a model. Throws Error if it lacks one of the classes.
+    void setClassOptions(const ClassOptions& options);
+
     /// Needs the status Ready. Calls one of the two callbacks, unless `stop` is triggered first.
-    void explain(const Photo& photo, const std::stop_token& stop,
+    void explain(const Photo& photo, const CropWish& crop, const std::stop_token& stop,
                  const std::function<void(Explanation)>& onResult,
                  const std::function<void(const QString&)>& onFailure);
 
@@ -80,6 +88,7 @@ signals:
     /// The model that was to be switched to cannot be read, and the present one stays.
     void modelRefused(const QString& problem);
     void calibrationSaved();
+    void classOptionsChanged();
     void statusChanged();
     void downloading(qint64 receivedBytes, qint64 totalBytes);
 
@@ -97,6 +106,8 @@ private:
     std::shared_ptr<const Model> m_model;
     std::string m_modelHash;
     QString m_modelPath;
+    ClassOptions m_classOptions;
+    ClassChoice m_classChoice;
     std::stop_source m_loading;
     int m_generation = 0; ///< counts the switches, so that nothing of one model is taken for the next one's
 

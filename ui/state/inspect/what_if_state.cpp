@@ -45,7 +45,9 @@ void WhatIfState::reset()
 void WhatIfState::update()
 {
     const std::optional<Explanation>& base = m_masked ? m_masked : m_inspector->current().explanation;
-    m_result = base && !m_edits.empty() ? withEdits(*base, *m_runner->model(), m_edits) : base;
+    m_result = base && !m_edits.empty()
+                   ? withEdits(*base, *m_runner->model(), m_edits, m_runner->classChoice())
+                   : base;
     emit changed();
 }
 
@@ -56,10 +58,12 @@ void WhatIfState::mask(const Region& region)
     }
     m_masks.push_back(region);
     m_masking.start([this, photo = m_inspector->current().photo, model = m_runner->model(), masks = m_masks,
-                     geometry = m_result->crop, network = m_runner->batchRunner()](const Job&) {
+                     geometry = m_result->crop, choice = m_runner->classChoice(),
+                     network = m_runner->batchRunner()](const Job&) {
         const RgbImage crop =
-            masked(cropImage(photo.pixels(), model->preprocessing), masks, model->preprocessing);
-        return [this, explanation = explain(network({&crop, 1}, Detail::Maps).front(), *model, geometry)] {
+            masked(cropImage(photo.pixels(), model->preprocessing, geometry), masks, model->preprocessing);
+        return [this,
+                explanation = explain(network({&crop, 1}, Detail::Maps).front(), *model, geometry, choice)] {
             m_masked = explanation;
             update();
         };
@@ -83,8 +87,9 @@ void WhatIfState::checkDeletion()
         return;
     }
     m_checking.start([this, photo = m_inspector->current().photo, model = m_runner->model(),
-                      network = m_runner->batchRunner()](const Job& job) {
-        return [this, check = apn::checkDeletion(photo.pixels(), *model, network, job)] {
+                      geometry = m_result->crop, network = m_runner->batchRunner()](const Job& job) {
+        return [this, check = apn::checkDeletion(cropImage(photo.pixels(), model->preprocessing, geometry),
+                                                 *model, network, job)] {
             m_deletion = check;
             emit deletionChanged();
         };

@@ -2,6 +2,7 @@
 
 #include "core/datasets/archive_download.h"
 #include "core/model_files/model_file.h"
+#include "core/runs/built_in_model.h"
 #include "ui/state/common/samples.h"
 
 #include <QDir>
@@ -84,6 +85,7 @@ void AppState::connectInspector()
     QObject::connect(&runner, &ModelRunner::modelChanging, &heatmaps, [this] {
         heatmaps.selectAttribute(std::nullopt);
         selection.clear();
+        m_inspectsOwnChoice = m_inspectsOwnChoice && !inspector.current().told;
     });
     // The first images of a dataset take the place of the sample, and never that of the user's own
     // photograph.
@@ -105,6 +107,11 @@ void AppState::connectOpenSets()
             return;
         }
         recentFiles.add(set.request.path);
+        // A run of the other built-in model gets that model, and with it its heatmaps.
+        if (openSets.isForeign() && runner.modelPath() == defaultModelPath() &&
+            builtInModelFor({set.request.path}) == smallModelPath()) {
+            runner.switchModel(smallModelPath());
+        }
     });
     QObject::connect(&openSets, &OpenSets::scoresChanged, &browse, [this] {
         if (openSets.sets().empty()) {
@@ -211,7 +218,8 @@ void AppState::inspectAlone(const RankedImages& ranking, const RankedRow& entry)
                 .className = nameOf(entry.predictedClass),
                 .image = *entry.image};
     }
-    inspector.openAlone(set->source.pathOf(*entry.image), nameOf(entry.trueClass), told);
+    inspector.openAlone(set->source.pathOf(*entry.image), nameOf(entry.trueClass), told,
+                        set->source.followsSubject ? CropChoice::Auto : CropChoice::Centre);
 }
 
 } // namespace apn

@@ -49,10 +49,11 @@ ClassDraft::~ClassDraft()
 ClassDraft::Image ClassDraft::score(const QString& title, const RgbImage& pixels) const
 {
     constexpr int pictureSide = 96;
-    const RgbImage crop = cropImage(pixels, m_model->preprocessing);
+    const Explanation explanation = explainPhoto(pixels, *m_model, m_network);
+    const RgbImage crop = cropImage(pixels, m_model->preprocessing, explanation.crop);
     return {.title = title,
             .picture = toQImage(reducedImage(crop, pictureSide)),
-            .attributeScores = m_network({&crop, 1}, Detail::Maps).front().attributeScores};
+            .attributeScores = explanation.output.attributeScores};
 }
 
 void ClassDraft::setName(const QString& name)

@@ -30,6 +30,10 @@ ExportDraft::ExportDraft(ExportSpec spec, std::shared_ptr<ExportSources> sources
     connect(&m_gathering, &LatestTask::failed, this, fail);
     connect(&m_gathering, &LatestTask::stopped, this,
             [fail] { fail(tr("Another model is now in use. Export this again.")); });
+    connect(&m_arranging, &LatestTask::failed, this, [this](const QString& problem) {
+        m_problem = problem;
+        emit changed();
+    });
     gather();
 }
 
@@ -54,17 +58,20 @@ void ExportDraft::setOption(const QString& name, const QStringList& values)
     emit changed();
 }
 
-const ExportContent& ExportDraft::currentContent() const
+ExportContent ExportDraft::currentContent() const
 {
     if (m_gathering.isBusy() || !m_content) {
         throw Error({}, "the preview is not ready", "Try again once it is.");
     }
-    return *m_content;
+    ExportContent content = *m_content;
+    layOutPlot(m_spec, content);
+    return content;
 }
 
 void ExportDraft::gather()
 {
     m_redraw.stop();
+    m_arranging.cancel();
     m_gathering.start([this, spec = m_spec](const Job& job) {
         return [this, content = std::make_shared<const ExportContent>(gatherContent(spec, *m_sources, job))] {
             m_content = content;
@@ -82,8 +89,15 @@ void ExportDraft::draw()
 {
     try {
         if (m_content && !isTable(m_spec.kind)) {
-            m_drawing = drawExport(m_spec, *m_content);
-            m_problem.clear();
+            ExportContent content = *m_content;
+            layOutPlot(m_spec, content);
+            m_arranging.start([this, spec = m_spec, content](const Job&) {
+                return [this, drawing = drawExport(spec, content)] {
+                    m_drawing = drawing;
+                    m_problem.clear();
+                    emit changed();
+                };
+            });
         }
     } catch (const Error& error) {
         m_problem = QString::fromUtf8(error.what());

@@ -22,12 +22,12 @@ public:
     /// set again.
     void setOption(const QString& name, const QStringList& values);
 
-    bool isBusy() const { return m_gathering.isBusy() || m_redraw.isActive(); }
+    bool isBusy() const { return m_gathering.isBusy() || m_redraw.isActive() || m_arranging.isBusy(); }
     QString problem() const { return m_badValues.isEmpty() ? m_problem : m_badValues.first(); }
     /// Null until it is first there.
     const ExportContent* content() const { return m_content.get(); }
-    /// That of the spec as it is now. Throws Error if it is not there yet.
-    const ExportContent& currentContent() const;
+    /// That of the spec as it is now, after layOutPlot(). Throws Error if it is not there yet.
+    ExportContent currentContent() const;
     /// The last that succeeded; absent for a table.
     const std::optional<Drawing>& drawing() const { return m_drawing; }
 
@@ -48,6 +48,7 @@ private:
     QMap<QString, QString> m_badValues;
 
     QTimer m_redraw;
+    LatestTask m_arranging{LatestTask::Running::IsCancelled};
     LatestTask m_gathering{LatestTask::Running::IsCancelled};
 };
 

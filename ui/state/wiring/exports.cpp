@@ -11,6 +11,8 @@
 #include <QClipboard>
 #include <QFileInfo>
 #include <QGuiApplication>
+#include <QMetaMethod>
+#include <QMimeData>
 #include <QSettings>
 
 #include <numeric>
@@ -156,12 +158,22 @@ ExportSpec Exports::specFor(ExportKind kind) const
             live.settings->remove(u"export/" + name);
         }
     }
+    if (explainsImages(kind) || !live.openSets.isForeign()) {
+        spec.classes = live.runner.classOptions();
+    }
     if (!explainsImages(kind)) {
         describeScores(spec);
         return spec;
     }
     spec.inputs =
         live.selection.count() > 1 ? selectedImages(true) : QStringList{live.inspector.current().path};
+    spec.crop = live.inspector.current().crop;
+    if (live.selection.count() > 1) {
+        spec.crop.box.reset();
+    } else if (const std::shared_ptr<const Model>& model = live.runner.model();
+               model && !model->subjectLevel) {
+        spec.crop.choice = CropChoice::Auto; // the same crop, and the commands' default
+    }
     const bool judges = kind == ExportKind::Explanation;
     spec.score = judges ? live.threshold.verdictScore() : Score::Confidence;
     spec.tau = judges ? live.threshold.verdictTau() : live.threshold.modelTau();
@@ -282,6 +294,53 @@ void Exports::moveSet(const QString& from, const QString& to)
     emit figuresChanged();
 }
 
+void Exports::work(const std::function<std::function<QString()>()>& step)
+{
+    ++m_working;
+    m_writer.run([this, step] {
+        std::function<QString()> ending;
+        bool failed = false;
+        try {
+            ending = step();
+        } catch (const std::exception& error) {
+            ending = [problem = QString::fromUtf8(error.what())] { return problem; };
+            failed = true;
+        }
+        postTo(this, [this, ending, failed] {
+            --m_working;
+            const QString message = ending();
+            // The editor may have closed meanwhile.
+            if (isSignalConnected(QMetaMethod::fromSignal(&Exports::finished))) {
+                emit finished(message, failed);
+            } else {
+                m_state->tasks.tell(message, failed);
+            }
+        });
+    });
+}
+
+void Exports::save(const ExportSpec& spec, const ExportContent& content, const QString& path)
+{
+    work([this, spec, content, path] {
+        writeExport(path, spec, content);
+        return [this, spec, path] {
+            return (remember(spec, path) ? tr("Saved as %1, and remembered in the workspace.")
+                                         : tr("Saved as %1."))
+                .arg(path);
+        };
+    });
+}
+
+void Exports::copy(const ExportSpec& spec, const ExportContent& content, const QString& format)
+{
+    work([spec, content, format] {
+        return [clipping = Clipping(spec, content, format)] {
+            QGuiApplication::clipboard()->setMimeData(clipping.asMimeData().release());
+            return tr("It is on the clipboard.");
+        };
+    });
+}
+
 void Exports::remakeAll()
 {
     const auto figures = std::make_shared<std::vector<RemadeFigure>>();
@@ -289,25 +348,32 @@ void Exports::remakeAll()
         *figures = gatherFigures(saved, std::nullopt, *from, job);
         return QString();
     };
-    m_state->tasks.start(tr("Remaking the figures"), gather, [this, figures] {
-        QStringList notes;
+    const auto notes = std::make_shared<QStringList>();
+    const auto write = [figures, notes](const Job& /*job*/) {
         writeFigures(*figures, {.onNotice = [&](const std::string& note) {
-            notes.append(QString::fromStdString(note));
+            notes->append(QString::fromStdString(note));
         }});
+        return QString();
+    };
+    const auto tell = [this, figures, notes] {
         qsizetype failed = 0;
         for (const RemadeFigure& remade : *figures) {
             if (!remade.problem.empty()) {
-                notes.insert(failed++, QString::fromStdString(remade.problem));
+                notes->insert(failed++, QString::fromStdString(remade.problem));
             }
-            std::ranges::transform(textsOf(remade.content.caveats), std::back_inserter(notes),
+            std::ranges::transform(textsOf(remade.content.caveats), std::back_inserter(*notes),
                                    QString::fromStdString);
         }
-        notes.removeDuplicates();
+        notes->removeDuplicates();
         m_state->tasks.tell(tr("Remade %1 of %2. %3")
                                 .arg(std::ssize(*figures) - failed)
                                 .arg(figures->size())
-                                .arg(notes.mid(0, 3).join(u' ')),
+                                .arg(notes->mid(0, 3).join(u' ')),
                             failed > 0);
+    };
+    m_state->tasks.start(tr("Remaking the figures"), gather, [this, figures, write, tell] {
+        layOutPlots(*figures);
+        m_state->tasks.start(tr("Writing the figures"), write, tell);
     });
 }
 
@@ -334,9 +400,13 @@ void Exports::writeReport(const QString& folder)
     };
     m_state->tasks.start(tr("Making the report"), gather, [this, report, folder] {
         try {
-            apn::writeReport(folder, *report);
-            m_state->tasks.tell(
-                tr("The report is in %1. Look at index.html, or compile report.tex.").arg(folder));
+            for (ReportItem& item : report->items) {
+                layOutPlot(item.spec, item.content);
+            }
+            m_state->tasks.start(tr("Writing the report"), [report, folder](const Job& job) {
+                apn::writeReport(folder, *report, job);
+                return tr("The report is in %1. Look at index.html, or compile report.tex.").arg(folder);
+            });
         } catch (const Error& error) {
             m_state->tasks.tell(QString::fromUtf8(error.what()), true);
         }

@@ -1,12 +1,14 @@
 #pragma once
 
 #include "ui/document/workspace_values.h"
+#include "ui/state/common/worker.h"
 
 #include <QObject>
 
 namespace apn {
 
 class ExportSources;
+struct ExportContent;
 struct AppState;
 
 /// Turns what the window shows into exports, and remembers the files that were made.
@@ -39,6 +41,11 @@ public:
     /// The figures of a set follow it to its new place.
     void moveSet(const QString& from, const QString& to);
 
+    /// Each works in the background, and then sends finished(). `content` has been through layOutPlot().
+    void save(const ExportSpec& spec, const ExportContent& content, const QString& path);
+    void copy(const ExportSpec& spec, const ExportContent& content, const QString& format);
+    bool isWorking() const { return m_working > 0; }
+
     // Both run as tasks.
     void remakeAll();
     void writeReport(const QString& folder);
@@ -46,8 +53,11 @@ public:
 signals:
     void requested(const apn::ExportSpec& spec, const QString& output);
     void figuresChanged();
+    void finished(const QString& message, bool failed);
 
 private:
+    /// `step` runs in the background. What it returns runs on this thread, and gives the message.
+    void work(const std::function<std::function<QString()>()>& step);
     void listSets(ExportSpec& spec) const;
     /// That of the spec's score, with what it was fitted on.
     void takeTau(ExportSpec& spec) const;
@@ -59,6 +69,8 @@ private:
 
     AppState* m_state;
     std::vector<SavedFigure> m_figures;
+    int m_working = 0;
+    Worker m_writer;
 };
 
 } // namespace apn

@@ -21,7 +21,7 @@ ModelShelf::ModelShelf(AppState& state, QString folder, QObject* parent)
 {
     const ModelRunner& runner = state.runner;
     const auto remember = [this, &runner] {
-        if (runner.modelPath() != defaultModelPath()) {
+        if (!isBuiltInModel(runner.modelPath())) {
             m_used.add(runner.modelPath());
         }
     };
@@ -42,11 +42,14 @@ ModelShelf::ModelShelf(AppState& state, QString folder, QObject* parent)
 
 QStringList ModelShelf::paths() const
 {
-    return QStringList{defaultModelPath()} + m_used.paths();
+    return QStringList{defaultModelPath(), smallModelPath()} + m_used.paths();
 }
 
 QString ModelShelf::titleOf(const QString& path)
 {
+    if (path == smallModelPath()) {
+        return tr("Small bird model (quicker, less accurate)");
+    }
     return path == defaultModelPath() ? tr("Built-in bird model") : QFileInfo(path).fileName();
 }
 

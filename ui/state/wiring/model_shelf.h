@@ -18,7 +18,7 @@ public:
     /// `folder` is for the models that the user has chosen no place for.
     ModelShelf(AppState& state, QString folder, QObject* parent = nullptr);
 
-    /// The built-in model, then those that were used, the latest first.
+    /// The built-in models, then those that were used, the latest first.
     QStringList paths() const;
     static QString titleOf(const QString& path);
     /// Whether the file is for open().

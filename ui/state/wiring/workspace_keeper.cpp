@@ -51,6 +51,7 @@ WorkspaceKeeper::WorkspaceKeeper(AppState& state, StartingPoint start, QObject* 
     connect(&state.browse, &BrowseState::filterChanged, this, &WorkspaceKeeper::scheduleSave);
     connect(&state.browse, &BrowseState::sortingChanged, this, &WorkspaceKeeper::scheduleSave);
     connect(&state.browse, &BrowseState::binningChanged, this, &WorkspaceKeeper::scheduleSave);
+    connect(&state.runner, &ModelRunner::classOptionsChanged, this, &WorkspaceKeeper::scheduleSave);
     connect(&state.threshold, &ThresholdState::tauChanged, this, &WorkspaceKeeper::scheduleSave);
 }
 
@@ -70,6 +71,12 @@ void WorkspaceKeeper::restoreTau()
     }
     m_restoring = false;
     const SavedWorkspace& saved = m_start.saved;
+    try {
+        m_state->runner.setClassOptions(saved.classes);
+    } catch (const Error& error) {
+        m_state->tasks.tell(
+            tr("The workspace's candidates are not used: %1").arg(QString::fromUtf8(error.what())), true);
+    }
     if (saved.showedAllSplits && std::ranges::any_of(openSets.sets(), &OpenSet::hasSplits)) {
         m_state->browse.narrow(&Filter::split, SplitChoice::Any);
     }
@@ -132,6 +139,7 @@ SavedWorkspace WorkspaceKeeper::snapshot() const
     saved.sorting = live.browse.sorting();
     saved.binning = live.browse.binning();
     if (!m_restoring) {
+        saved.classes = live.runner.classOptions();
         saved.modelHash = live.openSets.isForeign() ? std::string() : live.runner.modelHash();
         saved.threshold = live.threshold.choice(Score::Confidence);
         saved.scoreThresholds.clear();

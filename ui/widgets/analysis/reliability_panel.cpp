@@ -11,10 +11,13 @@ ReliabilityPanel::ReliabilityPanel(const Parts& linked, ScoreReviews& reviews, Q
     , m_plot(new ReliabilityPlot(this))
     , m_bins(new QSpinBox(this))
 {
-    m_plot->setToolTip(
-        tr("<p>How often the class is right at each confidence. A dot's area follows its count. On the "
-           "dashed line, confidence equals accuracy.</p><p>ECE is the mean distance from that line, weighted "
-           "by count, over equal bins that are closed on the right. The wheel zooms.</p>"));
+    m_plot->setToolTip(tr(
+        "<p>How often the class is right at each confidence, with 95% intervals. The bins' counts are below. "
+        "On "
+        "the dashed line, confidence equals accuracy, and the tinted gap is the distance from it. The solid "
+        "line "
+        "is this image.</p><p>ECE is the mean gap, weighted by count, over equal bins from 0 to 1. The wheel "
+        "zooms.</p>"));
     m_bins->setObjectName("binCount");
     m_bins->setAccessibleName(tr("Number of bins"));
     m_bins->setToolTip(tr("The number of bins, here and in the metrics"));
@@ -22,8 +25,8 @@ ReliabilityPanel::ReliabilityPanel(const Parts& linked, ScoreReviews& reviews, Q
     m_bins->setSuffix(tr(" bins"));
     m_bins->setKeyboardTracking(false);
     controls().addWidget(m_bins);
-    m_spacing =
-        addChoice("binSpacing", tr("How the bins are spaced"), {tr("Equal width"), tr("Equal count")});
+    m_spacing = addChoice("binSpacing", tr("How the bins are spaced"),
+                          {tr("Fitted range"), tr("Equal count"), tr("0 to 1")});
 
     auto* show = new QPushButton(tr("Show"), this);
     show->setToolTip(tr("Which images the diagram shows, and how closely"));
@@ -38,10 +41,10 @@ ReliabilityPanel::ReliabilityPanel(const Parts& linked, ScoreReviews& reviews, Q
     };
     m_acceptedOnly = addOption("acceptedOnly", tr("Only Images That τ &Accepts"), false);
     m_bySeen = addOption("bySeen", tr("&Seen and Unseen Apart"), false);
-    m_recalibrated = addOption("recalibrated", tr("&Before and After Recalibration"), true);
+    m_recalibrated = addOption("recalibrated", tr("&Before and After Recalibration"), false);
+    m_dots = addOption("dots", tr("&Dots, as in the Paper"), false);
     show->menu()->addSeparator();
-    show->menu()->addAction(tr("&Zoom to the Data"), this, [this] { m_plot->zoomToData(true); });
-    show->menu()->addAction(tr("&Whole Diagram"), this, [this] { m_plot->zoomToData(false); });
+    show->menu()->addAction(tr("&Undo Zoom"), m_plot, &ReliabilityPlot::resetZoom);
     controls().addWidget(show);
     controls().addStretch();
     addExport(tr("&Reliability Diagram…"));
@@ -50,7 +53,8 @@ ReliabilityPanel::ReliabilityPanel(const Parts& linked, ScoreReviews& reviews, Q
 
     const auto setBinning = [this] {
         parts().browse.setBinning({.count = static_cast<std::size_t>(m_bins->value()),
-                                   .equalCount = m_spacing->currentIndex() == 1});
+                                   .equalCount = m_spacing->currentIndex() == 1,
+                                   .wholeRange = m_spacing->currentIndex() == 2});
     };
     connect(m_bins, &QSpinBox::valueChanged, this, setBinning);
     connect(m_spacing, &QComboBox::currentIndexChanged, this, setBinning);
@@ -77,6 +81,11 @@ bool ReliabilityPanel::showsRecalibration() const
     return m_recalibrated->isEnabled() && m_recalibrated->isChecked();
 }
 
+DiagramStyle ReliabilityPanel::diagramStyle() const
+{
+    return m_dots->isChecked() ? DiagramStyle::Dots : DiagramStyle::Bars;
+}
+
 QString ReliabilityPanel::whyEmpty() const
 {
     return parts().browse.analysis()->all.size() > 0 ? tr("τ accepts none of these images.")
@@ -94,7 +103,7 @@ void ReliabilityPanel::showBinning()
     const QSignalBlocker binsBlocker(m_bins);
     const QSignalBlocker spacingBlocker(m_spacing);
     m_bins->setValue(static_cast<int>(binning.count));
-    m_spacing->setCurrentIndex(binning.equalCount ? 1 : 0);
+    m_spacing->setCurrentIndex(binning.equalCount ? 1 : 2 * static_cast<int>(binning.wholeRange));
     invalidate();
 }
 
@@ -103,9 +112,7 @@ void ReliabilityPanel::redraw()
     const Analysis& analysis = *parts().browse.analysis();
     const Binning binning = parts().browse.binning();
     const std::optional<double> tau = m_acceptedOnly->isChecked() ? parts().threshold.tau() : std::nullopt;
-    const auto seriesOf = [&](const QString& name, const RankedOutcomes& outcomes) {
-        return ReliabilitySeries{.name = name, .reliability = outcomes.reliability(binning, tau.value_or(0))};
-    };
+    m_plot->setDiagramStyle(diagramStyle());
     m_bySeen->setEnabled(analysis.seen.size() + analysis.unseen.size() > 0);
     m_plot->setAcceptedOnly(tau.has_value());
     const Score score = analysis.ranking->score;
@@ -123,11 +130,15 @@ void ReliabilityPanel::redraw()
                           tr("This score is no probability,\nso it has no reliability diagram."));
         return;
     }
-    m_plot->setSeries(
-        m_bySeen->isEnabled() && m_bySeen->isChecked()
-            ? std::vector{seriesOf(tr("seen"), analysis.seen), seriesOf(tr("unseen"), analysis.unseen)}
-            : std::vector{seriesOf({}, analysis.all)},
-        binning, whyEmpty());
+    const bool apart = m_bySeen->isEnabled() && m_bySeen->isChecked();
+    const QStringList names = apart ? QStringList{tr("seen"), tr("unseen")} : QStringList{QString()};
+    std::vector<ReliabilitySeries> series;
+    for (const Reliability& diagram :
+         diagramsOf(apart ? std::vector{&analysis.seen, &analysis.unseen} : std::vector{&analysis.all},
+                    binning, tau.value_or(0))) {
+        series.push_back({.name = names[std::ssize(series)], .reliability = diagram});
+    }
+    m_plot->setSeries(series, binning, whyEmpty());
 }
 
 void ReliabilityPanel::listBin(const ReliabilityBin& bin, std::size_t series)
@@ -171,6 +182,7 @@ ExportSpec ReliabilityPanel::exportSpec() const
         };
         spec.plot = {.xRange = rangeOf(m_plot->xAxis->range()), .yRange = rangeOf(m_plot->yAxis->range())};
     }
+    spec.plot.diagram = diagramStyle();
     return spec;
 }
 

@@ -25,6 +25,7 @@ protected:
 
 private:
     bool showsRecalibration() const;
+    DiagramStyle diagramStyle() const;
     QString whyEmpty() const;
     void markImage();
     void showBinning();
@@ -37,6 +38,7 @@ private:
     QAction* m_acceptedOnly = nullptr;
     QAction* m_bySeen = nullptr;
     QAction* m_recalibrated = nullptr;
+    QAction* m_dots = nullptr;
 };
 
 } // namespace apn

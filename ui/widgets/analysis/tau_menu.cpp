@@ -96,7 +96,7 @@ void TauMenu::save()
                             ? current
                             : file.dir().filePath(file.completeBaseName() + u"-fitted.safetensors");
     chooseNewFile(
-        parentWidget(), tr("Save τ to the Model"), current == defaultModelPath() ? file.fileName() : own,
+        parentWidget(), tr("Save τ to the Model"), isBuiltInModel(current) ? file.fileName() : own,
         [this](const QString& path) {
             m_parts.threshold.saveToModel(path, [&tasks = m_parts.tasks, path](const QString& problem) {
                 tasks.tell(problem.isEmpty() ? tr("The model in %1 now has this τ. Any images that it was "

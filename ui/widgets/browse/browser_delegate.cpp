@@ -12,6 +12,7 @@ namespace apn {
 namespace {
 
 constexpr int margin = 4;
+constexpr int captionLines = 3;
 
 /// A word on a coloured ground, in a corner of `area`.
 void paintFlag(QPainter& painter, const QRect& area, Qt::Alignment corner, const QString& text,
@@ -37,7 +38,7 @@ BrowserDelegate::BrowserDelegate(const Parts& parts, const BrowserModel& model, 
 
 int BrowserDelegate::tileHeight(int width, const QFontMetrics& metrics)
 {
-    return (3 * width / 4) + (2 * metrics.height()) + margin;
+    return (3 * width / 4) + (captionLines * metrics.height()) + margin;
 }
 
 void BrowserDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
@@ -82,7 +83,8 @@ void BrowserDelegate::paintTile(QPainter& painter, const QStyleOptionViewItem& o
                                option.palette.color(QPalette::Active, QPalette::Highlight), 0.45F));
     }
     const int lineHeight = option.fontMetrics.height();
-    const QRect picture = option.rect.adjusted(margin, margin, -margin, -(2 * lineHeight) - margin);
+    const QRect picture =
+        option.rect.adjusted(margin, margin, -margin, -(captionLines * lineHeight) - margin);
     paintPicture(painter, option, picture, entry);
 
     QRect line(picture.left(), picture.bottom() + 2, picture.width(), lineHeight);
@@ -105,6 +107,10 @@ void BrowserDelegate::paintTile(QPainter& painter, const QStyleOptionViewItem& o
     // A rejected image's class is not to be trusted, so it is quieter.
     write(m_model->text(entry, entry.readable ? SortKey::PredictedClass : SortKey::Outcome),
           m_model->isRejected(entry) && !selected ? secondaryText(option.palette) : ink, Qt::AlignLeft);
+    line.translate(0, lineHeight);
+    if (const QString truth = m_model->text(entry, SortKey::TrueClass); !truth.isEmpty()) {
+        write(tr("true: %1").arg(truth), selected ? ink : secondaryText(option.palette), Qt::AlignLeft);
+    }
 }
 
 void BrowserDelegate::paintPicture(QPainter& painter, const QStyleOptionViewItem& option, const QRect& area,
@@ -125,11 +131,17 @@ void BrowserDelegate::paintPicture(QPainter& painter, const QStyleOptionViewItem
     }
     if (m_model->isRejected(entry)) {
         paintFlag(painter, area, Qt::AlignTop | Qt::AlignRight, tr("OOD"), QColor(0xB0, 0x4A, 0x00));
+    } else if (entry.image->likeNoClass) {
+        paintFlag(painter, area, Qt::AlignTop | Qt::AlignRight, tr("no class"), QColor(0x55, 0x55, 0x55));
     }
     if (entry.use != Use::Reporting) {
-        // Below the OOD flag, since a tile has no room for both in a row.
+        // Below the other flag, since a tile has no room for both in a row.
         paintFlag(
-            painter, area.adjusted(0, m_model->isRejected(entry) ? painter.fontMetrics().height() : 0, 0, 0),
+            painter,
+            area.adjusted(
+                0,
+                m_model->isRejected(entry) || entry.image->likeNoClass ? painter.fontMetrics().height() : 0,
+                0, 0),
             Qt::AlignTop | Qt::AlignRight, m_model->text(entry, SortKey::Split), QColor(0x5B, 0x3A, 0x8C));
     }
     const bool fromOodSet = m_parts.browse.listing().ranking->sets[entry.set].ood;

@@ -6,6 +6,7 @@
 #include "ui/widgets/common/controls.h"
 #include "ui/widgets/common/elided_label.h"
 #include "ui/widgets/common/filter_label.h"
+#include "ui/widgets/common/slider.h"
 
 #include <QBoxLayout>
 #include <QLineEdit>
@@ -115,6 +116,14 @@ QBoxLayout* BrowserPanel::makeFooter(const BrowseMenu& menu)
     auto* row = new QHBoxLayout;
     row->setSpacing(2);
     row->addWidget(count, 1);
+    auto* size = new Slider(this);
+    introduce(size, "tileSize", tr("Size of the tiles (Ctrl+wheel)"));
+    size->setRange(BrowserView::smallestTile, BrowserView::largestTile);
+    size->setValue(m_view->tileSize());
+    size->setFixedWidth(80);
+    connect(size, &QSlider::valueChanged, m_view, &BrowserView::setTileSize);
+    connect(m_view, &BrowserView::tileSizeChanged, size, &QSlider::setValue);
+    row->addWidget(size);
     for (QAction* action : {toTau, menu.tagMenu()->menuAction(), menu.exportMenu()->menuAction()}) {
         row->addWidget(buttonFor(action));
     }

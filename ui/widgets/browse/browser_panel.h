@@ -21,6 +21,8 @@ public:
 
     BrowserPanel(const Parts& parts, const BrowseMenu& menu, QWidget* parent = nullptr);
 
+    const BrowserView& view() const { return *m_view; }
+
 private:
     QBoxLayout* makeSearchRow(const BrowseMenu& menu, QWidget* editor);
     QBoxLayout* makeFooter(const BrowseMenu& menu);

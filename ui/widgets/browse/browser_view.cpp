@@ -7,8 +7,14 @@
 
 #include <QKeyEvent>
 #include <QPainter>
+#include <QSettings>
 
 namespace apn {
+namespace {
+
+constexpr const char* tileSizeKey = "browser/tileSize";
+
+} // namespace
 
 BrowserView::BrowserView(const Parts& parts, QWidget* parent)
     : QTableView(parent)
@@ -17,7 +23,8 @@ BrowserView::BrowserView(const Parts& parts, QWidget* parent)
           new BrowserModel({.tags = parts.tags, .browse = parts.browse, .threshold = parts.threshold}, this))
 {
     setAccessibleName(tr("Images"));
-    setToolTip(tr("Select an image to inspect it. Right-click to tag or export the selection"));
+    setToolTip(tr("Select an image to see it, and double-click for a closer look. Right-click to tag or "
+                  "export the selection"));
     setModel(m_model);
     setItemDelegate(new BrowserDelegate({.browse = m_parts.browse,
                                          .selection = m_parts.selection,
@@ -57,11 +64,45 @@ BrowserView::BrowserView(const Parts& parts, QWidget* parent)
     arrange();
 }
 
+int BrowserView::tileSize() const
+{
+    constexpr int usual = 17;
+    return std::clamp(m_parts.settings.value(tileSizeKey, usual).toInt(), smallestTile, largestTile);
+}
+
+void BrowserView::setTileSize(int digits)
+{
+    if (digits != tileSize()) {
+        m_parts.settings.setValue(tileSizeKey, std::clamp(digits, smallestTile, largestTile));
+        arrange();
+        emit tileSizeChanged(tileSize());
+    }
+}
+
+void BrowserView::wheelEvent(QWheelEvent* event)
+{
+    if (event->modifiers().testFlag(Qt::ControlModifier) && event->angleDelta().y() != 0) {
+        setTileSize(tileSize() + (event->angleDelta().y() > 0 ? 2 : -2));
+    } else {
+        QTableView::wheelEvent(event);
+    }
+}
+
+void BrowserView::mouseDoubleClickEvent(QMouseEvent* event)
+{
+    if (event->modifiers() == Qt::NoModifier && event->button() == Qt::LeftButton &&
+        m_model->positionAt(indexAt(event->pos()))) {
+        emit inspectionRequested();
+    } else {
+        mousePressEvent(event);
+    }
+}
+
 void BrowserView::arrange()
 {
     const int digit = fontMetrics().horizontalAdvance(u'0');
     const bool table = m_parts.keeper.isTableView();
-    const int tiles = table ? 0 : std::max(1, viewport()->width() / (15 * digit));
+    const int tiles = table ? 0 : std::max(1, viewport()->width() / (tileSize() * digit));
     if (table && m_model->tilesPerRow() == 0 && m_tableArranged) {
         return; // the user may have resized its columns
     }

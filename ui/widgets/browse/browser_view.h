@@ -29,6 +29,7 @@ public:
         ThresholdState& threshold;
         Thumbnails& thumbnails;
         WorkspaceKeeper& keeper;
+        QSettings& settings;
     };
 
     explicit BrowserView(const Parts& parts, QWidget* parent = nullptr);
@@ -36,9 +37,22 @@ public:
     /// Selects the first image past τ, sorting by confidence if need be.
     void goToTau();
 
+    /// The least width of a tile, in digits of the font. It is kept in the settings.
+    int tileSize() const;
+    void setTileSize(int digits);
+    static constexpr int smallestTile = 12;
+    static constexpr int largestTile = 48;
+
     QSize sizeHint() const override { return {400, 400}; }
 
+signals:
+    void tileSizeChanged(int digits);
+    /// The user wants a closer look at the current image.
+    void inspectionRequested();
+
 protected:
+    void wheelEvent(QWheelEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;

@@ -30,17 +30,25 @@ void DrawingView::setActualSize(bool actual)
 
 void DrawingView::refresh()
 {
-    m_image = {};
-    if (m_drawing) {
-        constexpr int margin = 24;
-        const QSizeF inches = m_drawing->size / (pointsPerInch * unitsPerPoint);
-        const double fitting =
-            std::min((width() - margin) / inches.width(), (height() - margin) / inches.height());
-        const double dpi = m_actualSize ? std::min<double>(physicalDpiX(), fitting) : fitting;
-        m_image = rasterise(*m_drawing, dpi * devicePixelRatio());
-        m_image.setDevicePixelRatio(devicePixelRatio());
+    if (!m_drawing) {
+        m_painting.cancel();
+        m_image = {};
+        update();
+        return;
     }
-    update();
+    constexpr int margin = 24;
+    const QSizeF inches = m_drawing->size / (pointsPerInch * unitsPerPoint);
+    const double fitting =
+        std::min((width() - margin) / inches.width(), (height() - margin) / inches.height());
+    const double dpi = m_actualSize ? std::min<double>(physicalDpiX(), fitting) : fitting;
+    m_painting.start([this, drawing = *m_drawing, dpi, ratio = devicePixelRatio()](const Job&) {
+        QImage image = rasterise(drawing, dpi * ratio);
+        image.setDevicePixelRatio(ratio);
+        return [this, image] {
+            m_image = image;
+            update();
+        };
+    });
 }
 
 void DrawingView::resizeEvent(QResizeEvent* /*event*/)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/drawing/page.h"
+#include "ui/state/common/latest_task.h"
 
 #include <QImage>
 #include <QWidget>
@@ -17,6 +18,7 @@ public:
 
     void setDrawing(std::optional<Drawing> drawing);
     void setActualSize(bool actual);
+    bool isBusy() const { return m_painting.isBusy(); }
     /// What is on the screen.
     const QImage& image() const { return m_image; }
 
@@ -30,6 +32,7 @@ private:
     std::optional<Drawing> m_drawing;
     QImage m_image;
     bool m_actualSize = false;
+    LatestTask m_painting;
 };
 
 } // namespace apn

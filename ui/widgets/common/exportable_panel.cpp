@@ -1,6 +1,7 @@
 #include "ui/widgets/common/exportable_panel.h"
 
 #include "ui/widgets/common/controls.h"
+#include "ui/widgets/common/filter_label.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -18,6 +19,17 @@ ExportablePanel::ExportablePanel(TaskRunner& tasks, Exports& exports, QWidget* p
     m_column->setContentsMargins(2, 2, 6, 2);
     m_column->setSpacing(3);
     m_column->addLayout(m_controls);
+}
+
+void ExportablePanel::setCompact(bool compact)
+{
+    for (int index = 0; index < m_controls->count(); ++index) {
+        // A filter's label says what the plot is of, so it stays.
+        if (QWidget* control = m_controls->itemAt(index)->widget();
+            control != nullptr && qobject_cast<FilterLabel*>(control) == nullptr) {
+            control->setHidden(compact);
+        }
+    }
 }
 
 void ExportablePanel::invalidate()

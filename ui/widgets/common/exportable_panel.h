@@ -21,6 +21,9 @@ class ExportablePanel : public QWidget
 public:
     ExportablePanel(TaskRunner& tasks, Exports& exports, QWidget* parent = nullptr);
 
+    /// Hides or shows the controls. Its context menu still exports it.
+    void setCompact(bool compact);
+
 protected:
     virtual void redraw() = 0;
     /// What the panel shows now, as an export.

@@ -1,49 +1,24 @@
 #pragma once
 
-#include "ui/state/wiring/export_draft.h"
-#include "ui/state/wiring/exports.h"
+#include "ui/widgets/export/export_editor.h"
 
 #include <QDialog>
-#include <QSettings>
-
-class QBoxLayout;
-class QComboBox;
-class QLabel;
 
 namespace apn {
 
-class Banner;
-
-/// One figure or table: its preview, its options, and the ways to take it away. It stays open after a save,
-/// so that the figure's data or another format can follow.
+/// An ExportEditor in a window of its own, for an export that is asked for outside the Export page.
 class ExportDialog : public QDialog
 {
     Q_OBJECT
 
 public:
-    /// `output` is a file to suggest, and may be empty. It deletes itself when it closes.
-    ExportDialog(Exports& exports, QSettings& settings, const ExportSpec& spec, QString output,
-                 QWidget* parent);
+    /// It deletes itself when it closes.
+    ExportDialog(ExportEditor* editor, QWidget* parent);
 
-    const ExportDraft& draft() const { return m_draft; }
+    const ExportDraft& draft() const { return m_editor->draft(); }
 
 private:
-    QWidget* makePreview(QBoxLayout& footer);
-    void addButtons(QBoxLayout& footer);
-    QString format() const;
-    QString suggestedPath() const;
-    /// Shows what `step` returns, or the Error that it throws.
-    void attempt(const std::function<QString()>& step);
-    void save(const QString& path);
-    void refresh();
-
-    Exports& m_exports;
-    QSettings& m_settings;
-    ExportDraft m_draft;
-    QString m_output;
-    QComboBox* m_format;
-    QLabel* m_size;
-    Banner* m_message;
+    ExportEditor* m_editor;
 };
 
 } // namespace apn

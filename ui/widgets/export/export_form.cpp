@@ -39,6 +39,8 @@ ExportForm::ExportForm(ExportDraft& draft, QWidget* parent)
     addChoice<Interpolation>("cells", tr("Cells"));
     addChoice<HeatmapScale>("scale", tr("Scale"));
     addNumber("bins", tr("Bins"), 1, 10'000, 1);
+    addChoice<DiagramStyle>("diagram", tr("Style"));
+    addFlag("whole-range", tr("Bins from 0 to 1"));
     addFlag("equal-count", tr("Bins of equal count"));
     addFlag("accepted-only", tr("Only images that τ accepts"));
     addFlag("recalibrated", tr("Before and after recalibration"));

@@ -1,7 +1,6 @@
 #include "ui/widgets/export/export_menu.h"
 
 #include "ui/widgets/common/file_dialogs.h"
-#include "ui/widgets/export/export_dialog.h"
 #include "ui/widgets/export/figure_list_dialog.h"
 
 namespace apn {
@@ -36,6 +35,8 @@ ExportMenu::ExportMenu(const Parts& parts, const QList<QAction*>& plots, const Q
     addKind(tr("Table of Cali&bration…"), ExportKind::Calibration, tr("ECE, MCE, SCE and ACE"));
     addKind(tr("Table of &OOD Detection…"), ExportKind::Ood,
             tr("AUROC and the rates at τ, for each OOD set"));
+    m_kinds = actions();
+    m_kinds.removeIf([](const QAction* action) { return action->isSeparator(); });
     addSeparator();
     QAction* report = addAction(tr("&Whole Report…"), this, [this, &exports] {
         chooseFolder(parentWidget(), tr("Write the Report into a Folder"),
@@ -47,9 +48,6 @@ ExportMenu::ExportMenu(const Parts& parts, const QList<QAction*>& plots, const Q
         (new FigureListDialog(m_parts.exports, parentWidget()))->open();
     })->setToolTip(tr("Change the figures that you saved, or remake them all with the present model and τ"));
 
-    connect(&exports, &Exports::requested, this, [this](const ExportSpec& spec, const QString& output) {
-        (new ExportDialog(m_parts.exports, m_parts.settings, spec, output, parentWidget()))->open();
-    });
     const auto refresh = [=, this] {
         explanation->setEnabled(m_parts.inspector.current().explanation.has_value());
         attributes->setEnabled(explanation->isEnabled());

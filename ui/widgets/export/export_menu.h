@@ -9,8 +9,7 @@
 
 namespace apn {
 
-/// Every figure and table that can be exported, the report, and the remembered figures. It opens the export
-/// dialog when anything asks for it.
+/// Every figure and table that can be exported, the report, and the remembered figures.
 class ExportMenu : public QMenu
 {
     Q_OBJECT
@@ -31,9 +30,15 @@ public:
     /// Those that export the selected images.
     const QList<QAction*>& pictureActions() const { return m_pictures; }
 
+    /// Those that ask for one figure or table.
+    const QList<QAction*>& kindActions() const { return m_kinds; }
+    /// Those that write many files.
+    QList<QAction*> batchActions() const { return actions().last(2); }
+
 private:
     Parts m_parts;
     QList<QAction*> m_pictures;
+    QList<QAction*> m_kinds;
 };
 
 } // namespace apn

@@ -6,7 +6,7 @@
 
 namespace apn {
 
-/// The top attributes' heatmaps side by side, and the colour bar of every map that is shown.
+/// The top attributes' heatmaps in a row or a column, and the colour bar of every map that is shown.
 class HeatmapStrip : public QWidget
 {
     Q_OBJECT
@@ -16,7 +16,9 @@ public:
 
     explicit HeatmapStrip(const Parts& parts, QWidget* parent = nullptr);
 
-    QSize minimumSizeHint() const override { return {320, 110}; }
+    void setOrientation(Qt::Orientation orientation);
+
+    QSize minimumSizeHint() const override { return {110, 110}; }
     QSize sizeHint() const override { return {600, 185}; }
 
 protected:
@@ -24,6 +26,7 @@ protected:
 
 private:
     Parts m_parts;
+    Qt::Orientation m_orientation = Qt::Horizontal;
     HeatmapPanel* m_lastPanel = nullptr;
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/state/inspect/heatmap_state.h"
-#include "ui/state/inspect/model_runner.h"
+#include "ui/state/inspect/inspector.h"
 
 #include <QWidget>
 
@@ -17,15 +17,18 @@ class PhotoCaption : public QWidget
     Q_OBJECT
 
 public:
-    PhotoCaption(ModelRunner& runner, HeatmapState& heatmaps, QWidget* parent = nullptr);
+    PhotoCaption(ModelRunner& runner, Inspector& inspector, HeatmapState& heatmaps,
+                 QWidget* parent = nullptr);
 
 private:
     void refresh();
 
     ModelRunner& m_runner;
+    Inspector& m_inspector;
     HeatmapState& m_heatmaps;
     ElidedLabel* m_text;
     QPushButton* m_back;
+    QPushButton* m_resetCrop;
 };
 
 } // namespace apn

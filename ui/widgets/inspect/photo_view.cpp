@@ -5,6 +5,8 @@
 #include "ui/drawing/number_text.h"
 
 #include <QAction>
+#include <QApplication>
+#include <QMenu>
 #include <QMouseEvent>
 #include <QPainter>
 
@@ -31,7 +33,7 @@ PhotoView::PhotoView(Inspector& inspector, HeatmapState& heatmaps, QWidget* pare
     , m_heatmaps(heatmaps)
 {
     setAccessibleName(tr("Photograph"));
-    setToolTip(tr("The wheel zooms, and dragging pans"));
+    setToolTip(tr("Drag the crop or its corners to change it. The wheel zooms, and then dragging pans"));
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
@@ -45,11 +47,62 @@ PhotoView::PhotoView(Inspector& inspector, HeatmapState& heatmaps, QWidget* pare
     addAction(tr("&Fit to Window"), Qt::CTRL | Qt::Key_0, this, &PhotoView::fit);
     addAction(tr("&Actual Size"), Qt::CTRL | Qt::Key_1, this,
               [this] { zoomBy(1 / photoToView().m11(), QRectF(rect()).center()); });
+    addCropActions();
     setContextMenuPolicy(Qt::ActionsContextMenu);
 
     connect(&m_inspector, &Inspector::photoChanged, this, &PhotoView::fit);
+    connect(&m_inspector, &Inspector::photoChanged, this, [this] { m_cropDrag.reset(); });
+    connect(&m_inspector, &Inspector::busyChanged, this, [this](bool busy) {
+        if (!busy && !m_cropDrag) {
+            m_draggedCrop.reset();
+            update();
+        }
+    });
     connect(&m_heatmaps, &HeatmapState::sceneChanged, this, qOverload<>(&QWidget::update));
     connect(&m_heatmaps, &HeatmapState::pointerMoved, this, qOverload<>(&QWidget::update));
+}
+
+void PhotoView::addCropActions()
+{
+    auto* menu = new QMenu(tr("&Crop"), this);
+    menu->addAction(tr("&Automatic"), this, [this] { m_inspector.setCrop({}); });
+    menu->addAction(tr("C&entre"), this, [this] { m_inspector.setCrop({.choice = CropChoice::Centre}); });
+    menu->addSeparator();
+    const auto add = [&](const QString& text, Qt::Key key, const QPointF& shift, double factor) {
+        menu->addAction(text, Qt::ALT | Qt::SHIFT | key, this, [this, shift, factor] {
+            if (const std::optional<HeatmapScene>& scene = m_heatmaps.scene()) {
+                QRectF crop({}, scene->crop.size() * factor);
+                crop.moveCenter(scene->crop.center() + (shift * scene->crop.width()));
+                setCrop(crop);
+            }
+        });
+    };
+    constexpr double step = 0.1;
+    add(tr("Move &Left"), Qt::Key_Left, {-step, 0}, 1);
+    add(tr("Move &Right"), Qt::Key_Right, {step, 0}, 1);
+    add(tr("Move &Up"), Qt::Key_Up, {0, -step}, 1);
+    add(tr("Move &Down"), Qt::Key_Down, {0, step}, 1);
+    add(tr("Lar&ger"), Qt::Key_PageUp, {}, 1 + step);
+    add(tr("&Smaller"), Qt::Key_PageDown, {}, 1 / (1 + step));
+    addAction(menu->menuAction());
+}
+
+std::optional<CropDrag> PhotoView::cropDragAt(const QPointF& position) const
+{
+    constexpr double reach = 14;
+    const std::optional<HeatmapScene>& scene = m_heatmaps.scene();
+    const QTransform toView = photoToView();
+    return scene ? CropDrag::from(toView.inverted().map(position), scene->crop, reach / toView.m11(),
+                                  m_zoom <= 1)
+                 : std::nullopt;
+}
+
+void PhotoView::setCrop(const QRectF& crop)
+{
+    // In whole pixels, so that a copied command is short.
+    m_inspector.setCrop({.box = CropBox{.left = std::round(crop.left()),
+                                        .top = std::round(crop.top()),
+                                        .side = std::max(1.0, std::round(crop.width()))}});
 }
 
 QSizeF PhotoView::photoSize() const
@@ -108,14 +161,19 @@ void PhotoView::paintEvent(QPaintEvent* /*event*/)
     if (!scene) {
         return;
     }
-    const QRectF crop = toView.mapRect(scene->crop);
+    const QRectF crop = toView.mapRect(m_draggedCrop.value_or(scene->crop));
     paintUnseenArea(painter, toView.mapRect(QRectF({0, 0}, photoSize())), crop);
+    if (m_draggedCrop) {
+        paintCropCorners(painter, crop);
+        return;
+    }
     if (scene->selected) {
         paintHeatmap(painter, crop, *scene->selected, scene->style);
     } else {
         paintSharedLight(painter, crop, scene->top, scene->style);
         paintOutlines(painter, crop, scene->top, rect());
     }
+    paintCropCorners(painter, crop);
     paintReadout(painter, *scene, crop);
 }
 
@@ -168,7 +226,9 @@ void PhotoView::wheelEvent(QWheelEvent* event)
 
 void PhotoView::mousePressEvent(QMouseEvent* event)
 {
-    if (event->button() != Qt::RightButton) {
+    m_cropDrag = event->button() == Qt::LeftButton ? cropDragAt(event->position()) : std::nullopt;
+    m_pressedAt = event->position();
+    if (!m_cropDrag && event->button() != Qt::RightButton) {
         m_dragFrom = event->position();
         setCursor(Qt::ClosedHandCursor);
     }
@@ -176,19 +236,33 @@ void PhotoView::mousePressEvent(QMouseEvent* event)
 
 void PhotoView::mouseMoveEvent(QMouseEvent* event)
 {
-    if (m_dragFrom) {
+    if (m_cropDrag) {
+        // A click that slips a little is no wish for another crop.
+        if (m_draggedCrop ||
+            QLineF(m_pressedAt, event->position()).length() >= QApplication::startDragDistance()) {
+            m_cropDrag->moveTo(photoToView().inverted().map(event->position()), photoSize());
+            m_draggedCrop = m_cropDrag->crop();
+            update();
+        }
+    } else if (m_dragFrom) {
         // From what is in the middle now, which differs from m_centre once the photograph has met an edge.
         const QPointF moved = event->position() - *m_dragFrom;
         const QPointF centre = photoToView().inverted().map(QRectF(rect()).center() - moved);
         m_centre = {centre.x() / photoSize().width(), centre.y() / photoSize().height()};
         m_dragFrom = event->position();
         update();
+    } else {
+        const std::optional<CropDrag> drag = cropDragAt(event->position());
+        setCursor(drag ? drag->cursor() : Qt::ArrowCursor);
     }
     trackPointer(event->position());
 }
 
 void PhotoView::mouseReleaseEvent(QMouseEvent* /*event*/)
 {
+    if (std::exchange(m_cropDrag, std::nullopt) && m_draggedCrop) {
+        setCrop(*m_draggedCrop);
+    }
     m_dragFrom.reset();
     unsetCursor();
     update();

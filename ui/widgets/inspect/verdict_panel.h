@@ -6,13 +6,15 @@
 #include <QWidget>
 
 class QLabel;
+class QToolButton;
 
 namespace apn {
 
 class ElidedLabel;
 struct Explanation;
 
-/// The predicted class and its runners-up, the confidence, and the OOD verdict, in words.
+/// The predicted class with its chance of being right, the runners-up, and whether the image is familiar, in
+/// words. Its actions() show the details, and open the choice of γ and candidates.
 class VerdictPanel : public QWidget
 {
     Q_OBJECT
@@ -31,9 +33,11 @@ protected:
     void changeEvent(QEvent* event) override;
 
 private:
+    void addToolTips();
     void refresh();
     void showWaiting();
     void showTold(const ToldVerdict& told);
+    void showClass(const Explanation& explanation, bool rejected);
     void showVerdict(const Explanation& explanation);
     void setVerdict(const QString& text, const QColor& colour);
 
@@ -41,8 +45,11 @@ private:
     ElidedLabel* m_headline;
     QLabel* m_verdict;
     ElidedLabel* m_chance;
-    ElidedLabel* m_reason;
     ElidedLabel* m_classes;
+    ElidedLabel* m_reason;
+    ElidedLabel* m_choice;
+    QLabel* m_details;
+    QAction* m_choose = nullptr;
 };
 
 } // namespace apn

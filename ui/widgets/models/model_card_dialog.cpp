@@ -20,7 +20,7 @@ QString cardAsHtml(const QString& path)
         Table card = modelCard(readModel(path));
         card.rows.push_back(
             {textCell(ModelCardDialog::tr("File").toStdString()),
-             textCell(path == defaultModelPath()
+             textCell(isBuiltInModel(path)
                           ? ModelCardDialog::tr("built in; for non-commercial research and education")
                                 .toStdString()
                           : path.toStdString())});

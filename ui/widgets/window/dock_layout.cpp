@@ -1,7 +1,9 @@
 #include "ui/widgets/window/dock_layout.h"
 
 #include "ui/state/wiring/app_state.h"
+#include "ui/widgets/common/exportable_panel.h"
 
+#include <QActionGroup>
 #include <QCryptographicHash>
 #include <QDockWidget>
 #include <QEvent>
@@ -51,22 +53,64 @@ DockLayout::DockLayout(QMainWindow& window, AppState& state, const Panels& panel
                 makeDock("whatIf", tr("What if"), panels.whatIf)}
     , m_ofSets{makeDock("scores", tr("Scores"), panels.scores),
                makeDock("prototypes", tr("Prototypes"), panels.prototypes)}
-    , m_browsing(!state.openSets.sets().empty())
+    , m_compactable{panels.threshold, panels.reliability}
+    , m_hasSets(!state.openSets.sets().empty())
+    , m_activity(m_hasSets ? Activity::Browse : Activity::Inspect)
     , m_trustsSaved(!state.settings->contains(restoringKey))
 {
     state.settings->remove(restoringKey);
     window.installEventFilter(this);
     window.setDockNestingEnabled(true);
+    addActivities();
     restore();
+
     connect(qobject_cast<QDockWidget*>(panels.metrics->parent()), &QDockWidget::visibilityChanged,
             &state.metrics, &MetricsState::setWatched);
     connect(&state.openSets, &OpenSets::setsChanged, this, [this] {
-        if (m_browsing == m_state->openSets.sets().empty()) {
-            remember();
-            m_browsing = !m_browsing;
-            restore();
+        if (const bool hasSets = !m_state->openSets.sets().empty();
+            std::exchange(m_hasSets, hasSets) != hasSets) {
+            setActivity(hasSets ? Activity::Browse : Activity::Inspect);
         }
     });
+    connect(&state.openSets, &OpenSets::setOpened, this, [this] { setActivity(Activity::Browse); });
+    connect(&state.inspector, &Inspector::opened, this, [this] {
+        if (!m_hasSets || m_activity == Activity::Export) {
+            setActivity(Activity::Inspect);
+        }
+    });
+}
+
+void DockLayout::addActivities()
+{
+    auto* group = new QActionGroup(this);
+    const auto add = [&](Activity activity, const QString& text, Qt::Key key, const QString& toolTip) {
+        QAction* action = m_activities.emplace_back(group->addAction(text));
+        action->setCheckable(true);
+        action->setChecked(activity == m_activity);
+        action->setShortcut(key);
+        action->setToolTip(toolTip);
+        connect(action, &QAction::triggered, this, [this, activity] { setActivity(activity); });
+    };
+    add(Activity::Inspect, tr("I&nspect"), Qt::Key_F5, tr("Look closely at one image (F5)"));
+    add(Activity::Browse, tr("&Browse"), Qt::Key_F6, tr("Go through a dataset by confidence (F6)"));
+    add(Activity::Export, tr("E&xport"), Qt::Key_F7, tr("Make figures and tables for a paper (F7)"));
+}
+
+void DockLayout::setActivity(Activity activity)
+{
+    if (activity != m_activity) {
+        remember();
+        m_activity = activity;
+        m_activities[static_cast<int>(activity)]->setChecked(true);
+        // The page and the docks must not be there together, or the window would grow to hold both.
+        if (activity == Activity::Export) {
+            restore();
+        }
+        emit activityChanged(activity);
+        if (activity != Activity::Export) {
+            restore();
+        }
+    }
 }
 
 QDockWidget* DockLayout::makeDock(const char* name, const QString& title, QWidget* content)
@@ -92,63 +136,87 @@ QList<QAction*> DockLayout::toggleActions() const
     return actions;
 }
 
+QList<QAction*> DockLayout::questionActions() const
+{
+    return {m_ofImage.front()->toggleViewAction(), m_ofImage.back()->toggleViewAction()};
+}
+
 void DockLayout::reset()
 {
-    // In columns, because on a laptop's screen it is height that the photograph lacks.
-    constexpr int roomForFourColumns = 1750;
-    const bool attributesApart = !m_browsing || m_window->width() >= roomForFourColumns;
-    QDockWidget* first = m_analyses.front();
     for (QDockWidget* dock : allDocks()) {
         dock->setFloating(false);
         m_window->removeDockWidget(dock);
     }
+    for (ExportablePanel* panel : std::as_const(m_compactable)) {
+        panel->setCompact(m_activity == Activity::Inspect);
+    }
+    if (isBrowsing()) {
+        arrangeForBrowsing();
+    } else {
+        arrangeForInspecting();
+    }
+}
+
+void DockLayout::arrangeForInspecting()
+{
+    QDockWidget* reliability = m_analyses.front();
     m_window->addDockWidget(Qt::LeftDockWidgetArea, m_browser);
-    m_window->addDockWidget(Qt::RightDockWidgetArea, attributesApart ? m_attributes : m_threshold);
-    if (attributesApart) {
-        m_window->splitDockWidget(m_attributes, m_threshold, Qt::Horizontal);
+    for (QDockWidget* dock : {m_attributes, m_threshold, reliability}) {
+        m_window->addDockWidget(Qt::RightDockWidgetArea, dock);
     }
-    m_window->splitDockWidget(m_threshold, first, Qt::Vertical);
-    for (QDockWidget* dock : attributesApart ? m_analyses.sliced(1) : m_analyses.sliced(1) << m_attributes) {
-        m_window->tabifyDockWidget(first, dock);
+    // The hidden ones have a place too, for when the user shows them.
+    for (QDockWidget* dock : m_ofImage + m_ofSets + m_analyses.sliced(1)) {
+        m_window->tabifyDockWidget(m_browser, dock);
     }
-    for (QDockWidget* dock : m_ofImage) {
-        m_window->tabifyDockWidget(attributesApart ? m_attributes : m_browser, dock);
+    const QList<QDockWidget*> shown{m_attributes, m_threshold, reliability};
+    for (QDockWidget* dock : allDocks()) {
+        dock->setVisible(m_activity == Activity::Inspect && shown.contains(dock));
     }
-    for (QDockWidget* dock : m_ofSets) {
-        m_window->tabifyDockWidget(m_browsing ? m_browser : m_attributes, dock);
+    m_window->resizeDocks({m_attributes}, {std::clamp(m_window->width() / 4, 320, 420)}, Qt::Horizontal);
+    const int height = m_window->height();
+    m_window->resizeDocks({m_attributes, m_threshold, reliability},
+                          {height * 36 / 100, height * 34 / 100, height * 3 / 10}, Qt::Vertical);
+}
+
+void DockLayout::arrangeForBrowsing()
+{
+    QDockWidget* reliability = m_analyses.front();
+    m_window->addDockWidget(Qt::LeftDockWidgetArea, m_browser);
+    m_window->addDockWidget(Qt::RightDockWidgetArea, m_threshold);
+    m_window->addDockWidget(Qt::RightDockWidgetArea, reliability);
+    for (QDockWidget* dock : m_analyses.sliced(1) << m_attributes) {
+        m_window->tabifyDockWidget(reliability, dock);
+    }
+    for (QDockWidget* dock : m_ofSets + m_ofImage) {
+        m_window->tabifyDockWidget(m_browser, dock);
     }
     for (QDockWidget* dock : allDocks()) {
-        dock->setVisible(m_browsing || (dock != m_browser && !m_ofSets.contains(dock)));
+        dock->show();
     }
-    for (QDockWidget* dock : {m_attributes, m_browser, first}) {
-        dock->raise();
-    }
-
-    const int column = std::clamp(m_window->width() / 4, 300, 420);
-    m_window->resizeDocks({m_browser, m_threshold}, {column + 60, column + (attributesApart ? 0 : 40)},
+    m_browser->raise();
+    reliability->raise();
+    m_window->resizeDocks({m_browser, m_threshold},
+                          {m_window->width() * 42 / 100, std::clamp(m_window->width() / 4, 360, 440)},
                           Qt::Horizontal);
-    if (attributesApart) {
-        m_window->resizeDocks({m_attributes, m_threshold}, {std::min(column, 350), column}, Qt::Horizontal);
-    }
-    m_window->resizeDocks({m_threshold, first}, {520, 480}, Qt::Vertical);
+    m_window->resizeDocks({m_threshold, reliability}, {520, 480}, Qt::Vertical);
 }
 
 void DockLayout::restore()
 {
     reset();
     QSettings& settings = *m_state->settings;
-    const QByteArray ofWorkspace = m_browsing ? m_state->keeper.layout() : QByteArray();
+    const QByteArray ofWorkspace = isBrowsing() ? m_state->keeper.layout() : QByteArray();
     const QByteArray state =
         unsealed(ofWorkspace.isEmpty() ? settings.value(settingsKey()).toByteArray() : ofWorkspace);
     // For a hidden window that is to be maximised, Qt keeps pointers into the layout, which the next reset()
     // frees.
-    if (state.isEmpty() || !m_trustsSaved || !m_window->isVisible()) {
+    if (state.isEmpty() || m_activity == Activity::Export || !m_trustsSaved || !m_window->isVisible()) {
         return;
     }
     settings.setValue(restoringKey, true);
     settings.sync();
     m_window->restoreState(state, layoutVersion);
-    if (m_browsing) {
+    if (isBrowsing()) {
         m_browser->show();
     }
     settings.remove(restoringKey);
@@ -173,11 +241,11 @@ bool DockLayout::eventFilter(QObject* /*watched*/, QEvent* event)
 void DockLayout::remember()
 {
     // Before the window shows, the docks have no sizes worth keeping.
-    if (!m_window->isVisible()) {
+    if (!m_window->isVisible() || m_activity == Activity::Export) {
         return;
     }
     m_state->settings->setValue(settingsKey(), sealed(m_window->saveState(layoutVersion)));
-    if (m_browsing) {
+    if (isBrowsing()) {
         m_state->keeper.setLayout(sealed(m_window->saveState(layoutVersion)));
     }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QElapsedTimer>
+#include <QList>
 #include <QObject>
 
 class QAction;
@@ -11,8 +12,12 @@ namespace apn {
 
 struct AppState;
 
-/// Places the window's docks, in one arrangement for single images and in another while sets are open, and
-/// remembers both.
+class ExportablePanel;
+
+/// What the user is doing. The window has an arrangement for each.
+enum class Activity : std::uint8_t { Inspect, Browse, Export };
+
+/// Places the window's docks for the activity, and remembers how the user has changed each arrangement.
 class DockLayout : public QObject
 {
     Q_OBJECT
@@ -22,8 +27,8 @@ public:
     {
         QWidget* browser;
         QWidget* attributes;
-        QWidget* threshold;
-        QWidget* reliability;
+        ExportablePanel* threshold;
+        ExportablePanel* reliability;
         QWidget* curves;
         QWidget* metrics;
         QWidget* classes;
@@ -37,8 +42,17 @@ public:
 
     /// One per dock, which shows or hides it.
     QList<QAction*> toggleActions() const;
+    /// Those of them for the further questions about one image.
+    QList<QAction*> questionActions() const;
+    /// One per activity, which switches to it.
+    const QList<QAction*>& activityActions() const { return m_activities; }
+    Activity activity() const { return m_activity; }
+    void setActivity(Activity activity);
     void reset();
     void remember();
+
+signals:
+    void activityChanged(apn::Activity activity);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -46,8 +60,12 @@ protected:
 private:
     QDockWidget* makeDock(const char* name, const QString& title, QWidget* content);
     QList<QDockWidget*> allDocks() const;
+    void addActivities();
+    void arrangeForInspecting();
+    void arrangeForBrowsing();
     void restore();
-    const char* settingsKey() const { return m_browsing ? "window/browseLayout" : "window/layout"; }
+    bool isBrowsing() const { return m_activity == Activity::Browse; }
+    const char* settingsKey() const { return isBrowsing() ? "window/browseLayout" : "window/inspectLayout"; }
 
     QMainWindow* m_window;
     AppState* m_state;
@@ -55,9 +73,12 @@ private:
     QDockWidget* m_attributes;
     QDockWidget* m_threshold;
     QList<QDockWidget*> m_analyses; ///< they share a place as tabs
-    QList<QDockWidget*> m_ofImage;  ///< tabs behind the attributes, or the browser where those have no column
+    QList<QDockWidget*> m_ofImage;  ///< tabs behind the browser, and hidden at first while inspecting
     QList<QDockWidget*> m_ofSets;   ///< tabs behind the browser, and hidden without it
-    bool m_browsing;
+    QList<ExportablePanel*> m_compactable;
+    QList<QAction*> m_activities;
+    bool m_hasSets;
+    Activity m_activity;
     bool m_trustsSaved; ///< the last layout that was restored did not end the program
     QElapsedTimer m_sinceShown;
 };

@@ -14,12 +14,11 @@
 #include "ui/widgets/common/file_dialogs.h"
 #include "ui/widgets/editing/prototype_dialog.h"
 #include "ui/widgets/export/export_menu.h"
+#include "ui/widgets/export/export_page.h"
 #include "ui/widgets/inspect/attribute_panel.h"
-#include "ui/widgets/inspect/heatmap_strip.h"
+#include "ui/widgets/inspect/image_view.h"
 #include "ui/widgets/inspect/overlay_controls.h"
-#include "ui/widgets/inspect/photo_caption.h"
 #include "ui/widgets/inspect/photo_view.h"
-#include "ui/widgets/inspect/verdict_panel.h"
 #include "ui/widgets/inspect/what_if_panel.h"
 #include "ui/widgets/inspect/why_panel.h"
 #include "ui/widgets/models/model_menu.h"
@@ -33,6 +32,7 @@
 #include "ui/widgets/window/runner_banner.h"
 #include "ui/widgets/window/status_bar.h"
 #include "ui/widgets/window/task_banner.h"
+#include "ui/widgets/window/theme_menu.h"
 
 #include <QDropEvent>
 #include <QMenuBar>
@@ -40,7 +40,6 @@
 #include <QPushButton>
 #include <QScreen>
 #include <QSettings>
-#include <QSplitter>
 #include <QVBoxLayout>
 
 using namespace Qt::StringLiterals;
@@ -117,7 +116,8 @@ MainWindow::MainWindow(AppState& state, QWidget* parent)
     auto* tauMenu = new TauMenu(
         {.runner = state.runner, .browse = state.browse, .threshold = state.threshold, .tasks = state.tasks},
         this);
-    auto* photo = new PhotoView(state.inspector, state.heatmaps);
+    auto* image = new ImageView(
+        {.runner = state.runner, .inspector = state.inspector, .threshold = state.threshold}, state.heatmaps);
     auto* attributes = new AttributePanel(
         {.runner = state.runner, .inspector = state.inspector, .heatmaps = state.heatmaps});
     auto* browser = new BrowserPanel({.openSets = state.openSets,
@@ -126,7 +126,8 @@ MainWindow::MainWindow(AppState& state, QWidget* parent)
                                       .selection = state.selection,
                                       .threshold = state.threshold,
                                       .thumbnails = state.thumbnails,
-                                      .keeper = state.keeper},
+                                      .keeper = state.keeper,
+                                      .settings = *state.settings},
                                      *browseMenu);
     const LinkedPanel::Parts linked{.openSets = state.openSets,
                                     .browse = state.browse,
@@ -154,11 +155,12 @@ MainWindow::MainWindow(AppState& state, QWidget* parent)
         .scores = new ScoresPanel(linked, state.inspector, state.reviews),
         .prototypes = new PrototypePanel(linked, state.runner, state.heatmaps, state.reviews,
                                          std::bind_front(&AppState::inspect, &state))};
+    const ExportMenu::Parts exporting{.inspector = state.inspector,
+                                      .browse = state.browse,
+                                      .exports = state.exports,
+                                      .settings = *state.settings};
     auto* exportMenu = new ExportMenu(
-        {.inspector = state.inspector,
-         .browse = state.browse,
-         .exports = state.exports,
-         .settings = *state.settings},
+        exporting,
         {panels.reliability->actions().front(), panels.threshold->actions().front(),
          panels.curves->actions().front(), panels.scores->actions().back()},
         {panels.why->actions().front(), panels.metrics->actions().front(), panels.classes->actions().front(),
@@ -167,12 +169,26 @@ MainWindow::MainWindow(AppState& state, QWidget* parent)
     browseMenu->exportMenu()->insertActions(browseMenu->exportMenu()->actions().front(),
                                             exportMenu->pictureActions());
     auto* navigation = new NavigationToolBar(state, openMenu);
-    navigation->addWidget(new OverlayControls(state.heatmaps));
-    navigation->addMenuButton(exportMenu, tr("Export"), tr("Figures, tables and a whole report for a paper"));
     addToolBar(navigation);
-    setCentralWidget(makeCentre(photo));
+    auto* exportPage = new ExportPage(exporting, *exportMenu);
+    setCentralWidget(makeCentre(image, exportPage));
     setStatusBar(new StatusBar(state));
     m_docks = new DockLayout(*this, state, panels);
+    navigation->addActivities(m_docks->activityActions());
+    const QList<QAction*> questions = navigation->addButtons(m_docks->questionActions());
+    QAction* overlay = navigation->addWidget(new OverlayControls(state.heatmaps));
+    const auto showActivity = [=](Activity activity) {
+        image->setVisible(activity != Activity::Export);
+        overlay->setVisible(activity != Activity::Export);
+        exportPage->setVisible(activity == Activity::Export);
+        for (QAction* question : questions) {
+            question->setVisible(activity == Activity::Inspect);
+        }
+    };
+    connect(m_docks, &DockLayout::activityChanged, this, showActivity);
+    showActivity(m_docks->activity());
+    connect(&browser->view(), &BrowserView::inspectionRequested, m_docks,
+            [this] { m_docks->setActivity(Activity::Inspect); });
 
     QMenu* file = menuBar()->addMenu(tr("&File"));
     file->addActions(openMenu->actions());
@@ -189,12 +205,16 @@ MainWindow::MainWindow(AppState& state, QWidget* parent)
     edit->addMenu(tr("&What If"))->addActions(panels.whatIf->actions());
 
     QMenu* view = menuBar()->addMenu(tr("&View"));
-    view->addActions(photo->actions());
+    view->addActions(m_docks->activityActions());
+    view->addSeparator();
+    view->addActions(image->photo().actions());
     view->addSeparator();
     view->addAction(tr("Show &Top Three"), Qt::Key_Escape, this,
                     [this] { m_state->heatmaps.selectAttribute(std::nullopt); });
+    view->addAction(image->verdict().actions().front());
     view->addSeparator();
-    view->addActions(m_docks->toggleActions());
+    view->addMenu(new ThemeMenu(*state.settings, this));
+    view->addMenu(tr("&Panels"))->addActions(m_docks->toggleActions());
     view->addAction(tr("Reset &Layout"), m_docks, &DockLayout::reset);
 
     browseMenu->addActions(browser->actions());
@@ -209,30 +229,17 @@ MainWindow::MainWindow(AppState& state, QWidget* parent)
                                      .models = state.models,
                                      .open = [&state](const QStringList& paths) { state.open(paths); }},
                                     this);
+    modelMenu->addAction(image->verdict().actions().back());
     addEditing(*modelMenu, state, this);
     menuBar()->addMenu(modelMenu);
     menuBar()->addMenu(exportMenu);
     menuBar()->addMenu(new PanelMenu(*this));
     menuBar()->addMenu(new HelpMenu(*this));
-    photo->setFocus();
+    image->photo().setFocus();
 }
 
-QWidget* MainWindow::makeCentre(QWidget* photo)
+QWidget* MainWindow::makeCentre(QWidget* image, QWidget* exporting)
 {
-    auto* upper = new QWidget;
-    auto* upperLayout = new QVBoxLayout(upper);
-    upperLayout->setContentsMargins({});
-    upperLayout->setSpacing(2);
-    upperLayout->addWidget(photo, 1);
-    upperLayout->addWidget(new PhotoCaption(m_state->runner, m_state->heatmaps));
-
-    auto* splitter = new QSplitter(Qt::Vertical);
-    splitter->setChildrenCollapsible(false);
-    splitter->addWidget(upper);
-    splitter->addWidget(new HeatmapStrip(
-        {.runner = m_state->runner, .inspector = m_state->inspector, .heatmaps = m_state->heatmaps}));
-    splitter->setSizes({700, 300}); // as a proportion
-
     auto* centre = new QWidget;
     auto* layout = new QVBoxLayout(centre);
     layout->setContentsMargins(8, 6, 2, 0);
@@ -241,9 +248,8 @@ QWidget* MainWindow::makeCentre(QWidget* photo)
     layout->addWidget(new TaskBanner(m_state->tasks));
     layout->addWidget(new ColumnsBanner(m_state->openSets));
     layout->addWidget(new OfferBanner(*m_state));
-    layout->addWidget(new VerdictPanel(
-        {.runner = m_state->runner, .inspector = m_state->inspector, .threshold = m_state->threshold}));
-    layout->addWidget(splitter, 1);
+    layout->addWidget(image, 1);
+    layout->addWidget(exporting, 1);
     return centre;
 }
 

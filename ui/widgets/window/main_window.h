@@ -22,7 +22,7 @@ protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
-    QWidget* makeCentre(QWidget* photo);
+    QWidget* makeCentre(QWidget* image, QWidget* exporting);
     void saveWorkspace();
     void askAboutUnsaved(const QString& problem);
 

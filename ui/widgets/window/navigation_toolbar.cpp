@@ -19,9 +19,12 @@ NavigationToolBar::NavigationToolBar(AppState& state, QMenu* openMenu, QWidget* 
     setIconSize({16, 16});
     toggleViewAction()->setVisible(false);
 
-    addMenuButton(openMenu, tr("Open"),
-                  tr("Open images, a folder or a sample. You can also drop or paste them into the window"));
-
+    auto* open = new QPushButton(tr("Open"), this);
+    open->setToolTip(
+        tr("Open images, a folder or a sample. You can also drop or paste them into the window"));
+    open->setFocusPolicy(Qt::TabFocus);
+    open->setMenu(openMenu);
+    addWidget(open);
     m_previous = addStep(-1, tr("&Previous Image"), Qt::Key_Left, Qt::LeftArrow);
     addWidget(m_position);
     m_next = addStep(1, tr("&Next Image"), Qt::Key_Right, Qt::RightArrow);
@@ -40,13 +43,30 @@ NavigationToolBar::NavigationToolBar(AppState& state, QMenu* openMenu, QWidget* 
     refresh();
 }
 
-void NavigationToolBar::addMenuButton(QMenu* menu, const QString& text, const QString& toolTip)
+void NavigationToolBar::addActivities(const QList<QAction*>& activities)
 {
-    auto* button = new QPushButton(text, this);
-    button->setToolTip(toolTip);
-    button->setFocusPolicy(Qt::TabFocus);
-    button->setMenu(menu);
-    addWidget(button);
+    QFont bold = font();
+    bold.setBold(true);
+    insertSeparator(m_previous);
+    for (QAction* activity : activities) {
+        insertAction(m_previous, activity);
+        QWidget* button = widgetForAction(activity);
+        button->setFont(bold);
+        button->setMinimumWidth(fontMetrics().horizontalAdvance(u'0') * 11);
+    }
+    insertSeparator(m_previous);
+}
+
+QList<QAction*> NavigationToolBar::addButtons(const QList<QAction*>& actions)
+{
+    QList<QAction*> holders;
+    for (QAction* action : actions) {
+        auto* button = new QToolButton(this);
+        button->setDefaultAction(action);
+        button->setAutoRaise(true);
+        holders.append(addWidget(button));
+    }
+    return holders << addSeparator();
 }
 
 QAction* NavigationToolBar::addStep(int steps, const QString& text, Qt::Key key, Qt::ArrowType arrow)

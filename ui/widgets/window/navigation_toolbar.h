@@ -17,7 +17,10 @@ class NavigationToolBar : public QToolBar
 public:
     NavigationToolBar(AppState& state, QMenu* openMenu, QWidget* parent = nullptr);
 
-    void addMenuButton(QMenu* menu, const QString& text, const QString& toolTip);
+    /// At the end. Returns the actions that show and hide the buttons, without hiding these in the menus.
+    QList<QAction*> addButtons(const QList<QAction*>& actions);
+    /// After the Open button.
+    void addActivities(const QList<QAction*>& activities);
     /// Previous and next.
     QList<QAction*> stepActions() const { return {m_previous, m_next}; }
 

@@ -1,0 +1,22 @@
+#include "core/runs/built_in_model.h"
+
+#include "core/model_files/model_file.h"
+#include "core/model_files/model_hash.h"
+#include "core/runs/run_file.h"
+#include "core/runs/score_source.h"
+
+namespace apn {
+
+QString builtInModelFor(const QStringList& paths)
+{
+    const auto run = std::ranges::find_if(paths, isRunPath);
+    try {
+        if (run != paths.end() && readRunInfo(*run).modelHash == modelHash(readModel(smallModelPath()))) {
+            return smallModelPath();
+        }
+    } catch (const Error&) { // NOLINT(bugprone-empty-catch): whoever goes on to read the run reports it
+    }
+    return defaultModelPath();
+}
+
+} // namespace apn
