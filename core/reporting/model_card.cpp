@@ -35,6 +35,7 @@ Table modelCard(const Model& model)
         classes.at(model.classes.seen[index] ? 0 : 1).push_back(model.classes.names[index]);
     }
     add("Name", model.name);
+    add("Crop", model.subjectLevel ? "around the subject" : "in the centre");
     add("Hash", modelHash(model));
     const std::string inside = model.onnx.empty() ? "inside the file" : "an ONNX network inside the file";
     add("Backbone",

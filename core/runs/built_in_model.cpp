@@ -11,7 +11,8 @@ QString builtInModelFor(const QStringList& paths)
 {
     const auto run = std::ranges::find_if(paths, isRunPath);
     try {
-        if (run != paths.end() && readRunInfo(*run).modelHash == modelHash(readModel(smallModelPath()))) {
+        const std::string hash = run == paths.end() ? std::string() : readRunInfo(*run).modelHash;
+        if (!hash.empty() && hash == modelHash(readModel(smallModelPath()))) {
             return smallModelPath();
         }
     } catch (const Error&) { // NOLINT(bugprone-empty-catch): whoever goes on to read the run reports it

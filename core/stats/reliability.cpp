@@ -78,7 +78,11 @@ std::vector<Reliability> diagramsOf(std::span<const RankedOutcomes* const> serie
     std::vector<Reliability> diagrams;
     for (const RankedOutcomes* outcomes : series) {
         diagrams.push_back(outcomes->reliability(binning, tau));
-        diagrams.back().bins = outcomes->reliability(drawn, tau).bins;
+        if (drawn != binning) {
+            Reliability narrow = outcomes->reliability(drawn, tau);
+            diagrams.back().bins = std::move(narrow.bins);
+            diagrams.back().eceOfBins = narrow.ece;
+        }
         if (binning.equalCount && !diagrams.back().bins.empty()) { // its bar need not reach down to 0
             diagrams.back().bins.front().low = std::max(0.0, std::nextafter(low, 0.0));
         }

@@ -44,10 +44,11 @@ struct Reliability
     std::vector<ReliabilityBin> bins; ///< those that are not empty
     std::size_t count = 0;
     double accuracy = 0;
-    double ece = 0;           ///< the gaps between accuracy and confidence, weighted by count
-    double meanGap = 0;       ///< unweighted: with equal-count bins, the ACE
-    double mce = 0;           ///< the largest gap
-    std::size_t mceCount = 0; ///< the images in that bin
+    double ece = 0;                  ///< the gaps between accuracy and confidence, weighted by count
+    double meanGap = 0;              ///< unweighted: with equal-count bins, the ACE
+    double mce = 0;                  ///< the largest gap
+    std::size_t mceCount = 0;        ///< the images in that bin
+    std::optional<double> eceOfBins; ///< of a diagram whose bins are narrower than those that gave `ece`
 };
 
 class RankedOutcomes;

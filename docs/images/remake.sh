@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # Remakes the manual's pictures, from the real window and the default model. It needs ImageMagick, and no display.
-# The tutorial's pictures come from remake-tutorial.sh.
 # Every screen, light and dark and at twice the scale, is left in build/screens to be looked at.
 set -euo pipefail
 
@@ -10,9 +9,11 @@ cd "$images/../.."
 export QT_QPA_PLATFORM=offscreen
 mkdir -p build/screens/{light,dark}
 build/dev/tests/screenshots build/screens/light
+build/dev/tests/screenshots build/screens/light tutorial
 QT_SCALE_FACTOR=2 build/dev/tests/screenshots build/screens/dark dark
 # Small enough for Help ▸ Manual, which has them inside the program.
-for name in window hummingbird cat why what-if browser scores prototypes export training new-class comparison; do
+for name in window hummingbird cat why what-if browser scores prototypes export training new-class comparison \
+    tutorial-{heatmap,tau,browse,why}; do
     convert "build/screens/light/$name.png" -resize '1200x>' -colors 255 -strip "$images/$name.png"
 done
 

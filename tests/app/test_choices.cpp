@@ -83,7 +83,7 @@ private slots:
         QCOMPARE(without[u"runners_up"].toArray().size(), 1);
         QCOMPARE(toys.explain(image, {u"--tau=0.99"_s})[u"verdict"], u"ood"_s);
         VERIFY_CONTAINS(toys.run({u"explain"_s, image, u"--candidate=grean thing"_s}).messages,
-                        u"no class called grean thing");
+                        u"no class called \"grean thing\" (nearest");
     }
 
     void aRunGivesWhatScoringAgainWouldAndStaysAsItIs()

@@ -45,7 +45,7 @@ private slots:
         const QJsonObject line = result.objects().at(0);
         QCOMPARE(
             line.keys(),
-            u"attributes class class_probability class_set confidence model_saw ood p_correct path scores tau"_s
+            u"attributes class class_probability class_set confidence crop decided_by_gamma model_saw ood p_correct path runners_up scores tau verdict"_s
                 .split(u' '));
         QCOMPARE(line[u"path"], path);
         QCOMPARE(line[u"class"], u"001.Red_thing"_s);

@@ -189,7 +189,7 @@ private slots:
             QCOMPARE(fields[8], u"image"); // and not jpeg
             VERIFY_CLOSE(fields[12].toInt(), 200, 1);
         }
-        VERIFY_CONTAINS(wordsOf(path(u"f.pdf")), u"(a) Red thing p(x) = 0.908 (b) An exceedingly");
+        VERIFY_CONTAINS(wordsOf(path(u"f.pdf")), u"(a) Red thing, p(x) = 0.908 (b) An exceedingly");
         VERIFY_CONTAINS(xmlText(bytesOf(path(u"f.svg"))), u"(c) =a b & 50% #1");
 
         CsvReader table(path(u"f.csv"), {u"attribute"_s});

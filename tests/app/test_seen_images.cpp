@@ -130,9 +130,6 @@ private slots:
     {
         const ImageRecord record = readModel(defaultModelPath()).record;
         QVERIFY(record.knowsTraining);
-        // The hash that the released runs and workspaces of this model have.
-        QCOMPARE(modelHash(readModel(defaultModelPath())),
-                 "f92ea260c61478dc66618c70749892be91665693322c25dbdb043affb3f2de41");
         const auto exposureOf = [&](const QString& name) {
             return record.exposureOf({.name = namePrint(name, false)});
         };

@@ -148,7 +148,11 @@ def report_crops(lines: list[dict[str, Any]], scenes: Path, model: Path) -> None
     with tempfile.TemporaryDirectory() as folder:
         birds = [Path(line["path"]) for line in lines[::3]]
         corners = write_corner_scenes(birds, unstored_half(scenes), Path(folder))
-        for title, paths, crop in (("in a corner", corners, "auto"), ("in a corner", corners, "centre"), ("as taken", birds, "centre")):
+        for title, paths, crop in (
+            ("in a corner", corners, "auto"),
+            ("in a corner", corners, "centre"),
+            ("as taken", birds, "centre"),
+        ):
             print(f"-- {title}, with --crop {crop}")
             report_classes(list(explain(paths, model, "--crop", crop)), info)
 

@@ -1,13 +1,15 @@
 // Takes a picture of every screen, with the default model on the samples. docs/images/remake.sh calls it.
 //
-//   screenshots FOLDER [dark]
+//   screenshots FOLDER [dark] [tutorial]
 
 #include "core/images/process.h"
 #include "core/model_files/model_file.h"
 #include "tests/support/window_fixture.h"
+#include "ui/widgets/common/controls.h"
 #include "ui/widgets/export/export_dialog.h"
 #include "ui/widgets/models/class_dialog.h"
 #include "ui/widgets/models/training_wizard.h"
+#include "ui/widgets/window/dock_layout.h"
 
 #include <QAbstractButton>
 #include <QApplication>
@@ -101,7 +103,7 @@ struct Tour
 
     void takeDock(const char* dock, const QString& name)
     {
-        app.find<QDockWidget>(dock)->raise();
+        raisePanel(app.find<QDockWidget>(dock)->widget());
         take(name);
     }
 
@@ -120,7 +122,7 @@ struct Tour
         app.action(u"Reset Layout"_s)->trigger(); // for the size that the window has now
         take(u"window"_s);
         takeDock("why", u"why"_s);
-        app.find<QDockWidget>("whatIf")->raise();
+        raisePanel(app.find<QDockWidget>("whatIf")->widget());
         for (QAction* action : app.find<QDockWidget>("whatIf")->widget()->actions()) {
             if (action->text().contains(u"Peak") || action->text().contains(u"Deletion")) {
                 action->trigger();
@@ -128,7 +130,7 @@ struct Tour
         }
         take(u"what-if"_s);
         app.state.whatIf.reset();
-        app.find<QDockWidget>("attributes")->raise();
+        app.action(u"Reset Layout"_s)->trigger();
         for (const auto& [entry, name] : {std::pair{u"Explanation…"_s, u"export-dialog"_s},
                                           {u"Model Cards…"_s, u"cards"_s},
                                           {u"Import a Classifier…"_s, u"import"_s},
@@ -148,20 +150,48 @@ struct Tour
         takeDialog(u"new-class"_s);
         app.action(u"Candidates and γ…"_s)->trigger();
         takeDialog(u"candidates"_s);
-        app.action(u"Export"_s)->trigger();
+        app.find<DockLayout>()->setActivity(Activity::Export);
         await([&] { return !app.find<ExportEditor>()->draft().isBusy(); });
         take(u"export"_s);
-        app.action(u"Inspect"_s)->trigger();
+        app.find<DockLayout>()->setActivity(Activity::Inspect);
         for (const QString& sample : {u"cat"_s, u"hummingbird"_s, u"toucan"_s}) {
             app.openPath(u":/samples/%1.jpg"_s.arg(sample));
             take(sample);
         }
     }
 
+    /// The steps of docs/tutorial.md.
+    void tutorial()
+    {
+        app.openPath(u":/samples/hummingbird.jpg"_s);
+        app.state.heatmaps.selectAttribute(
+            app.state.heatmaps.scene().value_or(HeatmapScene()).top.at(2).attribute);
+        take(u"tutorial-heatmap"_s);
+        app.state.heatmaps.selectAttribute(std::nullopt);
+        app.openPath(u":/samples/cat.jpg"_s);
+        app.state.threshold.setTau(0.7);
+        take(u"tutorial-tau"_s);
+        app.state.threshold.resetTau();
+        for (
+            const QString& path :
+            u"birds/red-winged-blackbird/red-winged-blackbird birds/mallard/mallard birds/white-pelican/white-pelican birds/laysan-albatross/laysan-albatross birds/american-goldfinch/american-goldfinch others/cat others/coffee others/rocket"_s
+                .split(u' ')) {
+            app.scratch.write(u"tutorial/%1.jpg"_s.arg(path),
+                              bytesOf(u":/samples/%1.jpg"_s.arg(path.section(u'/', -1))));
+        }
+        app.openPath(app.scratch.path(u"tutorial/birds"_s));
+        app.openPath(app.scratch.path(u"tutorial/others"_s));
+        app.state.openSets.setOod(app.state.openSets.sets().back().id(), true);
+        take(u"tutorial-browse"_s);
+        app.state.selection.pick(app.listed().indexOf(u"mallard/mallard.jpg"_s));
+        takeDock("why", u"tutorial-why"_s);
+    }
+
     void browse()
     {
-        app.openPath(app.scratch.path(u"birds"_s));
-        app.openPath(app.scratch.path(u"others"_s));
+        app.state.open({app.scratch.path(u"birds"_s), app.scratch.path(u"others"_s)});
+        await([&] { return !app.state.openSets.isBusy(); }); // for longer than settle() would
+        app.settle();
         app.state.tasks.tell({});
         app.state.selection.pick(app.listed().indexOf(QRegularExpression(u".*blackbird.*"_s)));
         take(u"browser"_s);
@@ -217,6 +247,10 @@ int main(int argc, char** argv)
         writeDatasets(tour.app.scratch, readModel(defaultModelPath()));
         tour.app.state.open({defaultModelPath()});
         await([&] { return tour.app.state.runner.modelPath() == defaultModelPath(); });
+        if (QApplication::arguments().contains(u"tutorial")) {
+            tour.tutorial();
+            return 0;
+        }
         tour.inspect();
         tour.browse();
         tour.trainAndCompare();

@@ -14,6 +14,7 @@
 
 #include <QApplication>
 #include <QComboBox>
+#include <QDockWidget>
 #include <QDoubleSpinBox>
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -51,6 +52,7 @@ private slots:
 
         app.openPath(writeThings(app.scratch));
         QVERIFY(isInView(browser) && browser->width() > photo->width());
+        QCOMPARE(app.window.tabifiedDockWidgets(app.find<QDockWidget>("reliability")).size(), 4);
         app.press(Qt::Key_F7);
         app.settle();
         QVERIFY(!isInView(browser) && !isInView(photo));
@@ -140,7 +142,7 @@ private slots:
         app.settle();
         QCOMPARE(app.state.runner.classChoice(),
                  (ClassChoice{.gamma = 1, .candidates = {true, true, false}}));
-        QCOMPARE(accuracyIn(app), 4.0 / 8);
+        QCOMPARE(accuracyIn(app), 5.0 / 8); // it loses the blue thing, and the grey image is now red
     }
 
     void aWorkspaceKeepsTheBuiltInModelThatItWasMadeWith()

@@ -95,8 +95,8 @@ private slots:
         QCOMPARE(app.state.browse.analysis()->all.reliability().accuracy, 5.0 / 8);
         QCOMPARE(app.state.threshold.tau(), fitted);
         VERIFY_CONTAINS(app.text("tauOrigin"), u"fitted on all of the images shown");
-        QCOMPARE(app.state.models.paths(),
-                 (QStringList{defaultModelPath(), first, app.scratch.path(u"other.safetensors"_s)}));
+        QCOMPARE(app.state.models.paths(), (QStringList{defaultModelPath(), smallModelPath(), first,
+                                                        app.scratch.path(u"other.safetensors"_s)}));
     }
 
     void aSwitchDuringScoringMixesNoScores()
@@ -176,7 +176,7 @@ private slots:
         const auto* card = app.find<QTextBrowser>();
         QTRY_VERIFY(card->toPlainText().contains(u"<b>Other"));
         VERIFY_CONTAINS(card->toPlainText(), u"3: Blue; Green; Red");
-        app.find<QDialog>()->findChild<QListWidget*>()->setCurrentRow(2);
+        app.find<QDialog>()->findChild<QListWidget*>()->setCurrentRow(3);
         QTRY_VERIFY(card->toPlainText().contains(u"20: 50.0% right"));
         VERIFY_CONTAINS(card->toPlainText(), u"10: 90.0% rejected at τ, AUROC 1.0000");
     }

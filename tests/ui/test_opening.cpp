@@ -35,7 +35,7 @@ private slots:
             app.press(Qt::Key_Right);
             app.settle();
         }
-        QCOMPARE(app.text("position"), u"8 of 8");
+        QCOMPARE(app.text("position"), u"10 of 10");
         QVERIFY(app.state.recentFiles.paths().isEmpty());
     }
 

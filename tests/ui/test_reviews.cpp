@@ -125,8 +125,8 @@ private slots:
             app.state.threshold.setTau(0.75);
             showDock(app, "scores");
             auto* table = app.find<QTableWidget>("scoreTable");
-            QCOMPARE(table->rowCount(), 10);
-            QCOMPARE(app.find<ScoresPanel>()->findChild<CurvePlot*>()->curveCount(), 10U);
+            QCOMPARE(table->rowCount(), 11);
+            QCOMPARE(app.find<ScoresPanel>()->findChild<CurvePlot*>()->curveCount(), 11U);
             table->setCurrentCell(static_cast<int>(Score::Chance), 0);
             QTest::keyClick(table, Qt::Key_Return);
             app.settle();

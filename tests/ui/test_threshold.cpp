@@ -53,7 +53,7 @@ private slots:
         // The fifth of the 20 held-out confidences is 0.745.
         QCOMPARE(cdf->graph(0)->data()->findBegin(0.745, false)->value, 0.25);
         // Ten wrong at a mean of 0.75 and ten right at 0.85.
-        QCOMPARE(reliability->summary(), u"ECE 0.450\n10 bins, n = 20\naccuracy 50.0%");
+        QCOMPARE(reliability->summary(), u"ECE 0.450 (0.450 in these bins), n = 20");
         QCOMPARE(app.find<ErrorRates>()->rows().at(1),
                  (QStringList{u"walls (stored)"_s, u"1"_s, u"9"_s, u"10.0%"_s}));
         VERIFY_CONTAINS(app.text("tauOrigin"), u"fitted on these held-out images");

@@ -92,7 +92,9 @@ void read(Field& field, const QString& text)
     } else if constexpr (std::is_same_v<Field, QStringList>) {
         field.append(text);
     } else if constexpr (requires { field.has_value(); }) {
-        read(field.emplace(), text);
+        typename Field::value_type value{};
+        read(value, text);
+        field = value;
     } else {
         field = text;
     }

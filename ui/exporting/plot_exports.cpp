@@ -27,7 +27,9 @@ struct Series
 QString figuresOf(const Reliability& reliability, Binning binning)
 {
     return (binning.equalCount ? u"ACE %1, n = %2"_s : u"ECE %1, n = %2"_s)
-        .arg(confidenceText(binning.equalCount ? reliability.meanGap : reliability.ece))
+        .arg(confidenceText(binning.equalCount ? reliability.meanGap : reliability.ece) +
+             (reliability.eceOfBins ? u", or %1 in these bins"_s.arg(confidenceText(*reliability.eceOfBins))
+                                    : QString()))
         .arg(reliability.count);
 }
 

@@ -19,8 +19,8 @@ QColor ReliabilityBars::barColour(std::size_t series, const QPalette& palette)
 
 QColor ReliabilityBars::gapColour(const QPalette& palette)
 {
-    QColor colour = rejectedColour(palette);
-    colour.setAlphaF(0.35F);
+    QColor colour = mixed(palette.color(QPalette::Base), rejectedColour(palette), 0.5F);
+    colour.setAlphaF(0.65F);
     return colour;
 }
 

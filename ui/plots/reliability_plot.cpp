@@ -29,6 +29,7 @@ ReliabilityPlot::ReliabilityPlot(QWidget* parent)
     , m_bars(new ReliabilityBars(this, m_series))
     , m_diagonal(new QCPItemStraightLine(this))
     , m_summary(addText())
+    , m_countLabel(addText())
 {
     setAccessibleName(tr("Reliability diagram"));
     setInteraction(QCP::iRangeZoom);
@@ -51,6 +52,12 @@ ReliabilityPlot::ReliabilityPlot(QWidget* parent)
     m_summary->setClipToAxisRect(false);
     m_summary->setPositionAlignment(Qt::AlignLeft | Qt::AlignBottom);
     m_summary->setTextAlignment(Qt::AlignLeft);
+    m_countLabel->setText(tr("n"));
+    m_countLabel->setClipToAxisRect(false);
+    m_countLabel->position->setTypeX(QCPItemPosition::ptAxisRectRatio);
+    m_countLabel->position->setCoords(-0.025, 0.65 * ReliabilityBars::floor);
+    m_countLabel->setPositionAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    connect(this, &QCustomPlot::beforeReplot, this, &ReliabilityPlot::showCountLabel);
     restyle();
 }
 
@@ -62,8 +69,11 @@ void ReliabilityPlot::setSeries(const std::vector<ReliabilitySeries>& series, Bi
     m_wholeRange = binning.wholeRange;
     QStringList lines;
     for (const auto& [name, reliability] : series) {
-        const QString error = binning.equalCount ? tr("ACE %1").arg(confidenceText(reliability.meanGap))
-                                                 : tr("ECE %1").arg(confidenceText(reliability.ece));
+        QString error = binning.equalCount ? tr("ACE %1").arg(confidenceText(reliability.meanGap))
+                                           : tr("ECE %1").arg(confidenceText(reliability.ece));
+        if (reliability.eceOfBins) {
+            error += tr(" (%1 in these bins)").arg(confidenceText(*reliability.eceOfBins));
+        }
         if (reliability.count > 0 && m_beforeAndAfter) {
             // Of stored scores, the second also counts the stand-ins for unseen classes.
             lines.append((lines.isEmpty() ? tr("%1 before, n = %2") : tr("%1 after, n = %2"))
@@ -72,10 +82,7 @@ void ReliabilityPlot::setSeries(const std::vector<ReliabilitySeries>& series, Bi
         } else if (reliability.count > 0 && series.size() > 1) {
             lines.append(tr("%1: %2, n = %3").arg(name, error, QString::number(reliability.count)));
         } else if (reliability.count > 0) {
-            lines.append(tr("%1, n = %2, accuracy %3")
-                             .arg(error)
-                             .arg(reliability.count)
-                             .arg(percentText(reliability.accuracy)));
+            lines.append(tr("%1, n = %2").arg(error).arg(reliability.count));
         }
     }
     m_summary->setText(lines.join(u'\n'));
@@ -155,8 +162,15 @@ void ReliabilityPlot::styleContent()
 {
     m_diagonal->setPen(QPen(secondaryText(palette()), scaled(1), Qt::DashLine));
     clearPlottables();
+    showCountLabel();
     m_bars->setVisible(m_style == DiagramStyle::Bars);
     m_style == DiagramStyle::Bars ? addKeysOfBars() : addDots();
+}
+
+void ReliabilityPlot::showCountLabel()
+{
+    m_countLabel->setVisible(m_style == DiagramStyle::Bars &&
+                             yAxis->range().contains(m_countLabel->position->value()));
 }
 
 void ReliabilityPlot::addKeysOfBars()

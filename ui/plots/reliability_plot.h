@@ -44,6 +44,7 @@ private:
     std::optional<std::pair<std::size_t, ReliabilityBin>> binAt(const QPointF& position) const;
     double dotDiameter(std::size_t count) const;
     QCPRange usualRange(Qt::Orientation orientation) const;
+    void showCountLabel();
     void addDots();
     void addKeysOfBars();
 
@@ -53,6 +54,7 @@ private:
     ReliabilityBars* m_bars;
     QCPItemStraightLine* m_diagonal;
     QCPItemText* m_summary;
+    QCPItemText* m_countLabel;
     bool m_beforeAndAfter = false;
 };
 

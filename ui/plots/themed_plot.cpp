@@ -168,7 +168,8 @@ void ThemedPlot::dragged(const QPointF& from, const QPointF& to)
 
 void ThemedPlot::changeEvent(QEvent* event)
 {
-    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange) {
+    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::EnabledChange ||
+        event->type() == QEvent::FontChange) {
         restyle();
     }
     QCustomPlot::changeEvent(event);

@@ -146,7 +146,7 @@ private slots:
         const QString text = QString::fromUtf8(readFile(path, 1 << 20));
         VERIFY_CONTAINS(text,
                         u"\n\"'=a\n.png\",val,'=1+2,\"''-a;=b,\"\"c\"\"\",0.30000000000000004,'+é,0.7,");
-        VERIFY_CONTAINS(text, u",'@set,,'-1,,,,,,-12.345,,,,,,,,,,\n");
+        VERIFY_CONTAINS(text, u",'@set,,'-1,,,,,,-12.345,,,,,,,,,,,,\n");
         const ScoreSet again = readScores(path).at(0).set;
         QCOMPARE(again.vocabulary, set.vocabulary);
         QCOMPARE(*again.chunks.at(0), images);

@@ -130,6 +130,16 @@ private slots:
         VERIFY_CLOSE(covered[1] / images[1], 0.8, 0.04);
     }
 
+    void theLeastFitFlagsOneImageInTwenty()
+    {
+        std::vector<Trial> trials = overconfidentTrials(2000, 1);
+        QVERIFY(!fitRecalibration(trials, 0).value_or(Recalibration()).leastFit);
+        for (std::size_t index = 0; index < trials.size(); ++index) {
+            trials[index].classFit = static_cast<double>(index) / 2000;
+        }
+        VERIFY_CLOSE(fitRecalibration(trials, 0).value_or(Recalibration()).leastFit.value_or(0), 0.05, 0.01);
+    }
+
     void tooFewImagesVouchForNothing()
     {
         QVERIFY(!fitRecalibration(overconfidentTrials(fewestTrials - 1, 1), 0));

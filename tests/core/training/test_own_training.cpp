@@ -135,6 +135,25 @@ private slots:
         }
     }
 
+    void onlyAModelWithPartPointsFollowsItsSubject()
+    {
+        const Scratch scratch;
+        TrainingOptions options = optionsFor(scratch);
+        options.datasets = {writeColourFolders(scratch, u"two"_s, {40, 40})};
+        options.restart = true;
+        scratch.write(u"two/attributes.csv"_s, "class,spot::red,spot::green\nred,1,0\ngreen,0,1");
+        QVERIFY(!train(options, {}).model.subjectLevel);
+        QString points = u"path,part,x,y\n"_s;
+        for (int index = 10; index < 40; ++index) {
+            points += u"red/%1.png,spot,32,32\n"_s.arg(index);
+        }
+        scratch.write(u"two/part_points.csv"_s, points.toUtf8());
+        const Model model = train(options, {}).model;
+        QVERIFY(model.subjectLevel && model.recalibration && model.recalibration->leastFit);
+        options.crop.choice = CropChoice::Centre;
+        QVERIFY(!train(options, {}).model.subjectLevel);
+    }
+
     void takesAGivenGamma()
     {
         const Scratch scratch;

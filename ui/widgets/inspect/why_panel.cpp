@@ -94,12 +94,14 @@ WhyPanel::WhyPanel(const Parts& parts, QWidget* parent)
     connect(m_coverage, &QSpinBox::valueChanged, this, &WhyPanel::showClassSet);
     connect(&m_parts.threshold, &ThresholdState::tauChanged, this, &WhyPanel::showClassSet);
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, &WhyPanel::showPicture);
-    connect(&m_parts.inspector, &Inspector::currentChanged, this, [this] {
+    const auto follow = [this] {
         m_rival->clear(); // also while it is hidden, since its classes may be another model's
         actions().front()->setEnabled(m_parts.inspector.current().explanation &&
                                       m_parts.runner.capabilities().classMaps);
         invalidate();
-    });
+    };
+    connect(&m_parts.inspector, &Inspector::currentChanged, this, follow);
+    connect(&m_parts.runner, &ModelRunner::statusChanged, this, follow);
 }
 
 std::optional<std::size_t> WhyPanel::rival() const

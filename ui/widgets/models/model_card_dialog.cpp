@@ -51,7 +51,7 @@ ModelCardDialog::ModelCardDialog(ModelRunner& runner, ModelShelf& models, QWidge
     const QStringList paths = m_models.paths();
     auto* list = new QListWidget(this);
     list->setAccessibleName(tr("Models"));
-    list->setToolTip(tr("The built-in model, and those that you have used"));
+    list->setToolTip(tr("The built-in models, and those that you have used"));
     list->setMaximumWidth(230);
     for (const QString& path : paths) {
         list->addItem(path == m_runner.modelPath() ? tr("%1 (in use)").arg(ModelShelf::titleOf(path))

@@ -59,6 +59,9 @@ DockLayout::DockLayout(QMainWindow& window, AppState& state, const Panels& panel
     , m_trustsSaved(!state.settings->contains(restoringKey))
 {
     state.settings->remove(restoringKey);
+    for (QWidget* panel : {panels.why, panels.whatIf}) {
+        panel->setMinimumWidth(panel->fontMetrics().horizontalAdvance(u'0') * 44);
+    }
     window.installEventFilter(this);
     window.setDockNestingEnabled(true);
     addActivities();
@@ -184,7 +187,7 @@ void DockLayout::arrangeForBrowsing()
     m_window->addDockWidget(Qt::LeftDockWidgetArea, m_browser);
     m_window->addDockWidget(Qt::RightDockWidgetArea, m_threshold);
     m_window->addDockWidget(Qt::RightDockWidgetArea, reliability);
-    for (QDockWidget* dock : m_analyses.sliced(1) << m_attributes) {
+    for (QDockWidget* dock : m_analyses.sliced(1) + QList{m_attributes}) {
         m_window->tabifyDockWidget(reliability, dock);
     }
     for (QDockWidget* dock : m_ofSets + m_ofImage) {
