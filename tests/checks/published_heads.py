@@ -83,6 +83,7 @@ def main() -> None:
     heads = train(features_of(paths, weights), torch.tensor(labels), table[:, seen], membership)
     info = description(DEFAULT_MODEL) | dict.fromkeys(("backbone", "calibration", "recalibration", "reference"))
     info |= {"name": "Published heads", "classes": classes, "attributes": attributes, "pooling": "max", "gamma": 0.7}
+    del info["subject_level"]
     info["seen"] = [index in seen for index in range(len(classes))]
     tensors = {
         "class_weights": heads[0].clone(),

@@ -10,8 +10,6 @@
 #include <QPainterStateGuard>
 #include <QRegularExpression>
 
-#include <ranges>
-
 #include <cmath>
 #include <ranges>
 
@@ -107,6 +105,16 @@ void addKey(Layout& layout, std::size_t first, Page& page, double width)
     }
 }
 
+/// The first paragraph gets the letter of the panel of this number.
+QStringList linesOf(const QStringList& caption, std::size_t panel, Page& page, double width)
+{
+    QStringList lines;
+    for (const QString& paragraph : caption) {
+        lines += page.wrap(lines.isEmpty() ? letterOf(panel) + paragraph : paragraph, width);
+    }
+    return lines;
+}
+
 /// The pictures have this side, and are centred in columns of that width, which the captions may fill. Where
 /// the columns are too narrow for them, they go under the whole row.
 Layout placePanels(const PanelFigure& figure, Page& page, int columns, double columnWidth, double side)
@@ -121,13 +129,11 @@ Layout placePanels(const PanelFigure& figure, Page& page, int columns, double co
             if (column == 0) {
                 top = layout.height + (layout.panels.empty() ? 0 : gapOf(page));
             }
-            PlacedPanel placed{.panel = &panel,
-                               .area = QRectF((column * step) + ((columnWidth - side) / 2), top, side, side)};
-            for (const QString& paragraph : keyed ? QStringList{QString()} : panel.caption) {
-                placed.lines +=
-                    page.wrap(placed.lines.isEmpty() ? letterOf(layout.panels.size()) + paragraph : paragraph,
-                              columnWidth);
-            }
+            const PlacedPanel placed{
+                .panel = &panel,
+                .area = QRectF((column * step) + ((columnWidth - side) / 2), top, side, side),
+                .lines = linesOf(keyed ? QStringList{QString()} : panel.caption, layout.panels.size(), page,
+                                 columnWidth)};
             layout.height =
                 std::max(layout.height, top + side + (gapOf(page) / 2) + page.heightOf(placed.lines));
             layout.panels.push_back(placed);

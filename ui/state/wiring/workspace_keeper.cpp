@@ -72,7 +72,10 @@ void WorkspaceKeeper::restoreTau()
     m_restoring = false;
     const SavedWorkspace& saved = m_start.saved;
     try {
-        m_state->runner.setClassOptions(saved.classes);
+        // --model may have put another model in the workspace's place.
+        if (saved.modelHash.empty() || saved.modelHash == m_state->runner.modelHash()) {
+            m_state->runner.setClassOptions(saved.classes);
+        }
     } catch (const Error& error) {
         m_state->tasks.tell(
             tr("The workspace's candidates are not used: %1").arg(QString::fromUtf8(error.what())), true);

@@ -20,7 +20,7 @@ ExportPage::ExportPage(const ExportMenu::Parts& parts, const ExportMenu& menu, Q
     m_list->setSpacing(2);
     m_list->setFixedWidth(fontMetrics().horizontalAdvance(u'0') * 28);
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    for (QAction* kind : std::as_const(m_kinds)) {
+    for (const QAction* kind : std::as_const(m_kinds)) {
         auto* item = new QListWidgetItem(kind->text().remove(u'&').remove(u'…'), m_list);
         item->setToolTip(kind->toolTip());
         const auto follow = [item](bool enabled) {

@@ -199,7 +199,7 @@ void DockLayout::arrangeForBrowsing()
     m_browser->raise();
     reliability->raise();
     m_window->resizeDocks({m_browser, m_threshold},
-                          {m_window->width() * 42 / 100, std::clamp(m_window->width() / 4, 360, 440)},
+                          {m_window->width() * 2 / 5, std::clamp(m_window->width() / 4, 390, 440)},
                           Qt::Horizontal);
     m_window->resizeDocks({m_threshold, reliability}, {520, 480}, Qt::Vertical);
 }

@@ -35,8 +35,8 @@ QPalette themePalette(bool dark)
 
 ThemeMenu::ThemeMenu(QSettings& settings, QWidget* parent)
     : QMenu(tr("T&heme"), parent)
+    , m_group(new QActionGroup(this))
 {
-    auto* group = new QActionGroup(this);
     const QString saved = settings.value(themeKey, u"system"_s).toString();
     for (const auto& [key, text] :
          {std::pair{u"system"_s, tr("&System")}, {u"light"_s, tr("&Light")}, {u"dark"_s, tr("&Dark")}}) {
@@ -46,7 +46,7 @@ ThemeMenu::ThemeMenu(QSettings& settings, QWidget* parent)
         });
         action->setCheckable(true);
         action->setChecked(key == saved);
-        group->addAction(action);
+        action->setActionGroup(m_group);
     }
     if (saved == u"light" || saved == u"dark") {
         QApplication::setPalette(themePalette(saved == u"dark"));

@@ -13,6 +13,9 @@ class ThemeMenu : public QMenu
 
 public:
     ThemeMenu(QSettings& settings, QWidget* parent);
+
+private:
+    QActionGroup* m_group;
 };
 
 } // namespace apn
