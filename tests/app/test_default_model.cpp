@@ -44,7 +44,7 @@ private slots:
         // Written by tests/checks/against_pytorch.py. Tests run in the tests folder.
         const QJsonDocument references =
             QJsonDocument::fromJson(readFile(u"app/samples_by_pytorch.json"_s, 1 << 20));
-        const QStringList notBirds{u"cat.jpg"_s, u"coffee.jpg"_s, u"rocket.jpg"_s};
+        const QStringList strangers{u"toucan.jpg"_s, u"cat.jpg"_s, u"coffee.jpg"_s, u"rocket.jpg"_s};
         for (const QJsonObject& line : lines) {
             const QString file = line[u"path"].toString().section(u'/', -1);
             const QJsonValue reference = references[file];
@@ -57,7 +57,8 @@ private slots:
         }
         arguments.removeAll(u"--crop=centre"_s);
         for (const QJsonObject& line : runProgram(arguments).objects()) {
-            QCOMPARE(line[u"ood"], notBirds.contains(line[u"path"].toString().section(u'/', -1)));
+            QCOMPARE(line[u"verdict"] != u"familiar"_s,
+                     strangers.contains(line[u"path"].toString().section(u'/', -1)));
         }
     }
 };

@@ -63,6 +63,8 @@ private slots:
     {
         WindowFixture app;
         app.open(u"red.png"_s, plantedImage(red));
+        app.state.browse.setBinning({.wholeRange = true});
+        app.find<QAction>("dots")->trigger();
         app.find<QAction>("acceptedOnly")->trigger();
         typeTau(app, u"0,7501"_s);
         QCOMPARE(shownTaus(app), QList<double>(3, 0.7501));

@@ -61,6 +61,15 @@ private:
     std::map<std::uint32_t, const SetTags*> m_bySet;
 };
 
+std::vector<ScoreSource> withClasses(std::vector<ScoreSource> sources, const ClassOptions& options,
+                                     const Job& job)
+{
+    for (ScoreSource& source : sources) {
+        chooseClasses(source, options, job);
+    }
+    return sources;
+}
+
 } // namespace
 
 BrowseState::BrowseState(const ModelRunner& runner, const OpenSets& openSets, const TagStore& tags,
@@ -157,6 +166,11 @@ std::vector<ScoreSource> BrowseState::currentSources() const
     return assembleSets(std::move(sources), m_runner->atHand(), !m_openSets->isForeign());
 }
 
+ClassOptions BrowseState::classOptions() const
+{
+    return m_openSets->isForeign() ? ClassOptions() : m_runner->classOptions();
+}
+
 void BrowseState::invalidate(Stale stale)
 {
     m_stale = {.ranking = m_stale.ranking || stale.ranking,
@@ -173,46 +187,41 @@ void BrowseState::startRefresh()
         return;
     }
     const Stale stale = std::exchange(m_stale, {});
-    m_refresh.start(
-        [this, stale, given = stale.ranking ? currentSources() : m_input.sources,
-         classes = stale.ranking && !m_openSets->isForeign() ? m_runner->classOptions() : ClassOptions(),
-         old = m_listing->ranking, filter = m_filter, sorting = m_sorting, tau = m_taus->tau(),
-         score = m_score, fit = m_taus->choice().fit,
-         tags = TagLookup(*m_tags, *m_openSets)](const Job& job) {
-            std::vector<ScoreSource> sources = given;
-            for (ScoreSource& source : sources) {
-                chooseClasses(source, classes, job);
-            }
-            const std::shared_ptr<const RankedImages> ranking =
-                stale.ranking ? std::make_shared<const RankedImages>(rankingOf(sources, score)) : old;
-            const FilterContext context = tags.context(tau);
-            if (stale.listing) {
-                postTo(this, [this, listing = std::make_shared<const Listing>(makeListing(
-                                        ranking, Matcher(*ranking, filter, context), sorting, tags.rank()))] {
-                    if (std::exchange(m_listing, listing)->ranking->score != listing->ranking->score) {
-                        emit scoreChanged();
-                    }
-                    emit listingChanged();
-                });
-            }
-            ScoredInput input;
-            if (stale.analysis) {
-                const Filter counted = withoutPicks(filter);
-                const Matcher matcher(*ranking, counted, context);
-                input = {.sources = sources,
-                         .analysis = std::make_shared<const Analysis>(analyse(ranking, counted, matcher)),
-                         .tauFittedOn = fit ? countFitted(*ranking, matcher, *fit, context) : 0};
-                std::ranges::transform(ranking->sets, std::back_inserter(input.ownNames), &ScoreSet::name);
-            }
-            return [this, input] {
-                if (input.analysis) {
-                    m_input = input;
-                    m_input.tauFittedOn = m_taus->choice().fit ? input.tauFittedOn : 0;
-                    emit analysisChanged();
+    m_refresh.start([this, stale, given = stale.ranking ? currentSources() : m_input.sources,
+                     classes = stale.ranking ? classOptions() : ClassOptions(), old = m_listing->ranking,
+                     filter = m_filter, sorting = m_sorting, tau = m_taus->tau(), score = m_score,
+                     fit = m_taus->choice().fit, tags = TagLookup(*m_tags, *m_openSets)](const Job& job) {
+        const std::vector<ScoreSource> sources = withClasses(given, classes, job);
+        const std::shared_ptr<const RankedImages> ranking =
+            stale.ranking ? std::make_shared<const RankedImages>(rankingOf(sources, score)) : old;
+        const FilterContext context = tags.context(tau);
+        if (stale.listing) {
+            postTo(this, [this, listing = std::make_shared<const Listing>(makeListing(
+                                    ranking, Matcher(*ranking, filter, context), sorting, tags.rank()))] {
+                if (std::exchange(m_listing, listing)->ranking->score != listing->ranking->score) {
+                    emit scoreChanged();
                 }
-                startRefresh();
-            };
-        });
+                emit listingChanged();
+            });
+        }
+        ScoredInput input;
+        if (stale.analysis) {
+            const Filter counted = withoutPicks(filter);
+            const Matcher matcher(*ranking, counted, context);
+            input = {.sources = sources,
+                     .analysis = std::make_shared<const Analysis>(analyse(ranking, counted, matcher)),
+                     .tauFittedOn = fit ? countFitted(*ranking, matcher, *fit, context) : 0};
+            std::ranges::transform(ranking->sets, std::back_inserter(input.ownNames), &ScoreSet::name);
+        }
+        return [this, input] {
+            if (input.analysis) {
+                m_input = input;
+                m_input.tauFittedOn = m_taus->choice().fit ? input.tauFittedOn : 0;
+                emit analysisChanged();
+            }
+            startRefresh();
+        };
+    });
 }
 
 } // namespace apn

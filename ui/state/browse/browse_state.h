@@ -2,6 +2,7 @@
 
 #include "core/reporting/scored_input.h"
 #include "core/reporting/set_assembly.h"
+#include "core/runs/class_options.h"
 #include "core/runs/run_exposure.h"
 #include "core/sets/analysis.h"
 #include "core/sets/listing.h"
@@ -88,6 +89,8 @@ private:
         bool any() const { return ranking || listing || analysis; }
     };
 
+    /// The user's, unless the scores are another classifier's.
+    ClassOptions classOptions() const;
     void invalidate(Stale stale);
     void startRefresh();
     std::vector<ScoreSource> currentSources() const;
