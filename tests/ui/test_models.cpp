@@ -192,6 +192,7 @@ private slots:
         QCOMPARE(dialog.draft().problem(), QString());
         QCOMPARE(rowText(*app.find<QTableView>("comparedMetrics")->model(), 2),
                  u"|Accuracy (%)|62.50|12.50|-50.00");
+        QTRY_VERIFY(!dialog.findChild<DrawingView*>()->isBusy());
         QVERIFY(!dialog.findChild<DrawingView*>()->image().isNull());
 
         auto* images = app.find<QTableView>("disagreements");
