@@ -180,6 +180,14 @@ void BrowseState::invalidate(Stale stale)
     QTimer::singleShot(0, this, &BrowseState::startRefresh);
 }
 
+void BrowseState::setListing(const std::shared_ptr<const Listing>& listing)
+{
+    if (std::exchange(m_listing, listing)->ranking->score != listing->ranking->score) {
+        emit scoreChanged();
+    }
+    emit listingChanged();
+}
+
 void BrowseState::startRefresh()
 {
     // A refresh in progress is left to finish: while scores stream in, a newer one would always overtake it.
@@ -196,13 +204,9 @@ void BrowseState::startRefresh()
             stale.ranking ? std::make_shared<const RankedImages>(rankingOf(sources, score)) : old;
         const FilterContext context = tags.context(tau);
         if (stale.listing) {
-            postTo(this, [this, listing = std::make_shared<const Listing>(makeListing(
-                                    ranking, Matcher(*ranking, filter, context), sorting, tags.rank()))] {
-                if (std::exchange(m_listing, listing)->ranking->score != listing->ranking->score) {
-                    emit scoreChanged();
-                }
-                emit listingChanged();
-            });
+            const auto listing = std::make_shared<const Listing>(
+                makeListing(ranking, Matcher(*ranking, filter, context), sorting, tags.rank()));
+            postTo(this, [this, listing] { setListing(listing); });
         }
         ScoredInput input;
         if (stale.analysis) {

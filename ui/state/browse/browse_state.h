@@ -93,6 +93,7 @@ private:
     ClassOptions classOptions() const;
     void invalidate(Stale stale);
     void startRefresh();
+    void setListing(const std::shared_ptr<const Listing>& listing);
     std::vector<ScoreSource> currentSources() const;
 
     const ModelRunner* m_runner;
