@@ -6,13 +6,22 @@
 #include "core/runs/score_source.h"
 
 namespace apn {
+namespace {
+
+const std::string& smallModelHash()
+{
+    static const std::string hash = modelHash(readModel(smallModelPath()));
+    return hash;
+}
+
+} // namespace
 
 QString builtInModelFor(const QStringList& paths)
 {
     const auto run = std::ranges::find_if(paths, isRunPath);
     try {
         const std::string hash = run == paths.end() ? std::string() : readRunInfo(*run).modelHash;
-        if (!hash.empty() && hash == modelHash(readModel(smallModelPath()))) {
+        if (!hash.empty() && hash == smallModelHash()) {
             return smallModelPath();
         }
     } catch (const Error&) { // NOLINT(bugprone-empty-catch): whoever goes on to read the run reports it
