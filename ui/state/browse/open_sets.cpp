@@ -28,6 +28,7 @@ OpenSets::OpenSets(ModelRunner& runner, QString cacheFolder, QObject* parent)
     };
     connect(m_runner, &ModelRunner::modelChanging, this, &OpenSets::forgetModel);
     connect(m_runner, &ModelRunner::modelRead, this, proceed);
+    connect(m_runner, &ModelRunner::modelRead, this, &OpenSets::setsChanged); // isForeign() follows the model
     connect(m_runner, &ModelRunner::statusChanged, this, proceed);
     // The images that τ was fitted on are now in the model's record.
     connect(m_runner, &ModelRunner::calibrationSaved, this, [this] {
