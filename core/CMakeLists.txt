@@ -27,7 +27,7 @@ apn_folder(core/model_files PUBLIC apn_network_fitting apn_network_onnx apn_weig
 apn_folder(core/datasets PUBLIC apn_images apn_sets PRIVATE LibArchive::LibArchive "${MATIO_LIBRARY}")
 apn_folder(core/layouts PUBLIC apn_datasets)
 apn_folder(core/predictions PUBLIC apn_layouts)
-apn_folder(core/runs PUBLIC apn_predictions apn_model_files apn_scoring PRIVATE SQLite3::SQLite3)
+apn_folder(core/runs PUBLIC apn_embeddings apn_predictions apn_model_files apn_scoring PRIVATE SQLite3::SQLite3)
 apn_folder(core/training PUBLIC apn_runs)
 apn_folder(core/importing PUBLIC apn_training)
 apn_folder(core/editing PUBLIC apn_training)

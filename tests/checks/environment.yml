@@ -14,9 +14,11 @@ dependencies:
   - torchvision
   - transformers
   - pip:
+      - cleanlab
       - onnx
       - onnxruntime
       - onnxscript
       - openvino
       - relplot
       - timm
+      - umap-learn
