@@ -71,13 +71,12 @@ private slots:
     void aRolledSheetIsUnrolled()
     {
         constexpr std::size_t count = 1000;
-        std::mt19937_64 random(count);
-        std::uniform_real_distribution<float> unit;
         Matrix vectors{.rows = count, .columns = 4};
         for (std::size_t row = 0; row < count; ++row) {
-            const float angle = 4 + (10 * unit(random));
+            const float angle = 4 + (10 * static_cast<float>(row) / count);
+            const float height = std::fmod(7.416F * static_cast<float>(row), 12.0F);
             vectors.values.insert(vectors.values.end(),
-                                  {angle * std::cos(angle), angle * std::sin(angle), 12 * unit(random), 30});
+                                  {angle * std::cos(angle), angle * std::sin(angle), height, 30});
         }
         const Embeddings rows = Embeddings::of(vectors);
         const NeighbourGraph graph = neighbourGraph(rows, 15);
