@@ -2,6 +2,7 @@
 
 #include "core/base/on_threads.h"
 #include "core/embeddings/duplicates.h"
+#include "core/embeddings/sketch_edges.h"
 #include "core/files/file_io.h"
 #include "core/files/json.h"
 #include "core/images/decode.h"
@@ -44,7 +45,8 @@ NearCopies findNearCopies(const QStringList& paths, std::span<const qsizetype> o
             }
         });
         for (const std::optional<Sketch>& sketch : batch) {
-            if (sketch) {
+            // Plain pictures can have one sketch and yet differ, as two colours of one lightness do.
+            if (sketch && !isPlainSketch(*sketch)) {
                 sketches.push_back(*sketch);
                 places.push_back(first);
             }

@@ -9,7 +9,7 @@
 namespace apn {
 
 /// For each file, the place of the first one that shows the same photograph, as firstCopies() judges it.
-/// `originals` is from firstWithSameBytes(), and is all that is said of a file that cannot be read.
+/// `originals` is from firstWithSameBytes(), and is all that is said of a file that is unreadable or plain.
 ///
 /// It decodes them all, and a training is planned anew for each preview. So the answer is kept in the user's
 /// cache until a file changes. Throws Cancelled.
