@@ -63,8 +63,8 @@ class TestDuplicates : public QObject
 private slots:
     void aSketchIsTheLumaAtAnySize()
     {
-        for (const Size size : {Size{1, 1}, Size{2, 45}, Size{500, 375}, Size{5000, 3}}) {
-            RgbImage red = RgbImage::black(size);
+        for (const auto& [width, height] : {std::pair{1, 1}, {2, 45}, {500, 375}, {5000, 3}}) {
+            RgbImage red = RgbImage::black({.width = width, .height = height});
             for (std::size_t byte = 0; byte < red.pixels.size(); byte += RgbImage::channels) {
                 red.pixels[byte] = 255;
             }
@@ -77,8 +77,8 @@ private slots:
         const Sketch sketch = sketchOf(
             inGreys({.width = 256, .height = 256}, [](int x, int y) { return x < 8 && y >= 128 ? 255 : 0; }));
         // Along each side, a cell gives an eighth of itself to each neighbour.
-        QCOMPARE((std::array{sketch[(31 * 32)], sketch[(31 * 32) + 1], sketch[(31 * 32) + 2],
-                             sketch[(15 * 32)], sketch[0]}),
+        QCOMPARE((std::array{sketch[31 * sketchSide], sketch[(31 * sketchSide) + 1],
+                             sketch[(31 * sketchSide) + 2], sketch[15 * sketchSide], sketch[0]}),
                  (std::array<std::uint8_t, 5>{223, 32, 0, 28, 0}));
     }
 
@@ -144,10 +144,10 @@ private slots:
     void manyCloseCopiesDoNotHideTheOthers()
     {
         const RgbImage photo = samplePhoto(u"cat.jpg"_s);
-        std::mt19937 random(1);
         std::vector<Sketch> sketches(5000, sketchOf(photo));
         for (const Sketch& version : {sketchOf(photo), sketchOf(trimmed(photo, {8, 0, 0, 5}))}) {
             for (int copy = 0; copy < 50; ++copy) {
+                std::mt19937 random(copy);
                 for (std::uint8_t& grey : sketches.emplace_back(version)) {
                     grey ^= random() % 2;
                 }
