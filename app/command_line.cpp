@@ -89,6 +89,7 @@ void addScore(CLI::App& parent, Invocation& chosen)
     addModel(app, arguments.model);
     arguments.model.clear();
     addCrop(app, arguments.crop);
+    addEdits(app, arguments.edits);
     addSplit(app, arguments.split,
              "Which images to score; by default the test images, or all images if there is no test split");
     const auto setShard = [&arguments](const std::string& text) {
@@ -118,11 +119,14 @@ void addMerge(CLI::App& parent, Invocation& chosen)
 
 void addExport(CLI::App& parent, Invocation& chosen)
 {
-    CLI::App& app = *parent.add_subcommand("export", "Write a run as a table with a row per image");
+    CLI::App& app =
+        *parent.add_subcommand("export", "Write a run as a table with a row per image, or as NumPy's arrays");
     auto& arguments = argumentsOf<ExportArguments>(app, chosen);
     addPath(app, "RUN", arguments.run, "A run")->required()->type_name("");
-    addOutput(app, arguments.output, "FILE", ".csv", "The table to write");
+    addOutput(app, arguments.output, "FILE", ".csv or .npz",
+              "A .csv table, or a .npz file with the logits, attribute confidences and embeddings");
     addClassOptions(app, arguments.classes);
+    addEdits(app, arguments.edits);
 }
 
 void addEvaluate(CLI::App& parent, Invocation& chosen)
@@ -170,6 +174,7 @@ void addEvaluate(CLI::App& parent, Invocation& chosen)
         ->option_text("NAME");
     addCoverage(app, arguments.coverage);
     addMappings(app, arguments.mappings);
+    addEdits(app, arguments.edits);
     addClassOptions(app, arguments.classes);
     addCrop(app, arguments.crop);
     app.add_option("--deletion", arguments.deletionImages,

@@ -70,6 +70,7 @@ struct ScoreArguments
     QString output;
     QString model; ///< empty for a built-in one
     CropWish crop;
+    QString edits;
     std::string split;     ///< empty for the test images if there are any, and otherwise all
     std::size_t shard = 0; ///< from 1, or 0 for the whole split
     std::size_t shardCount = 0;
@@ -85,6 +86,7 @@ struct MergeArguments
 struct ExportArguments
 {
     QString run;
+    QString edits;
     QString output;
     ClassOptions classes;
 };
@@ -93,6 +95,7 @@ struct EvaluateArguments
 {
     QString input;
     QStringList ood;
+    QString edits;
     MappingOptions mappings;
     std::string split = "test";
     std::size_t bins = 10;

@@ -11,6 +11,7 @@
 #include "core/reporting/score_tables.h"
 #include "core/reporting/scored_input.h"
 #include "core/runs/built_in_model.h"
+#include "ui/document/workspace_file.h"
 #include "ui/exporting/gathered_scores.h"
 
 #include <format>
@@ -78,7 +79,8 @@ int run(const EvaluateArguments& arguments)
                            .device = arguments.device.name,
                            .threads = arguments.device.threads,
                            .runCache = runCachePath(),
-                           .tablesHaveScores = arguments.model.isEmpty()});
+                           .tablesHaveScores = arguments.model.isEmpty(),
+                           .edits = std::make_shared<const Edits>(readEdits(arguments.edits))});
     const ScoredInput input = gatherScores({.kind = ExportKind::Metrics,
                                             .inputs = {arguments.input},
                                             .ood = arguments.ood,

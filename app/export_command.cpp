@@ -3,10 +3,12 @@
 #include "core/files/file_io.h"
 #include "core/model_files/model_file.h"
 #include "core/reporting/caveats.h"
+#include "core/runs/array_export.h"
 #include "core/runs/built_in_model.h"
 #include "core/runs/run_exposure.h"
 #include "core/runs/score_export.h"
 #include "core/runs/score_source.h"
+#include "ui/document/workspace_file.h"
 
 #include <format>
 
@@ -19,8 +21,11 @@ int run(const ExportArguments& arguments)
     }
     ScoreSource source = readScores(arguments.run).front();
     markSeenImages(source, readModel(builtInModelFor({arguments.run})));
-    requireNotAmong(arguments.output, {arguments.classes.candidates});
+    requireNotAmong(arguments.output, {arguments.classes.candidates, arguments.edits});
     chooseClasses(source, arguments.classes);
+    Console console;
+    const Edits edits = readEdits(arguments.edits);
+    edits.reportApplied(applyEdits(source, edits), console.job());
     requireNotPartOf(arguments.output, source);
     std::ranges::for_each(textsOf(caveatsOn(source)), printError);
     std::vector<ExportedImage> images;
@@ -31,7 +36,15 @@ int run(const ExportArguments& arguments)
     }
     std::ranges::sort(images, {},
                       [](const ExportedImage& item) -> const std::string& { return item.image->name; });
-    writePredictionTable(arguments.output, images, textOf(caveatsOn(source)));
+    const bool asArrays = arguments.output.endsWith(u".npz", Qt::CaseInsensitive);
+    std::erase_if(images, [asArrays](const ExportedImage& item) {
+        return item.image->edit == Edit::Excluded || (asArrays && !item.image->error.empty());
+    });
+    if (asArrays) {
+        writeArrays(arguments.output, source, images, textOf(caveatsOn(source)), console.job());
+    } else {
+        writePredictionTable(arguments.output, images, textOf(caveatsOn(source)));
+    }
     if (const auto seen = std::ranges::count_if(
             images, [](const ExportedImage& item) { return item.image->exposure != Exposure::None; });
         seen > 0) {

@@ -20,18 +20,15 @@ using namespace Qt::StringLiterals;
 namespace apn {
 namespace {
 
-ExportSources::Setup setupFor(const QString& model, const DeviceArguments& device, const AllTags& tags = {})
+ExportSources::Setup setupFor(const QString& model, const DeviceArguments& device, const AllTags& tags,
+                              Edits edits)
 {
     return {.modelPath = model,
             .device = device.name,
             .threads = device.threads,
             .runCache = runCachePath(),
-            .hasTag = tagLookup(std::make_shared<const AllTags>(tags))};
-}
-
-QString modelPathOf(const ExportSpec& spec)
-{
-    return spec.model.isEmpty() && !spec.rescore ? builtInModelFor(spec.inputs + spec.ood) : spec.model;
+            .hasTag = tagLookup(std::make_shared<const AllTags>(tags)),
+            .edits = std::make_shared<const Edits>(std::move(edits))};
 }
 
 /// Before any long work, so that a wrong font or length is told at once.
@@ -43,6 +40,13 @@ void checkPage(const ExportSpec& spec)
 }
 
 } // namespace
+
+ExportSources::Setup setupFor(const ExportSpec& spec, const DeviceArguments& device)
+{
+    return setupFor(
+        spec.model.isEmpty() && !spec.rescore ? builtInModelFor(spec.inputs + spec.ood) : spec.model, device,
+        spec.tagsFrom.isEmpty() ? AllTags() : readWorkspace(spec.tagsFrom).tags, readEdits(spec.editsFrom));
+}
 
 int run(const FigureArguments& arguments)
 {
@@ -57,8 +61,7 @@ int run(const FigureArguments& arguments)
             option.reset(spec);
         }
     }
-    ExportSources sources(setupFor(modelPathOf(spec), arguments.device,
-                                   spec.tagsFrom.isEmpty() ? AllTags() : readWorkspace(spec.tagsFrom).tags));
+    ExportSources sources(setupFor(spec, arguments.device));
     const ExportContent content = gatherContent(spec, sources, job);
     std::ranges::for_each(textsOf(content.caveats), job.onNotice);
     for (const QString& output : arguments.outputs) {
@@ -73,7 +76,7 @@ int run(const ReportArguments& arguments)
     checkPage(arguments.spec);
     Console console;
     const Job job = console.job();
-    ExportSources sources(setupFor(modelPathOf(arguments.spec), arguments.device));
+    ExportSources sources(setupFor(arguments.spec, arguments.device));
     const Report report = gatherReport(arguments.spec, arguments.example, sources, job);
     std::ranges::for_each(report.notes, job.onNotice);
     const std::size_t files = writeReport(arguments.folder, report, job);
@@ -95,7 +98,7 @@ int run(const RemakeArguments& arguments)
     Console console;
     const Job job = console.job();
     ExportSources sources(setupFor(arguments.spec.model.isEmpty() ? workspace.model : arguments.spec.model,
-                                   arguments.device, workspace.tags));
+                                   arguments.device, workspace.tags, workspace.edits));
     std::vector<RemadeFigure> figures = gatherFigures(workspace, arguments.spec.tau, sources, job);
     writeFigures(figures, job);
     int status = exitSuccess;

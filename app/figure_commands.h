@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/commands.h"
+#include "ui/exporting/export_sources.h"
 #include "ui/exporting/export_spec.h"
 
 // The commands that make figures and tables.
@@ -29,6 +30,18 @@ struct RemakeArguments
     DeviceArguments device;
 };
 
+/// Of similar, duplicates, suspects, weak-spots, confusion and map.
+struct FindArguments
+{
+    ExportSpec spec;
+    bool json = false;
+    DeviceArguments device;
+};
+
+/// With the model, the tags and the edits that the spec names. Throws Error.
+ExportSources::Setup setupFor(const ExportSpec& spec, const DeviceArguments& device);
+
+int run(const FindArguments& arguments);
 int run(const FigureArguments& arguments);
 int run(const ReportArguments& arguments);
 int run(const RemakeArguments& arguments);

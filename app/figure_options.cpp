@@ -66,6 +66,49 @@ void addOptionsOf(CLI::App& app, Field ExportSpec::* member, Field& field, const
     }
 }
 
+void requireConsistent(const ExportSpec& spec)
+{
+    if (spec.tau && spec.falseRejection) {
+        throw CLI::ExcludesError("--tau", "--false-reject");
+    }
+    if (!spec.filter.tag.empty() && spec.tagsFrom.isEmpty()) {
+        throw CLI::RequiresError("--tag", "--tags");
+    }
+    if (spec.kind == ExportKind::Similar && spec.like.isEmpty()) {
+        throw CLI::RequiredError("--like");
+    }
+}
+
+void addSearch(CLI::App& parent, Invocation& chosen, const char* name, ExportKind kind, const char* help)
+{
+    CLI::App& app = *parent.add_subcommand(name, help);
+    auto& arguments = argumentsOf<FindArguments>(app, chosen);
+    ExportSpec& spec = arguments.spec;
+    spec.kind = kind;
+    if (kind == ExportKind::Similar) {
+        addPath(app, "IMAGE", spec.like, "Any image, or the name of one in a run")->required()->type_name("");
+    }
+    const bool readsTables = kind == ExportKind::Suspects || kind == ExportKind::Confusions;
+    addPaths(app, "RUN", spec.inputs,
+             readsTables ? "Runs, datasets or tables of predictions" : "Runs or datasets")
+        ->required();
+    app.add_flag("--json", arguments.json, "Print one JSON object per line");
+    app.add_option("--top", spec.top,
+                   kind == ExportKind::Similar ? "How many to list; 10 by default"
+                                               : "How many to list; by default 50, and all with --json")
+        ->check(CLI::Range(1, std::numeric_limits<int>::max()))
+        ->option_text("N");
+    addDevice(app, arguments.device);
+    const QStringList unwanted = u"top like colour-by tau-fitted-on"_s.split(u' ');
+    for (const ExportOption& option : exportOptions()) {
+        if (option.appliesTo(kind) && !unwanted.contains(option.name) && option.group != "Page" &&
+            (readsTables || option.group != "Tables of predictions")) {
+            addOption(app, spec, option);
+        }
+    }
+    app.parse_complete_callback([&spec] { requireConsistent(spec); });
+}
+
 void addKinds(CLI::App& parent, Invocation& chosen, bool tables)
 {
     CLI::App& app =
@@ -110,12 +153,7 @@ void addKinds(CLI::App& parent, Invocation& chosen, bool tables)
         if (comparesModels(spec.kind) && spec.against.isEmpty()) {
             throw CLI::RequiredError("--against");
         }
-        if (spec.tau && spec.falseRejection) {
-            throw CLI::ExcludesError("--tau", "--false-reject");
-        }
-        if (!spec.filter.tag.empty() && spec.tagsFrom.isEmpty()) {
-            throw CLI::RequiresError("--tag", "--tags");
-        }
+        requireConsistent(spec);
         for (const QString& output : std::as_const(arguments.outputs)) {
             asUsage("--output", [&] { formatOf(output, spec.kind); });
         }
@@ -137,7 +175,7 @@ void addReport(CLI::App& parent, Invocation& chosen)
     addDevice(app, arguments.device);
     addNamedOptions(
         app, arguments.spec,
-        u"model tau gamma candidates candidate crop false-reject ood bins split no-footnote top colour-map width font font-size dpi"_s);
+        u"model tau gamma candidates candidate crop false-reject ood edits bins split no-footnote top colour-map width font font-size dpi"_s);
     addMappings(app, arguments.spec.mappings);
 }
 
@@ -173,8 +211,26 @@ void addCrop(CLI::App& app, CropWish& crop, bool withBox)
     addOptionsOf(app, &ExportSpec::crop, crop, withBox ? u"crop crop-box"_s : u"crop"_s);
 }
 
+void addEdits(CLI::App& app, QString& path)
+{
+    addOptionsOf(app, &ExportSpec::editsFrom, path, u"edits"_s);
+}
+
 void addFigureCommands(CLI::App& parent, Invocation& chosen)
 {
+    using enum ExportKind;
+    addSearch(parent, chosen, "similar", Similar,
+              "List the images that look most like one image, or like a part of it");
+    addSearch(parent, chosen, "duplicates", Duplicates,
+              "List the groups of exact and near copies, with those across splits first");
+    addSearch(parent, chosen, "suspects", Suspects,
+              "Rank the labelled images, with the likeliest wrong label first");
+    addSearch(parent, chosen, "weak-spots", WeakSpots,
+              "List the prototypes that go with errors or overconfidence");
+    addSearch(parent, chosen, "confusion", Confusions,
+              "List which classes are taken for which, and the prototypes that tell them apart");
+    addSearch(parent, chosen, "map", Map,
+              "Give each image a place in the plane, near those that look like it");
     addKinds(parent, chosen, false);
     addKinds(parent, chosen, true);
     addReport(parent, chosen);

@@ -44,7 +44,7 @@ struct Census
 
 const char* splitHeading(std::size_t index)
 {
-    return listedSplits.at(index) == Split::None ? "none" : splitWord(listedSplits.at(index));
+    return listedSplits.at(index) == Split::None ? "none" : nameOf(listedSplits.at(index));
 }
 
 OrderedJson splitsAsJson(const SplitCounts& counts)
@@ -142,7 +142,7 @@ void writeImageTable(const Dataset& dataset, const QString& path)
         const bool labelled = image.classIndex != DatasetImage::unlabelled;
         text += std::format(
             "{},{},{}\n", csvCell(folder.relativeFilePath(images.filePath(image.name)).toStdString()),
-            labelled ? csvCell(dataset.classNames[image.classIndex]) : "", splitWord(image.split));
+            labelled ? csvCell(dataset.classNames[image.classIndex]) : "", nameOf(image.split));
     }
     writeFile(path, text);
 }

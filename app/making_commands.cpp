@@ -2,6 +2,7 @@
 #include "app/output/console.h"
 #include "core/model_files/model_file.h"
 #include "core/model_files/model_output.h"
+#include "ui/document/workspace_file.h"
 
 #include <QFileInfo>
 
@@ -33,6 +34,7 @@ int run(const TrainArguments& arguments)
     requireModelOutput(arguments.output, options.backbone, QStringLiteral("backbone file"));
     options.name = modelName(options.name, arguments.output);
     options.device = arguments.device.select();
+    options.edits = readEdits(arguments.edits);
     options.statePath = trainingStatePath(arguments.output);
     Console console;
     const Job job = console.job();

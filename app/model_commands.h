@@ -12,6 +12,7 @@ namespace apn {
 struct TrainArguments
 {
     TrainingOptions options;
+    QString edits;
     QString output;
     DeviceArguments device;
     bool dryRun = false;

@@ -92,6 +92,7 @@ void addTrain(CLI::App& parent, Invocation& chosen)
              "SUN. Only the first dataset supplies held-out images")
         ->required();
     addModelOutput(app, arguments);
+    addEdits(app, arguments.edits);
     app.add_flag("--discover", options.discover,
                  "Discover the prototypes in the images, even if the classes have attributes")
         ->excludes("--attributes");

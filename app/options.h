@@ -56,13 +56,16 @@ inline void addModel(CLI::App& app, QString& model)
         ->type_name("MODEL");
 }
 
-/// The ending is required, which also keeps a slip of the hand from overwriting a photograph.
+/// The ending is required, which also keeps a slip of the hand from overwriting a photograph. It may
+/// be a choice, such as ".csv or .npz".
 inline void addOutput(CLI::App& app, QString& path, const std::string& kind, const std::string& ending,
                       const std::string& help)
 {
     const auto check = [ending](const std::string& text) {
-        const bool right =
-            QString::fromStdString(text).endsWith(QString::fromStdString(ending), Qt::CaseInsensitive);
+        const bool right = std::ranges::any_of(
+            QString::fromStdString(ending).split(QStringLiteral(" or ")), [&](const QString& one) {
+                return QString::fromStdString(text).endsWith(one, Qt::CaseInsensitive);
+            });
         return right ? std::string() : "give a file name that ends in " + ending;
     };
     addPath(app, "-o,--output", path, help)->required()->check(check)->type_name(kind);
@@ -96,6 +99,8 @@ inline void addDevice(CLI::App& app, DeviceArguments& device)
 
 /// The options that say how a table of predictions is read.
 void addMappings(CLI::App& app, MappingOptions& mappings);
+
+void addEdits(CLI::App& app, QString& path);
 
 /// --gamma, --candidates and --candidate.
 void addClassOptions(CLI::App& app, ClassOptions& classes);

@@ -4,6 +4,7 @@
 #include "core/model_files/model_file.h"
 #include "core/runs/built_in_model.h"
 #include "core/runs/scoring.h"
+#include "ui/document/workspace_file.h"
 
 #include <chrono>
 #include <format>
@@ -19,7 +20,9 @@ int run(const ScoreArguments& arguments)
                  arguments.crop.choice);
     Console console;
     const Job job = console.job();
-    const Dataset dataset = openDataset(arguments.dataset, job);
+    const Edits edits = readEdits(arguments.edits);
+    Dataset dataset = openDataset(arguments.dataset, job);
+    edits.reportApplied(applyEdits(dataset, edits, model->classes.names), job);
     const DatasetSummary summary = summarise(dataset, *model);
     job.onNotice(summary.text());
     std::ranges::for_each(summary.details, job.onNotice);

@@ -17,6 +17,7 @@ struct DatasetImage
     std::size_t classIndex = unlabelled;
     Split split = Split::None;
     bool copyOfTraining = false; ///< set by openDataset(): a test image with the bytes of a training image
+    Edit edit = Edit::None;
 };
 
 struct Dataset

@@ -37,8 +37,9 @@ public:
             const ImagePrint print{.content = prints[index++].content};
             const Exposure exposure = m_model->record.exposureOf(print);
             const std::int32_t label = join.trueClassOf(image);
-            if (exposure != Exposure::None && !before.contains(print) && label != noIndex &&
-                label < std::ssize(m_model->classes.names) &&
+            // The label on disk of a relabelled image is known to be wrong.
+            if (exposure != Exposure::None && !m_model->record.relabelled.contains(print) &&
+                !before.contains(print) && label != noIndex && label < std::ssize(m_model->classes.names) &&
                 (exposure == Exposure::Trained || held.insert(print.content).second)) {
                 m_images.push_back(
                     {.path = image.path,

@@ -178,7 +178,7 @@ private:
             for (LayoutRow& image : folder.images) {
                 image.split = split;
             }
-            if (const QLatin1StringView word(splitWord(split));
+            if (const QLatin1StringView word(nameOf(split));
                 folder.name.compare(word, Qt::CaseInsensitive) != 0) {
                 renamed.append(u"%1 is %2"_s.arg(folder.name, word));
             }

@@ -1,6 +1,7 @@
 #include "core/layouts/open_dataset.h"
 
 #include "core/datasets/archive_cache.h"
+#include "core/datasets/edit_table.h"
 #include "core/datasets/name_matching.h"
 #include "core/files/file_io.h"
 #include "core/files/fingerprints.h"
@@ -110,6 +111,7 @@ LayoutPlace findLayout(const QString& path, const Job& job)
 
 Dataset listDataset(const QString& path, const Job& job, const ListingChoices& choices)
 {
+    refuseEditTable(path);
     QStringList notFiles;
     const QString folder = unpacked(path, job, &notFiles);
     const auto [layout, place] = findLayout(folder, job);

@@ -81,11 +81,6 @@ Split splitOfEval(bool hasValidation, bool hasTest)
     return hasTest && !hasValidation ? Split::Validation : Split::Test;
 }
 
-const char* splitWord(Split split)
-{
-    return std::array{"", "train", "val", "test"}.at(static_cast<std::size_t>(split));
-}
-
 Split splitOfRow(const CsvReader& table, std::optional<qsizetype> column)
 {
     const QString word = table.text(column);

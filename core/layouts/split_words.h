@@ -25,7 +25,4 @@ std::optional<SplitName> splitNamedIn(const QString& name);
 /// What "eval" means among the other splits that a dataset has: the one of val and test that it lacks.
 Split splitOfEval(bool hasValidation, bool hasTest);
 
-/// "train", "val", "test", or empty.
-const char* splitWord(Split split);
-
 } // namespace apn

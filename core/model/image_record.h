@@ -51,7 +51,8 @@ struct ImageRecord
     ImageSet calibrated;
     ImageSet reserved; ///< set aside to report on, so no calibration takes them unasked
 
-    ImageSet taught; ///< those of `trained` in which the user has pointed
+    ImageSet taught;     ///< those of `trained` in which the user has pointed
+    ImageSet relabelled; ///< it had another label for these than their dataset has
 
     Exposure exposureOf(ImagePrint image) const;
 

@@ -171,11 +171,9 @@ std::optional<Recalibration> storedRecalibration(const Json& json)
 
 Json toJson(const ImageRecord& record)
 {
-    return {{"knows_training", record.knowsTraining},
-            {"trained", asBase64(record.trained)},
-            {"calibrated", asBase64(record.calibrated)},
-            {"reserved", asBase64(record.reserved)},
-            {"taught", asBase64(record.taught)}};
+    return {{"knows_training", record.knowsTraining},    {"trained", asBase64(record.trained)},
+            {"calibrated", asBase64(record.calibrated)}, {"reserved", asBase64(record.reserved)},
+            {"taught", asBase64(record.taught)},         {"relabelled", asBase64(record.relabelled)}};
 }
 
 ImageRecord storedRecord(const Json& json)
@@ -184,7 +182,8 @@ ImageRecord storedRecord(const Json& json)
             .trained = setFrom(json.at("trained")),
             .calibrated = setFrom(json.at("calibrated")),
             .reserved = setFrom(json.at("reserved")),
-            .taught = setFrom(json.value("taught", Json("")))}; // from version 4
+            .taught = setFrom(json.value("taught", Json(""))), // from version 4
+            .relabelled = setFrom(json.value("relabelled", Json("")))};
 }
 
 std::optional<double> storedFraction(const Json& json, const char* key)

@@ -137,6 +137,13 @@ std::vector<Caveat> caveatsOn(const ScoreSource& source)
                  "{} was scored by a version of APN Scope that gives other scores. Score it again.", name),
              .brief = std::format("{} outdated", name)});
     }
+    if (source.edits.changeFigures()) {
+        caveats.push_back(
+            {.text = std::format(
+                 "The labels of {} were edited: {}. Edits that follow a model's own suggestions flatter it.",
+                 name, source.edits.text()),
+             .brief = "edited labels: " + source.edits.text()});
+    }
     if (!source.classChoice.empty() && !source.set.ood) {
         caveats.push_back(
             {.text = std::format("The classes of {} were chosen with {}, in place of the model's own choice.",

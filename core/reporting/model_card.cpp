@@ -57,6 +57,9 @@ Table modelCard(const Model& model)
         add("Class head", model.isImported() ? "the imported classifier's own"
                                              : "a weighted sum of the prototypes' best matches");
     }
+    if (const std::size_t relabelled = model.record.relabelled.ascending().size(); relabelled > 0) {
+        add("Edited labels", std::format("{} of its images were relabelled", relabelled));
+    }
     add("Its images", model.record.knowsTraining
                           ? "recorded, so the images that trained or calibrated it are left out of results"
                           : "not recorded: it cannot tell which images trained it");

@@ -25,6 +25,8 @@ std::optional<Crop> PendingImage::read(const Preprocessing& preprocessing)
         row->stamp.sha256 =
             QCryptographicHash::hash(file.bytes(), QCryptographicHash::Sha256).toHex().toStdString();
         const RgbImage photo = file.decode();
+        const Sketch sketch = sketchOf(photo);
+        row->sketch.assign(sketch.begin(), sketch.end());
         return Crop{.pixels = cropImage(photo, preprocessing),
                     .geometry = cropGeometry(photo.size, preprocessing)};
     } catch (const Error& error) {
@@ -37,6 +39,7 @@ void PendingImage::record(const Explanation& explanation, const ClassTable& clas
                           const AttributeParts& parts) const
 {
     recordScores(row->image, explanation, classes);
+    row->embedding = PackedVector::of(explanation.output.embedding);
     row->peaks = peaksOf(explanation, parts, points);
     row->probabilities.assign(explanation.classProbabilities.begin(), explanation.classProbabilities.end());
 }

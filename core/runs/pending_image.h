@@ -9,7 +9,7 @@ namespace apn {
 struct PendingImage
 {
     QString path;
-    ScoredImage image;
+    ScoredImage image; ///< with the id of the row that it replaces, or 0
     std::vector<PartPoint> points;
     std::string partsHash;
     std::unique_ptr<RunRecord> row; ///< from read() until it is stored

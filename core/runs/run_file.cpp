@@ -6,7 +6,6 @@
 #include "core/model_files/calibration_json.h"
 
 #include <algorithm>
-#include <cstring>
 #include <format>
 
 using namespace Qt::StringLiterals;
@@ -35,6 +34,11 @@ constexpr std::array<const char*, runFormatVersion> migrations{R"(
                                                                R"(
     ALTER TABLE images ADD COLUMN model_saw INTEGER;
     ALTER TABLE images ADD COLUMN copy_of_training INTEGER;
+)",
+                                                               R"(
+    ALTER TABLE images ADD COLUMN edit INTEGER;
+    CREATE TABLE embeddings (id INTEGER PRIMARY KEY, step REAL, codes BLOB);
+    CREATE TABLE sketches (id INTEGER PRIMARY KEY, sketch BLOB);
 )"};
 
 /// The order of the scores in a run that does not list them. It never changes.
@@ -48,7 +52,7 @@ std::vector<std::string> scoreKeysOfVersion2()
 /// What stands in for the columns of `images` that a version lacks.
 const char* absentColumns(std::int64_t version)
 {
-    return std::array{"", ", NULL, NULL, NULL", ", NULL, NULL", ""}.at(version);
+    return std::array{"", ", NULL, NULL, NULL, NULL", ", NULL, NULL, NULL", ", NULL", ""}.at(version);
 }
 
 std::unique_ptr<FileLock> lockFor(const QString& path, RunFile::Mode mode)
@@ -229,7 +233,9 @@ ScoredImage RunFile::imageAt(const Statement& row) const
             static_cast<Split>(std::clamp<std::int64_t>(row.integer(3), 0, static_cast<int>(Split::Test))),
         .exposure = static_cast<Exposure>(
             std::clamp<std::int64_t>(row.integer(15), 0, static_cast<int>(Exposure::Trained))),
-        .copyOfTraining = row.integer(16) != 0};
+        .copyOfTraining = row.integer(16) != 0,
+        .edit = static_cast<Edit>(
+            std::clamp<std::int64_t>(row.integer(17), 0, static_cast<int>(Edit::Excluded)))};
     if (!isFraction(confidence) || !m_scoreColumns.unpack(row.bytes(14), image.scores)) {
         throw DamagedRun(m_path);
     }
@@ -260,42 +266,21 @@ std::vector<RunRecord> RunFile::rows() const
         imageColumns(), m_version == 1 ? "NULL" : "parts");
     for (Statement query(m_database, sql.c_str()); query.step();) {
         rows.push_back({.image = imageAt(query),
-                        .stamp = {.bytes = query.integer(17),
-                                  .modified = query.integer(18),
-                                  .sha256 = std::string(query.bytes(19)),
-                                  .parts = std::string(query.bytes(20))}});
+                        .stamp = {.bytes = query.integer(18),
+                                  .modified = query.integer(19),
+                                  .sha256 = std::string(query.bytes(20)),
+                                  .parts = std::string(query.bytes(21))}});
     }
     return rows;
 }
 
-void RunFile::forEachProbabilities(
-    const std::function<void(std::uint32_t, std::span<const float>)>& visit) const
+void RunFile::remove(std::span<const std::uint32_t> ids)
 {
-    std::vector<float> values(m_info ? m_info->knownClasses : 0);
-    for (Statement query(m_database, "SELECT id, softmax FROM probabilities"); query.step();) {
-        const std::string_view blob = query.bytes(1);
-        if (blob.size() != values.size() * sizeof(float)) {
-            throw DamagedRun(m_path);
+    for (const char* table : {"images", "files", "probabilities", "peaks", "embeddings", "sketches"}) {
+        Statement erase(m_database, std::format("DELETE FROM {} WHERE id = ?", table).c_str());
+        for (const std::uint32_t id : ids) {
+            erase.with(id).step();
         }
-        std::memcpy(values.data(), blob.data(), blob.size());
-        if (!std::ranges::all_of(values, isFraction)) {
-            throw DamagedRun(m_path);
-        }
-        visit(static_cast<std::uint32_t>(query.integer(0)), values);
-    }
-}
-
-void RunFile::forEachPeaks(const std::function<void(std::uint32_t, std::span<const Peak>)>& visit) const
-{
-    if (!m_info || m_version == 1) {
-        return;
-    }
-    std::vector<Peak> peaks(m_info->vocabulary.attributes.size());
-    for (Statement query(m_database, "SELECT id, peaks FROM peaks"); query.step();) {
-        if (!unpack(query.bytes(1), peaks)) {
-            throw DamagedRun(m_path);
-        }
-        visit(static_cast<std::uint32_t>(query.integer(0)), peaks);
     }
 }
 
@@ -311,23 +296,18 @@ void RunFile::update(RunInfo info, std::span<const RunRecord> changed, std::span
                                .c_str());
         m_database.execute("DELETE FROM run");
         Statement(m_database, "INSERT INTO run VALUES (?)").with(toJson(info, m_path).dump()).step();
-        Statement label(
-            m_database,
-            "UPDATE images SET true_class = ?, split = ?, model_saw = ?, copy_of_training = ? WHERE id = ?");
+        Statement label(m_database, "UPDATE images SET true_class = ?, split = ?, model_saw = ?, "
+                                    "copy_of_training = ?, edit = ? WHERE id = ?");
         Statement stamp(m_database, "UPDATE files SET bytes = ?, modified = ? WHERE id = ?");
         for (const RunRecord& row : changed) {
             label
                 .with(row.image.trueClass, static_cast<int>(row.image.split),
-                      static_cast<int>(row.image.exposure), row.image.copyOfTraining, row.image.id)
+                      static_cast<int>(row.image.exposure), row.image.copyOfTraining,
+                      static_cast<int>(row.image.edit), row.image.id)
                 .step();
             stamp.with(row.stamp.bytes, row.stamp.modified, row.image.id).step();
         }
-        for (const char* table : {"images", "files", "probabilities", "peaks"}) {
-            Statement remove(m_database, std::format("DELETE FROM {} WHERE id = ?", table).c_str());
-            for (const std::uint32_t id : removed) {
-                remove.with(id).step();
-            }
-        }
+        remove(removed);
     });
     m_scoreColumns = ScoreColumns(info.scoreKeys);
     m_info = std::move(info);
@@ -337,21 +317,27 @@ void RunFile::update(RunInfo info, std::span<const RunRecord> changed, std::span
 void RunFile::add(std::span<RunRecord> rows)
 {
     m_database.transaction([&] {
-        Statement scores(m_database,
-                         "INSERT INTO images VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+        Statement scores(
+            m_database,
+            "INSERT INTO images VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
         Statement lastId(m_database, "SELECT last_insert_rowid()");
         Statement file(m_database, "INSERT INTO files VALUES (?, ?, ?, ?, ?)");
         Statement softmax(m_database, "INSERT INTO probabilities VALUES (?, ?)");
         Statement peaks(m_database, "INSERT INTO peaks VALUES (?, ?)");
+        Statement embedding(m_database, "INSERT INTO embeddings VALUES (?, ?, ?)");
+        Statement sketch(m_database, "INSERT INTO sketches VALUES (?, ?)");
         for (RunRecord& row : rows) {
             ScoredImage& image = row.image;
+            if (image.id != 0) {
+                remove({&image.id, 1});
+            }
             scores
                 .with(image.name, image.error, static_cast<int>(image.split), image.trueClass,
                       image.predictedClass, image.zeroShotClass, image.confidence,
                       image.scores[Score::ClassProbability].value_or(-1), image.topAttributes[0],
                       image.topAttributes[1], image.topAttributes[2], image.topConfidences[1],
                       image.topConfidences[2], m_scoreColumns.packed(image.scores),
-                      static_cast<int>(image.exposure), image.copyOfTraining)
+                      static_cast<int>(image.exposure), image.copyOfTraining, static_cast<int>(image.edit))
                 .step();
             lastId.with().step();
             image.id = static_cast<std::uint32_t>(lastId.integer(0));
@@ -363,6 +349,11 @@ void RunFile::add(std::span<RunRecord> rows)
             if (!row.peaks.empty()) {
                 peaks.with(image.id, packed(row.peaks)).step();
             }
+            if (!row.embedding.codes.empty()) {
+                embedding.with(image.id, row.embedding.step, std::as_bytes(std::span(row.embedding.codes)))
+                    .step();
+                sketch.with(image.id, std::as_bytes(std::span(row.sketch))).step();
+            }
         }
     });
 }
@@ -370,15 +361,21 @@ void RunFile::add(std::span<RunRecord> rows)
 void RunFile::copyRows(const QString& from, const std::map<std::uint32_t, std::uint32_t>& newIds)
 {
     Statement(m_database, "ATTACH ? AS other").with(QFileInfo(from).absoluteFilePath().toStdString()).step();
-    const std::string ofImages = std::format(
-        "name, error, split, true_class, predicted_class, zero_shot_class, confidence, class_probability, "
-        "attribute_1, attribute_2, attribute_3, confidence_2, confidence_3, scores, {}",
-        numberOf(m_database, "PRAGMA other.user_version") < 3 ? "0, 0" : "model_saw, copy_of_training");
+    const std::int64_t version = numberOf(m_database, "PRAGMA other.user_version");
+    std::vector<std::pair<const char*, std::string>> tables{
+        {"images",
+         std::format("name, error, split, true_class, predicted_class, zero_shot_class, confidence, "
+                     "class_probability, "
+                     "attribute_1, attribute_2, attribute_3, confidence_2, confidence_3, scores, {}, {}",
+                     version < 3 ? "0, 0" : "model_saw, copy_of_training", version < 4 ? "0" : "edit")},
+        {"files", "bytes, modified, sha256, parts"},
+        {"probabilities", "softmax"},
+        {"peaks", "peaks"}};
+    if (version >= 4) {
+        tables.insert(tables.end(), {{"embeddings", "step, codes"}, {"sketches", "sketch"}});
+    }
     m_database.transaction([&] {
-        for (const auto& [table, columns] : {std::pair{"images", ofImages.c_str()},
-                                             {"files", "bytes, modified, sha256, parts"},
-                                             {"probabilities", "softmax"},
-                                             {"peaks", "peaks"}}) {
+        for (const auto& [table, columns] : tables) {
             Statement copy(
                 m_database,
                 std::format("INSERT INTO main.{0} SELECT ?, {1} FROM other.{0} WHERE id = ?", table, columns)

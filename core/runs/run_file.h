@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/embeddings/embeddings.h"
+#include "core/embeddings/sketch.h"
 #include "core/images/sample_depth.h"
 #include "core/runs/database.h"
 #include "core/runs/run_blobs.h"
@@ -14,7 +16,7 @@ namespace apn {
 class FileLock;
 
 /// The newest run format that this program reads, and the one that it writes. See docs/file-formats.md.
-inline constexpr int runFormatVersion = 3;
+inline constexpr int runFormatVersion = 4;
 
 /// Raise it with any change to decoding, resizing or the network that changes a score. Rows of another
 /// version are then scored again.
@@ -64,6 +66,8 @@ struct RunRecord
     FileStamp stamp;
     std::vector<float> probabilities; ///< of the model's classes; empty for an unreadable image
     std::vector<Peak> peaks;          ///< of the model's attributes; likewise
+    PackedVector embedding;           ///< likewise
+    std::vector<std::uint8_t> sketch; ///< a Sketch's bytes; likewise
 };
 
 /// One dataset's scores by one model, in one SQLite file. Each change is atomic. For one thread at a time.
@@ -87,17 +91,31 @@ public:
     const std::optional<RunInfo>& info() const { return m_info; }
 
     std::vector<ScoredImage> images() const;
-    /// The same with their stamps, and without probabilities and peaks.
+    /// The same with their stamps, and without their arrays.
     std::vector<RunRecord> rows() const;
-    /// Calls `visit` with the id and the probabilities of each image that has them.
-    void forEachProbabilities(const std::function<void(std::uint32_t, std::span<const float>)>& visit) const;
-    /// Likewise with the peaks, which a run of version 1 lacks.
-    void forEachPeaks(const std::function<void(std::uint32_t, std::span<const Peak>)>& visit) const;
 
-    /// In one step: sets the info, rewrites the labels, splits, marks and stamps of `changed`, and deletes
-    /// `removed`.
+    template <typename... Values>
+    using Visit = std::function<void(std::uint32_t id, Values...)>;
+    /// Some images' ids, in the order in which they are wanted. Nothing stands for all, by ascending id.
+    using Ids = std::optional<std::span<const std::uint32_t>>;
+
+    /// Calls `visit` for each image that has probabilities.
+    void forEachProbabilities(const Visit<std::span<const float>>& visit, Ids ids = {}) const;
+    /// Likewise with the peaks, which a run of version 1 lacks.
+    void forEachPeaks(const Visit<std::span<const Peak>>& visit, Ids ids = {}) const;
+    /// Likewise with a PackedVector's step and codes, which rows from before version 4 lack. All are as wide.
+    void forEachEmbedding(const Visit<float, std::span<const std::int8_t>>& visit, Ids ids = {}) const;
+    /// A row has a sketch if it has an embedding.
+    void forEachSketch(const Visit<const Sketch&>& visit) const;
+    /// With the SHA-256 of each file that could be read.
+    void forEachHash(const Visit<std::string_view>& visit) const;
+    /// The ids of the readable images without an embedding.
+    std::set<std::uint32_t> withoutEmbeddings() const;
+
+    /// In one step: sets the info, rewrites the labels, edits, splits, marks and stamps of `changed`, and
+    /// deletes `removed`.
     void update(RunInfo info, std::span<const RunRecord> changed, std::span<const std::uint32_t> removed);
-    /// In one step. It gives the rows their ids.
+    /// In one step. It gives the rows new ids. One that has an id replaces the row of that id.
     void add(std::span<RunRecord> rows);
     /// In one step, from another run of this model. `newIds` is by the ids there.
     void copyRows(const QString& from, const std::map<std::uint32_t, std::uint32_t>& newIds);
@@ -106,6 +124,9 @@ private:
     /// The columns that imageAt() reads.
     std::string imageColumns() const;
     ScoredImage imageAt(const Statement& row) const;
+    /// Its rows are the id and the table's other columns.
+    Statement arrays(const char* table, Ids ids) const;
+    void remove(std::span<const std::uint32_t> ids);
 
     QString m_path;
     std::unique_ptr<FileLock> m_lock;

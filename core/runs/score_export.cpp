@@ -56,13 +56,11 @@ std::string confidenceCell(const ScoredImage& image, ConfidenceKind kind)
 
 std::string rowOf(const ExportedImage& item)
 {
-    constexpr std::array splits{"", "train", "val", "test"};
     const ScoredImage& image = *item.image;
     const Vocabulary& words = item.set->vocabulary;
-    std::string row =
-        std::format("{},{},{},{},{}", csvCell(image.name), splits.at(static_cast<std::size_t>(image.split)),
-                    nameAt(words.classes, image.trueClass), nameAt(words.classes, image.predictedClass),
-                    confidenceCell(image, item.set->confidenceKind));
+    std::string row = std::format(
+        "{},{},{},{},{}", csvCell(image.name), nameOf(image.split), nameAt(words.classes, image.trueClass),
+        nameAt(words.classes, image.predictedClass), confidenceCell(image, item.set->confidenceKind));
     for (std::size_t rank = 0; rank < topAttributeCount; ++rank) {
         const std::int32_t attribute = image.topAttributes.at(rank);
         row += std::format(",{},{}", nameAt(words.attributes, attribute),

@@ -81,7 +81,12 @@ ScoreSource sourceOf(const RunInfo& info, const QString& runPath, std::vector<Sc
                            (info.pipeline < pipelineVersion && !std::ranges::all_of(images, isJpegOrPng)),
                        .depth = info.depth,
                        .gamma = info.gamma,
-                       .followsSubject = info.subjectLevel.has_value()};
+                       .followsSubject = info.subjectLevel.has_value(),
+                       .onlyTestSplit = info.split == SplitChoice::Test &&
+                                        std::ranges::count(images, Split::Test, &ScoredImage::split) > 0};
+    for (const ScoredImage& image : images) {
+        source.edits.add(image.edit);
+    }
     if (info.depth.bits > 0) {
         QStringList paths;
         std::ranges::transform(images, std::back_inserter(paths),
@@ -90,6 +95,43 @@ ScoreSource sourceOf(const RunInfo& info, const QString& runPath, std::vector<Sc
     }
     source.set.append(std::move(images));
     return source;
+}
+
+std::size_t applyEdits(ScoreSource& source, const Edits& edits)
+{
+    const SetEdits* own = edits.of(source.editedPath());
+    if (own == nullptr) {
+        return 0;
+    }
+    Vocabulary& words = source.set.vocabulary;
+    std::size_t known =
+        source.set.classColumns ? source.set.classColumns->probabilities.columns : words.classes.size();
+    if (!source.runPath.isEmpty()) {
+        known -= std::ranges::count(words.familiarity, Familiarity::Unknown);
+    }
+    const std::map<std::string, std::size_t> places = edits.placeLabels(*own, words.classes);
+    words.familiarity.resize(words.classes.size(), Familiarity::Unknown);
+    std::size_t applied = 0;
+    source.edits = {};
+    for (const ScoreChunk& chunk : std::exchange(source.set.chunks, {})) {
+        std::vector<ScoredImage> images = *chunk;
+        for (ScoredImage& image : images) {
+            const auto edit = image.name.empty() ? own->find(editName(image)) : own->find(image.name);
+            if (edit != own->end()) {
+                ++applied;
+                // A label that was changed when the run was scored is still a changed one.
+                const bool keepsMark = image.edit == Edit::Relabelled && edit->second.kind == Edit::Accepted;
+                image.edit = keepsMark ? image.edit : edit->second.kind;
+                if (edit->second.kind == Edit::Relabelled) {
+                    image.trueClass = static_cast<std::int32_t>(places.at(edit->second.label));
+                    image.correctness = judge(image, known);
+                }
+            }
+            source.edits.add(image.edit);
+        }
+        source.set.append(std::move(images));
+    }
+    return applied;
 }
 
 std::string setNameFor(const QString& path)

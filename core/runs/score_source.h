@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/error.h"
+#include "core/datasets/edit_table.h"
 #include "core/images/sample_depth.h"
 #include "core/predictions/column_mapping.h"
 #include "core/sets/audit.h"
@@ -23,6 +24,7 @@ struct ScoreSource
     std::optional<Error> labelFault;
     std::vector<std::string> readingNotes; ///< how a table was understood, where it could be read another way
     ColumnMapping mapping;                 ///< that a table was read with
+    EditCounts edits;
 
     // A run's alone.
     QString runPath;
@@ -41,16 +43,23 @@ struct ScoreSource
     bool followsSubject = false; ///< otherwise it has centre crops
     std::string classChoice;     ///< in words; empty if the classes are the model's own answers
 
+    bool onlyTestSplit = false; ///< its dataset has other images, which were not scored
+
     bool storedIgnoresChoice = false; ///< stored scores keep no softmax to choose a class from
 
     /// Empty for a row of a table that names no file.
     QString pathOf(const ScoredImage& image) const;
+    /// What its edits are kept under, so that they hold for each run of a dataset.
+    const QString& editedPath() const { return dataset.isEmpty() ? path : dataset; }
     bool isUnfinished() const { return set.size() < expectedImages; }
     std::string unfinishedNotice() const;
 };
 
 struct RunInfo;
 ScoreSource sourceOf(const RunInfo& info, const QString& runPath, std::vector<ScoredImage> images);
+
+/// Relabels and marks its images, and gives their number. Throws Error.
+std::size_t applyEdits(ScoreSource& source, const Edits& edits);
 
 /// A path's last part without a file's ending, as the name of its set.
 std::string setNameFor(const QString& path);

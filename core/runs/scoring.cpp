@@ -85,6 +85,7 @@ Standing refresh(RunRecord& row, const QString& path, const ScoredImage& listed,
     row.image.split = listed.split;
     row.image.exposure = listed.exposure;
     row.image.copyOfTraining = listed.copyOfTraining;
+    row.image.edit = listed.edit;
     // A file that cannot be read just now keeps its scores, and is looked at again next time.
     row.stamp.modified = hash.empty() ? row.stamp.modified : now.modified;
     return touched || row.image != before ? Standing::NewDetails : Standing::Same;
@@ -174,6 +175,7 @@ Scoring::Scoring(const Dataset& dataset, SplitChoice split, const QString& runPa
     for (RunRecord& row : rows) {
         unclaimed.emplace(row.image.name, &row);
     }
+    const std::set<std::uint32_t> incomplete = m_run.withoutEmbeddings();
     std::vector<RunRecord> changed;
     std::vector<std::uint32_t> removed;
     for (const DatasetImage& image : dataset.images) {
@@ -181,7 +183,8 @@ Scoring::Scoring(const Dataset& dataset, SplitChoice split, const QString& runPa
         ScoredImage listed{.name = image.name.toStdString(),
                            .trueClass = join.trueClassOf(image),
                            .split = image.split,
-                           .copyOfTraining = image.copyOfTraining};
+                           .copyOfTraining = image.copyOfTraining,
+                           .edit = image.edit};
         std::vector<PartPoint> points = parts.byImage.value(image.name);
         std::string partsHash = hashOf(points, parts.names);
         const auto claimed = unclaimed.extract(listed.name);
@@ -196,18 +199,21 @@ Scoring::Scoring(const Dataset& dataset, SplitChoice split, const QString& runPa
         if (standing == Standing::NewDetails) {
             changed.push_back(*row);
         }
-        if (standing != Standing::Stale) {
+        if (standing != Standing::Stale && !incomplete.contains(row->image.id)) {
             row->image.correctness = judge(row->image, m_info.knownClasses);
             m_kept.push_back(std::move(row->image));
         } else if (row != nullptr ||
                    (isInSplit(image.split, split) && (!shard || shard->holds(listed.name)))) {
+            // A row that only lacks its embedding stays in the file until the new one takes its place.
+            if (standing != Standing::Stale) {
+                listed.id = row->image.id;
+            } else if (row != nullptr) {
+                removed.push_back(row->image.id);
+            }
             m_pending.push_back({.path = image.path,
                                  .image = listed,
                                  .points = std::move(points),
                                  .partsHash = std::move(partsHash)});
-            if (row != nullptr) {
-                removed.push_back(row->image.id);
-            }
         }
     }
     const auto unlisted = unclaimed | std::views::values;

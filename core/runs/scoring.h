@@ -17,9 +17,10 @@ class Scoring
 {
 public:
     /// Opens or makes the run, and finds what is left to do. Rows of changed, vanished and undecodable files
-    /// go, and so do those of another pipeline. The others, also of files that are
-    /// out of reach, get the dataset's present labels and the model's present marks. Throws Error, and
-    /// changes nothing, if the run is of another model, dataset or shard. A `shard` has the same split.
+    /// go, and so do those of another pipeline. Those without an embedding are scored again. The others, also
+    /// of files that are out of reach, get the dataset's present labels and the model's present marks. Throws
+    /// Error, and changes nothing, if the run is of another model, dataset or shard. A `shard` has the same
+    /// split.
     Scoring(const Dataset& dataset, SplitChoice split, const QString& runPath,
             std::shared_ptr<const Model> model, const Job& job,
             const std::optional<Shard>& shard = std::nullopt);

@@ -172,6 +172,7 @@ bool isSetPath(const QString& path)
 LoadedSet loadSet(const LoadOptions& options, const Job& job)
 {
     const QString& path = options.path;
+    refuseEditTable(path);
     if (isRunPath(path) && (options.updateRun || options.rescore) && options.model) {
         const RunInfo info = readRunInfo(path);
         const QString dataset = options.movedTo.isEmpty() ? info.source : options.movedTo;

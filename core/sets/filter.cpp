@@ -99,7 +99,7 @@ bool Matcher::leavesOut(const RankedRow& entry) const
 bool Matcher::countsInItsSplit(const RankedRow& entry) const
 {
     const ScoreSet& set = m_ranking->sets[entry.set];
-    return entry.readable && m_countedSets[entry.set] && passesScore(entry) &&
+    return entry.readable && entry.edit != Edit::Excluded && m_countedSets[entry.set] && passesScore(entry) &&
            (set.stored || ((set.ood || passesLabel(entry)) && passesContent(entry)));
 }
 

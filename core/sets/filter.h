@@ -66,7 +66,7 @@ public:
 
     /// Whether plots and metrics count it. They keep the other side to compare with: criteria about labels
     /// pass over OOD sets, a chosen set or role narrows only its own side, and stored scores heed only the
-    /// confidence.
+    /// confidence. An excluded image is listed, and never counts.
     bool counts(const RankedRow& entry) const;
 
     /// Whether it would count, if it could be reported on.

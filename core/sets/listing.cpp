@@ -51,24 +51,15 @@ std::vector<std::uint32_t> sortedByRank(const std::vector<std::uint32_t>& order,
 
 std::optional<std::size_t> Listing::positionOf(ImageKey key) const
 {
-    for (const ScoreSet& set : ranking->sets) {
-        for (const ScoreChunk& chunk : set.chunks) {
-            const auto image =
-                std::ranges::find(*chunk, key, [&](const ScoredImage& row) { return keyOf(set, row); });
-            if (image != chunk->end()) {
-                const auto entry = std::ranges::find(ranking->rows, &*image, &RankedRow::image);
-                const auto found = std::ranges::find(order, entry - ranking->rows.begin());
-                return found == order.end() ? std::nullopt
-                                            : std::optional<std::size_t>(found - order.begin());
-            }
-        }
-    }
-    return std::nullopt;
+    const auto entry =
+        std::ranges::find(ranking->rows, key, [this](const RankedRow& row) { return ranking->keyOf(row); });
+    const auto found = std::ranges::find(order, entry - ranking->rows.begin());
+    return found == order.end() ? std::nullopt : std::optional<std::size_t>(found - order.begin());
 }
 
 std::optional<std::size_t> Listing::placeOf(double tau) const
 {
-    if (sorting.key != SortKey::Confidence) {
+    if (sorting.key != SortKey::Confidence || shortlist) {
         return std::nullopt;
     }
     const auto comesBefore = [&](std::uint32_t index) {
@@ -104,6 +95,21 @@ Listing makeListing(const std::shared_ptr<const RankedImages>& ranking, const Ma
                                 : rankOf(entry, sorting.key));
         }
         listing.order = sortedByRank(listing.order, std::move(ranks), sorting.descending);
+    }
+    return listing;
+}
+
+Listing listingOf(const std::shared_ptr<const RankedImages>& ranking, const Matcher& matcher,
+                  const std::shared_ptr<const Shortlist>& shortlist)
+{
+    Listing listing{.ranking = ranking, .shortlist = shortlist};
+    const RowFinder rows(*ranking);
+    for (std::uint32_t place = 0; place < shortlist->keys.size(); ++place) {
+        if (const RankedRow* entry = rows.find(shortlist->keys[place]);
+            entry != nullptr && matcher.lists(*entry)) {
+            listing.order.push_back(static_cast<std::uint32_t>(entry - ranking->rows.data()));
+            listing.places.push_back(place);
+        }
     }
     return listing;
 }

@@ -120,13 +120,15 @@ void addRows(RankedImages& ranking, std::size_t setIndex)
                         .predictedClass = classes(image->predictedClass),
                         .topAttribute = attributes(image->topAttributes.front()),
                         .nameRank = static_cast<std::uint32_t>(ranking.rows.size()),
+                        .id = image->id,
                         .set = static_cast<std::uint16_t>(setIndex),
                         .split = image->split,
                         .correctness = set.ood ? Correctness::Unknown : image->correctness,
                         .familiarity =
                             labelled ? set.vocabulary.familiarity[image->trueClass] : Familiarity::Unknown,
                         .readable = image->error.empty(),
-                        .use = useOf(*image, set, hasTestSplit)};
+                        .use = useOf(*image, set, hasTestSplit),
+                        .edit = image->edit};
         if (entry.familiarity == Familiarity::Unseen && image->zeroShotClass != noIndex) {
             entry.zeroShot =
                 image->zeroShotClass == image->trueClass ? Correctness::Right : Correctness::Wrong;
@@ -160,6 +162,26 @@ bool RankedImages::isScaled(Score which) const
     return which == Score::Confidence
                ? std::ranges::count(sets, ConfidenceKind::RawScore, &ScoreSet::confidenceKind) > 0
                : !infoOf(which).scale.empty();
+}
+
+RowFinder::RowFinder(const RankedImages& ranking)
+    : m_ranking(&ranking)
+    , m_rows(ranking.sets.size())
+{
+    for (const RankedRow& entry : ranking.rows) {
+        std::vector<const RankedRow*>& rows = m_rows[entry.set];
+        if (entry.id >= rows.size()) {
+            rows.resize(std::size_t{entry.id} + 1);
+        }
+        rows[entry.id] = &entry;
+    }
+}
+
+const RankedRow* RowFinder::find(ImageKey key) const
+{
+    const std::vector<ScoreSet>& sets = m_ranking->sets;
+    return find(std::ranges::find(sets, key >> 32U, &ScoreSet::id) - sets.begin(),
+                static_cast<std::uint32_t>(key));
 }
 
 RankedImages rankImages(std::vector<ScoreSet> sets, Score score)

@@ -19,6 +19,7 @@ struct RankedRow
     std::int32_t predictedClass = noIndex;
     std::int32_t topAttribute = noIndex;
     std::uint32_t nameRank = 0; ///< its place when sorted by set and then by name
+    std::uint32_t id = 0;       ///< the image's
     std::uint16_t set = 0;
     Split split = Split::None;
     Correctness correctness = Correctness::Unknown;
@@ -26,6 +27,7 @@ struct RankedRow
     Correctness zeroShot = Correctness::Unknown; ///< among the unseen classes alone, if its true class is one
     bool readable = true;
     Use use = Use::Reporting;
+    Edit edit = Edit::None;
 };
 
 /// The images of several sets in one list, with classes and attributes joined by name.
@@ -42,7 +44,25 @@ struct RankedImages
     bool has(Score wanted) const { return std::ranges::count(scores, wanted) > 0; }
     /// Whether it was put between 0 and 1 only to be ranked. Such a score has no calibration.
     bool isScaled(Score which) const;
-    ImageKey keyOf(const RankedRow& entry) const { return apn::keyOf(sets[entry.set], *entry.image); }
+    ImageKey keyOf(const RankedRow& entry) const { return (ImageKey{sets[entry.set].id} << 32U) | entry.id; }
+};
+
+/// Finds rows by their images' ids. The ranking must outlive it.
+class RowFinder
+{
+public:
+    explicit RowFinder(const RankedImages& ranking);
+
+    /// Null if there is none. `set` is its place in the ranking.
+    const RankedRow* find(std::size_t set, std::uint32_t id) const
+    {
+        return set < m_rows.size() && id < m_rows[set].size() ? m_rows[set][id] : nullptr;
+    }
+    const RankedRow* find(ImageKey key) const;
+
+private:
+    const RankedImages* m_ranking;
+    std::vector<std::vector<const RankedRow*>> m_rows;
 };
 
 /// By `score`, or if an image lacks that by the first that all have. Stored OOD images that lack it are left

@@ -22,10 +22,19 @@ inline bool isTrainable(Split split)
     return split == Split::Train || split == Split::Validation;
 }
 
+/// As in the column split.
+inline const char* nameOf(Split split)
+{
+    return std::array{"", "train", "val", "test"}.at(static_cast<std::size_t>(split));
+}
+
 enum class Correctness : std::uint8_t { Unknown, Right, Wrong };
 
 /// Whether a class had training images. Unknown where that is not recorded, or the model lacks the class.
 enum class Familiarity : std::uint8_t { Unknown, Seen, Unseen };
+
+/// What the user has decided about an image's label.
+enum class Edit : std::uint8_t { None, Accepted, Relabelled, Excluded };
 
 /// In place of the index of a class or an attribute.
 inline constexpr std::int32_t noIndex = -1;
@@ -48,6 +57,7 @@ struct ScoredImage
     Exposure exposure = Exposure::None;
     bool copyOfTraining = false; ///< a test image with the bytes of one in its dataset's training split
     bool likeNoClass = false;
+    Edit edit = Edit::None;
 
     std::optional<double> score(Score which) const { return scoreOf(confidence, scores, which); }
     bool operator==(const ScoredImage&) const = default;

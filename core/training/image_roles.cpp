@@ -200,7 +200,8 @@ ImageRoles chooseRoles(std::span<const Dataset> datasets, const HoldOut& holdOut
         std::ranges::transform(dataset.images, std::back_inserter(paths), &DatasetImage::path);
     }
     const std::vector<qsizetype> originals = firstWithSameBytes(paths, job);
-    const std::vector<qsizetype> groups = firstNearCopies(paths, originals, job);
+    const std::vector<qsizetype> groups =
+        holdOut.joinsNearCopies ? firstNearCopies(paths, originals, job) : originals;
     const Dataset& first = datasets.front();
     ImageRoles roles{rolesOfFirst(first, originals, groups, holdOut, job)};
 

@@ -207,11 +207,14 @@ TrainingResult train(const TrainingOptions& options, const Job& job)
     TrainingResult result = setup.preview.attributeNames.empty()
                                 ? trainByDiscovery(options, setup, std::move(backbone), job)
                                 : trainOnAttributes(options, setup, std::move(backbone), graph, job);
+    result.model.record.relabelled.add(setup.relabelled);
     if (setup.preview.unseenClasses.empty()) { // or an edit could not fit its chance again
         result.model.dataset = QFileInfo(options.datasets.front()).absoluteFilePath().toStdString();
     }
     for (const PlannedImage& image : setup.plan.testImages) {
-        result.heldOut.push_back({.path = image.path, .className = setup.plan.classNames[image.classIndex]});
+        result.heldOut.push_back({.path = image.path,
+                                  .className = setup.plan.classNames[image.classIndex],
+                                  .ofEditedSet = setup.edits.changeFigures()});
     }
     if (!result.heldOut.empty()) {
         result.summary.push_back(std::format(

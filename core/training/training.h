@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/datasets/edit_table.h"
 #include "core/explain/subject.h"
 #include "core/model/classification.h"
 #include "core/model_files/backbone_choice.h"
@@ -29,6 +30,7 @@ struct TrainingOptions
     bool discover = false;  ///< find the prototypes in the images, even where the classes have attributes
     std::optional<double> gamma; ///< in place of the one that is chosen, or the preset's
     CropWish crop;               ///< whether a model that is trained with part points follows the subject
+    Edits edits;
 
     Recipe recipe = Recipe::Standard;
     bool fineTune = false;
@@ -95,6 +97,7 @@ struct HeldOutImage
 {
     QString path;
     std::string className;
+    bool ofEditedSet = false; ///< some of its dataset's images were relabelled or excluded
 };
 
 struct TrainingResult

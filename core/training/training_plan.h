@@ -30,6 +30,7 @@ struct HoldOut
     bool ownData = false;            ///< so it has validation images of its own, or gets some
     bool setsAsideTestImages = true; ///< if the first dataset has none
     bool setsAsideValidation = true; ///< likewise, with `ownData`
+    bool joinsNearCopies = true;     ///< otherwise only files with the same bytes stay together
 };
 
 /// Which images a training uses, and for what.

@@ -2,6 +2,7 @@
 
 #include "core/datasets/archive_cache.h"
 #include "core/datasets/name_matching.h"
+#include "core/files/fingerprints.h"
 #include "core/files/image_files.h"
 #include "core/layouts/described_dataset.h"
 #include "core/layouts/part_points.h"
@@ -34,8 +35,25 @@ void requireReachable(const Dataset& dataset)
     }
 }
 
-void readDatasets(const TrainingOptions& options, bool setsAsideTestImages, TrainingSetup& setup,
-                  const Job& job)
+/// Takes out the excluded images, and notes the relabelled ones.
+void settleEdits(std::vector<Dataset>& datasets, TrainingSetup& setup, const Job& job)
+{
+    EditCounts& counts = setup.edits;
+    for (Dataset& dataset : datasets) {
+        for (const DatasetImage& image : dataset.images) {
+            counts.add(image.edit);
+            if (image.edit == Edit::Relabelled) {
+                setup.relabelled.push_back({.content = contentPrint(contentHash(image.path))});
+            }
+        }
+        std::erase_if(dataset.images, [](const DatasetImage& image) { return image.edit == Edit::Excluded; });
+    }
+    if (counts.changeFigures()) {
+        job.onNotice("The labels are edited: " + counts.text() + ".");
+    }
+}
+
+void readDatasets(const TrainingOptions& options, const HoldOut& rules, TrainingSetup& setup, const Job& job)
 {
     if (options.datasets.isEmpty()) {
         throw Error({}, "no dataset was named");
@@ -49,6 +67,7 @@ void readDatasets(const TrainingOptions& options, bool setsAsideTestImages, Trai
             "Name one with --attributes, or leave those options out to have the prototypes discovered.");
     }
     std::vector<Dataset> datasets;
+    std::size_t edited = 0;
     for (const QString& folder : options.datasets) {
         DescribedDataset described = discovers ? DescribedDataset{.dataset = readLabelledDataset(folder, job)}
                                                : readDescribedDataset(folder, options.attributeTable, job);
@@ -58,14 +77,18 @@ void readDatasets(const TrainingOptions& options, bool setsAsideTestImages, Trai
             setup.publishedAttributes = std::move(described.classAttributes);
         }
         requireReachable(described.dataset);
+        edited += applyEdits(described.dataset, options.edits);
         datasets.push_back(std::move(described.dataset));
     }
+    options.edits.reportApplied(edited, job);
+    settleEdits(datasets, setup, job);
     setup.plan = planTraining(
         datasets,
         {.seed = options.seed,
          .ownData = discovers ? !datasets.front().published : !setup.preview.attributeTable.isEmpty(),
-         .setsAsideTestImages = setsAsideTestImages,
-         .setsAsideValidation = !discovers},
+         .setsAsideTestImages = rules.setsAsideTestImages,
+         .setsAsideValidation = !discovers,
+         .joinsNearCopies = rules.joinsNearCopies},
         job);
     if (discovers) {
         fitPlanToDiscovery(setup.plan, job);
@@ -249,7 +272,7 @@ std::string fingerprintOf(const TrainingOptions& options, const TrainingSetup& s
     return hash.result().toHex().toStdString();
 }
 
-TrainingSetup setUp(const TrainingOptions& options, bool setsAsideTestImages, const Job& job)
+TrainingSetup setUp(const TrainingOptions& options, const HoldOut& rules, const Job& job)
 {
     TrainingSetup setup;
     Job noting = job;
@@ -257,7 +280,7 @@ TrainingSetup setUp(const TrainingOptions& options, bool setsAsideTestImages, co
         setup.preview.warnings.push_back(notice);
         job.onNotice(notice);
     };
-    readDatasets(options, setsAsideTestImages, setup, noting);
+    readDatasets(options, rules, setup, noting);
     countImages(options, setup, noting);
     if (setup.plan.attributeNames.empty()) {
         setup.preview.stages = {stages::features, stages::discovery, stages::calibrating};
@@ -280,14 +303,20 @@ TrainingSetup setUp(const TrainingOptions& options, bool setsAsideTestImages, co
 
 TrainingSetup setUpTraining(const TrainingOptions& options, const Job& job)
 {
-    TrainingSetup setup = setUp(options, true, job);
-    // A state of version 2 may have been saved without test images set aside, and its heads have seen them.
-    if (setup.preview.saved == SavedTraining::Other && setup.plan.testImagesSetAside && !options.restart) {
-        if (TrainingSetup whole = setUp(options, false, {.stop = job.stop});
-            whole.preview.saved == SavedTraining::Resumable) {
-            job.onNotice(whole.preview.warnings.emplace_back(
-                "The saved training has set no images aside for testing. Restart it to have some."));
-            return whole;
+    TrainingSetup setup = setUp(options, {}, job);
+    if (setup.preview.saved != SavedTraining::Other || options.restart) {
+        return setup;
+    }
+    // A state of version 2 may have been saved with an earlier hold-out, which its heads have learned by.
+    for (const bool tests : {true, false}) {
+        TrainingSetup earlier =
+            setUp(options, {.setsAsideTestImages = tests, .joinsNearCopies = false}, {.stop = job.stop});
+        if (earlier.preview.saved == SavedTraining::Resumable) {
+            job.onNotice(earlier.preview.warnings.emplace_back(
+                tests ? "The saved training has near copies on both sides of its hold-out. Restart it to "
+                        "keep them together."
+                      : "The saved training has set no images aside for testing. Restart it to have some."));
+            return earlier;
         }
     }
     return setup;

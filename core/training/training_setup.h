@@ -10,6 +10,8 @@ namespace apn {
 struct TrainingSetup
 {
     TrainingPlan plan; ///< with the OOD images last
+    EditCounts edits;
+    std::vector<ImagePrint> relabelled;
     std::vector<std::string> oodNames;
     std::optional<TuningRecipe> tuning;
     Matrix publishedAttributes; ///< the published recipe's A

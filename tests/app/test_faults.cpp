@@ -85,6 +85,10 @@ private slots:
         {
             const HeldFile held(u"own/yellow/24.jpg"_s);
             QProcess process;
+            // With the cache of the runs above, it first opens the file for its features.
+            QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+            environment.insert(u"XDG_CACHE_HOME"_s, desk.scratch.path(u".cache"_s));
+            process.setProcessEnvironment(environment);
             process.start(programPath(), broken.split(u' '));
             held.awaitReader();
             process.kill();

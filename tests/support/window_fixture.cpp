@@ -67,7 +67,8 @@ void WindowFixture::settle()
     const auto idle = [this] {
         return !state.inspector.isBusy() && state.runner.status() != ModelRunner::Status::Loading &&
                !state.openSets.isBusy() && state.browse.isSettled() && !state.tasks.isRunning() &&
-               !state.reviews.isBusy() && !state.whatIf.isBusy() && !state.exports.isWorking();
+               !state.reviews.isBusy() && !state.find.isBusy() && !state.whatIf.isBusy() &&
+               !state.exports.isWorking();
     };
     const QDeadlineTimer deadline(patience);
     // Work ends with an event on this thread, which may start more work.
@@ -99,7 +100,7 @@ QStringList WindowFixture::listed() const
 {
     QStringList names;
     for (std::size_t position = 0; position < state.browse.listing().size(); ++position) {
-        names.append(QString::fromStdString(tagNameOf(*state.browse.listing().at(position).image)));
+        names.append(QString::fromStdString(editName(*state.browse.listing().at(position).image)));
     }
     return names;
 }
@@ -130,6 +131,7 @@ void WindowFixture::toggleTag(const QString& tag)
 {
     apn::toggleTag({.openSets = state.openSets,
                     .tags = state.tags,
+                    .edits = state.edits,
                     .browse = state.browse,
                     .selection = state.selection,
                     .tasks = state.tasks},

@@ -217,6 +217,8 @@ private slots:
         const Scratch home;
         writeOwnDataset(home);
         home.write(u"net.safetensors"_s, serializeSafetensors({.tensors = colourBackbone()}));
+        previewTraining(
+            {.datasets = {home.path(u"own"_s)}}); // or the search for copies would stop at the file
         HeldFile held(home.path(u"own/magenta/10.jpg"_s));
         std::optional<std::stop_callback<std::function<void()>>> onStop;
         {

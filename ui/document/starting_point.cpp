@@ -40,6 +40,7 @@ SavedWorkspace keptOf(const SavedWorkspace& last, const QString& model)
     const bool same =
         !choice.tau && last.model == (model.isEmpty() ? model : QFileInfo(model).absoluteFilePath());
     return {.tags = last.tags,
+            .edits = last.edits,
             .figures = same ? last.figures : withOwnModel(last.figures, last.model, choice)};
 }
 

@@ -2,18 +2,13 @@
 
 namespace apn {
 
-std::string tagNameOf(const ScoredImage& image)
-{
-    return image.name.empty() ? "row " + std::to_string(image.id + 1) : image.name;
-}
-
 const std::set<std::string>* tagsOf(const SetTags* tags, const ScoredImage& image)
 {
     if (tags == nullptr) {
         return nullptr;
     }
     // A filter asks for every image, so its name is not copied.
-    const auto found = image.name.empty() ? tags->find(tagNameOf(image)) : tags->find(image.name);
+    const auto found = image.name.empty() ? tags->find(editName(image)) : tags->find(image.name);
     return found == tags->end() ? nullptr : &found->second;
 }
 

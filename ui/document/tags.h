@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/sets/scores.h"
+#include "core/sets/label_edits.h"
 
 #include <QString>
 
@@ -9,13 +9,10 @@
 
 namespace apn {
 
-/// The user's tags on one set's images, by tagNameOf().
+/// The user's tags on one set's images, by editName().
 using SetTags = std::unordered_map<std::string, std::set<std::string>>;
 /// By the path of the set, so they outlast its being closed.
 using AllTags = std::map<QString, SetTags>;
-
-/// The image's name or, for a table without paths, its row.
-std::string tagNameOf(const ScoredImage& image);
 
 /// Null if the image has none. `tags` may be null too.
 const std::set<std::string>* tagsOf(const SetTags* tags, const ScoredImage& image);

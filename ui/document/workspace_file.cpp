@@ -200,9 +200,44 @@ ClassOptions classesFrom(const Json& json)
     return classes;
 }
 
+Json toJson(const Edits& edits, const QString& holder)
+{
+    Json sets = Json::array();
+    for (const auto& [path, images] : edits.sets) {
+        Json& set = sets.emplace_back(Json{{"path", storePath(path, holder)},
+                                           {"relabel", Json::object()},
+                                           {"accept", Json::array()},
+                                           {"exclude", Json::array()}});
+        for (const auto& [name, edit] : std::map(images.begin(), images.end())) {
+            if (edit.kind == Edit::Relabelled) {
+                set["relabel"][name] = edit.label;
+            } else {
+                set[nameOf(edit.kind)].push_back(name);
+            }
+        }
+    }
+    return sets;
+}
+
+Edits editsFrom(const Json& sets, const QString& holder)
+{
+    Edits edits;
+    for (const Json& set : sets) {
+        const QString path = loadPath(set.at("path"), holder);
+        for (const auto& [name, label] : set.at("relabel").items()) {
+            edits.set(path, name, {.kind = Edit::Relabelled, .label = label});
+        }
+        for (const Edit kind : {Edit::Accepted, Edit::Excluded}) {
+            for (const Json& name : set.at(nameOf(kind))) {
+                edits.set(path, name, {.kind = kind});
+            }
+        }
+    }
+    return edits;
+}
+
 SavedWorkspace workspaceFrom(const Json& json, const QString& path)
 {
-
     if (const int version = json.at("format_version"); version > workspaceFormatVersion) {
         throw fileError(
             path, u"the workspace has format version %1, which is newer than this program"_s.arg(version),
@@ -211,6 +246,7 @@ SavedWorkspace workspaceFrom(const Json& json, const QString& path)
     SavedWorkspace workspace{
         .model = modelFrom(json.at("model"), path),
         .modelHash = json.at("model_hash"),
+        .edits = editsFrom(json.value("edits", Json::array()), path),
         .filter = filterFrom(json.at("filter")),
         .sorting = {.key = valueFrom<SortKey>(json.at("sort").at("by")),
                     .descending = json.at("sort").at("descending")},
@@ -270,6 +306,15 @@ SavedWorkspace readWorkspace(const QString& path)
     }
 }
 
+Edits readEdits(const QString& path)
+{
+    if (path.isEmpty()) {
+        return {};
+    }
+    return isWorkspacePath(path) ? Edits{.sets = readWorkspace(path).edits.sets, .file = path}
+                                 : readEditTable(path);
+}
+
 void writeWorkspace(const QString& path, const SavedWorkspace& workspace)
 {
     Json json = {
@@ -278,6 +323,7 @@ void writeWorkspace(const QString& path, const SavedWorkspace& workspace)
         {"model_hash", workspace.modelHash},
         {"sets", Json::array()},
         {"tags", Json::array()},
+        {"edits", toJson(workspace.edits, path)},
         {"figures", Json::array()},
         {"filter", toJson(workspace.filter)},
         {"sort", {{"by", wordOf(workspace.sorting.key)}, {"descending", workspace.sorting.descending}}},

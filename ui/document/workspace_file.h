@@ -6,7 +6,7 @@
 namespace apn {
 
 /// The newest workspace format that this program reads, and the one that it writes. See docs/file-formats.md.
-inline constexpr int workspaceFormatVersion = 4;
+inline constexpr int workspaceFormatVersion = 5;
 
 /// All that a workspace file holds. Paths are absolute here, and relative too in the file.
 struct SavedWorkspace
@@ -15,6 +15,7 @@ struct SavedWorkspace
     std::string modelHash;
     std::vector<SetRequest> sets;
     AllTags tags;
+    Edits edits;
     std::vector<SavedFigure> figures;
     Filter filter;
     /// Before version 4, a filter on all splits was also the default for sets that have no split. It is read
@@ -46,5 +47,8 @@ bool isWorkspacePath(const QString& path);
 /// Both throw Error. Writing is atomic.
 SavedWorkspace readWorkspace(const QString& path);
 void writeWorkspace(const QString& path, const SavedWorkspace& workspace);
+
+/// What --edits names: a workspace or a table. An empty path gives none. Throws Error.
+Edits readEdits(const QString& path);
 
 } // namespace apn

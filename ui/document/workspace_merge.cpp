@@ -35,6 +35,26 @@ AllTags mergedTags(AllTags tags, const AllTags& before, const AllTags& now)
     return tags;
 }
 
+/// Those in the file, with the changes that this window has made since `before`.
+Edits mergedEdits(Edits edits, const Edits& before, const Edits& now)
+{
+    const auto editIn = [](const Edits& all, const QString& set, const std::string& image) {
+        return all.sets.contains(set) && all.sets.at(set).contains(image) ? all.sets.at(set).at(image)
+                                                                          : LabelEdit();
+    };
+    for (const Edits* side : {&before, &now}) {
+        for (const auto& [set, images] : side->sets) {
+            for (const auto& image : images) {
+                if (const LabelEdit edit = editIn(now, set, image.first);
+                    edit != editIn(before, set, image.first)) {
+                    edits.set(set, image.first, edit);
+                }
+            }
+        }
+    }
+    return edits;
+}
+
 /// This window's items, and those that another has added.
 template <typename Item>
 std::vector<Item> mergedItems(const std::vector<Item>& inFile, const std::vector<Item>& before,
@@ -66,6 +86,7 @@ MergedWorkspace merged(const SavedWorkspace& inFile, const KnownWorkspace& known
     const bool sameModel = inFile.modelHash == now.modelHash;
     const bool hasOwnTau = !tausOf(now).empty();
     now.tags = mergedTags(inFile.tags, before.tags, now.tags);
+    now.edits = mergedEdits(inFile.edits, before.edits, now.edits);
     now.figures = mergedItems(inFile.figures, before.figures, now.figures, &SavedFigure::output);
     if (known.named && sameModel) {
         now.sets = mergedItems(inFile.sets, before.sets, now.sets, &SetRequest::path);
@@ -80,6 +101,7 @@ MergedWorkspace merged(const SavedWorkspace& inFile, const KnownWorkspace& known
         if (!sameModel || (own && own != former)) {
             SavedWorkspace theirs = inFile;
             theirs.tags = now.tags;
+            theirs.edits = now.edits;
             theirs.figures = now.figures;
             return {.workspace = theirs, .conflict = known.named || hasOwnTau};
         }

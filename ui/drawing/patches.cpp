@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/images/decode.h"
+#include "ui/drawing/heatmap_painting.h"
 #include "ui/drawing/photo.h"
 
 #include <QPainter>
@@ -33,6 +34,20 @@ QImage patchStrip(const PrototypeNote& note, int height)
                           toQImage(patchPixels(note.patches[index])));
     }
     return strip;
+}
+
+QImage patchAround(const QImage& photo, Point place, int side)
+{
+    const int cut = std::max(1, std::min(photo.width(), photo.height()) * 2 / 5);
+    const QPointF peak(place.x * photo.width(), place.y * photo.height());
+    const QPoint corner(std::clamp(qRound(peak.x()) - (cut / 2), 0, photo.width() - cut),
+                        std::clamp(qRound(peak.y()) - (cut / 2), 0, photo.height() - cut));
+    QImage patch = photo.copy({corner, QSize(cut, cut)})
+                       .scaled(side, side, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+    QPainter painter(&patch);
+    paintPeakCross(painter, (peak - corner) * side / cut, side / 128.0);
+    painter.end();
+    return patch;
 }
 
 } // namespace apn

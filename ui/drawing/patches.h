@@ -16,4 +16,7 @@ RgbImage patchPixels(const std::string& jpeg);
 /// The first three side by side, at this height. Null if it has none.
 QImage patchStrip(const PrototypeNote& note, int height);
 
+/// The square of a photograph around a place, which is in its fractions, with a cross there.
+QImage patchAround(const QImage& photo, Point place, int side);
+
 } // namespace apn

@@ -124,9 +124,18 @@ inline constexpr auto choiceTable<LegendPlace> = std::to_array<Choice<LegendPlac
      {LegendPlace::None, "none", QT_TRANSLATE_NOOP("Choice", "None")}});
 
 template <>
+inline constexpr auto choiceTable<MapColour> = std::to_array<Choice<MapColour>>(
+    {{MapColour::Class, "class", QT_TRANSLATE_NOOP("Choice", "By class")},
+     {MapColour::Confidence, "confidence", QT_TRANSLATE_NOOP("Choice", "By confidence")},
+     {MapColour::Outcome, "outcome", QT_TRANSLATE_NOOP("Choice", "By outcome")},
+     {MapColour::Set, "set", QT_TRANSLATE_NOOP("Choice", "By set")}});
+
+template <>
 inline constexpr auto choiceTable<ExportKind> = std::to_array<Choice<ExportKind>>(
     {{ExportKind::Explanation, "explanation"},
      {ExportKind::Gallery, "gallery"},
+     {ExportKind::Map, "map"},
+     {ExportKind::Confusion, "confusion"},
      {ExportKind::Reliability, "reliability", QT_TRANSLATE_NOOP("Choice", "Reliability")},
      {ExportKind::Cdf, "cdf", QT_TRANSLATE_NOOP("Choice", "CDF")},
      {ExportKind::Histogram, "histogram", QT_TRANSLATE_NOOP("Choice", "Histogram")},
@@ -143,6 +152,11 @@ inline constexpr auto choiceTable<ExportKind> = std::to_array<Choice<ExportKind>
      {ExportKind::Scores, "scores"},
      {ExportKind::Recalibration, "recalibration"},
      {ExportKind::Prototypes, "prototypes"},
+     {ExportKind::Similar, "similar"},
+     {ExportKind::Duplicates, "duplicates"},
+     {ExportKind::Suspects, "suspects"},
+     {ExportKind::WeakSpots, "weak-spots"},
+     {ExportKind::Confusions, "confusions"},
      {ExportKind::Comparison, "comparison"},
      {ExportKind::Disagreements, "disagreements"}});
 

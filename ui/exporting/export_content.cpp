@@ -7,6 +7,7 @@
 #include "core/reporting/comparison.h"
 #include "core/reporting/metric_tables.h"
 #include "core/reporting/score_tables.h"
+#include "ui/exporting/finding_exports.h"
 #include "ui/exporting/gathered_scores.h"
 #include "ui/exporting/panel_exports.h"
 #include "ui/exporting/plot_exports.h"
@@ -229,6 +230,11 @@ ExportContent gatherContent(const ExportSpec& spec, ExportSources& sources, cons
     } else {
         addScores(spec, sources.of(spec.model), content, job);
     }
+    if (isFinding(spec.kind)) {
+        addFindings(spec, sources.of(spec.model), content, job);
+        addCaveats(content.table, content.caveats);
+        return content;
+    }
     if (isTable(spec.kind)) {
         content.table = tableOf(spec, content, job);
         addCaveats(content.table, content.caveats);
@@ -247,7 +253,8 @@ QString footnoteOf(const ExportSpec& spec, const ExportContent& content)
     std::erase_if(caveats, [&](const Caveat& caveat) {
         return (caveat.scope == Caveat::Scope::Rates && spec.kind == ExportKind::Gallery) ||
                (caveat.scope == Caveat::Scope::RatesAtTau && diagram && !spec.acceptedOnly) ||
-               (caveat.scope == Caveat::Scope::Accuracy && !diagram && spec.kind != ExportKind::RiskCoverage);
+               (caveat.scope == Caveat::Scope::Accuracy && !diagram &&
+                spec.kind != ExportKind::RiskCoverage && spec.kind != ExportKind::Confusion);
     });
     return spec.noFootnote ? QString() : QString::fromStdString(briefOf(caveats));
 }

@@ -3,6 +3,7 @@
 #include "core/reporting/caveats.h"
 #include "core/reporting/scored_input.h"
 #include "core/reporting/table.h"
+#include "core/sets/confusion.h"
 #include "ui/exporting/export_sources.h"
 #include "ui/exporting/export_spec.h"
 
@@ -29,7 +30,10 @@ struct ExportContent
     std::vector<ExplainedRow> rows;
     std::vector<ScoredInput> inputs;
     std::vector<GalleryImage> gallery;
-    Table table; ///< of a kind that is a table
+    std::shared_ptr<const MapScene> map;
+    std::shared_ptr<const Confusion> confusion;
+    std::function<Table()> figureData; ///< of those two. For one thread at a time
+    Table table;                       ///< of a kind that is a table
     std::vector<Caveat> caveats;
     std::optional<Drawing> plot; ///< from layOutPlot(), so it has a look after all
 };

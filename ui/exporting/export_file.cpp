@@ -1,11 +1,12 @@
 #include "ui/exporting/export_file.h"
 
+#include "core/datasets/npz_writer.h"
 #include "core/files/file_io.h"
 #include "core/reporting/latex.h"
-#include "core/reporting/npy.h"
 #include "ui/drawing/drawing_file.h"
 #include "ui/exporting/panel_exports.h"
 #include "ui/exporting/plot_exports.h"
+#include "ui/plots/confusion_painting.h"
 
 #include <QFileInfo>
 #include <QMimeData>
@@ -23,7 +24,12 @@ Table dataOf(const ExportSpec& spec, const ExportContent& content)
     if (spec.kind == ExportKind::Explanation) {
         return attributeTable(content);
     }
-    Table table = isPlot(spec.kind) ? seriesTable(spec, content) : galleryTable(content);
+    Table table;
+    if (content.figureData) {
+        table = content.figureData();
+    } else {
+        table = isPlot(spec.kind) ? seriesTable(spec, content) : galleryTable(content);
+    }
     addCaveats(table, content.caveats);
     return table;
 }
@@ -60,6 +66,12 @@ Drawing drawExport(const ExportSpec& spec, const ExportContent& content)
 {
     if (content.plot) {
         return *content.plot;
+    }
+    if (content.map) {
+        return drawMap(content.map, Page(spec.page, footnoteOf(spec, content)), spec.page.dpi);
+    }
+    if (content.confusion) {
+        return drawConfusion(content.confusion, spec.top, Page(spec.page, footnoteOf(spec, content)));
     }
     return isPlot(spec.kind) ? drawSeries(spec, content) : drawPictures(spec, content);
 }
@@ -98,8 +110,9 @@ QByteArray encodeExport(const ExportSpec& spec, const ExportContent& content, co
 
 void requireNoInput(const QString& path, const ExportSpec& spec, const ExportContent& content)
 {
-    QStringList inputs = spec.inputs + spec.ood +
-                         QStringList{spec.model, spec.against, spec.tagsFrom, spec.classes.candidates};
+    QStringList inputs =
+        spec.inputs + spec.ood + QStringList{spec.model,     spec.against, spec.tagsFrom,
+                                             spec.editsFrom, spec.like,    spec.classes.candidates};
     for (const ExplainedRow& row : content.rows) {
         inputs.append(row.image->path);
     }

@@ -20,15 +20,16 @@ bool ofFigures(Kind kind) { return !isTable(kind); }
 bool ofHeatmaps(Kind kind) { return kind == Kind::Explanation; }
 bool ofGallery(Kind kind) { return kind == Kind::Gallery; }
 bool ofPanels(Kind kind) { return ofHeatmaps(kind) || ofGallery(kind); }
-bool ofSeries(Kind kind) { return ofScores(kind) && !ofGallery(kind); }
+bool ofSeries(Kind kind) { return ofScores(kind) && !ofGallery(kind) && !isFinding(kind); }
+bool picksImages(Kind kind) { return ofGallery(kind) || kind == Kind::Map || takesAllSplits(kind); }
 bool ofDiagram(Kind kind) { return kind == Kind::Reliability; }
 bool ofBins(Kind kind) { return ofDiagram(kind) || kind == Kind::Metrics || kind == Kind::Calibration || kind == Kind::Recalibration || kind == Kind::Comparison; }
 bool ofCurves(Kind kind) { return isPlot(kind) && kind >= Kind::Roc; }
 bool ofContributions(Kind kind) { return kind == Kind::Contributions; }
 bool ofScales(Kind kind) { return isPlot(kind) || ofHeatmaps(kind); }
 // Images that are picked by what is measured give figures that mean nothing, such as an accuracy of 0.
-bool takesOutcome(Kind kind) { return ofGallery(kind) || kind == Kind::Cdf || kind == Kind::Histogram || kind == Kind::Prototypes; }
-bool takesConfidence(Kind kind) { return ofGallery(kind) || ofDiagram(kind) || kind == Kind::Accuracy || kind == Kind::Calibration || kind == Kind::Classes; }
+bool takesOutcome(Kind kind) { return picksImages(kind) || kind == Kind::Cdf || kind == Kind::Histogram || kind == Kind::Prototypes; }
+bool takesConfidence(Kind kind) { return picksImages(kind) || ofDiagram(kind) || kind == Kind::Accuracy || kind == Kind::Calibration || kind == Kind::Classes; }
 // clang-format on
 
 /// Collects options under the group and for the kinds that were named last.
@@ -123,10 +124,15 @@ void addInputs(OptionList& list)
     list.add("ood", "PATH",
              QT_TRANSLATE_NOOP("Export", "Scores or images that are out of distribution; may be repeated"),
              &Spec::ood);
+    list.add("edits", "PATH",
+             QT_TRANSLATE_NOOP("Export", "A table of edited labels, or a workspace that has some"),
+             &Spec::editsFrom);
+    list.start("Inputs", [](Kind kind) { return ofScores(kind) && !isFinding(kind); });
     list.add(
         "stored", "",
         QT_TRANSLATE_NOOP("Export", "Use the scores stored in the model if you give no input or no OOD set"),
         &Spec::stored);
+    list.start("Inputs", ofScores);
     list.add(
         "rescore", "",
         QT_TRANSLATE_NOOP(
@@ -213,7 +219,7 @@ void addMappings(OptionList& list)
 void addFilter(OptionList& list)
 {
     const auto filter = &Spec::filter;
-    list.start("Filter", ofScores);
+    list.start("Filter", [](Kind kind) { return ofScores(kind) && !takesAllSplits(kind); });
     list.add(
         "split", "test|train|all",
         QT_TRANSLATE_NOOP(
@@ -260,12 +266,15 @@ void addFilter(OptionList& list)
 
 void addPanels(OptionList& list)
 {
-    list.start("Explanations", explainsImages);
+    list.start("Explanations",
+               [](Kind kind) { return explainsImages(kind) || (isFinding(kind) && kind != Kind::Map); });
     limit(list.add("top", "K",
-                   QT_TRANSLATE_NOOP(
-                       "Export", "How many attributes to show; by default 3 in a figure and 10 in a table"),
+                   QT_TRANSLATE_NOOP("Export",
+                                     "How many attributes to show (3 in a figure and 10 in a table by "
+                                     "default), or rows of what was found, or classes of a confusion matrix"),
                    &Spec::top),
-          1, 100'000);
+          1, 100'000'000);
+    list.start("Explanations", explainsImages);
     list.add("attribute", "NAME", QT_TRANSLATE_NOOP("Export", "Also show this attribute; may be repeated"),
              &Spec::attributes);
     list.start("Explanations", [](Kind kind) { return ofContributions(kind) || ofHeatmaps(kind); });
@@ -331,6 +340,20 @@ void addPanels(OptionList& list)
           1, 100);
 }
 
+void addSearches(OptionList& list)
+{
+    list.start("Searches", [](Kind kind) { return kind == Kind::Similar; });
+    list.add("like", "PATH", QT_TRANSLATE_NOOP("Export", "The image that the others are to be similar to"),
+             &Spec::like);
+    list.add("region", "LEFT,TOP,WIDTH,HEIGHT",
+             QT_TRANSLATE_NOOP("Export", "Only this part of that image, in its upright pixels"),
+             &Spec::region);
+    list.start("Searches", [](Kind kind) { return kind == Kind::Map; });
+    list.add("colour-by", nullptr,
+             QT_TRANSLATE_NOOP("Export", "What the map's colours show; the class by default"),
+             &Spec::mapColour);
+}
+
 void addLook(OptionList& list)
 {
     list.start("Page", ofFigures);
@@ -357,7 +380,7 @@ void addLook(OptionList& list)
           36, 2400);
     list.add("title", "TEXT", QT_TRANSLATE_NOOP("Export", "A title to put above the figure"), &Spec::page,
              &PageStyle::title);
-    list.start("Page", [](Kind kind) { return isPlot(kind) || ofGallery(kind); });
+    list.start("Page", [](Kind kind) { return ofFigures(kind) && !ofHeatmaps(kind); });
     list.add(
         "no-footnote", "",
         QT_TRANSLATE_NOOP(
@@ -401,7 +424,7 @@ const std::vector<ExportOption>& exportOptions()
 {
     static const std::vector<ExportOption> options = [] {
         OptionList list;
-        for (const auto add : {addInputs, addMappings, addFilter, addPanels, addLook}) {
+        for (const auto add : {addInputs, addMappings, addFilter, addPanels, addSearches, addLook}) {
             add(list);
         }
         return list.options;
@@ -425,6 +448,7 @@ ExportSpec withMeaningfulFilter(ExportSpec spec)
             option.reset(spec);
         }
     }
+    spec.filter.split = takesAllSplits(spec.kind) ? SplitChoice::Any : spec.filter.split;
     return spec;
 }
 

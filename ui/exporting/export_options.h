@@ -37,7 +37,8 @@ QStringList commandArguments(const ExportSpec& spec, const QString& output);
 /// The same as one line for a POSIX shell.
 QString commandLine(const ExportSpec& spec, const QString& output);
 
-/// Without the criteria on outcome and confidence that would make its kind's figures meaningless.
+/// Without the criteria on outcome and confidence that would make its kind's figures meaningless, and
+/// without a split that it does not heed.
 ExportSpec withMeaningfulFilter(ExportSpec spec);
 
 } // namespace apn

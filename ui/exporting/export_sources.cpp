@@ -67,7 +67,8 @@ ExportSources& ExportSources::of(const QString& modelPath)
                                                       .device = m_setup.device,
                                                       .threads = m_setup.threads,
                                                       .runCache = m_setup.runCache,
-                                                      .hasTag = m_setup.hasTag});
+                                                      .hasTag = m_setup.hasTag,
+                                                      .edits = m_setup.edits});
     }
     return *other;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/explain/subject.h"
+#include "core/findings/stored_rows.h"
 #include "core/network/graph/device.h"
 #include "core/runs/score_source.h"
 #include "core/sets/filter.h"
@@ -35,6 +36,8 @@ public:
         QString runCache;              ///< where datasets are scored into
         bool tablesHaveScores = false; ///< none is taken for a list of images
         std::function<bool(const QString& setPath, const ScoredImage&, const std::string& tag)> hasTag;
+        std::shared_ptr<const Edits> edits = std::make_shared<const Edits>();
+        std::shared_ptr<FindingCache> found = std::make_shared<FindingCache>();
 
         // What a window has already.
         std::shared_ptr<const Model> model;
@@ -62,9 +65,9 @@ public:
     std::shared_ptr<const ExplainedPhoto> explained(const QString& path, int longerSide, const CropWish& crop,
                                                     const ClassChoice& choice, const Job& job);
 
-private:
     BatchRunner network(const Job& job);
 
+private:
     Setup m_setup;
     std::string m_modelHash;
     std::unique_ptr<Classifier> m_classifier;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/explain/subject.h"
+#include "core/findings/look_alikes.h"
 #include "core/predictions/column_mapping.h"
 #include "core/reporting/set_assembly.h"
 #include "core/runs/class_options.h"
@@ -8,6 +8,7 @@
 #include "core/sets/listing.h"
 #include "core/stats/reliability.h"
 #include "ui/drawing/overlay_style.h"
+#include "ui/plots/map_painting.h"
 #include "ui/plots/plot_page.h"
 
 namespace apn {
@@ -16,6 +17,8 @@ enum class ExportKind : std::uint8_t {
     // Figures
     Explanation,
     Gallery,
+    Map,
+    Confusion,
     Reliability,
     Cdf,
     Histogram,
@@ -33,6 +36,11 @@ enum class ExportKind : std::uint8_t {
     Scores,
     Recalibration,
     Prototypes,
+    Similar,
+    Duplicates,
+    Suspects,
+    WeakSpots,
+    Confusions,
     Comparison,
     Disagreements,
 };
@@ -44,7 +52,20 @@ inline bool isTable(ExportKind kind)
 
 inline bool isPlot(ExportKind kind)
 {
-    return kind > ExportKind::Gallery && !isTable(kind);
+    return kind >= ExportKind::Reliability && !isTable(kind);
+}
+
+/// It shows what core/findings has found.
+inline bool isFinding(ExportKind kind)
+{
+    return kind == ExportKind::Map || kind == ExportKind::Confusion ||
+           (kind >= ExportKind::Similar && kind <= ExportKind::Confusions);
+}
+
+/// It measures nothing that training images could flatter, and is most useful with them.
+inline bool takesAllSplits(ExportKind kind)
+{
+    return kind >= ExportKind::Similar && kind <= ExportKind::Suspects;
 }
 
 /// For the three kinds that are curves.
@@ -86,6 +107,7 @@ struct ExportSpec
     bool stored = false;
     bool rescore = false;
     QString tagsFrom;
+    QString editsFrom;
     QString imageFolder;
     MappingOptions mappings;
     CropWish crop;
@@ -104,7 +126,7 @@ struct ExportSpec
     bool allScores = false;
     SeriesChoice series = SeriesChoice::Inputs;
 
-    int top = 0; ///< 0 for three heatmaps, or ten rows of a table
+    int top = 0; ///< 0 for the kind's own number of heatmaps, rows or classes
     QStringList attributes;
     QString rival;
     bool patches = false;
@@ -115,6 +137,10 @@ struct ExportSpec
     QStringList images;
     Sorting sorting;
     int count = 12;
+
+    QString like;
+    std::optional<PhotoRegion> region;
+    MapColour mapColour = MapColour::Class;
 
     // What follows changes the look alone.
     bool noFootnote = false;

@@ -167,7 +167,7 @@ std::vector<Sources> groupsOf(const Sources& sources, const ExportSpec& spec)
         return {{sources.begin(), second}, {second, sources.end()}};
     }
     const bool apart = spec.series == SeriesChoice::Inputs && spec.kind != ExportKind::Gallery &&
-                       !std::ranges::all_of(sources, isOodSet);
+                       !isFinding(spec.kind) && !std::ranges::all_of(sources, isOodSet);
     return apart ? byInput(sources) : pooled(sources);
 }
 
@@ -268,9 +268,12 @@ GatheredScores gatherScores(const ExportSpec& given, ExportSources& from, const 
     Sources sources =
         assembleSets(std::move(read), {.model = from.model().get(), .hash = from.modelHash()}, spec.stored);
     requireUsable(sources, spec);
+    std::size_t edited = 0;
     for (ScoreSource& source : sources) {
         chooseClasses(source, spec.classes, job);
+        edited += applyEdits(source, *from.setup().edits);
     }
+    from.setup().edits->reportApplied(edited, job);
 
     GatheredScores gathered;
     for (Sources& group : groupsOf(sources, spec)) {

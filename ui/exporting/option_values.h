@@ -36,6 +36,9 @@ QStringList written(const Field& value)
         return {written(value.low).front() + u':' + written(value.high).front()};
     } else if constexpr (std::is_same_v<Field, CropBox>) {
         return {(written(value.left) + written(value.top) + written(value.side)).join(u',')};
+    } else if constexpr (std::is_same_v<Field, PhotoRegion>) {
+        return {(written(value.left) + written(value.top) + written(value.width) + written(value.height))
+                    .join(u',')};
     } else if constexpr (std::is_same_v<Field, std::string>) {
         return {QString::fromStdString(value)};
     } else if constexpr (requires { value.has_value(); }) {
@@ -68,6 +71,21 @@ inline void read(CropBox& box, const QString& text)
             QStringLiteral("\"%1\" is not a left edge, a top edge and a side, such as 40,0,300").arg(text));
     }
     box = {.left = numberFrom(parts[0]), .top = numberFrom(parts[1]), .side = numberFrom(parts[2])};
+}
+
+inline void read(PhotoRegion& region, const QString& text)
+{
+    const QStringList parts = text.split(u',');
+    if (parts.size() != 4 || numberFrom(parts[2]) < 1 || numberFrom(parts[3]) < 1) {
+        throw fileError(
+            {},
+            QStringLiteral("\"%1\" is not a left edge, a top edge, a width and a height, such as 40,0,120,80")
+                .arg(text));
+    }
+    region = {.left = numberFrom(parts[0]),
+              .top = numberFrom(parts[1]),
+              .width = numberFrom(parts[2]),
+              .height = numberFrom(parts[3])};
 }
 
 template <typename Field>

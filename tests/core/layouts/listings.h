@@ -15,7 +15,7 @@ inline QStringList contentsOf(const Dataset& dataset)
             image.classIndex == DatasetImage::unlabelled ? "" : dataset.classNames[image.classIndex];
         lines.append(image.name +
                      QString::fromStdString('=' + label + ':' +
-                                            (image.split == Split::None ? "-" : splitWord(image.split))));
+                                            (image.split == Split::None ? "-" : nameOf(image.split))));
     }
     return lines;
 }

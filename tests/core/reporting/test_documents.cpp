@@ -1,6 +1,6 @@
+#include "core/datasets/npz_writer.h"
 #include "core/files/csv.h"
 #include "core/reporting/latex.h"
-#include "core/reporting/npy.h"
 #include "tests/support/test_files.h"
 #include "tests/support/test_main.h"
 

@@ -1,7 +1,11 @@
 #include "core/files/file_io.h"
 #include "core/training/image_roles.h"
+#include "core/training/training.h"
+#include "core/weights/safetensors.h"
 #include "tests/support/test_files.h"
 #include "tests/support/test_main.h"
+#include "tests/support/toy_dataset.h"
+#include "tests/support/toy_model.h"
 
 #include <QDir>
 
@@ -156,6 +160,31 @@ private slots:
         }
         album.scratch.write(u"0-1.png"_s, "spoilt");
         QVERIFY(reads().first);
+    }
+
+    void aTrainingThatSplitItsCopiesStillResumes()
+    {
+        const OwnCache cache;
+        Album album;
+        album.addPhotos(5, 3);
+        const QString own = writeOwnDataset(album.scratch);
+        for (const DatasetImage& image : album.dataset.images) {
+            QFile::copy(image.path, own + u"/red/" + image.name);
+        }
+        const TrainingOptions options{
+            .datasets = {own},
+            .backbone = album.scratch.write(u"net.safetensors"_s,
+                                            serializeSafetensors({.tensors = colourBackbone()})),
+            .statePath = album.scratch.path(u"state"_s)};
+        previewTraining(options);
+        const QString kept =
+            QDir(cache.path(u"apnscope/copies"_s)).entryInfoList(QDir::Files).at(0).filePath();
+        writeFile(kept, "[]"); // as if it knew of none
+        const Model model = train(options, {}).model;
+        QFile::remove(kept);
+        QString notices;
+        QVERIFY(train(options, noting(notices)).model == model);
+        VERIFY_CONTAINS(notices, u"near copies on both sides");
     }
 };
 

@@ -159,9 +159,10 @@ private slots:
         const Scratch scratch;
         TrainingOptions options = optionsFor(scratch);
         options.gamma = 0.123;
+        const TrainingPreview preview = previewTraining(options);
         const Watched watched = watch(options);
         QCOMPARE(watched.result.model.classes.gamma, 0.123);
-        QCOMPARE(watched.stages, previewTraining(options).stages);
+        QCOMPARE(watched.stages, preview.stages);
     }
 
     void usesTheUsersSplitAndWarnsOfTooFewImages()

@@ -1,5 +1,6 @@
 #include "ui/state/browse/browse_state.h"
 
+#include "ui/state/browse/edit_store.h"
 #include "ui/state/browse/open_sets.h"
 #include "ui/state/browse/tag_store.h"
 #include "ui/state/browse/tau_choices.h"
@@ -61,11 +62,38 @@ private:
     std::map<std::uint32_t, const SetTags*> m_bySet;
 };
 
-std::vector<ScoreSource> withClasses(std::vector<ScoreSource> sources, const ClassOptions& options,
-                                     const Job& job)
+/// A matcher with all that it refers to.
+struct OwnedMatcher
+{
+    OwnedMatcher(std::shared_ptr<const RankedImages> images, Filter criteria, TagLookup lookup,
+                 std::optional<double> tau)
+        : ranking(std::move(images))
+        , filter(std::move(criteria))
+        , tags(std::move(lookup))
+        , context(tags.context(tau))
+        , matcher(*ranking, filter, context)
+    {
+    }
+
+    std::shared_ptr<const RankedImages> ranking;
+    Filter filter;
+    TagLookup tags;
+    FilterContext context;
+    Matcher matcher;
+};
+
+Filter withSplits(Filter filter, bool all)
+{
+    filter.split = all && filter.split == SplitChoice::Test ? SplitChoice::Any : filter.split;
+    return filter;
+}
+
+std::vector<ScoreSource> asChosen(std::vector<ScoreSource> sources, const ClassOptions& options,
+                                  const Edits& edits, const Job& job)
 {
     for (ScoreSource& source : sources) {
         chooseClasses(source, options, job);
+        applyEdits(source, edits);
     }
     return sources;
 }
@@ -73,11 +101,12 @@ std::vector<ScoreSource> withClasses(std::vector<ScoreSource> sources, const Cla
 } // namespace
 
 BrowseState::BrowseState(const ModelRunner& runner, const OpenSets& openSets, const TagStore& tags,
-                         const TauChoices& taus, QObject* parent)
+                         const EditStore& edits, const TauChoices& taus, QObject* parent)
     : QObject(parent)
     , m_runner(&runner)
     , m_openSets(&openSets)
     , m_tags(&tags)
+    , m_edits(&edits)
     , m_taus(&taus)
 {
     connect(&m_refresh, &LatestTask::failed, this, &BrowseState::failed);
@@ -100,6 +129,7 @@ BrowseState::BrowseState(const ModelRunner& runner, const OpenSets& openSets, co
         }
     });
     connect(m_openSets, &OpenSets::scoresChanged, this, rebuild);
+    connect(m_edits, &EditStore::changed, this, rebuild);
     connect(m_tags, &TagStore::changed, this,
             [this] { invalidate({.listing = true, .analysis = !m_filter.tag.empty()}); });
 }
@@ -122,10 +152,29 @@ void BrowseState::setScore(Score score)
 
 void BrowseState::setSorting(Sorting sorting)
 {
+    setShortlist(nullptr);
     if (std::exchange(m_sorting, sorting) != sorting) {
         invalidate({.listing = true});
         emit sortingChanged();
     }
+}
+
+void BrowseState::setShortlist(const std::shared_ptr<const Shortlist>& shortlist)
+{
+    if (std::exchange(m_shortlist, shortlist) != shortlist) {
+        invalidate({.listing = true});
+    }
+}
+
+std::function<std::function<bool(const RankedRow&)>()> BrowseState::filterTest(bool allSplits) const
+{
+    return [ranking = analysis()->ranking, filter = withSplits(m_filter, allSplits),
+            tags = TagLookup(*m_tags, *m_openSets), tau = m_taus->tau()] {
+        return [owned = std::make_shared<const OwnedMatcher>(ranking, filter, tags, tau)](
+                   const RankedRow& entry) {
+            return entry.edit != Edit::Excluded && owned->matcher.lists(entry);
+        };
+    };
 }
 
 void BrowseState::setBinning(Binning binning)
@@ -196,16 +245,21 @@ void BrowseState::startRefresh()
     }
     const Stale stale = std::exchange(m_stale, {});
     m_refresh.start([this, stale, given = stale.ranking ? currentSources() : m_input.sources,
-                     classes = stale.ranking ? classOptions() : ClassOptions(), old = m_listing->ranking,
-                     filter = m_filter, sorting = m_sorting, tau = m_taus->tau(), score = m_score,
-                     fit = m_taus->choice().fit, tags = TagLookup(*m_tags, *m_openSets)](const Job& job) {
-        const std::vector<ScoreSource> sources = withClasses(given, classes, job);
+                     classes = stale.ranking ? classOptions() : ClassOptions(),
+                     edits = stale.ranking ? m_edits->all() : std::make_shared<const Edits>(),
+                     shortlist = m_shortlist, old = m_listing->ranking, filter = m_filter,
+                     sorting = m_sorting, tau = m_taus->tau(), score = m_score, fit = m_taus->choice().fit,
+                     tags = TagLookup(*m_tags, *m_openSets)](const Job& job) {
+        const std::vector<ScoreSource> sources = asChosen(given, classes, *edits, job);
         const std::shared_ptr<const RankedImages> ranking =
             stale.ranking ? std::make_shared<const RankedImages>(rankingOf(sources, score)) : old;
         const FilterContext context = tags.context(tau);
         if (stale.listing) {
+            const Filter listed = withSplits(filter, shortlist && shortlist->ofAllSplits);
+            const Matcher matcher(*ranking, listed, context);
             const auto listing = std::make_shared<const Listing>(
-                makeListing(ranking, Matcher(*ranking, filter, context), sorting, tags.rank()));
+                shortlist ? listingOf(ranking, matcher, shortlist)
+                          : makeListing(ranking, matcher, sorting, tags.rank()));
             postTo(this, [this, listing] { setListing(listing); });
         }
         ScoredInput input;
@@ -224,6 +278,9 @@ void BrowseState::startRefresh()
                 emit analysisChanged();
             }
             startRefresh();
+            if (isSettled()) {
+                emit settled();
+            }
         };
     });
 }

@@ -10,6 +10,7 @@
 
 namespace apn {
 
+class EditStore;
 class ModelRunner;
 class OpenSets;
 class TagStore;
@@ -26,7 +27,7 @@ class BrowseState : public QObject
 
 public:
     BrowseState(const ModelRunner& runner, const OpenSets& openSets, const TagStore& tags,
-                const TauChoices& taus, QObject* parent = nullptr);
+                const EditStore& edits, const TauChoices& taus, QObject* parent = nullptr);
 
     const Filter& filter() const { return m_filter; }
     void setFilter(const Filter& filter);
@@ -47,7 +48,14 @@ public:
     void setScore(Score score);
 
     Sorting sorting() const { return m_sorting; }
+    /// It ends the shortlist.
     void setSorting(Sorting sorting);
+
+    /// With one, the browser lists only its images, in its order. It changes no plot.
+    const std::shared_ptr<const Shortlist>& shortlist() const { return m_shortlist; }
+    void setShortlist(const std::shared_ptr<const Shortlist>& shortlist);
+    /// For a worker: it makes the test of whether the filter lists a row of input().
+    std::function<std::function<bool(const RankedRow&)>()> filterTest(bool allSplits) const;
 
     Binning binning() const { return m_binning; }
     void setBinning(Binning binning);
@@ -77,6 +85,8 @@ signals:
     void binningChanged();
     void listingChanged();
     void analysisChanged();
+    /// isSettled() has become true.
+    void settled();
     void failed(const QString& problem);
 
 private:
@@ -99,11 +109,13 @@ private:
     const ModelRunner* m_runner;
     const OpenSets* m_openSets;
     const TagStore* m_tags;
+    const EditStore* m_edits;
     const TauChoices* m_taus;
     Filter m_filter;
     Score m_score = Score::Confidence;
     Sorting m_sorting;
     Binning m_binning;
+    std::shared_ptr<const Shortlist> m_shortlist;
 
     std::shared_ptr<const Listing> m_listing = std::make_shared<const Listing>();
     ScoredInput m_input{.analysis = std::make_shared<const Analysis>()};

@@ -80,12 +80,17 @@ bool BrowserModel::isRejected(const RankedRow& entry) const
     return entry.readable && tau && isOod(entry.unitScore, *tau);
 }
 
+QString BrowserModel::editText(const RankedRow& entry)
+{
+    return QStringList{{}, tr("accepted"), tr("relabelled"), tr("excluded")}.at(static_cast<int>(entry.edit));
+}
+
 QString BrowserModel::text(const RankedRow& entry, SortKey column) const
 {
     const RankedImages& ranking = *m_parts.browse.listing().ranking;
     switch (column) {
     case SortKey::Name:
-        return QString::fromStdString(tagNameOf(*entry.image));
+        return QString::fromStdString(editName(*entry.image));
     case SortKey::Confidence:
         return entry.readable ? confidenceText(entry.unitScore) + (isRejected(entry) ? tr(" OOD") : QString())
                               : QString();
@@ -155,10 +160,20 @@ QVariant BrowserModel::data(const QModelIndex& index, int role) const
         return {};
     }
     const RankedRow& entry = m_parts.browse.listing().at(*position);
-    if (role == Qt::DisplayRole) {
-        return m_tilesPerRow == 0 ? text(entry, keyAt(index.column())) : description(entry);
+    if (role != Qt::DisplayRole && role != Qt::ToolTipRole) {
+        return {};
     }
-    return role == Qt::ToolTipRole ? plainToolTip(description(entry)) : QVariant();
+    QStringList words{QString::fromStdString(m_parts.browse.listing().remarkAt(*position).text),
+                      editText(entry)};
+    words.removeAll(QString());
+    if (role == Qt::DisplayRole && m_tilesPerRow == 0) {
+        const SortKey key = keyAt(index.column());
+        return key == SortKey::TrueClass && !words.isEmpty()
+                   ? tr("%1 (%2)").arg(text(entry, key), words.join(u", "))
+                   : text(entry, key);
+    }
+    const QString all = (words << description(entry)).join(u'\n');
+    return role == Qt::DisplayRole ? all : plainToolTip(all);
 }
 
 QVariant BrowserModel::headerData(int section, Qt::Orientation orientation, int role) const

@@ -42,6 +42,8 @@ public:
 
     /// As plain text.
     QString text(const RankedRow& entry, SortKey column) const;
+    /// Empty if it has none.
+    static QString editText(const RankedRow& entry);
     bool isRejected(const RankedRow& entry) const;
 
     int rowCount(const QModelIndex& parent = {}) const override;

@@ -215,7 +215,10 @@ void OpenSets::place(OpenSet& set, ScoreSource source)
             return other.id() != set.id() && other.hasLoaded() && other.source.set.name == name;
         });
     });
-    set.source = std::move(source);
+    const QString before = std::exchange(set.source, std::move(source)).dataset;
+    if (!before.isEmpty() && before != set.source.dataset) {
+        emit datasetMoved(before, set.source.dataset);
+    }
 }
 
 void OpenSets::fail(std::uint32_t id, const QString& problem)

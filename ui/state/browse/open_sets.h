@@ -79,6 +79,8 @@ signals:
     /// Each time that a set has been read from disk.
     void setRead();
     void setMoved(const QString& from, const QString& to);
+    /// A run's dataset is now in another place.
+    void datasetMoved(const QString& from, const QString& to);
     void notice(const QString& text);
 
 private:

@@ -4,6 +4,7 @@
 #include "core/images/decode.h"
 #include "core/reporting/score_tables.h"
 #include "core/sets/score_comparison.h"
+#include "ui/drawing/patches.h"
 #include "ui/drawing/photo.h"
 
 namespace apn {
@@ -13,14 +14,8 @@ void loadPicture(PatchPicture& patch)
 {
     constexpr int keptSide = 192;
     try {
-        const QImage photo = toQImage(reducedImage(readImage(patch.path), 6 * keptSide));
-        const int side = std::max(1, std::min(photo.width(), photo.height()) * 2 / 5);
-        const QPointF peak(patch.patch.peak.at.x * photo.width(), patch.patch.peak.at.y * photo.height());
-        const QPoint corner(std::clamp(qRound(peak.x()) - (side / 2), 0, photo.width() - side),
-                            std::clamp(qRound(peak.y()) - (side / 2), 0, photo.height() - side));
-        patch.picture = photo.copy({corner, QSize(side, side)})
-                            .scaled(keptSide, keptSide, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
-        patch.peak = (peak - corner) / side;
+        patch.picture = patchAround(toQImage(reducedImage(readImage(patch.path), 6 * keptSide)),
+                                    patch.patch.peak.at, keptSide);
     } catch (const Error&) {
         patch.picture = {};
     }

@@ -16,7 +16,6 @@ struct PatchPicture
     Patch patch;
     QString path;
     QImage picture; ///< square; null if the file cannot be read
-    QPointF peak;   ///< in fractions of the picture
 };
 
 /// What is computed from the analysis only for a view that asks: the scores side by side, the reliability

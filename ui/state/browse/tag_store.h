@@ -24,7 +24,7 @@ public:
     /// Every tag that is in use, sorted.
     QStringList names() const;
 
-    /// `images` gives the tagNameOf() of each, by the path of its set.
+    /// `images` gives the editName() of each, by the path of its set.
     void setTag(const std::map<QString, std::vector<std::string>>& images, const std::string& tag,
                 bool present);
     void moveSet(const QString& from, const QString& to);

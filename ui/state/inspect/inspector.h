@@ -44,6 +44,8 @@ public:
     void openPixels(const QImage& image);
     /// Explains the current photograph again at another crop. The next one is cropped as usual.
     void setCrop(const CropWish& crop);
+    /// The user has marked a part of the photograph, in its pixels.
+    void markRegion(const QRectF& region) { emit regionMarked(region); }
     /// Moves through the sequence, if it reaches that far.
     void step(qsizetype steps);
 
@@ -62,6 +64,7 @@ signals:
     void sequenceChanged();
     void busyChanged(bool busy);
     void problemChanged();
+    void regionMarked(const QRectF& region);
     /// A file that the user chose has opened. Not sent for steps and samples.
     void opened(const QString& path);
 

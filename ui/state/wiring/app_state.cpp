@@ -45,7 +45,8 @@ AppState::AppState(const AppOptions& options, QSettings& userSettings)
     , inspector(runner)
     , heatmaps(inspector, userSettings)
     , openSets(runner, options.runCache)
-    , browse(runner, openSets, tags, taus)
+    , edits(tags)
+    , browse(runner, openSets, tags, edits, taus)
     , selection(browse)
     , threshold({.runner = &runner,
                  .inspector = &inspector,
@@ -55,6 +56,12 @@ AppState::AppState(const AppOptions& options, QSettings& userSettings)
                  .taus = &taus})
     , metrics(openSets, browse, threshold)
     , reviews({.openSets = openSets, .browse = browse, .threshold = threshold})
+    , find({.openSets = openSets,
+            .browse = browse,
+            .selection = selection,
+            .inspector = inspector,
+            .heatmaps = heatmaps,
+            .sources = [this] { return exports.sources(); }})
     , whatIf(runner, inspector)
     , exports(*this)
     , models(*this, options.modelFolder)
@@ -79,6 +86,10 @@ void AppState::connectInspector()
         m_inspectsOwnPhoto = false;
         inspectAlone(*browse.listing().ranking, browse.listing().at(selection.currentPosition().value_or(0)));
     });
+    QObject::connect(&inspector, &Inspector::regionMarked, &find, [this](const QRectF& region) {
+        find.askLikeInspected(PhotoRegion{
+            .left = region.left(), .top = region.top(), .width = region.width(), .height = region.height()});
+    });
     const auto tell = [this](const QString& problem) { tasks.tell(problem, true); };
     QObject::connect(&whatIf, &WhatIfState::failed, &tasks, tell);
     QObject::connect(&browse, &BrowseState::failed, &tasks, tell);
@@ -101,6 +112,8 @@ void AppState::connectOpenSets()
 {
     QObject::connect(&openSets, &OpenSets::notice, &tasks, [this](const QString& text) { tasks.tell(text); });
     QObject::connect(&openSets, &OpenSets::setMoved, &tags, &TagStore::moveSet);
+    QObject::connect(&openSets, &OpenSets::setMoved, &edits, &EditStore::moveSet);
+    QObject::connect(&openSets, &OpenSets::datasetMoved, &edits, &EditStore::moveSet);
     QObject::connect(&openSets, &OpenSets::setMoved, &exports, &Exports::moveSet);
     QObject::connect(&openSets, &OpenSets::setOpened, &browse, [this](const OpenSet& set, bool chosenByUser) {
         if (!chosenByUser) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/state/browse/edit_store.h"
 #include "ui/state/browse/metrics_state.h"
 #include "ui/state/browse/open_sets.h"
 #include "ui/state/browse/score_reviews.h"
@@ -9,6 +10,7 @@
 #include "ui/state/common/recent_files.h"
 #include "ui/state/common/task_runner.h"
 #include "ui/state/common/thumbnails.h"
+#include "ui/state/finding/find_state.h"
 #include "ui/state/inspect/heatmap_state.h"
 #include "ui/state/inspect/inspector.h"
 #include "ui/state/inspect/what_if_state.h"
@@ -66,12 +68,14 @@ struct AppState
     HeatmapState heatmaps;
     OpenSets openSets;
     TagStore tags;
+    EditStore edits;
     TauChoices taus;
     BrowseState browse;
     Selection selection;
     ThresholdState threshold;
     MetricsState metrics;
     ScoreReviews reviews;
+    FindState find;
     WhatIfState whatIf;
     Thumbnails thumbnails;
     TaskRunner tasks;

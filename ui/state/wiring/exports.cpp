@@ -110,22 +110,33 @@ void Exports::takeTau(ExportSpec& spec) const
     spec.tauFittedOn = spec.tauFit ? static_cast<int>(m_state->browse.fittedCount()) : 0;
 }
 
+QString Exports::editsFile() const
+{
+    const auto isEdited = [this](const OpenSet& set) {
+        return m_state->edits.all()->of(set.source.editedPath()) != nullptr;
+    };
+    return std::ranges::any_of(m_state->openSets.sets(), isEdited) ? m_state->keeper.path() : QString();
+}
+
 void Exports::describeScores(ExportSpec& spec) const
 {
     const BrowseState& browse = m_state->browse;
     const RankedImages& ranking = *browse.analysis()->ranking;
     listSets(spec);
     const bool showsOod = spec.kind != ExportKind::Reliability && spec.kind != ExportKind::RiskCoverage;
-    spec.stored =
-        spec.kind != ExportKind::Gallery && std::ranges::any_of(ranking.sets, [&](const ScoreSet& set) {
-            return set.stored && (showsOod || !set.ood);
-        });
+    spec.stored = spec.kind != ExportKind::Gallery && !isFinding(spec.kind) &&
+                  std::ranges::any_of(ranking.sets, [&](const ScoreSet& set) {
+                      return set.stored && (showsOod || !set.ood);
+                  });
 
     spec.score = comparesModels(spec.kind) ? Score::Confidence : browse.score();
     takeTau(spec);
     spec.binning = browse.binning();
     spec.sorting = browse.sorting();
-    spec.filter = spec.kind == ExportKind::Gallery ? browse.filter() : withoutPicks(browse.filter());
+    spec.filter =
+        spec.kind == ExportKind::Gallery || spec.kind == ExportKind::Map || takesAllSplits(spec.kind)
+            ? browse.filter()
+            : withoutPicks(browse.filter());
     narrowToChosenSet(spec, m_state->openSets.sets());
     listMappings(spec, m_state->openSets.sets());
     spec.series = spec.inputs.size() > 1 ? SeriesChoice::Pooled : SeriesChoice::Inputs;
@@ -135,8 +146,17 @@ void Exports::describeScores(ExportSpec& spec) const
         spec.filter.split = SplitChoice::Test; // the same images, and the commands' default
     }
     spec.tagsFrom = spec.filter.tag.empty() ? QString() : m_state->keeper.path();
+    spec.editsFrom = editsFile();
+    if (spec.kind == ExportKind::Map) {
+        spec.mapColour = m_state->find.mapColour();
+    } else if (spec.kind == ExportKind::Similar) {
+        spec.like = m_state->find.example().path;
+        spec.region = m_state->find.example().region;
+    } else if (spec.kind == ExportKind::Gallery && browse.shortlist() && browse.shortlist()->ofAllSplits) {
+        spec.filter.split = SplitChoice::Any;
+    }
     if (spec.kind == ExportKind::Gallery &&
-        (m_state->selection.count() > 1 || spec.sorting.key == SortKey::Tags)) {
+        (m_state->selection.count() > 1 || browse.shortlist() || spec.sorting.key == SortKey::Tags)) {
         spec.sorting = {};
         spec.images = selectedImages(m_state->openSets.sets().size() > 1);
     }
@@ -203,6 +223,8 @@ std::shared_ptr<ExportSources> Exports::sources() const
                                .threads = runner.options().threads,
                                .runCache = m_state->openSets.cacheFolder(),
                                .hasTag = tagLookup(m_state->tags.all()),
+                               .edits = m_state->edits.all(),
+                               .found = m_state->find.cache(),
                                .model = runner.model(),
                                .network = runner.status() == ModelRunner::Status::Ready ? runner.batchRunner()
                                                                                         : BatchRunner()};
@@ -227,6 +249,7 @@ void Exports::requestChange(std::size_t figure)
     const SavedWorkspace saved = m_state->keeper.snapshot();
     ExportSpec spec = presentSpec(m_figures[figure], saved, m_state->runner.modelHash());
     spec.tagsFrom = spec.filter.tag.empty() ? QString() : m_state->keeper.path();
+    spec.editsFrom = editsFile();
     request(spec, m_figures[figure].output);
 }
 
@@ -264,7 +287,7 @@ bool Exports::remember(const ExportSpec& spec, const QString& output)
     std::erase_if(m_figures, [&](const SavedFigure& other) { return other.output == figure.output; });
     const bool repeatable = !spec.inputs.contains(QString());
     if (repeatable) {
-        // The model, its τ and the tags are the workspace's, whatever they are when it is remade.
+        // The model, its τ, the tags and the edits are the workspace's, whatever they are when it is remade.
         figure.spec.rescore = spec.rescore || explainsImages(spec.kind) || isOfModel(spec);
         if (spec.model.isEmpty() || spec.model == m_state->runner.modelPath()) {
             figure.spec.tau = figure.spec.rescore ? std::nullopt : spec.tau;
@@ -272,6 +295,7 @@ bool Exports::remember(const ExportSpec& spec, const QString& output)
             figure.spec.model.clear();
         }
         figure.spec.tagsFrom.clear();
+        figure.spec.editsFrom.clear();
         figure.spec.tauFittedOn = 0;
         m_figures.push_back(figure);
     }

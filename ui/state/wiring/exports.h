@@ -61,6 +61,8 @@ private:
     void listSets(ExportSpec& spec) const;
     /// That of the spec's score, with what it was fitted on.
     void takeTau(ExportSpec& spec) const;
+    /// The workspace's, if an open set has edits.
+    QString editsFile() const;
     void describeScores(ExportSpec& spec) const;
     /// Whether its scores are those that the loaded model gives to the open sets.
     bool isOfModel(const ExportSpec& spec) const;

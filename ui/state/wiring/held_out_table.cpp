@@ -22,8 +22,11 @@ QString writeHeldOut(const QString& model, const std::vector<HeldOutImage>& imag
     const auto pathOf = [&](const std::string& name) {
         return folder.filePath(QString::fromStdString(name + ".csv"));
     };
-    const QString path = pathOf(unusedName(
-        QFileInfo(model).completeBaseName().toStdString() + "-held-out", [&](const std::string& name) {
+    // Its name is in every figure of it.
+    const char* ending =
+        std::ranges::any_of(images, &HeldOutImage::ofEditedSet) ? "-held-out-edited-labels" : "-held-out";
+    const QString path = pathOf(
+        unusedName(QFileInfo(model).completeBaseName().toStdString() + ending, [&](const std::string& name) {
             QFile file(pathOf(name));
             return file.exists() &&
                    !(file.open(QIODevice::ReadOnly) && file.read(std::ssize(text) + 1).toStdString() == text);

@@ -105,35 +105,45 @@ void ModelShelf::make(const QString& title, const QString& output,
     });
 }
 
+Edits ModelShelf::edits() const
+{
+    return *m_state->edits.all();
+}
+
 void ModelShelf::learn(const QString& dataset)
 {
     for (const OpenSet& set : m_state->openSets.sets()) {
         m_state->openSets.pause(set.id());
     }
     const QString output = unusedPath(QString::fromStdString(setNameFor(dataset)));
-    make(tr("Learning the classes"), output, [dataset, output](const Device& device, const Job& job) {
-        requireWritable(output);
-        const TrainingOptions options{.datasets = {dataset},
-                                      .name = QFileInfo(output).completeBaseName().toStdString(),
-                                      .device = device};
-        // Its first notice gives the counts, which the closing message has too.
-        const std::string counts = previewTraining(options, {.stop = job.stop}).text();
-        Job brief = job;
-        brief.onNotice = [&](const std::string& notice) { notice == counts ? void() : job.onNotice(notice); };
-        TrainingResult result = train(options, brief);
-        const QString news =
-            tr("Learned %1 classes from %2 images, and saved the model as %3. The browser shows the %4 "
-               "images that were kept for testing.")
-                .arg(QString::number(result.model.classes.names.size()),
-                     QString::number(result.trainingImages), output, QString::number(result.heldOut.size()));
-        // The rest says what the model lacks, if it lacks anything.
-        std::vector<std::string> summary = result.model.calibration && result.model.recalibration
-                                               ? std::vector{news.toStdString()}
-                                               : result.summary;
-        return ImportResult{.model = std::move(result.model),
-                            .summary = std::move(summary),
-                            .heldOut = std::move(result.heldOut)};
-    });
+    make(tr("Learning the classes"), output,
+         [dataset, output, edits = edits()](const Device& device, const Job& job) {
+             requireWritable(output);
+             const TrainingOptions options{.datasets = {dataset},
+                                           .name = QFileInfo(output).completeBaseName().toStdString(),
+                                           .device = device,
+                                           .edits = edits};
+             // Its first notice gives the counts, which the closing message has too.
+             const std::string counts = previewTraining(options, {.stop = job.stop}).text();
+             Job brief = job;
+             brief.onNotice = [&](const std::string& notice) {
+                 notice == counts ? void() : job.onNotice(notice);
+             };
+             TrainingResult result = train(options, brief);
+             const QString news =
+                 tr("Learned %1 classes from %2 images, and saved the model as %3. The browser shows the %4 "
+                    "images that were kept for testing.")
+                     .arg(QString::number(result.model.classes.names.size()),
+                          QString::number(result.trainingImages), output,
+                          QString::number(result.heldOut.size()));
+             // The rest says what the model lacks, if it lacks anything.
+             std::vector<std::string> summary = result.model.calibration && result.model.recalibration
+                                                    ? std::vector{news.toStdString()}
+                                                    : result.summary;
+             return ImportResult{.model = std::move(result.model),
+                                 .summary = std::move(summary),
+                                 .heldOut = std::move(result.heldOut)};
+         });
 }
 
 void ModelShelf::import(const ImportOptions& options, const QString& output)

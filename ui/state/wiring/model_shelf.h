@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/datasets/edit_table.h"
 #include "core/importing/model_import.h"
 #include "ui/state/common/recent_files.h"
 
@@ -42,6 +43,8 @@ public:
     /// A file that does not exist yet, named after this one, in the folder for models.
     QString unusedPath(const QString& name) const;
     QString pathForEdited() const;
+    /// The user's, which every training in the window heeds.
+    Edits edits() const;
     /// Where the open sets' images come from.
     QStringList openDatasets() const;
     /// The inspected photograph, and then those of the open sets or, without any, those beside it.

@@ -25,6 +25,7 @@ WorkspaceKeeper::WorkspaceKeeper(AppState& state, StartingPoint start, QObject* 
     // One that was saved before, and not only begun, has figures that follow its model and τ.
     m_worthSaving = !saved.figures.empty() && !saved.modelHash.empty();
     state.tags.replace(saved.tags);
+    state.edits.replace(saved.edits);
     state.exports.replaceFigures(saved.figures);
     state.browse.setScore(saved.score);
     state.browse.setFilter(saved.filter);
@@ -47,6 +48,7 @@ WorkspaceKeeper::WorkspaceKeeper(AppState& state, StartingPoint start, QObject* 
         m_worthSaving = true;
         scheduleSave();
     });
+    connect(&state.edits, &EditStore::changed, this, &WorkspaceKeeper::scheduleSave);
     connect(&state.tags, &TagStore::changed, this, &WorkspaceKeeper::scheduleSave);
     connect(&state.browse, &BrowseState::filterChanged, this, &WorkspaceKeeper::scheduleSave);
     connect(&state.browse, &BrowseState::sortingChanged, this, &WorkspaceKeeper::scheduleSave);
@@ -136,6 +138,7 @@ SavedWorkspace WorkspaceKeeper::snapshot() const
         }
     }
     saved.tags = *live.tags.all();
+    saved.edits = *live.edits.all();
     saved.figures = live.exports.figures();
     saved.filter = live.browse.filter();
     saved.score = live.browse.chosenScore();
@@ -210,10 +213,10 @@ void WorkspaceKeeper::write(const QString& path, const SavedWorkspace& saved, bo
         return;
     }
     m_known.own.tags = saved.tags;
+    m_known.own.edits = saved.edits;
     m_known.own.figures = saved.figures;
-    throw fileError(
-        path,
-        tr("another window has saved its own τ there, so only the tags and figures of this one were added"));
+    throw fileError(path, tr("another window has saved its own τ there, so only the tags, edits and figures "
+                             "of this one were added"));
 }
 
 bool WorkspaceKeeper::leaveNamed()
@@ -227,6 +230,7 @@ bool WorkspaceKeeper::leaveNamed()
     m_start = freshStart({}, m_start.unnamedPath);
     m_known = {.own = m_start.saved, .tausInFile = m_start.tausInFile};
     m_state->tags.replace(m_start.saved.tags);
+    m_state->edits.replace(m_start.saved.edits);
     m_state->exports.replaceFigures(m_start.saved.figures);
     return true;
 }

@@ -1,7 +1,6 @@
 #include "ui/widgets/analysis/prototype_panel.h"
 
 #include "core/reporting/score_tables.h"
-#include "ui/drawing/heatmap_painting.h"
 #include "ui/drawing/number_text.h"
 #include "ui/state/common/plain_text.h"
 #include "ui/state/common/report_table_model.h"
@@ -10,7 +9,6 @@
 
 #include <QBoxLayout>
 #include <QListWidget>
-#include <QPainter>
 #include <QScrollBar>
 #include <QSortFilterProxyModel>
 
@@ -18,16 +16,6 @@ namespace apn {
 namespace {
 
 constexpr int patchSide = 76;
-
-QPixmap marked(const PatchPicture& patch)
-{
-    QPixmap picture = QPixmap::fromImage(patch.picture);
-    if (!picture.isNull()) {
-        QPainter painter(&picture);
-        paintPeakCross(painter, patch.peak * picture.width(), 1.5);
-    }
-    return picture;
-}
 
 } // namespace
 
@@ -144,7 +132,7 @@ void PrototypePanel::showPatches(const std::shared_ptr<const Audit>& audit,
         const RankedRow& entry = *picture.patch.entry;
         const bool ood = audit->analysis->ranking->sets[entry.set].ood;
         auto* item = new QListWidgetItem(
-            QIcon(marked(picture)),
+            QIcon(QPixmap::fromImage(picture.picture)),
             confidenceText(picture.patch.peak.confidence) + (ood ? tr(" OOD") : QString()), m_patches);
         item->setToolTip(
             plainToolTip(tr("%1\nClick to open it").arg(QString::fromStdString(entry.image->name))));

@@ -12,6 +12,7 @@ namespace apn {
 BrowseMenu::BrowseMenu(const Parts& parts, QWidget* parent)
     : QMenu(tr("&Browse"), parent)
     , m_parts(parts)
+    , m_labels(new LabelMenu(parts, parent))
 {
     addPreset(tr("Confident and wrong"),
               tr("Images that τ accepts although their predicted class is wrong, the most confident first"),
@@ -37,6 +38,7 @@ BrowseMenu::BrowseMenu(const Parts& parts, QWidget* parent)
     addSeparator();
     makeSortMenu();
     makeTagMenu();
+    addMenu(m_labels);
     makeExportMenu();
     addSeparator();
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/sets/filter.h"
-#include "ui/state/browse/selection_commands.h"
+#include "ui/widgets/browse/label_menu.h"
 
 #include <QMenu>
 
@@ -21,6 +21,7 @@ public:
     const QList<QAction*>& presets() const { return m_presets; }
     QMenu* sortMenu() const { return m_sort; }
     QMenu* tagMenu() const { return m_tags; }
+    LabelMenu* labelMenu() const { return m_labels; }
     QMenu* exportMenu() const { return m_export; }
 
 private:
@@ -34,6 +35,7 @@ private:
     QList<QAction*> m_presets;
     QMenu* m_sort = nullptr;
     QMenu* m_tags = nullptr;
+    LabelMenu* m_labels;
     QMenu* m_export = nullptr;
     QString m_lastTag;
 };

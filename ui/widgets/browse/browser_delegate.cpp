@@ -1,6 +1,7 @@
 #include "ui/widgets/browse/browser_delegate.h"
 
 #include "ui/drawing/colours.h"
+#include "ui/drawing/heatmap_painting.h"
 #include "ui/drawing/number_text.h"
 #include "ui/state/browse/browser_model.h"
 #include "ui/state/browse/open_sets.h"
@@ -55,7 +56,7 @@ void BrowserDelegate::paint(QPainter* painter, const QStyleOptionViewItem& optio
     item.state.setFlag(QStyle::State_HasFocus, false);
     const bool tiles = m_model->tilesPerRow() > 0;
     if (tiles) {
-        paintTile(*painter, item, listing.at(*position));
+        paintTile(*painter, item, listing.at(*position), listing.remarkAt(*position));
     } else {
         // The end of a path says the most.
         item.textElideMode = index.column() == 0 ? Qt::ElideLeft : Qt::ElideRight;
@@ -73,8 +74,8 @@ void BrowserDelegate::paint(QPainter* painter, const QStyleOptionViewItem& optio
     }
 }
 
-void BrowserDelegate::paintTile(QPainter& painter, const QStyleOptionViewItem& option,
-                                const RankedRow& entry) const
+void BrowserDelegate::paintTile(QPainter& painter, const QStyleOptionViewItem& option, const RankedRow& entry,
+                                const Remark& remark) const
 {
     const bool selected = option.state.testFlag(QStyle::State_Selected);
     if (selected) {
@@ -85,7 +86,7 @@ void BrowserDelegate::paintTile(QPainter& painter, const QStyleOptionViewItem& o
     const int lineHeight = option.fontMetrics.height();
     const QRect picture =
         option.rect.adjusted(margin, margin, -margin, -(captionLines * lineHeight) - margin);
-    paintPicture(painter, option, picture, entry);
+    paintPicture(painter, option, picture, entry, remark.place);
 
     QRect line(picture.left(), picture.bottom() + 2, picture.width(), lineHeight);
     const auto write = [&](const QString& text, const QColor& colour, Qt::Alignment side,
@@ -105,7 +106,8 @@ void BrowserDelegate::paintTile(QPainter& painter, const QStyleOptionViewItem& o
     }
     line.translate(0, lineHeight);
     // A rejected image's class is not to be trusted, so it is quieter.
-    write(m_model->text(entry, entry.readable ? SortKey::PredictedClass : SortKey::Outcome),
+    const QString second = m_model->text(entry, entry.readable ? SortKey::PredictedClass : SortKey::Outcome);
+    write(remark.text.empty() ? second : QString::fromStdString(remark.text),
           m_model->isRejected(entry) && !selected ? secondaryText(option.palette) : ink, Qt::AlignLeft);
     line.translate(0, lineHeight);
     if (const QString truth = m_model->text(entry, SortKey::TrueClass); !truth.isEmpty()) {
@@ -114,7 +116,7 @@ void BrowserDelegate::paintTile(QPainter& painter, const QStyleOptionViewItem& o
 }
 
 void BrowserDelegate::paintPicture(QPainter& painter, const QStyleOptionViewItem& option, const QRect& area,
-                                   const RankedRow& entry) const
+                                   const RankedRow& entry, std::optional<Point> place) const
 {
     painter.fillRect(area, mixed(option.palette.color(QPalette::Base), Qt::gray, 0.15F));
     const OpenSet* set = m_parts.browse.setOf(entry);
@@ -122,12 +124,27 @@ void BrowserDelegate::paintPicture(QPainter& painter, const QStyleOptionViewItem
     const QImage* image = hasFile ? m_parts.thumbnails.find(set->source.pathOf(*entry.image)) : nullptr;
     if (image != nullptr && !image->isNull()) {
         painter.setRenderHint(QPainter::SmoothPixmapTransform);
-        painter.drawImage(QStyle::alignedRect(Qt::LeftToRight, Qt::AlignCenter,
-                                              image->size().scaled(area.size(), Qt::KeepAspectRatio), area),
-                          *image);
+        const QRectF shown = QStyle::alignedRect(
+            Qt::LeftToRight, Qt::AlignCenter, image->size().scaled(area.size(), Qt::KeepAspectRatio), area);
+        painter.setOpacity(entry.edit == Edit::Excluded ? 0.3 : 1);
+        painter.drawImage(shown, *image);
+        painter.setOpacity(1);
+        if (place) {
+            paintPointerRing(painter,
+                             shown.topLeft() + QPointF(place->x * shown.width(), place->y * shown.height()));
+        }
     } else if (image != nullptr || !hasFile) {
         painter.setPen(secondaryText(option.palette));
         painter.drawText(area, Qt::AlignCenter, entry.readable ? tr("no image") : tr("unreadable"));
+    }
+    paintFlags(painter, area, entry);
+}
+
+void BrowserDelegate::paintFlags(QPainter& painter, const QRect& area, const RankedRow& entry) const
+{
+    if (entry.edit != Edit::None) {
+        paintFlag(painter, area.adjusted(0, 0, 0, -painter.fontMetrics().height()),
+                  Qt::AlignBottom | Qt::AlignLeft, BrowserModel::editText(entry), QColor(0x00, 0x6B, 0x4F));
     }
     if (m_model->isRejected(entry)) {
         paintFlag(painter, area, Qt::AlignTop | Qt::AlignRight, tr("OOD"), QColor(0xB0, 0x4A, 0x00));

@@ -34,9 +34,11 @@ public:
                const QModelIndex& index) const override;
 
 private:
-    void paintTile(QPainter& painter, const QStyleOptionViewItem& option, const RankedRow& entry) const;
+    void paintTile(QPainter& painter, const QStyleOptionViewItem& option, const RankedRow& entry,
+                   const Remark& remark) const;
     void paintPicture(QPainter& painter, const QStyleOptionViewItem& option, const QRect& area,
-                      const RankedRow& entry) const;
+                      const RankedRow& entry, std::optional<Point> place) const;
+    void paintFlags(QPainter& painter, const QRect& area, const RankedRow& entry) const;
     void paintTauMark(QPainter& painter, const QStyleOptionViewItem& option, bool after, bool labelled) const;
 
     Parts m_parts;

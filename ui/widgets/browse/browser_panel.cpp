@@ -23,6 +23,33 @@ QToolButton* buttonFor(QAction* action)
     return button;
 }
 
+/// Says that the browser lists only what was found, and ends that.
+QWidget* makeShortlistBar(BrowseState& browse)
+{
+    auto* bar = new QWidget;
+    auto* title = new ElidedLabel(bar);
+    title->setObjectName("shortlistTitle");
+    QFont bold = title->font();
+    bold.setBold(true);
+    title->setFont(bold);
+    auto* all = new QToolButton(bar);
+    all->setObjectName("listAll");
+    all->setText(BrowserPanel::tr("List All"));
+    all->setToolTip(BrowserPanel::tr("List all images again, and not only those that were found"));
+    auto* row = new QHBoxLayout(bar);
+    row->setContentsMargins({});
+    row->addWidget(title, 1);
+    row->addWidget(all);
+    bar->hide();
+    QObject::connect(all, &QToolButton::clicked, &browse, [&browse] { browse.setShortlist(nullptr); });
+    QObject::connect(&browse, &BrowseState::listingChanged, bar, [&browse, bar, title] {
+        const std::shared_ptr<const Shortlist>& shortlist = browse.listing().shortlist;
+        title->setText(shortlist ? QString::fromStdString(shortlist->title) : QString());
+        bar->setVisible(shortlist != nullptr);
+    });
+    return bar;
+}
+
 } // namespace
 
 BrowserPanel::BrowserPanel(const Parts& parts, const BrowseMenu& menu, QWidget* parent)
@@ -42,7 +69,8 @@ BrowserPanel::BrowserPanel(const Parts& parts, const BrowseMenu& menu, QWidget* 
         {.openSets = m_parts.openSets, .tags = m_parts.tags, .browse = m_parts.browse}, this);
     editor->hide();
     m_view->setContextMenuPolicy(Qt::ActionsContextMenu);
-    m_view->addActions({menu.tagMenu()->menuAction(), menu.exportMenu()->menuAction()});
+    m_view->addActions(
+        {menu.tagMenu()->menuAction(), menu.labelMenu()->menuAction(), menu.exportMenu()->menuAction()});
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(6, 2, 2, 0);
@@ -52,6 +80,7 @@ BrowserPanel::BrowserPanel(const Parts& parts, const BrowseMenu& menu, QWidget* 
     layout->addLayout(makeSearchRow(menu, editor));
     layout->addWidget(editor);
     layout->addWidget(new FilterLabel(m_parts.browse, FilterLabel::Subject::Listing, this));
+    layout->addWidget(makeShortlistBar(m_parts.browse));
     layout->addWidget(m_view, 1);
     layout->addLayout(makeFooter(menu));
 

@@ -21,6 +21,7 @@ public:
 
     BrowserPanel(const Parts& parts, const BrowseMenu& menu, QWidget* parent = nullptr);
 
+    void offerInContextMenu(QAction* action) { m_view->insertAction(m_view->actions().front(), action); }
     const BrowserView& view() const { return *m_view; }
 
 private:

@@ -1,6 +1,7 @@
 #include "ui/widgets/export/export_form.h"
 
 #include "ui/exporting/export_options.h"
+#include "ui/exporting/finding_exports.h"
 #include "ui/exporting/plot_exports.h"
 #include "ui/state/wiring/export_draft.h"
 #include "ui/widgets/common/choice_box.h"
@@ -27,7 +28,14 @@ ExportForm::ExportForm(ExportDraft& draft, QWidget* parent)
     m_rows->setVerticalSpacing(4);
     addPage();
     addText("title", tr("Title"), tr("none"));
-    addText("top", tr("Attributes"), isTable(spec.kind) ? u"10"_s : u"3"_s);
+    if (spec.kind == ExportKind::Confusion) {
+        addText("top", tr("Classes"), tr("as many as can be named"));
+    } else if (isFinding(spec.kind)) {
+        addText("top", tr("Rows"), QString::number(usualRows(spec.kind)));
+    } else {
+        addText("top", tr("Attributes"), isTable(spec.kind) ? u"10"_s : u"3"_s);
+    }
+    addChoice<MapColour>("colour-by", tr("Colours"));
     if (spec.images.isEmpty()) {
         addNumber("count", tr("Images"), 1, mostExportedPanels, 1);
     }

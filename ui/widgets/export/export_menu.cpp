@@ -26,6 +26,10 @@ ExportMenu::ExportMenu(const Parts& parts, const QList<QAction*>& plots, const Q
         tr("A grid of the selected images. If only one is selected, it shows the first images in the list"));
     m_pictures = {explanation, gallery};
     addActions(plots);
+    const QList<QAction*> ofImages{
+        addKind(tr("Confusion Matri&x…"), ExportKind::Confusion, tr("Which classes are taken for which")),
+        addKind(tr("Map of the &Images…"), ExportKind::Map,
+                tr("All images as dots, with look-alikes near each other"))};
     addSeparator();
     QAction* attributes = addKind(tr("Table of &Attributes…"), ExportKind::Attributes,
                                   tr("The image's best-matching attributes"));
@@ -52,6 +56,9 @@ ExportMenu::ExportMenu(const Parts& parts, const QList<QAction*>& plots, const Q
         explanation->setEnabled(m_parts.inspector.current().explanation.has_value());
         attributes->setEnabled(explanation->isEnabled());
         gallery->setEnabled(m_parts.browse.listing().size() > 0);
+        for (QAction* action : ofImages) {
+            action->setEnabled(gallery->isEnabled());
+        }
         report->setEnabled(gallery->isEnabled());
     };
     connect(&m_parts.inspector, &Inspector::currentChanged, this, refresh);

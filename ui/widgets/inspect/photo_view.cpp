@@ -33,7 +33,8 @@ PhotoView::PhotoView(Inspector& inspector, HeatmapState& heatmaps, QWidget* pare
     , m_heatmaps(heatmaps)
 {
     setAccessibleName(tr("Photograph"));
-    setToolTip(tr("Drag the crop or its corners to change it. The wheel zooms, and then dragging pans"));
+    setToolTip(tr("Drag the crop or its corners to change it. The wheel zooms, and then dragging pans. Shift "
+                  "and a drag search for a part"));
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
@@ -157,6 +158,10 @@ void PhotoView::paintEvent(QPaintEvent* /*event*/)
     const QTransform toView = photoToView();
     photo.draw(painter, toView, rect());
 
+    if (m_region) {
+        paintUnseenArea(painter, toView.mapRect(QRectF({0, 0}, photoSize())), *m_region);
+        return;
+    }
     const std::optional<HeatmapScene>& scene = m_heatmaps.scene();
     if (!scene) {
         return;
@@ -226,8 +231,12 @@ void PhotoView::wheelEvent(QWheelEvent* event)
 
 void PhotoView::mousePressEvent(QMouseEvent* event)
 {
-    m_cropDrag = event->button() == Qt::LeftButton ? cropDragAt(event->position()) : std::nullopt;
     m_pressedAt = event->position();
+    if (event->button() == Qt::LeftButton && event->modifiers().testFlag(Qt::ShiftModifier)) {
+        m_region = QRectF(m_pressedAt, m_pressedAt);
+        return;
+    }
+    m_cropDrag = event->button() == Qt::LeftButton ? cropDragAt(event->position()) : std::nullopt;
     if (!m_cropDrag && event->button() != Qt::RightButton) {
         m_dragFrom = event->position();
         setCursor(Qt::ClosedHandCursor);
@@ -236,7 +245,10 @@ void PhotoView::mousePressEvent(QMouseEvent* event)
 
 void PhotoView::mouseMoveEvent(QMouseEvent* event)
 {
-    if (m_cropDrag) {
+    if (m_region) {
+        m_region = QRectF(m_pressedAt, event->position()).normalized();
+        update();
+    } else if (m_cropDrag) {
         // A click that slips a little is no wish for another crop.
         if (m_draggedCrop ||
             QLineF(m_pressedAt, event->position()).length() >= QApplication::startDragDistance()) {
@@ -262,6 +274,10 @@ void PhotoView::mouseReleaseEvent(QMouseEvent* /*event*/)
 {
     if (std::exchange(m_cropDrag, std::nullopt) && m_draggedCrop) {
         setCrop(*m_draggedCrop);
+    }
+    if (const std::optional<QRectF> region = std::exchange(m_region, std::nullopt);
+        region && std::min(region->width(), region->height()) >= QApplication::startDragDistance()) {
+        m_inspector.markRegion(photoToView().inverted().mapRect(*region).toAlignedRect());
     }
     m_dragFrom.reset();
     unsetCursor();

@@ -56,6 +56,7 @@ private:
     QPointF m_pressedAt;
     std::optional<CropDrag> m_cropDrag;
     std::optional<QRectF> m_draggedCrop; ///< shown from the drag's first move until it is explained
+    std::optional<QRectF> m_region;      ///< in this widget, while it is dragged
     bool m_hovered = false;
 };
 

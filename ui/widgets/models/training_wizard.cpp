@@ -246,8 +246,10 @@ TrainingOptions TrainingWizard::chosenOptions() const
     const auto listOf = [](const PathField* field) {
         return field->path().isEmpty() ? QStringList() : QStringList{field->path()};
     };
-    TrainingOptions options{
-        .datasets = {m_dataset->path()}, .oodFolders = listOf(m_ood), .attributeTable = m_table->path()};
+    TrainingOptions options{.datasets = {m_dataset->path()},
+                            .oodFolders = listOf(m_ood),
+                            .attributeTable = m_table->path(),
+                            .edits = m_parts.models.edits()};
     if (currentId() == DataPage) {
         return options; // a fault on the next page must not bar the way to it
     }

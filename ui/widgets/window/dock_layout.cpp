@@ -45,6 +45,7 @@ DockLayout::DockLayout(QMainWindow& window, AppState& state, const Panels& panel
     , m_browser(makeDock("browser", tr("Browser"), panels.browser))
     , m_attributes(makeDock("attributes", tr("Attributes"), panels.attributes))
     , m_threshold(makeDock("threshold", tr("Confidence and threshold"), panels.threshold))
+    , m_find(makeDock("find", tr("Find"), panels.find))
     , m_analyses{makeDock("reliability", tr("Reliability"), panels.reliability),
                  makeDock("curves", tr("Curves"), panels.curves),
                  makeDock("metrics", tr("Metrics"), panels.metrics),
@@ -76,6 +77,13 @@ DockLayout::DockLayout(QMainWindow& window, AppState& state, const Panels& panel
         }
     });
     connect(&state.openSets, &OpenSets::setOpened, this, [this] { setActivity(Activity::Browse); });
+    connect(&state.find, &FindState::asked, this, [this] {
+        if (!m_find->isVisible()) {
+            setActivity(Activity::Find);
+            m_find->show();
+        }
+        m_find->raise();
+    });
     connect(&state.inspector, &Inspector::opened, this, [this] {
         if (!m_hasSets || m_activity == Activity::Export) {
             setActivity(Activity::Inspect);
@@ -96,6 +104,8 @@ void DockLayout::addActivities()
     };
     add(Activity::Inspect, tr("I&nspect"), Qt::Key_F5, tr("Look closely at one image (F5)"));
     add(Activity::Browse, tr("&Browse"), Qt::Key_F6, tr("Go through a dataset by confidence (F6)"));
+    add(Activity::Find, tr("Fin&d"), Qt::Key_F8,
+        tr("Find look-alikes, duplicates, wrong labels and weak spots (F8)"));
     add(Activity::Export, tr("E&xport"), Qt::Key_F7, tr("Make figures and tables for a paper (F7)"));
 }
 
@@ -127,7 +137,13 @@ QDockWidget* DockLayout::makeDock(const char* name, const QString& title, QWidge
 
 QList<QDockWidget*> DockLayout::allDocks() const
 {
-    return QList{m_browser, m_attributes, m_threshold} + m_analyses + m_ofImage + m_ofSets;
+    return QList{m_browser, m_attributes, m_threshold} + m_analyses + m_ofImage + m_ofSets + QList{m_find};
+}
+
+const char* DockLayout::settingsKey() const
+{
+    return std::array{"window/inspectLayout", "window/browseLayout", "window/findLayout"}.at(
+        static_cast<std::size_t>(m_activity));
 }
 
 QList<QAction*> DockLayout::toggleActions() const
@@ -155,6 +171,8 @@ void DockLayout::reset()
     }
     if (isBrowsing()) {
         arrangeForBrowsing();
+    } else if (m_activity == Activity::Find) {
+        arrangeForFinding();
     } else {
         arrangeForInspecting();
     }
@@ -168,7 +186,7 @@ void DockLayout::arrangeForInspecting()
         m_window->addDockWidget(Qt::RightDockWidgetArea, dock);
     }
     // The hidden ones have a place too, for when the user shows them.
-    for (QDockWidget* dock : m_ofImage + m_ofSets + m_analyses.sliced(1)) {
+    for (QDockWidget* dock : m_ofImage + m_ofSets + m_analyses.sliced(1) + QList{m_find}) {
         m_window->tabifyDockWidget(m_browser, dock);
     }
     const QList<QDockWidget*> shown{m_attributes, m_threshold, reliability};
@@ -187,14 +205,14 @@ void DockLayout::arrangeForBrowsing()
     m_window->addDockWidget(Qt::LeftDockWidgetArea, m_browser);
     m_window->addDockWidget(Qt::RightDockWidgetArea, m_threshold);
     m_window->addDockWidget(Qt::RightDockWidgetArea, reliability);
-    for (QDockWidget* dock : m_analyses.sliced(1) + QList{m_attributes}) {
+    for (QDockWidget* dock : m_analyses.sliced(1) + QList{m_attributes, m_find}) {
         m_window->tabifyDockWidget(reliability, dock);
     }
     for (QDockWidget* dock : m_ofSets + m_ofImage) {
         m_window->tabifyDockWidget(m_browser, dock);
     }
     for (QDockWidget* dock : allDocks()) {
-        dock->show();
+        dock->setVisible(dock != m_find);
     }
     m_browser->raise();
     reliability->raise();
@@ -202,6 +220,20 @@ void DockLayout::arrangeForBrowsing()
                           {m_window->width() * 2 / 5, std::clamp(m_window->width() / 4, 390, 440)},
                           Qt::Horizontal);
     m_window->resizeDocks({m_threshold, reliability}, {520, 480}, Qt::Vertical);
+}
+
+void DockLayout::arrangeForFinding()
+{
+    m_window->addDockWidget(Qt::LeftDockWidgetArea, m_browser);
+    m_window->addDockWidget(Qt::RightDockWidgetArea, m_find);
+    for (QDockWidget* dock : allDocks()) {
+        if (dock != m_browser && dock != m_find) {
+            m_window->tabifyDockWidget(m_find, dock);
+        }
+        dock->setVisible(dock == m_browser || dock == m_find);
+    }
+    m_window->resizeDocks({m_browser, m_find}, {m_window->width() * 32 / 100, m_window->width() * 36 / 100},
+                          Qt::Horizontal);
 }
 
 void DockLayout::restore()

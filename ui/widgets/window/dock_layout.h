@@ -15,7 +15,7 @@ struct AppState;
 class ExportablePanel;
 
 /// What the user is doing. The window has an arrangement for each.
-enum class Activity : std::uint8_t { Inspect, Browse, Export };
+enum class Activity : std::uint8_t { Inspect, Browse, Find, Export };
 
 /// Places the window's docks for the activity, and remembers how the user has changed each arrangement.
 class DockLayout : public QObject
@@ -36,6 +36,7 @@ public:
         QWidget* whatIf;
         QWidget* scores;
         QWidget* prototypes;
+        QWidget* find;
     };
 
     DockLayout(QMainWindow& window, AppState& state, const Panels& panels);
@@ -63,15 +64,17 @@ private:
     void addActivities();
     void arrangeForInspecting();
     void arrangeForBrowsing();
+    void arrangeForFinding();
     void restore();
     bool isBrowsing() const { return m_activity == Activity::Browse; }
-    const char* settingsKey() const { return isBrowsing() ? "window/browseLayout" : "window/inspectLayout"; }
+    const char* settingsKey() const;
 
     QMainWindow* m_window;
     AppState* m_state;
     QDockWidget* m_browser;
     QDockWidget* m_attributes;
     QDockWidget* m_threshold;
+    QDockWidget* m_find;
     QList<QDockWidget*> m_analyses; ///< they share a place as tabs
     QList<QDockWidget*> m_ofImage;  ///< tabs behind the browser, and hidden at first while inspecting
     QList<QDockWidget*> m_ofSets;   ///< tabs behind the browser, and hidden without it

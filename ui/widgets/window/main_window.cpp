@@ -15,6 +15,7 @@
 #include "ui/widgets/editing/prototype_dialog.h"
 #include "ui/widgets/export/export_menu.h"
 #include "ui/widgets/export/export_page.h"
+#include "ui/widgets/finding/find_panel.h"
 #include "ui/widgets/inspect/attribute_panel.h"
 #include "ui/widgets/inspect/image_view.h"
 #include "ui/widgets/inspect/overlay_controls.h"
@@ -109,6 +110,7 @@ MainWindow::MainWindow(AppState& state, QWidget* parent)
     auto* openMenu = new OpenMenu(state, this);
     auto* browseMenu = new BrowseMenu({.openSets = state.openSets,
                                        .tags = state.tags,
+                                       .edits = state.edits,
                                        .browse = state.browse,
                                        .selection = state.selection,
                                        .tasks = state.tasks},
@@ -129,6 +131,16 @@ MainWindow::MainWindow(AppState& state, QWidget* parent)
                                       .keeper = state.keeper,
                                       .settings = *state.settings},
                                      *browseMenu);
+    const QList<QAction*>& labelEdits = browseMenu->labelMenu()->edits();
+    auto* find = new FindPanel({.find = state.find,
+                                .browse = state.browse,
+                                .selection = state.selection,
+                                .thumbnails = state.thumbnails,
+                                .tasks = state.tasks,
+                                .exports = state.exports,
+                                .inspect = std::bind_front(&AppState::inspect, &state)},
+                               labelEdits);
+    browser->offerInContextMenu(find->likeAction());
     const LinkedPanel::Parts linked{.openSets = state.openSets,
                                     .browse = state.browse,
                                     .threshold = state.threshold,
@@ -154,7 +166,8 @@ MainWindow::MainWindow(AppState& state, QWidget* parent)
                                    .whatIf = state.whatIf}),
         .scores = new ScoresPanel(linked, state.inspector, state.reviews),
         .prototypes = new PrototypePanel(linked, state.runner, state.heatmaps, state.reviews,
-                                         std::bind_front(&AppState::inspect, &state))};
+                                         std::bind_front(&AppState::inspect, &state)),
+        .find = find};
     const ExportMenu::Parts exporting{.inspector = state.inspector,
                                       .browse = state.browse,
                                       .exports = state.exports,
@@ -201,6 +214,8 @@ MainWindow::MainWindow(AppState& state, QWidget* parent)
     file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 
     QMenu* edit = menuBar()->addMenu(tr("&Edit"));
+    edit->addActions(browseMenu->labelMenu()->history());
+    edit->addSeparator();
     edit->addActions(attributes->actions());
     edit->addMenu(tr("&What If"))->addActions(panels.whatIf->actions());
 
@@ -219,6 +234,10 @@ MainWindow::MainWindow(AppState& state, QWidget* parent)
 
     browseMenu->addActions(browser->actions());
     menuBar()->addMenu(browseMenu);
+    // Where a plain letter edits a label. The browser's own actions are in the menu by now.
+    browser->addActions(labelEdits);
+    find->addActions(labelEdits);
+    menuBar()->addMenu(find->menu());
     menuBar()->addMenu(tauMenu);
     auto* modelMenu = new ModelMenu({.runner = state.runner,
                                      .inspector = state.inspector,
@@ -290,10 +309,10 @@ void MainWindow::closeEvent(QCloseEvent* event)
 
 void MainWindow::askAboutUnsaved(const QString& problem)
 {
-    auto* question =
-        new QMessageBox(QMessageBox::Warning, tr("The Workspace Is Not Saved"),
-                        tr("The latest tags, τ and remembered figures would be lost.\n\n%1").arg(problem),
-                        QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
+    auto* question = new QMessageBox(
+        QMessageBox::Warning, tr("The Workspace Is Not Saved"),
+        tr("The latest tags, edits, τ and remembered figures would be lost.\n\n%1").arg(problem),
+        QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
     question->setAttribute(Qt::WA_DeleteOnClose);
     question->setTextFormat(Qt::PlainText);
     question->button(QMessageBox::Save)->setText(tr("Save &Elsewhere…"));

@@ -1,0 +1,185 @@
+#include "core/findings/clues.h"
+
+#include "core/runs/run_file.h"
+
+#include <random>
+
+namespace apn {
+namespace {
+
+constexpr std::size_t sampledOfClass = 48;
+constexpr std::size_t sampledOfAll = 400;
+
+/// Those with a weight above 0, the heaviest first.
+std::vector<Clue> heaviest(std::vector<Clue> clues, std::size_t most)
+{
+    std::erase_if(clues, [](const Clue& clue) { return !(clue.weight > 0); });
+    std::ranges::stable_sort(clues, std::greater(), &Clue::weight);
+    clues.resize(std::min(most, clues.size()));
+    return clues;
+}
+
+/// A reservoir sample of each class's images, and then of all. A class without a label has those predicted as
+/// it.
+std::vector<std::vector<const RankedRow*>> samplesOf(const ScoredInput& input)
+{
+    const RankedImages& ranking = *input.analysis->ranking;
+    const std::size_t classes = ranking.classes.size();
+    std::vector<std::vector<const RankedRow*>> samples((2 * classes) + 1);
+    std::vector<std::size_t> met(samples.size());
+    std::minstd_rand random(1); // NOLINT(cert-msc32-c,cert-msc51-cpp): the same images give the same clues
+    const auto offer = [&](std::size_t group, const RankedRow& entry, std::size_t most) {
+        if (++met[group] <= most) {
+            samples[group].push_back(&entry);
+        } else if (const std::size_t place = random() % met[group]; place < most) {
+            samples[group][place] = &entry;
+        }
+    };
+    for (const RankedRow& entry : ranking.rows) {
+        if (entry.readable && entry.predictedClass != noIndex &&
+            !input.sources[entry.set].runPath.isEmpty()) {
+            offer(classes, entry, sampledOfAll);
+            if (entry.trueClass != noIndex) {
+                offer(entry.trueClass, entry, sampledOfClass);
+            }
+            offer(classes + 1 + entry.predictedClass, entry, sampledOfClass);
+        }
+    }
+    for (std::size_t index = 0; index < classes; ++index) {
+        if (samples[index].empty()) {
+            samples[index].swap(samples[classes + 1 + index]);
+        }
+    }
+    samples.resize(classes + 1);
+    return samples;
+}
+
+/// Within two classes. A part of the spread over all images keeps it above 0 for a class of one.
+double spreadOf(const Profile& first, const Profile& second, const Profile& all, std::size_t prototype)
+{
+    return std::sqrt((first.variance[prototype] + second.variance[prototype] + all.variance[prototype]) / 3);
+}
+
+} // namespace
+
+ClueFinder::ClueFinder(const ScoredInput& input)
+    : m_input(&input)
+    , m_runs(input.sources.size())
+{
+}
+
+ClueFinder::~ClueFinder() = default;
+
+const RunFile* ClueFinder::runOf(std::size_t set)
+{
+    if (const QString& path = m_input->sources[set].runPath; !m_runs[set] && !path.isEmpty()) {
+        m_runs[set] = std::make_unique<RunFile>(path, RunFile::Mode::Read);
+    }
+    return m_runs[set].get();
+}
+
+std::vector<Peak> ClueFinder::peaksOf(const RankedRow& entry)
+{
+    std::vector<Peak> peaks;
+    if (const RunFile* run = runOf(entry.set)) {
+        run->forEachPeaks(
+            [&](std::uint32_t, std::span<const Peak> found) { peaks.assign(found.begin(), found.end()); },
+            std::span(&entry.id, 1));
+    }
+    // The file may have been replaced by another model's run since it was read.
+    return peaks.size() == m_input->analysis->ranking->sets[entry.set].vocabulary.attributes.size()
+               ? peaks
+               : std::vector<Peak>();
+}
+
+const Profile& ClueFinder::profileOf(std::int32_t label)
+{
+    if (const auto known = m_profiles.find(label); known != m_profiles.end()) {
+        return known->second;
+    }
+    if (m_samples.empty()) {
+        m_samples = samplesOf(*m_input);
+    }
+    Profile profile;
+    double count = 0;
+    for (const RankedRow* entry : label == noIndex ? m_samples.back() : m_samples[label]) {
+        const std::vector<Peak> peaks = peaksOf(*entry);
+        if (count == 0) {
+            profile = {.mean = std::vector<double>(peaks.size()),
+                       .variance = std::vector<double>(peaks.size()),
+                       .best = std::vector<Clue>(peaks.size())};
+        }
+        if (peaks.empty() || peaks.size() != profile.mean.size()) {
+            continue;
+        }
+        ++count;
+        for (std::size_t prototype = 0; prototype < peaks.size(); ++prototype) {
+            const double step = peaks[prototype].confidence - profile.mean[prototype];
+            profile.mean[prototype] += step / count;
+            profile.variance[prototype] +=
+                ((step * step * (count - 1) / count) - profile.variance[prototype]) / count;
+            if (peaks[prototype].confidence >= profile.best[prototype].peak.confidence) {
+                profile.best[prototype] = {.entry = entry, .prototype = prototype, .peak = peaks[prototype]};
+            }
+        }
+    }
+    return m_profiles[label] = std::move(profile);
+}
+
+std::vector<Clue> ClueFinder::shared(const RankedRow& entry, std::span<const Peak> other, std::size_t most)
+{
+    const std::vector<Peak> peaks = peaksOf(entry);
+    const Profile& all = profileOf(noIndex);
+    std::vector<Clue> clues;
+    for (std::size_t prototype = 0; prototype < std::min({peaks.size(), other.size(), all.mean.size()});
+         ++prototype) {
+        const double lower = std::min(peaks[prototype].confidence, other[prototype].confidence);
+        clues.push_back(
+            {.entry = &entry,
+             .prototype = prototype,
+             .peak = peaks[prototype],
+             .weight = (lower - all.mean[prototype]) / std::sqrt(all.variance[prototype] + 1e-12)});
+    }
+    return heaviest(std::move(clues), most);
+}
+
+std::vector<Clue> ClueFinder::tellingApart(std::int32_t wanted, std::int32_t other, std::size_t most)
+{
+    const Profile& own = profileOf(wanted);
+    const Profile& rival = profileOf(other);
+    const Profile& all = profileOf(noIndex);
+    std::vector<Clue> clues;
+    for (std::size_t prototype = 0;
+         prototype < std::min({own.mean.size(), rival.mean.size(), all.mean.size()}); ++prototype) {
+        clues.emplace_back(own.best[prototype]).weight =
+            (own.mean[prototype] - rival.mean[prototype]) / (spreadOf(own, rival, all, prototype) + 1e-6);
+    }
+    return heaviest(std::move(clues), most);
+}
+
+std::vector<Clue> ClueFinder::speakingFor(const RankedRow& entry, std::int32_t wanted, std::int32_t other,
+                                          std::size_t most)
+{
+    const std::vector<Peak> peaks = peaksOf(entry);
+    std::vector<Clue> clues = tellingApart(wanted, other, peaks.size());
+    std::erase_if(clues, [&](const Clue& clue) { return clue.prototype >= peaks.size(); });
+    for (Clue& clue : clues) {
+        // The log of the ratio of two normal densities of one spread.
+        const std::size_t prototype = clue.prototype;
+        const double between = (profileOf(wanted).mean[prototype] + profileOf(other).mean[prototype]) / 2;
+        const double spread =
+            spreadOf(profileOf(wanted), profileOf(other), profileOf(noIndex), prototype) + 1e-6;
+        clue = {.entry = &entry,
+                .prototype = prototype,
+                .peak = peaks[prototype],
+                .weight = clue.weight * (peaks[prototype].confidence - between) / spread};
+    }
+    return heaviest(std::move(clues), most);
+}
+
+const std::string& ClueFinder::nameOf(const Clue& clue) const
+{
+    return m_input->analysis->ranking->sets[clue.entry->set].vocabulary.attributes[clue.prototype];
+}
+
+} // namespace apn
