@@ -34,8 +34,7 @@ at::Tensor unpackedRows(const Embeddings& rows, std::span<const std::size_t> pla
 at::Tensor mainDirections(const at::Tensor& scatter, const Job& job)
 {
     at::Tensor directions = at::zeros({scatter.size(0), mostDirections});
-    std::mt19937 random(
-        0); // NOLINT(bugprone-random-generator-seed,cert-msc32-c,cert-msc51-cpp): it must repeat
+    std::mt19937_64 random(static_cast<std::uint64_t>(scatter.size(0)));
     std::ranges::generate(floatsIn(directions), [&] { return random() % 2 == 0 ? 1.0F : -1.0F; });
     for (int step = 0; step < 3; ++step) {
         job.throwIfStopped();
