@@ -56,9 +56,9 @@ at::Tensor fromTrueMeans(const at::Tensor& distances, const at::Tensor& sizes, f
     return distances.sub_(distances.div(counts.add(1)).clamp_max_(counts.reciprocal().mul_(usual)));
 }
 
-Matrix fitsFromDistances(const at::Tensor& distances)
+Matrix fitsFromDistances(float usual, const at::Tensor& distances)
 {
-    const at::Tensor fits = distances.clamp_min_(1e-12).log_().neg_();
+    const at::Tensor fits = distances.clamp_min_(0).div_(usual).sqrt_().neg_();
     const std::span values = floatsIn(fits);
     return {.rows = static_cast<std::size_t>(fits.size(0)),
             .columns = static_cast<std::size_t>(fits.size(1)),
@@ -153,7 +153,9 @@ void Discriminant::fit(const std::vector<float>& weights, const Job& job)
     own.leverages = parts.mul(stretch).div_(kept);
     own.ownDistances =
         stretch.square().mul_(lengths).div_(kept).div_(others.clamp_min(1).reciprocal_().add_(1));
-    own.usualDistance = own.ownDistances.median().item<float>();
+    const at::Tensor accompanied = others.gt(1e-3);
+    own.usualDistance =
+        own.ownDistances.mul(accompanied).sum().div_(accompanied.sum().clamp_min_(1)).item<float>() + 1e-9F;
 }
 
 Matrix Discriminant::fitsOfTeachers(std::size_t first, std::size_t count) const
@@ -168,7 +170,8 @@ Matrix Discriminant::fitsOfTeachers(std::size_t first, std::size_t count) const
     const at::Tensor along = offsets.mul(points).sum(1, true).sub(offsets.mm(own.whiteMeans.t()));
     const at::Tensor distances =
         squaredDistancesBetween(points, own.whiteMeans).addcmul_(along.square_(), part(own.leverages));
-    return fitsFromDistances(fromTrueMeans(distances, own.sizes.t(), own.usualDistance)
+    return fitsFromDistances(own.usualDistance,
+                             fromTrueMeans(distances, own.sizes.t(), own.usualDistance)
                                  .scatter_(1, labels.unsqueeze(1), part(own.ownDistances)));
 }
 
@@ -176,8 +179,8 @@ Matrix Discriminant::fitsOfOthers(std::span<const std::size_t> others) const
 {
     const Tensors& own = *m_tensors;
     const at::Tensor points = unpackedRows(*m_rows, others).sub_(own.centre).mm(own.whitening);
-    return fitsFromDistances(
-        fromTrueMeans(squaredDistancesBetween(points, own.whiteMeans), own.sizes.t(), own.usualDistance));
+    return fitsFromDistances(own.usualDistance, fromTrueMeans(squaredDistancesBetween(points, own.whiteMeans),
+                                                              own.sizes.t(), own.usualDistance));
 }
 
 } // namespace apn

@@ -7,8 +7,9 @@
 
 namespace apn {
 
-/// Linear discriminant analysis, in which each row is judged as if it had been left out. Fits are minus the
-/// log of the squared distance to a class's mean, so that a row which is far from all classes favours none.
+/// Linear discriminant analysis, in which each row is judged as if it had been left out. A fit is minus the
+/// distance to a class's mean, where the usual one is 1. Its square would be too sure of a row that is far
+/// from all classes.
 class Discriminant
 {
 public:

@@ -103,7 +103,7 @@ void LabelNoise::fitTrust(std::span<const Shortlist> rows, std::span<const TrueC
 void LabelNoise::count(std::span<const Shortlist> rows, std::span<const TrueClassChances> chances)
 {
     m_trueCounts.clear();
-    // As if there were 20 more rows with one wrong, so that a few clean rows do not rule out a wrong one.
+    // As if there were 20 more rows with one wrong, since a few rows say little.
     double wrong = 1;
     double judged = 20;
     for (std::size_t row = 0; row < rows.size(); ++row) {
@@ -117,8 +117,9 @@ void LabelNoise::count(std::span<const Shortlist> rows, std::span<const TrueClas
         wrong += rows[row].classmates == 0 ? 0 : 1 - chances[row][0];
         judged += rows[row].classmates == 0 ? 0 : 1;
     }
-    // Were most labels wrong, nothing would say which class is which.
-    m_wrongShare = std::min(wrong / judged, 0.45);
+    // Below this range, labels that went to a similar class would be taken for the classes' overlap. Above
+    // it, nothing would say which class is which.
+    m_wrongShare = std::clamp(wrong / judged, 0.05, 0.45);
 }
 
 std::vector<TrueClassChances> LabelNoise::learn(std::span<const Shortlist> rows, const Job& job)

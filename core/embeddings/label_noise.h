@@ -50,7 +50,7 @@ private:
     /// The weights of a fit, of company, of those two beside a vote, which repeats some of them, and of a
     /// vote.
     using Trust = std::array<double, 4>;
-    static constexpr Trust usualTrust{20, 0.3, 0.7, 0.3};
+    static constexpr Trust usualTrust{40, 0.3, 0.7, 0.3};
 
     static TrueClassChances likelihoods(const Shortlist& row, const Trust& trust);
     /// From the label alone. A row must not be evidence for itself, so what it has added is taken off.
