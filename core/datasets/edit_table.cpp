@@ -143,7 +143,7 @@ Edits readEditTable(const QString& path)
 
 void writeEditTable(const QString& path, const Edits& edits)
 {
-    std::string text = std::string(editHeader) + '\n';
+    std::string text = std::format("{}\n", editHeader);
     for (const auto& [dataset, images] : edits.sets) {
         const std::string of = csvCell(dataset.toStdString());
         for (const auto& [name, edit] : std::map(images.begin(), images.end())) {

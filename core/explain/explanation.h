@@ -37,7 +37,11 @@ struct ClassifierOutput
     bool activationsAreExact = false; ///< its head is linear in the cells, so a row's mean is the logit
     Array features;                   ///< with Detail::Features: rows x columns x feature width
     bool hasClassHead = false;        ///< otherwise g is each prototype's best cosine
+    std::vector<float> classToken;    ///< of a transformer; otherwise empty
 
+    /// What images are compared by. A transformer's class token is about the subject, and its cells' average
+    /// as much about the background.
+    const std::vector<float>& likeness() const { return classToken.empty() ? embedding : classToken; }
     /// Without Detail::Maps: the centre of a prototype's best cell, in fractions of the crop.
     Point peakOf(std::size_t prototype) const
     {

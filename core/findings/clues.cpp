@@ -10,11 +10,26 @@ namespace {
 constexpr std::size_t sampledOfClass = 48;
 constexpr std::size_t sampledOfAll = 400;
 
-/// Those with a weight above 0, the heaviest first.
+/// Those with a weight above 0, the heaviest first. One that points at the same spot as a heavier one adds
+/// little, so it goes behind the others.
 std::vector<Clue> heaviest(std::vector<Clue> clues, std::size_t most)
 {
+    constexpr double sameSpot = 0.1;
+    constexpr std::ptrdiff_t spreadOut = 3;
     std::erase_if(clues, [](const Clue& clue) { return !(clue.weight > 0); });
     std::ranges::stable_sort(clues, std::greater(), &Clue::weight);
+    for (auto next = clues.begin(); next != clues.end() && next - clues.begin() < spreadOut; ++next) {
+        const auto apart = std::find_if(next, clues.end(), [&](const Clue& clue) {
+            return std::none_of(clues.begin(), next, [&](const Clue& earlier) {
+                return earlier.entry == clue.entry &&
+                       std::hypot(earlier.peak.at.x - clue.peak.at.x, earlier.peak.at.y - clue.peak.at.y) <
+                           sameSpot;
+            });
+        });
+        if (apart != clues.end()) {
+            std::rotate(next, apart, apart + 1);
+        }
+    }
     clues.resize(std::min(most, clues.size()));
     return clues;
 }

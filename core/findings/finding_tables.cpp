@@ -155,7 +155,7 @@ LazyTable tableOf(const ScoredInput& input, Suspects suspects)
                                                ? finder->speakingFor(*entry, suggested, entry->trueClass, 1)
                                                : std::vector<Clue>()));
                 },
-            .note = "Above a score of 0.5, the suggested class fits better than the label. " + suspects.note};
+            .note = suspects.note};
 }
 
 LazyTable tableOf(Failures failures)

@@ -4,38 +4,28 @@
 #include "core/network/graph/device.h"
 #include "core/runs/run_file.h"
 
-#include <format>
-
 namespace apn {
 namespace {
 
-Query queryFrom(const Explanation& explanation, std::span<const float> embedding)
+Query queryFrom(const Explanation& explanation)
 {
-    return {.codes = PackedVector::of(embedding).codes,
+    return {.codes = PackedVector::of(explanation.output.likeness()).codes,
             .peaks = peaksOf(explanation, AttributeParts(explanation.attributes.size()), {})};
 }
 
-/// The sum of the cells' features, each by the share of it that lies in the region.
-std::vector<float> featuresIn(const PhotoRegion& region, const CropGeometry& crop,
-                              const ClassifierOutput& output)
+/// Stretches what the photograph has of this span to the crop's side. Throws Error if that is nothing.
+CropAxis axisThrough(double start, double length, int photoLength, int cropSide)
 {
-    const Point from = crop.toCrop({.x = region.left, .y = region.top});
-    const Point to = crop.toCrop({.x = region.left + region.width, .y = region.top + region.height});
-    const auto overlap = [](double low, double high, std::size_t cell, std::size_t cells) {
-        const auto start = static_cast<double>(cell);
-        const auto count = static_cast<double>(cells);
-        return std::max(0.0, std::min(high * count, start + 1) - std::max(low * count, start));
-    };
-    std::vector<float> sum(output.embedding.size());
-    for (std::size_t cell = 0; cell < output.gridRows * output.gridColumns; ++cell) {
-        const auto share =
-            static_cast<float>(overlap(from.x, to.x, cell % output.gridColumns, output.gridColumns) *
-                               overlap(from.y, to.y, cell / output.gridColumns, output.gridRows));
-        for (std::size_t index = 0; index < sum.size(); ++index) {
-            sum[index] += share * output.features.values.at((cell * sum.size()) + index);
-        }
+    const double from = std::max(start, 0.0);
+    const double inside = std::min<double>(start + length, photoLength) - from;
+    if (inside < 1) {
+        throw Error({}, "the region has no pixel of the image");
     }
-    return sum;
+    const std::int64_t resized = std::llround(photoLength * (cropSide / inside));
+    return {.photoLength = photoLength,
+            .resizedLength = resized,
+            .offset = std::min<std::int64_t>(std::llround(from * cropSide / inside), resized - cropSide),
+            .cropLength = cropSide};
 }
 
 } // namespace
@@ -63,25 +53,13 @@ Query queryOf(const RgbImage& photo, const std::optional<PhotoRegion>& region, c
               const BatchRunner& network, const CropWish& crop)
 {
     if (!region) {
-        const Explanation explanation = explainPhoto(photo, model, network, crop, {});
-        return queryFrom(explanation, explanation.output.embedding);
+        return queryFrom(explainPhoto(photo, model, network, crop));
     }
-    PhotoRegion inside{.left = std::max(0.0, region->left), .top = std::max(0.0, region->top)};
-    inside.width = std::min<double>(region->left + region->width, photo.size.width) - inside.left;
-    inside.height = std::min<double>(region->top + region->height, photo.size.height) - inside.top;
-    if (inside.width < 1 || inside.height < 1) {
-        throw Error({}, std::format("the region has no pixel of the image, which is {} by {}",
-                                    photo.size.width, photo.size.height));
-    }
-    const double side = std::max(inside.width, inside.height);
-    const CropGeometry square = cropGeometry(photo.size,
-                                             {.left = inside.left + ((inside.width - side) / 2),
-                                              .top = inside.top + ((inside.height - side) / 2),
-                                              .side = side},
-                                             model.preprocessing.cropSide);
-    const RgbImage pixels = cropImage(photo, model.preprocessing, square);
-    const Explanation explanation = explain(network({&pixels, 1}, Detail::Features).front(), model, square);
-    return queryFrom(explanation, featuresIn(inside, square, explanation.output));
+    const int side = model.preprocessing.cropSide;
+    const CropGeometry part{.x = axisThrough(region->left, region->width, photo.size.width, side),
+                            .y = axisThrough(region->top, region->height, photo.size.height, side)};
+    const RgbImage pixels = cropImage(photo, model.preprocessing, part);
+    return queryFrom(explain(network({&pixels, 1}, Detail::Maps).front(), model, part));
 }
 
 std::vector<LookAlike> lookAlikes(const Embedded& embedded, const Query& query, std::size_t most,

@@ -26,7 +26,7 @@ struct PhotoRegion
 /// From its run. Nothing if that has no embedding for it. Throws Error.
 std::optional<Query> queryOf(const ScoredInput& input, const RankedRow& entry);
 
-/// From the network. For a region it sees the square around that, and only the cells inside count. Throws
+/// From the network. Of a region it sees nothing else. Throws
 /// Error.
 Query queryOf(const RgbImage& photo, const std::optional<PhotoRegion>& region, const Model& model,
               const BatchRunner& network, const CropWish& crop);

@@ -92,10 +92,11 @@ Suspects findSuspects(const ScoredInput& input, const Wanted& wanted, FindingCac
     const RankedImages& ranking = *input.analysis->ranking;
     std::vector<std::optional<Opinion>> opinions = opinionsOf(input, job);
     Suspects suspects{.ranked = judgedByHeads(ranking, cache.embedded(input, job), opinions, job)};
-    suspects.note = suspects.ranked.empty() ? "Each label is judged by the classifier's probabilities, which "
-                                              "is fair only for images that did not train it."
-                                            : "Each label is judged by cross-validated heads on the "
-                                              "embeddings, and by the model if the image did not train it.";
+    suspects.note = suspects.ranked.empty()
+                        ? "The score says how far another class leads the label in the classifier's "
+                          "probabilities. That is fair only for images that did not train it."
+                        : "The score estimates the chance that the label is wrong, from cross-validated "
+                          "heads on the embeddings, and from the model if the image did not train it.";
     for (std::size_t row = 0; row < opinions.size(); ++row) {
         if (const std::optional<Opinion>& opinion = opinions[row]) {
             const Suspicion found = suspicionOf(*opinion);

@@ -39,7 +39,7 @@ void PendingImage::record(const Explanation& explanation, const ClassTable& clas
                           const AttributeParts& parts) const
 {
     recordScores(row->image, explanation, classes);
-    row->embedding = PackedVector::of(explanation.output.embedding);
+    row->embedding = PackedVector::of(explanation.output.likeness());
     row->peaks = peaksOf(explanation, parts, points);
     row->probabilities.assign(explanation.classProbabilities.begin(), explanation.classProbabilities.end());
 }

@@ -41,6 +41,11 @@ struct RankedImages
     std::vector<Score> scores;           ///< those that every readable image has, stored OOD ones aside
     std::vector<bool> hasSeenImages;     ///< per set: some of its images trained or calibrated the model
 
+    /// Empty for noIndex.
+    std::string className(std::int32_t index) const
+    {
+        return index == noIndex ? std::string() : classes[index];
+    }
     bool has(Score wanted) const { return std::ranges::count(scores, wanted) > 0; }
     /// Whether it was put between 0 and 1 only to be ranked. Such a score has no calibration.
     bool isScaled(Score which) const;

@@ -100,16 +100,22 @@ void ConfusionGrid::paint(QPainter& painter, const QPalette& palette) const
 
 void ConfusionGrid::paintCells(QPainter& painter, const QPalette& palette) const
 {
-    const QFontMetricsF metrics(m_font);
+    // Smaller, so that neighbouring counts do not run together.
+    QFont small = m_font;
+    small.setPixelSize(std::max(1, qRound(std::min(0.62 * m_step, 1.0 * QFontInfo(m_font).pixelSize()))));
+    const QPainterStateGuard guard(&painter);
+    painter.setFont(small);
+    const QFontMetricsF metrics(small);
     const QColor ground = palette.color(QPalette::Base);
     const QColor stripe = mixed(ground, Qt::gray, 0.1F);
-    const double smallest = metrics.height() / 6; // so that one error among a thousand classes still shows
+    const double smallest =
+        QFontMetricsF(m_font).height() / 6; // so that one error among a thousand classes still shows
     painter.fillRect(m_grid, m_nameWidth > 0 ? ground : stripe);
     for (int row = 0; m_nameWidth > 0 && row < m_names.size(); row += 2) {
         painter.fillRect(QRectF(m_grid.left(), m_grid.top() + (row * m_step), m_grid.width(), m_step),
                          stripe);
     }
-    painter.setPen(QPen(mixed(ground, Qt::gray, 0.5F), metrics.height() / 20));
+    painter.setPen(QPen(mixed(ground, Qt::gray, 0.5F), smallest / 3));
     painter.drawRect(m_grid);
     for (const ConfusionCell& cell : m_confusion->cells | std::views::reverse) {
         QRectF rect = rectOf(cell);
@@ -125,7 +131,7 @@ void ConfusionGrid::paintCells(QPainter& painter, const QPalette& palette) const
                   std::min(strength, 1.0F));
         painter.fillRect(rect, fill);
         if (const QString count = QString::number(cell.count);
-            m_nameWidth > 0 && metrics.horizontalAdvance(count) <= 1.15 * m_step) {
+            m_nameWidth > 0 && metrics.horizontalAdvance(count) <= 1.2 * m_step) {
             painter.setPen(qGray(fill.rgb()) < 140 ? Qt::white : Qt::black);
             painter.drawText(rect, Qt::AlignCenter | Qt::TextDontClip, count);
         }

@@ -3,6 +3,7 @@
 #include "core/base/names.h"
 #include "core/images/overlay.h"
 #include "ui/drawing/colours.h"
+#include "ui/drawing/score_text.h"
 
 #include <QCoreApplication>
 #include <QPainter>
@@ -79,7 +80,8 @@ void colourByConfidence(MapScene& scene, std::span<MapDot> dots)
         dot.colour =
             colours.at(high > low ? static_cast<std::size_t>(255 * (scoreOf(dot) - low) / (high - low)) : 0);
     }
-    for (const double share : {0.0, 0.25, 0.5, 0.75, 1.0}) {
+    scene.legend.emplace_back(scoreName(scene.ranking->score), Qt::transparent);
+    for (const double share : {0.0, 0.5, 1.0}) {
         scene.legend.emplace_back(QString::number(std::lerp(low, high, share), 'f', 2), viridisAt(share));
     }
 }

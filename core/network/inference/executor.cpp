@@ -31,6 +31,7 @@ public:
         : m_input(preprocessing, device)
         , m_cores{.kernels = &kernels, .threads = threadsOf(device)}
         , m_backbone(graph, preprocessing.cropSide, kernels)
+        , m_hasClassToken(graph.layers.front().kind == Layer::Kind::Tokens)
     {
     }
 
@@ -54,13 +55,14 @@ public:
         for (std::int64_t image = apart; image < std::ssize(crops); ++image) {
             compute(m_cores, image);
         }
-        return {.cells = features, .classToken = classTokens};
+        return {.cells = features, .classToken = m_hasClassToken ? classTokens : at::Tensor()};
     }
 
 private:
     InputLayer m_input;
     cpu::Cores m_cores;
     cpu::KernelExecutor m_backbone;
+    bool m_hasClassToken;
 };
 
 } // namespace

@@ -9,7 +9,7 @@ namespace apn {
 struct FeatureTensors
 {
     at::Tensor cells;      ///< images x rows x columns x feature width
-    at::Tensor classToken; ///< images x feature width. It means nothing for a backbone that has none
+    at::Tensor classToken; ///< images x feature width. Undefined for a backbone that has none
 };
 
 /// Runs a backbone's graph on one device, in one precision. For one thread at a time.

@@ -51,7 +51,8 @@ HeadTensors HeadLayer::apply(const FeatureTensors& backbone, Detail detail) cons
     HeadTensors result{.gridRows = backbone.cells.size(1),
                        .gridColumns = backbone.cells.size(2),
                        .embedding = cells.mean(1),
-                       .features = detail == Detail::Features ? backbone.cells : at::Tensor()};
+                       .features = detail == Detail::Features ? backbone.cells : at::Tensor(),
+                       .classToken = backbone.classToken};
     if (m_weights.defined()) {
         applyPrototypes(cells, detail, result);
     }
@@ -107,8 +108,9 @@ void HeadLayer::applyOwnHead(const FeatureTensors& backbone, Detail detail, Head
 HeadTensors HeadTensors::onCpu() const
 {
     HeadTensors copy = *this;
-    for (at::Tensor* tensor : {&copy.similarities, &copy.attributeScores, &copy.classMaps, &copy.embedding,
-                               &copy.peakCells, &copy.logits, &copy.activations, &copy.features}) {
+    for (at::Tensor* tensor :
+         {&copy.similarities, &copy.attributeScores, &copy.classMaps, &copy.embedding, &copy.peakCells,
+          &copy.logits, &copy.activations, &copy.features, &copy.classToken}) {
         if (tensor->defined()) {
             *tensor = tensor->contiguous().to(at::TensorOptions(at::kCPU), true);
         }
@@ -136,7 +138,8 @@ std::vector<ClassifierOutput> HeadTensors::outputs() const
                              .activations = matrix(activations),
                              .activationsAreExact = activationsAreExact,
                              .features = features.defined() ? toArray(features[image]) : Array(),
-                             .hasClassHead = hasClassHead});
+                             .hasClassHead = hasClassHead,
+                             .classToken = values(classToken)});
         std::ranges::copy(values(logits), std::back_inserter(output.logits));
         if (peakCells.defined()) {
             const at::Tensor cells = peakCells[image].cpu().contiguous();

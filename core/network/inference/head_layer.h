@@ -30,6 +30,7 @@ struct HeadTensors
     at::Tensor logits;
     at::Tensor activations;
     at::Tensor features;
+    at::Tensor classToken;
 
     /// Starts to copy them to the CPU. From a GPU, its stream must be awaited before they are read.
     HeadTensors onCpu() const;

@@ -73,7 +73,8 @@ std::vector<ClassifierOutput> Network::run(std::span<const RgbImage> crops, Deta
         const auto [cells, tokens] = m_layers->onKernels->features(crops);
         for (std::int64_t image = 0; image < cells.size(0); ++image) {
             const FeatureTensors features{.cells = cells.narrow(0, image, 1),
-                                          .classToken = tokens.narrow(0, image, 1)};
+                                          .classToken =
+                                              tokens.defined() ? tokens.narrow(0, image, 1) : tokens};
             outputs.push_back(std::move(m_layers->heads.apply(features, detail).outputs().front()));
         }
         return outputs;

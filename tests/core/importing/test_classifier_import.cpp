@@ -101,7 +101,7 @@ void verifyWhole(const Bench& bench, const ImportResult& result, bool exact)
     QVERIFY(*read == model);
     const std::unique_ptr<Classifier> classifier = openClassifier(read);
     QVERIFY(classifier->capabilities().activations && !classifier->capabilities().classMaps);
-    for (const auto& [path, className] : result.heldOut) {
+    for (const auto& [path, className, edited] : result.heldOut) {
         QCOMPARE(model.record.exposureOf({.content = contentPrint(contentHash(path))}), Exposure::None);
         QCOMPARE(model.classes.names[classifier->explain(readImage(path)).predictedClass()], className);
     }

@@ -43,7 +43,7 @@ private slots:
         QVERIFY(model.recalibration && model.reference);
 
         const std::unique_ptr<Classifier> classifier = borrowedClassifier(model, {}, {});
-        for (const auto& [path, className] : result.heldOut) {
+        for (const auto& [path, className, edited] : result.heldOut) {
             QCOMPARE(model.record.exposureOf({.content = contentPrint(contentHash(path))}), Exposure::None);
             const Explanation explanation = classifier->explain(readImage(path));
             QCOMPARE(model.classes.names[explanation.predictedClass()], className);

@@ -62,16 +62,14 @@ private:
 LabelEdit editFor(const Listing& listing, std::size_t position, LabelEdit wanted, const LabelEdit& now)
 {
     const RankedRow& entry = listing.at(position);
-    const auto nameAt = [&](std::int32_t index) {
-        return index == noIndex ? std::string() : listing.ranking->classes[index];
-    };
     if (wanted.kind == Edit::Relabelled) {
         wanted.label = wanted.label.empty() ? listing.remarkAt(position).suggested : wanted.label;
-        wanted.label = wanted.label.empty() ? nameAt(entry.predictedClass) : wanted.label;
+        wanted.label = wanted.label.empty() ? listing.ranking->className(entry.predictedClass) : wanted.label;
         if (wanted.label.empty()) {
             return now;
         }
-        const bool isOwnLabel = entry.edit != Edit::Relabelled && wanted.label == nameAt(entry.trueClass);
+        const bool isOwnLabel =
+            entry.edit != Edit::Relabelled && wanted.label == listing.ranking->className(entry.trueClass);
         return isOwnLabel ? LabelEdit{.kind = Edit::Accepted} : wanted;
     }
     // To accept a new label is to keep it.

@@ -58,7 +58,7 @@ Finding findingOfSuspects(const SharedInput& input, FindingCache& cache, const J
 {
     Suspects suspects = findSuspects(*input, isAnyImage, cache, job);
     const QString summary =
-        QObject::tr("Another class fits better than the label in %1 of %2 images. %3")
+        QObject::tr("%1 of %2 labels are suspect, with a score above 0.5. %3")
             .arg(std::ranges::count_if(suspects.ranked,
                                        [](const Suspect& suspect) { return suspect.score > 0.5; }))
             .arg(suspects.ranked.size())

@@ -120,7 +120,6 @@ Lead leadOf(const SharedInput& input, const QString& title, std::vector<LookAlik
                 evidence.exhibits.push_back(
                     exhibitor.of(clue, QObject::tr("in your search"), photo, query.peaks[clue.prototype]));
                 evidence.exhibits.push_back(exhibitor.of(clue, QObject::tr("in this image")));
-                evidence.prototype = evidence.prototype.value_or(clue.prototype);
             }
             return evidence;
         }};
@@ -192,8 +191,10 @@ Lead leadOf(const SharedInput& input, Suspects suspects)
                 const auto& [entry, score, suggested] = (*ranked)[place];
                 const QString name = classIn(*input->analysis->ranking, suggested);
                 const QString words =
-                    score > 0.5 ? QObject::tr("It is labelled %1, and looks more like %2 (score %3).")
-                                : QObject::tr("Its label %1 fits. The next best is %2 (score %3).");
+                    score > 0.5
+                        ? QObject::tr("It is labelled %1, and looks more like %2 (score %3).")
+                        : QObject::tr(
+                              "Its label %1 is probably right. The likeliest other class is %2 (score %3).");
                 Exhibitor exhibitor(*input);
                 Evidence evidence{.heading = words.arg(classIn(*input->analysis->ranking, entry->trueClass),
                                                        name, QString::number(score, 'f', 2))};
@@ -203,7 +204,6 @@ Lead leadOf(const SharedInput& input, Suspects suspects)
                     evidence.exhibits.push_back(exhibitor.of(clue, QObject::tr("in this image")));
                     evidence.exhibits.push_back(
                         exhibitor.of(*std::ranges::find(typical, clue.prototype, &Clue::prototype), name));
-                    evidence.prototype = evidence.prototype.value_or(clue.prototype);
                 }
                 return evidence;
             }};
@@ -225,8 +225,7 @@ Lead leadOf(const SharedInput& input, const Failures& failures, std::size_t spot
                 Evidence evidence{.heading =
                                       QObject::tr("Its best match in this image, and in the next ones:"),
                                   .prototype = prototype};
-                for (const auto& [entry, peak] :
-                     *images | std::views::drop(place) | std::views::take(2 * cluesShown)) {
+                for (const auto& [entry, peak] : *images | std::views::drop(place) | std::views::take(4)) {
                     evidence.exhibits.push_back(
                         exhibitor.of({.entry = entry, .prototype = prototype, .peak = peak},
                                      classIn(*input->analysis->ranking, entry->trueClass)));

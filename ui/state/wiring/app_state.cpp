@@ -106,6 +106,15 @@ void AppState::connectInspector()
             selection.pick(0);
         }
     });
+    // The verdict names the true class, which an edit changes.
+    QObject::connect(&browse, &BrowseState::listingChanged, &inspector, [this] {
+        const Listing& listing = browse.listing();
+        if (const std::optional<std::size_t> position = selection.currentPosition();
+            position && m_inspectedClass &&
+            *m_inspectedClass != listing.ranking->className(listing.at(*position).trueClass)) {
+            inspectAlone(*listing.ranking, listing.at(*position));
+        }
+    });
 }
 
 void AppState::connectOpenSets()
@@ -222,16 +231,14 @@ void AppState::inspectAlone(const RankedImages& ranking, const RankedRow& entry)
     if (set == nullptr || entry.image->name.empty()) {
         return;
     }
-    const auto nameOf = [&](std::int32_t index) {
-        return index == noIndex ? std::string() : ranking.classes[index];
-    };
+    m_inspectedClass = ranking.className(entry.trueClass);
     std::optional<ToldVerdict> told;
     if (set->source.modelHash.empty() || set->source.modelHash != runner.modelHash()) {
         told = {.source = ranking.sets[entry.set].name,
-                .className = nameOf(entry.predictedClass),
+                .className = ranking.className(entry.predictedClass),
                 .image = *entry.image};
     }
-    inspector.openAlone(set->source.pathOf(*entry.image), nameOf(entry.trueClass), told,
+    inspector.openAlone(set->source.pathOf(*entry.image), ranking.className(entry.trueClass), told,
                         set->source.followsSubject ? CropChoice::Auto : CropChoice::Centre);
 }
 

@@ -88,6 +88,7 @@ private:
     void connectOpenSets();
     void inspectAlone(const RankedImages& ranking, const RankedRow& entry);
 
+    std::optional<std::string> m_inspectedClass; ///< the true one of the last row that was inspected
     bool m_inspectsOwnChoice = false;
     bool m_inspectsOwnPhoto = false; ///< neither a sample nor a dataset's
 };

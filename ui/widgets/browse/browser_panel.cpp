@@ -86,6 +86,11 @@ BrowserPanel::BrowserPanel(const Parts& parts, const BrowseMenu& menu, QWidget* 
 
     addAction(tr("Go to the &Images"), Qt::CTRL | Qt::Key_B, this, [this] { reveal(m_view); });
     connect(&m_parts.openSets, &OpenSets::setsChanged, this, &BrowserPanel::followSets);
+    connect(&m_parts.browse, &BrowseState::listingChanged, this, [this] {
+        for (SetCard* card : m_parts.browse.listing().shortlist ? m_cards : QList<SetCard*>()) {
+            card->setExpanded(false);
+        }
+    });
     followSets();
 }
 

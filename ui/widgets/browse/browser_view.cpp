@@ -141,6 +141,9 @@ void BrowserView::followListing()
 {
     if (std::exchange(m_seekingTau, false)) {
         goToTau();
+    } else if (std::exchange(m_shortlisted, m_parts.browse.listing().shortlist != nullptr) &&
+               !m_shortlisted) {
+        showCurrent();
     } else if (std::exchange(m_reordered, false)) {
         scrollToTop();
         // The photograph should be one of those that are listed.

@@ -68,6 +68,7 @@ private:
 
     Parts m_parts;
     BrowserModel* m_model;
+    bool m_shortlisted = false;
     bool m_reordered = false; ///< the next listing is of another filter or order, and not only of more scores
     bool m_seekingTau = false;
     bool m_tableArranged = false;

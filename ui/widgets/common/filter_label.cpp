@@ -42,7 +42,10 @@ FilterLabel::FilterLabel(BrowseState& browse, Subject subject, QWidget* parent)
         const bool listing = subject == Subject::Listing;
         const QStringList criteria =
             describeFilter(listing ? browse.filter() : browse.analysis()->filter, browse.score());
-        const std::vector<Caveat> caveats = caveatsOn(browse.input());
+        // A search that lists training images leaves none out.
+        const std::shared_ptr<const Shortlist>& found = browse.listing().shortlist;
+        const std::vector<Caveat> caveats =
+            listing && found && found->ofAllSplits ? std::vector<Caveat>() : caveatsOn(browse.input());
         QStringList parts{criteria.isEmpty() ? QString() : tr("Filter: %1").arg(criteria.join(u", ")),
                           QString::fromStdString(briefOf(caveats))};
         parts.removeAll(QString());
@@ -56,6 +59,7 @@ FilterLabel::FilterLabel(BrowseState& browse, Subject subject, QWidget* parent)
     connect(&browse, &BrowseState::analysisChanged, this, refresh);
     if (subject == Subject::Listing) {
         connect(&browse, &BrowseState::filterChanged, this, refresh);
+        connect(&browse, &BrowseState::settled, this, refresh);
     }
 }
 

@@ -55,7 +55,7 @@ FindPanel::FindPanel(const Parts& parts, const QList<QAction*>& edits, QWidget* 
     : ExportablePanel(parts.tasks, parts.exports, parent)
     , m_find(parts.find)
     , m_exports(parts.exports)
-    , m_menu(new QMenu(tr("Fi&nd"), this))
+    , m_menu(new QMenu(tr("F&ind"), this))
     , m_allClasses(new QCheckBox(tr("All classes"), this))
     , m_filter(new QWidget(this))
     , m_summary(new QLabel(this))

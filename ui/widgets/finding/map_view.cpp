@@ -13,8 +13,8 @@ MapView::MapView(Parts parts, QWidget* parent)
     , m_parts(std::move(parts))
 {
     setObjectName("mapView");
-    setAccessibleName(tr(
-        "Map of the images. Plus and minus zoom, Shift and an arrow pans, and Enter lists what is in view"));
+    setAccessibleName(tr("Map of the images"));
+    setToolTip(tr("Plus and minus zoom, Shift and an arrow key pan, and Enter lists what is in view"));
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
     setContextMenuPolicy(Qt::PreventContextMenu);
@@ -122,8 +122,7 @@ void MapView::paintHovered(QPainter& painter) const
         painter.drawImage(place, *image);
     }
     const auto nameOf = [&](std::int32_t index) {
-        return index == noIndex ? QString()
-                                : QString::fromStdString(readableClass(m_scene->ranking->classes[index]));
+        return QString::fromStdString(readableClass(m_scene->ranking->className(index)));
     };
     painter.setPen(Qt::white);
     QRectF row(card.left() + 4, card.bottom() - (2 * line), side - 8, line);
@@ -245,6 +244,12 @@ void MapView::mouseReleaseEvent(QMouseEvent* event)
 void MapView::mouseDoubleClickEvent(QMouseEvent* event)
 {
     zoomBy(m_zoom.isIdentity() ? 3 : 0, event->position());
+}
+
+bool MapView::event(QEvent* event)
+{
+    // The tooltip would cover the thumbnail.
+    return (event->type() == QEvent::ToolTip && m_hovered != nullptr) || QWidget::event(event);
 }
 
 void MapView::leaveEvent(QEvent* /*event*/)
