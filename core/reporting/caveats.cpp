@@ -170,7 +170,9 @@ std::vector<Caveat> caveatsOn(const ScoreSource& source)
              .brief = "the model cannot tell its training images"});
     }
     for (const std::string& note : source.readingNotes) {
-        caveats.push_back({.text = std::format("{}: {}", name, note)});
+        // A table that was exported from edited labels has the note above.
+        caveats.push_back({.text = std::format("{}: {}", name, note),
+                           .brief = note.find(" were edited: ") != std::string::npos ? "edited labels" : ""});
     }
     return caveats;
 }

@@ -12,7 +12,7 @@ build/dev/tests/screenshots build/screens/light
 build/dev/tests/screenshots build/screens/light tutorial
 QT_SCALE_FACTOR=2 build/dev/tests/screenshots build/screens/dark dark
 # Small enough for Help ▸ Manual, which has them inside the program.
-for name in window hummingbird cat why what-if browser scores prototypes export training new-class comparison \
+for name in window hummingbird cat why what-if browser find scores prototypes export training new-class comparison \
     tutorial-{heatmap,tau,browse,why}; do
     convert "build/screens/light/$name.png" -resize '1200x>' -colors 255 -strip "$images/$name.png"
 done

@@ -140,6 +140,10 @@ private slots:
         Desk::run(u"figure confusion c.apnrun --edits e.csv -o m.svg"_s);
         VERIFY_CONTAINS(QString::fromUtf8(bytesOf(u"m.svg"_s)), told);
 
+        Desk::run(u"export c.apnrun --edits e.csv -o rows.csv"_s);
+        Desk::run(u"figure reliability rows.csv -o m.svg"_s);
+        VERIFY_CONTAINS(QString::fromUtf8(bytesOf(u"m.svg"_s)), u"edited labels");
+
         Desk::run(u"score colours -o edited.apnrun --model c.safetensors --edits e.csv"_s);
         QCOMPARE(Desk::evaluate(u"edited.apnrun"_s)[u"accuracy"], 1);
         VERIFY_CONTAINS(Desk::run(u"evaluate edited.apnrun"_s).output, told);

@@ -206,7 +206,8 @@ private slots:
         toys.score(toys.things, toys.run);
         const QJsonObject before = toys.evaluate();
         Database(toys.run, false)
-            .execute("ALTER TABLE images DROP model_saw; ALTER TABLE images DROP copy_of_training;"
+            .execute("ALTER TABLE images DROP edit; DROP TABLE embeddings; DROP TABLE sketches;"
+                     "ALTER TABLE images DROP model_saw; ALTER TABLE images DROP copy_of_training;"
                      "ALTER TABLE images DROP scores; ALTER TABLE files DROP parts; DROP TABLE peaks;"
                      "UPDATE run SET info = json_remove(info, '$.traits', '$.recalibration'); PRAGMA "
                      "user_version = 1");
@@ -214,7 +215,7 @@ private slots:
         QCOMPARE(toys.evaluate()[u"scores"].toObject().keys(),
                  (QStringList{u"class_probability"_s, u"confidence"_s}));
         toys.scratch.write(u"things/red_thing/new.png"_s, RgbImage::black({.width = 9, .height = 9}));
-        VERIFY_CONTAINS(toys.score(toys.things, toys.run).output, u"8 kept from before");
+        VERIFY_CONTAINS(toys.score(toys.things, toys.run).output, u"9 scored");
         QCOMPARE(toys.evaluate()[u"n"], 9);
     }
 };

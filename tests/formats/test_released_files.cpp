@@ -72,6 +72,7 @@ private slots:
         QTest::newRow("version 4") << "version-4";
         QTest::newRow("version 4, an imported ResNet") << "version-4-resnet";
         QTest::newRow("version 4, an imported ONNX file") << "version-4-onnx";
+        QTest::newRow("version 5") << "version-5";
     }
 
     void theModelExplainsAsItDid()
@@ -93,10 +94,16 @@ private slots:
                 files.printed(u"evaluate.json"_s));
         };
         QCOMPARE(changes(), QStringList());
+        const auto hasEmbeddings = [&] {
+            return runProgram({u"similar"_s, u"red/0.png"_s, run}).status == 0;
+        };
+        const bool hadEmbeddings = hasEmbeddings();
+        QCOMPARE(hadEmbeddings, files.printed(u"workspace.apnspace"_s)[u"format_version"].toInt() >= 5);
         VERIFY_CONTAINS(runProgram({u"score"_s, files.path(u"images"_s), u"-o"_s, run, u"--model"_s,
                                     files.path(u"model.safetensors"_s)})
                             .output,
-                        u"0 scored, 6 kept from before");
+                        hadEmbeddings ? u"0 scored, 6 kept from before" : u"6 scored");
+        QVERIFY(hasEmbeddings());
         QCOMPARE(changes(), QStringList());
     }
 
@@ -111,6 +118,9 @@ private slots:
         QCOMPARE(app.state.browse.filter().tag, "keep");
         QCOMPARE(app.listed(), QStringList{u"red/1.png"_s});
         QCOMPARE(app.state.exports.figures().size(), 1U);
+        QFETCH_GLOBAL(const QString, release);
+        QCOMPARE(app.state.browse.input().sources.front().edits.text(),
+                 release < u"version-5" ? "0 relabelled and 0 excluded" : "1 relabelled and 1 excluded");
         app.state.exports.remakeAll();
         app.settle();
         QVERIFY2(QFile::exists(files.path(u"cdf.pdf"_s)), qPrintable(app.state.tasks.message()));

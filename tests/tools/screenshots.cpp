@@ -198,6 +198,13 @@ struct Tour
         for (const char* dock : {"scores", "prototypes", "curves", "metrics", "classes"}) {
             takeDock(dock, QString::fromLatin1(dock));
         }
+        app.state.find.askLikeInspected();
+        take(u"find"_s);
+        for (const QString& question : u"Duplicates,Wrong Labels,Weak Spots,Confusion,Map"_s.split(u',')) {
+            app.action(question)->trigger();
+            take(u"find-" + question.toLower().replace(u' ', u'-'));
+        }
+        app.find<DockLayout>()->setActivity(Activity::Browse);
         app.find<QDockWidget>("browser")->raise();
         app.action(u"Filters"_s)->trigger();
         app.action(u"Table"_s)->trigger();

@@ -352,9 +352,10 @@ private slots:
                            .spec = {.kind = ExportKind::Roc, .inputs = {scratch.path()}}};
         for (const ExportOption& option : exportOptions()) {
             const QStringList candidates =
-                option.isPath() ? QStringList{scratch.path()}
-                                : option.valueName.split(u'|') +
-                                      u"0.25 5 77 0.25:0.5 2in name energy path=a 1,2,3"_s.split(u' ');
+                option.isPath()
+                    ? QStringList{scratch.path()}
+                    : option.valueName.split(u'|') +
+                          u"0.25 5 77 0.25:0.5 2in name energy path=a 1,2,3 1,2,3,4"_s.split(u' ');
             for (qsizetype index = 0; index < candidates.size() && option.isDefaultIn(figure.spec); ++index) {
                 errorOf([&] { option.set(figure.spec, candidates[index]); });
             }

@@ -25,7 +25,10 @@ FindState::FindState(const Parts& parts, QObject* parent)
         connect(task, &LatestTask::failed, this,
                 [this](const QString& problem) { setEvidence({.heading = problem}); });
     }
-    connect(&m_parts.openSets, &OpenSets::scoresChanged, this, &FindState::forgetAll);
+    connect(&m_parts.openSets, &OpenSets::scoresChanged, this,
+            [this] { forgetAll(m_parts.openSets.isBusy()); });
+    // Its ids may now stand for other images.
+    connect(&m_parts.openSets, &OpenSets::setRead, this, [this] { forgetAll(false); });
     connect(&m_parts.openSets, &OpenSets::setsChanged, this, &FindState::outdated);
     connect(&m_parts.browse, &BrowseState::settled, this, &FindState::outdated);
     connect(&m_parts.browse, &BrowseState::listingChanged, this, &FindState::followListing);
@@ -159,10 +162,9 @@ void FindState::setStatus(Question question, const QString& status)
     }
 }
 
-void FindState::forgetAll()
+void FindState::forgetAll(bool streaming)
 {
     // While scores stream in, the look-alikes and the matrix so far stay.
-    const bool streaming = m_parts.openSets.isBusy() && m_parts.browse.listing().size() > 0;
     for (Kept& kept : m_findings) {
         if (!streaming ||
             (&kept != &m_findings[Question::Similar] && &kept != &m_findings[Question::Confusion])) {

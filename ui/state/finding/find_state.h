@@ -96,7 +96,7 @@ private:
     Grounds groundsNow(const QPalette& palette) const;
     std::function<Finding(const Job&)> searchNow(const QPalette& palette) const;
     void setStatus(Question question, const QString& status);
-    void forgetAll();
+    void forgetAll(bool streaming);
     void follow(const Lead& lead);
     void followListing();
     void followSelection();

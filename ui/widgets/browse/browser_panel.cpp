@@ -69,8 +69,7 @@ BrowserPanel::BrowserPanel(const Parts& parts, const BrowseMenu& menu, QWidget* 
         {.openSets = m_parts.openSets, .tags = m_parts.tags, .browse = m_parts.browse}, this);
     editor->hide();
     m_view->setContextMenuPolicy(Qt::ActionsContextMenu);
-    m_view->addActions(
-        {menu.tagMenu()->menuAction(), menu.labelMenu()->menuAction(), menu.exportMenu()->menuAction()});
+    m_view->addActions({menu.tagMenu()->menuAction(), menu.exportMenu()->menuAction()});
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(6, 2, 2, 0);

@@ -21,7 +21,11 @@ public:
 
     BrowserPanel(const Parts& parts, const BrowseMenu& menu, QWidget* parent = nullptr);
 
-    void offerInContextMenu(QAction* action) { m_view->insertAction(m_view->actions().front(), action); }
+    /// They go into the images' context menu, and their keys work while the images have the focus.
+    void addImageActions(const QList<QAction*>& actions)
+    {
+        m_view->insertActions(m_view->actions().front(), actions);
+    }
     const BrowserView& view() const { return *m_view; }
 
 private:

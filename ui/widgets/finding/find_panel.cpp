@@ -91,6 +91,10 @@ FindPanel::FindPanel(const Parts& parts, const QList<QAction*>& edits, QWidget* 
     for (QAction* edit : edits) {
         buttons->addWidget(wideButton(edit));
     }
+    for (QWidget* view : {m_evidence, static_cast<QWidget*>(m_map), m_edits}) {
+        view->addActions(edits);
+    }
+    m_evidence->setFocusPolicy(Qt::ClickFocus);
     column().addWidget(m_filter);
     column().addWidget(m_summary);
     column().addWidget(m_map, 1);
@@ -111,6 +115,15 @@ FindPanel::FindPanel(const Parts& parts, const QList<QAction*>& edits, QWidget* 
         m_matrix->mark(cell);
         m_find.chooseRow(cell);
     });
+    // So that the keys of the edits work at once. Later, when the panel has been shown.
+    connect(
+        &m_find, &FindState::asked, this,
+        [this] {
+            if (m_edits->isVisible()) {
+                m_evidence->setFocus();
+            }
+        },
+        Qt::QueuedConnection);
     connect(&m_find, &FindState::outdated, this, &FindPanel::invalidate);
     connect(&m_find, &FindState::findingChanged, this, &FindPanel::showFinding);
     connect(&m_find, &FindState::statusChanged, this, &FindPanel::showStatus);

@@ -142,7 +142,7 @@ QList<QDockWidget*> DockLayout::allDocks() const
 
 const char* DockLayout::settingsKey() const
 {
-    return std::array{"window/inspectLayout", "window/browseLayout", "window/findLayout"}.at(
+    return std::array{"window/inspectLayout", "window/browseLayout", "window/findLayout", ""}.at(
         static_cast<std::size_t>(m_activity));
 }
 

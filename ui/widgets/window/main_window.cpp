@@ -140,7 +140,8 @@ MainWindow::MainWindow(AppState& state, QWidget* parent)
                                 .exports = state.exports,
                                 .inspect = std::bind_front(&AppState::inspect, &state)},
                                labelEdits);
-    browser->offerInContextMenu(find->likeAction());
+    // Only here does a plain letter edit a label, and not in a box that the user types into.
+    browser->addImageActions(QList{find->likeAction()} + labelEdits);
     const LinkedPanel::Parts linked{.openSets = state.openSets,
                                     .browse = state.browse,
                                     .threshold = state.threshold,
@@ -234,9 +235,6 @@ MainWindow::MainWindow(AppState& state, QWidget* parent)
 
     browseMenu->addActions(browser->actions());
     menuBar()->addMenu(browseMenu);
-    // Where a plain letter edits a label. The browser's own actions are in the menu by now.
-    browser->addActions(labelEdits);
-    find->addActions(labelEdits);
     menuBar()->addMenu(find->menu());
     menuBar()->addMenu(tauMenu);
     auto* modelMenu = new ModelMenu({.runner = state.runner,
