@@ -13,6 +13,7 @@ apn_folder(core/network/cpu PUBLIC apn_network_graph PRIVATE OpenMP::OpenMP_CXX)
 apn_folder(core/network/inference PUBLIC apn_explain apn_network_cpu PRIVATE apn_libtorch OpenMP::OpenMP_CXX)
 apn_folder(core/network/fitting PUBLIC apn_network_inference PRIVATE apn_libtorch OpenMP::OpenMP_CXX)
 apn_folder(core/embeddings PUBLIC apn_stats PRIVATE apn_network_cpu apn_libtorch OpenMP::OpenMP_CXX)
+apn_folder(core/diagnosis PUBLIC apn_embeddings PRIVATE apn_network_graph apn_libtorch OpenMP::OpenMP_CXX)
 apn_folder(core/scoring PUBLIC apn_explain apn_network_graph)
 
 # Each instruction set's kernels are a unit of their own, or a processor without it would meet its instructions.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/embeddings/weak_spots.h"
+#include "core/diagnosis/weak_spots.h"
 #include "core/reporting/scored_input.h"
 
 namespace apn {

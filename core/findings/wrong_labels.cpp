@@ -1,7 +1,7 @@
 #include "core/findings/wrong_labels.h"
 
 #include "core/datasets/name_matching.h"
-#include "core/embeddings/suspects.h"
+#include "core/diagnosis/suspects.h"
 #include "core/runs/run_file.h"
 
 #include <format>

@@ -79,14 +79,16 @@ private slots:
     {
         QTest::addColumn<QString>("header");
         QTest::addColumn<QString>("allowed");
-        const char* withQt = "^(?!core/(base|stats|model|explain|sets|network|embeddings|scoring)/)";
-        QTest::newRow("LibTorch") << "^<(ATen|c10|torch)/" << "^core/(network/(graph|inference|fitting)|embeddings)/";
+        const char* withQt =
+            "^(?!core/(base|stats|model|explain|sets|network|embeddings|diagnosis|scoring)/)";
+        QTest::newRow("LibTorch") << "^<(ATen|c10|torch)/"
+                                  << "^core/(network/(graph|inference|fitting)|embeddings|diagnosis)/";
         QTest::newRow("tensor types") << "^\"core/network/graph/tensors" << "^core/network/";
         QTest::newRow("the network's insides")
             << "^\"core/network/(?!graph/(?!tensors)|inference/network|"
                "onnx/onnx_(file|network)|fitting/"
                "(fine_tuner|head_trainer|peak_weights|reference_fitting|training_values))"
-            << "^core/(network|embeddings)/";
+            << "^core/(network|embeddings|diagnosis)/";
         QTest::newRow("Qt") << "^<Q" << withQt;
         QTest::newRow("std::format, which GCC 12 lacks") << "^<format$" << withQt;
         QTest::newRow("Qt's drawing") << "^<Q(Image|Painter|Color|Font|Gui|Pixmap)" << "^(ui|app)/";

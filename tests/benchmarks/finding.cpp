@@ -52,25 +52,25 @@ void timeWindow(WindowFixture& app, const QString& run)
 {
     AppState& state = app.state;
     const auto timeOnce = [&](const char* what, const auto& step) {
+        app.settle(); // the last step's image is still being explained
         timeSteps(what, 1, [&](int) {
             step();
             await(state);
         });
     };
     timeOnce("Open", [&] { state.open({run}); });
-    app.settle();
     timeOnce("Similar: the first", [&] { state.find.askLikeInspected(); });
+    app.settle();
     const Embedded embedded = state.find.cache()->embedded(state.browse.input(), {});
     const Query query = queryOf(state.browse.input(), state.browse.listing().at(0)).value_or(Query());
     timeSteps("Similar: the search alone", 9,
               [&](int) { lookAlikes(embedded, query, 10, [](const RankedRow&) { return true; }); });
-    timeSteps("Similar: a later one, until it is listed", 9, [&](int) {
+    timeSteps("Similar: a later one, until it is listed", 1, [&](int) {
         state.find.askLikeInspected();
         while (!state.find.finding().lead || state.browse.listing().shortlist != state.browse.shortlist()) {
-            QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+            QTest::qWait(1);
         }
     });
-    app.settle();
     timeOnce("Similar: a region",
              [&] { state.find.askLikeInspected(PhotoRegion{.width = 100, .height = 100}); });
     timeOnce("Duplicates", [&] { state.find.ask(Question::Duplicates); });
@@ -83,6 +83,7 @@ void timeWindow(WindowFixture& app, const QString& run)
     timeOnce("Confusion", [&] { state.find.ask(Question::Confusion); });
     timeOnce("Confusion: a cell", [&] { state.find.chooseRow(0); });
     timeOnce("Map", [&] { state.find.ask(Question::Map); });
+    app.settle();
     timeMap(app);
     printPeakMemory();
 }

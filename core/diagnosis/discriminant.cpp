@@ -1,4 +1,4 @@
-#include "core/embeddings/discriminant.h"
+#include "core/diagnosis/discriminant.h"
 
 #include <ATen/ops/eye.h>
 #include <ATen/ops/linalg_cholesky.h>

@@ -1,4 +1,4 @@
-#include "core/embeddings/shuffle_tails.h"
+#include "core/diagnosis/shuffle_tails.h"
 
 #include <algorithm>
 #include <cmath>

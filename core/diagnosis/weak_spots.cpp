@@ -1,6 +1,6 @@
-#include "core/embeddings/weak_spots.h"
+#include "core/diagnosis/weak_spots.h"
 
-#include "core/embeddings/shuffle_tails.h"
+#include "core/diagnosis/shuffle_tails.h"
 
 #include <algorithm>
 #include <array>

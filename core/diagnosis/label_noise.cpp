@@ -1,4 +1,4 @@
-#include "core/embeddings/label_noise.h"
+#include "core/diagnosis/label_noise.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,5 @@
-#include "core/embeddings/discriminant.h"
-#include "core/embeddings/suspects.h"
+#include "core/diagnosis/discriminant.h"
+#include "core/diagnosis/suspects.h"
 #include "tests/support/test_main.h"
 
 #include <numeric>

@@ -27,9 +27,9 @@ struct Suspicion
 /// Where nothing else is known of the image.
 Suspicion suspicionOf(const Opinion& opinion);
 
-/// For each row. The labels are from 0 and need not all occur, but two must. A row is judged by heads that were
-/// fitted without it, and by the classifier's opinion, which is absent if the classifier has learned from the row
-/// or lacks its class. Throws Cancelled.
+/// For each row. The labels are from 0 and need not all occur, but two must. A row is judged by heads that
+/// were fitted without it, and by the classifier's opinion, which is absent if the classifier has learned
+/// from the row or lacks its class. Throws Cancelled.
 std::vector<Suspicion> suspectLabels(const Embeddings& rows, std::span<const std::int32_t> labels,
                                      std::span<const std::optional<Opinion>> opinions, const Job& job = {});
 

@@ -1,5 +1,5 @@
-#include "core/embeddings/shuffle_tails.h"
-#include "core/embeddings/weak_spots.h"
+#include "core/diagnosis/shuffle_tails.h"
+#include "core/diagnosis/weak_spots.h"
 #include "tests/support/test_main.h"
 
 #include <bit>

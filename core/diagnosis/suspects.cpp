@@ -1,7 +1,7 @@
-#include "core/embeddings/suspects.h"
+#include "core/diagnosis/suspects.h"
 
-#include "core/embeddings/discriminant.h"
-#include "core/embeddings/label_noise.h"
+#include "core/diagnosis/discriminant.h"
+#include "core/diagnosis/label_noise.h"
 #include "core/embeddings/neighbour_graph.h"
 
 #include <algorithm>
