@@ -29,10 +29,10 @@ double peakBetween(double low, double high, const auto& function)
 
 } // namespace
 
-TrueClassChances LabelNoise::likelihoods(const Shortlist& row, const Trust& trust)
+TrueClassChances LabelNoise::likelihoods(const LikelyClasses& row, const Trust& trust)
 {
     TrueClassChances values{};
-    std::ranges::transform(row.entries, values.begin(), [&](const Shortlist::Entry& entry) {
+    std::ranges::transform(row.entries, values.begin(), [&](const LikelyClasses::Entry& entry) {
         const double ofRows = (trust[0] * entry.fit) + (trust[1] * entry.company);
         return entry.share > 0 ? (ofRows * (row.hasVote ? trust[2] : 1)) + (trust[3] * entry.vote)
                                : -HUGE_VAL;
@@ -46,14 +46,14 @@ TrueClassChances LabelNoise::likelihoods(const Shortlist& row, const Trust& trus
     return values;
 }
 
-TrueClassChances LabelNoise::expected(const Shortlist& row, const TrueClassChances* added) const
+TrueClassChances LabelNoise::expected(const LikelyClasses& row, const TrueClassChances* added) const
 {
     // It takes about this many wrong labels in a class to outweigh the belief that they fall at random.
     constexpr double priorWrong = 3;
     const auto label = static_cast<std::size_t>(row.entries[0].index);
     TrueClassChances prior{};
     for (std::size_t place = 0; place < prior.size(); ++place) {
-        const Shortlist::Entry& entry = row.entries[place];
+        const LikelyClasses::Entry& entry = row.entries[place];
         prior[place] = priorWrong * (place == 0 ? (1 - m_wrongShare) / m_wrongShare
                                                 : entry.share / (1.0 - row.entries[0].share));
         if (label < m_trueCounts.size()) {
@@ -66,7 +66,7 @@ TrueClassChances LabelNoise::expected(const Shortlist& row, const TrueClassChanc
     return prior;
 }
 
-TrueClassChances LabelNoise::chancesGiven(const Shortlist& row, const TrueClassChances& prior) const
+TrueClassChances LabelNoise::chancesGiven(const LikelyClasses& row, const TrueClassChances& prior) const
 {
     TrueClassChances chances = likelihoods(row, m_trust);
     std::ranges::transform(chances, prior, chances.begin(), std::multiplies());
@@ -75,7 +75,7 @@ TrueClassChances LabelNoise::chancesGiven(const Shortlist& row, const TrueClassC
     return chances;
 }
 
-void LabelNoise::fitTrust(std::span<const Shortlist> rows, std::span<const TrueClassChances> priors)
+void LabelNoise::fitTrust(std::span<const LikelyClasses> rows, std::span<const TrueClassChances> priors)
 {
     for (std::size_t weight = 0; weight < m_trust.size(); ++weight) {
         // The log chance of the given labels, with a pull to the usual weight that decides among few rows.
@@ -100,7 +100,7 @@ void LabelNoise::fitTrust(std::span<const Shortlist> rows, std::span<const TrueC
     }
 }
 
-void LabelNoise::count(std::span<const Shortlist> rows, std::span<const TrueClassChances> chances)
+void LabelNoise::count(std::span<const LikelyClasses> rows, std::span<const TrueClassChances> chances)
 {
     m_trueCounts.clear();
     // As if there were 20 more rows with one wrong, since a few rows say little.
@@ -109,7 +109,7 @@ void LabelNoise::count(std::span<const Shortlist> rows, std::span<const TrueClas
     for (std::size_t row = 0; row < rows.size(); ++row) {
         const auto label = static_cast<std::size_t>(rows[row].entries[0].index);
         m_trueCounts.resize(std::max(m_trueCounts.size(), label + 1));
-        for (std::size_t place = 0; place <= Shortlist::rivals; ++place) {
+        for (std::size_t place = 0; place <= LikelyClasses::rivals; ++place) {
             if (rows[row].entries[place].share > 0) {
                 m_trueCounts[label][rows[row].entries[place].index] += chances[row][place];
             }
@@ -122,7 +122,7 @@ void LabelNoise::count(std::span<const Shortlist> rows, std::span<const TrueClas
     m_wrongShare = std::clamp(wrong / judged, 0.05, 0.45);
 }
 
-std::vector<TrueClassChances> LabelNoise::learn(std::span<const Shortlist> rows, const Job& job)
+std::vector<TrueClassChances> LabelNoise::learn(std::span<const LikelyClasses> rows, const Job& job)
 {
     m_trueCounts.clear();
     std::vector<TrueClassChances> priors(rows.size());

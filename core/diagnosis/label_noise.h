@@ -10,7 +10,7 @@
 namespace apn {
 
 /// The classes that a row may truly be of.
-struct Shortlist
+struct LikelyClasses
 {
     struct Entry
     {
@@ -29,16 +29,16 @@ struct Shortlist
 };
 
 /// The chance of each entry of a shortlist.
-using TrueClassChances = std::array<double, Shortlist::rivals + 2>;
+using TrueClassChances = std::array<double, LikelyClasses::rivals + 2>;
 
 /// How many labels are wrong, which classes hide under each label, and how far to trust the evidence.
 class LabelNoise
 {
 public:
     /// Goes on from the present estimate, by expectation maximisation. Gives the rows' chances.
-    std::vector<TrueClassChances> learn(std::span<const Shortlist> rows, const Job& job);
+    std::vector<TrueClassChances> learn(std::span<const LikelyClasses> rows, const Job& job);
     /// Of a row that it has not learned from.
-    TrueClassChances chancesOf(const Shortlist& row) const
+    TrueClassChances chancesOf(const LikelyClasses& row) const
     {
         return chancesGiven(row, expected(row, nullptr));
     }
@@ -52,12 +52,12 @@ private:
     using Trust = std::array<double, 4>;
     static constexpr Trust usualTrust{40, 0.3, 0.7, 0.3};
 
-    static TrueClassChances likelihoods(const Shortlist& row, const Trust& trust);
+    static TrueClassChances likelihoods(const LikelyClasses& row, const Trust& trust);
     /// From the label alone. A row must not be evidence for itself, so what it has added is taken off.
-    TrueClassChances expected(const Shortlist& row, const TrueClassChances* added) const;
-    TrueClassChances chancesGiven(const Shortlist& row, const TrueClassChances& prior) const;
-    void fitTrust(std::span<const Shortlist> rows, std::span<const TrueClassChances> priors);
-    void count(std::span<const Shortlist> rows, std::span<const TrueClassChances> chances);
+    TrueClassChances expected(const LikelyClasses& row, const TrueClassChances* added) const;
+    TrueClassChances chancesGiven(const LikelyClasses& row, const TrueClassChances& prior) const;
+    void fitTrust(std::span<const LikelyClasses> rows, std::span<const TrueClassChances> priors);
+    void count(std::span<const LikelyClasses> rows, std::span<const TrueClassChances> chances);
 
     Trust m_trust = usualTrust;
     double m_wrongShare = 0.1;

@@ -61,7 +61,7 @@ Roll rollOf(std::span<const std::int32_t> labels)
 
 /// Only the classifier's first choice counts. An opinion says more of the label than of other classes, and
 /// the weight of a vote could not be learned from evidence that depends on the label.
-Shortlist::Entry voteOf(const Opinion& opinion, std::int32_t own, const Roll& roll)
+LikelyClasses::Entry voteOf(const Opinion& opinion, std::int32_t own, const Roll& roll)
 {
     const float chance = std::clamp(std::max(opinion.ofLabel, opinion.ofRival), 1e-4F, 1 - 1e-4F);
     const float odds = chance / (1 - chance) * static_cast<float>(roll.sizes.size() - 1);
@@ -83,27 +83,28 @@ std::vector<float> companyAmong(std::span<const Neighbour> neighbours, const Rol
     return company;
 }
 
-Shortlist shortlistOf(std::span<const float> fits, std::span<const float> company, std::int32_t own,
-                      const std::optional<Opinion>& opinion, const Roll& roll, const LabelNoise& noise)
+LikelyClasses likelyClassesOf(std::span<const float> fits, std::span<const float> company, std::int32_t own,
+                              const std::optional<Opinion>& opinion, const Roll& roll,
+                              const LabelNoise& noise)
 {
     const float sharpness = noise.worthOfFit();
-    const Shortlist::Entry vote = opinion ? voteOf(*opinion, own, roll) : Shortlist::Entry{};
+    const LikelyClasses::Entry vote = opinion ? voteOf(*opinion, own, roll) : LikelyClasses::Entry{};
     const auto entryOf = [&](std::int32_t index) {
         const auto place = static_cast<std::size_t>(index);
-        return Shortlist::Entry{.index = index,
-                                .share = roll.shares[place],
-                                .fit = fits[place],
-                                .company = company[place],
-                                .vote = index == vote.index ? vote.vote : 0};
+        return LikelyClasses::Entry{.index = index,
+                                    .share = roll.shares[place],
+                                    .fit = fits[place],
+                                    .company = company[place],
+                                    .vote = index == vote.index ? vote.vote : 0};
     };
-    Shortlist list{.entries = {entryOf(own)},
-                   .hasVote = vote.index >= 0,
-                   .classmates = roll.sizes[static_cast<std::size_t>(own)] - 1};
-    const auto rivals = std::span(list.entries).subspan(1, Shortlist::rivals);
-    const auto worth = [&](const Shortlist::Entry& entry) {
+    LikelyClasses list{.entries = {entryOf(own)},
+                       .hasVote = vote.index >= 0,
+                       .classmates = roll.sizes[static_cast<std::size_t>(own)] - 1};
+    const auto rivals = std::span(list.entries).subspan(1, LikelyClasses::rivals);
+    const auto worth = [&](const LikelyClasses::Entry& entry) {
         return (sharpness * entry.fit) + (noise.worthOfCompany() * entry.company);
     };
-    const auto standing = [&](const Shortlist::Entry& entry) {
+    const auto standing = [&](const LikelyClasses::Entry& entry) {
         return std::tuple(entry.share > 0, entry.vote, worth(entry));
     };
     for (std::int32_t index = 0; index < std::ssize(fits); ++index) {
@@ -114,12 +115,12 @@ Shortlist shortlistOf(std::span<const float> fits, std::span<const float> compan
     }
 
     // The rest get the one fit that gives them their likelihood together, at the present sharpness.
-    Shortlist::Entry& rest = list.entries.back();
+    LikelyClasses::Entry& rest = list.entries.back();
     const float bound = worth(rivals.back());
     float likelihood = 1e-30F;
     for (std::int32_t index = 0; index < std::ssize(fits); ++index) {
-        if (index != own && std::ranges::count(rivals, index, &Shortlist::Entry::index) == 0) {
-            const Shortlist::Entry entry = entryOf(index);
+        if (index != own && std::ranges::count(rivals, index, &LikelyClasses::Entry::index) == 0) {
+            const LikelyClasses::Entry entry = entryOf(index);
             rest.share += entry.share;
             likelihood += entry.share * std::exp(worth(entry) - bound);
         }
@@ -128,7 +129,7 @@ Shortlist shortlistOf(std::span<const float> fits, std::span<const float> compan
     return list;
 }
 
-Suspicion suspicionFrom(const Shortlist& list, const TrueClassChances& chances, const Roll& roll)
+Suspicion suspicionFrom(const LikelyClasses& list, const TrueClassChances& chances, const Roll& roll)
 {
     const auto best = std::max_element(chances.begin() + 1, chances.end() - 1) - chances.begin();
     const std::int32_t index = list.entries[static_cast<std::size_t>(best)].index;
@@ -179,12 +180,12 @@ std::vector<Suspicion> suspectLabels(const Embeddings& rows, std::span<const std
     Discriminant heads(rows, roll.teachers, roll.classes, job);
     LabelNoise noise;
     const auto shortlists = [&](const Matrix& fits, std::span<const std::size_t> places) {
-        std::vector<Shortlist> lists(fits.rows);
+        std::vector<LikelyClasses> lists(fits.rows);
 #pragma omp parallel for if (fits.columns > 100)
         for (std::size_t place = 0; place < fits.rows; ++place) {
             const std::size_t row = places[place];
-            lists[place] = shortlistOf(fits.row(place), companyAmong(graph.of(row), roll), roll.classes[row],
-                                       opinions[row], roll, noise);
+            lists[place] = likelyClassesOf(fits.row(place), companyAmong(graph.of(row), roll),
+                                           roll.classes[row], opinions[row], roll, noise);
         }
         progress.done += std::ssize(lists);
         job.advance(progress);
@@ -197,7 +198,7 @@ std::vector<Suspicion> suspectLabels(const Embeddings& rows, std::span<const std
     std::vector<float> weights(roll.teachers.size(), 1);
     for (std::size_t pass = 0; pass < passes; ++pass) {
         heads.fit(weights, job);
-        std::vector<Shortlist> lists;
+        std::vector<LikelyClasses> lists;
         for (std::size_t first = 0; first < roll.teachers.size(); first += batch) {
             const Matrix fits = heads.fitsOfTeachers(first, std::min(batch, roll.teachers.size() - first));
             std::ranges::copy(shortlists(fits, std::span(roll.teachers).subspan(first)),
