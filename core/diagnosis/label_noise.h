@@ -28,7 +28,7 @@ struct LikelyClasses
     std::size_t classmates = 0; ///< the other rows with its label
 };
 
-/// The chance of each entry of a shortlist.
+/// The chance of each of the likely classes.
 using TrueClassChances = std::array<double, LikelyClasses::rivals + 2>;
 
 /// How many labels are wrong, which classes hide under each label, and how far to trust the evidence.

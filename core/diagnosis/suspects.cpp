@@ -179,7 +179,7 @@ std::vector<Suspicion> suspectLabels(const Embeddings& rows, std::span<const std
     job.advance(progress);
     Discriminant heads(rows, roll.teachers, roll.classes, job);
     LabelNoise noise;
-    const auto shortlists = [&](const Matrix& fits, std::span<const std::size_t> places) {
+    const auto likelyClasses = [&](const Matrix& fits, std::span<const std::size_t> places) {
         std::vector<LikelyClasses> lists(fits.rows);
 #pragma omp parallel for if (fits.columns > 100)
         for (std::size_t place = 0; place < fits.rows; ++place) {
@@ -201,7 +201,7 @@ std::vector<Suspicion> suspectLabels(const Embeddings& rows, std::span<const std
         std::vector<LikelyClasses> lists;
         for (std::size_t first = 0; first < roll.teachers.size(); first += batch) {
             const Matrix fits = heads.fitsOfTeachers(first, std::min(batch, roll.teachers.size() - first));
-            std::ranges::copy(shortlists(fits, std::span(roll.teachers).subspan(first)),
+            std::ranges::copy(likelyClasses(fits, std::span(roll.teachers).subspan(first)),
                               std::back_inserter(lists));
         }
         const std::vector chances = noise.learn(lists, job);
@@ -213,7 +213,7 @@ std::vector<Suspicion> suspectLabels(const Embeddings& rows, std::span<const std
     for (std::size_t first = 0; first < roll.others.size(); first += batch) {
         const auto places =
             std::span(roll.others).subspan(first, std::min(batch, roll.others.size() - first));
-        const std::vector lists = shortlists(heads.fitsOfOthers(places), places);
+        const std::vector lists = likelyClasses(heads.fitsOfOthers(places), places);
         for (std::size_t place = 0; place < places.size(); ++place) {
             suspicions[places[place]] = suspicionFrom(lists[place], noise.chancesOf(lists[place]), roll);
         }
