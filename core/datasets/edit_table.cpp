@@ -187,9 +187,10 @@ std::size_t applyEdits(Dataset& dataset, const Edits& edits, std::span<const std
     std::size_t applied = 0;
     for (DatasetImage& image : dataset.images) {
         if (const auto edit = own->find(image.name.toStdString()); edit != own->end()) {
-            image.edit = edit->second.kind;
-            image.classIndex =
-                image.edit == Edit::Relabelled ? places.at(edit->second.label) : image.classIndex;
+            const auto& [kind, label] = edit->second;
+            const bool changesNothing = kind == Edit::Relabelled &&
+                                        std::exchange(image.classIndex, places.at(label)) == places.at(label);
+            image.edit = changesNothing ? Edit::None : kind;
             ++applied;
         }
     }

@@ -42,7 +42,7 @@ std::vector<std::vector<const RankedRow*>> samplesOf(const ScoredInput& input)
     const std::size_t classes = ranking.classes.size();
     std::vector<std::vector<const RankedRow*>> samples((2 * classes) + 1);
     std::vector<std::size_t> met(samples.size());
-    std::minstd_rand random(1); // NOLINT(cert-msc32-c,cert-msc51-cpp): the same images give the same clues
+    std::minstd_rand random(ranking.rows.size()); // so the same images give the same clues
     const auto offer = [&](std::size_t group, const RankedRow& entry, std::size_t most) {
         if (++met[group] <= most) {
             samples[group].push_back(&entry);

@@ -58,7 +58,9 @@ std::size_t joinNearCopies(JoinedRows& joined, const ScoredInput& input, const J
     RowOwners owners = runsOf(input);
     std::vector<Sketch> sketches;
     sketches.reserve(input.analysis->ranking->rows.size());
-    for (auto& [path, ids] : owners) {
+    for (auto& run : owners) {
+        const QString& path = run.first;
+        std::vector<std::uint32_t>& ids = run.second;
         RunFile(path, RunFile::Mode::Read).forEachSketch([&](std::uint32_t id, const Sketch& sketch) {
             job.throwIfStopped();
             ids.push_back(id);
@@ -77,7 +79,9 @@ std::vector<Fingerprint> joinExactCopies(JoinedRows& joined, const ScoredInput& 
 {
     RowOwners owners = runsOf(input);
     std::vector<Fingerprint> read;
-    for (auto& [path, ids] : owners) {
+    for (auto& run : owners) {
+        const QString& path = run.first;
+        std::vector<std::uint32_t>& ids = run.second;
         RunFile(path, RunFile::Mode::Read).forEachHash([&](std::uint32_t id, std::string_view hash) {
             job.throwIfStopped();
             ids.push_back(id);

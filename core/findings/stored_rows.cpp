@@ -22,7 +22,9 @@ Embeddings readEmbeddings(RowOwners& owners, std::size_t expected, const Job& jo
 {
     constexpr std::size_t perReport = 16384;
     Embeddings vectors;
-    for (auto& [path, ids] : owners) {
+    for (auto& run : owners) {
+        const QString& path = run.first;
+        std::vector<std::uint32_t>& ids = run.second;
         RunFile(path, RunFile::Mode::Read)
             .forEachEmbedding([&](std::uint32_t id, float, std::span<const std::int8_t> codes) {
                 if (vectors.size() == 0) {

@@ -45,6 +45,20 @@ std::vector<ScoreSource> readTable(const QString& path, const ColumnMapping& map
     return sources;
 }
 
+void editImage(ScoredImage& image, const LabelEdit& edit, const std::map<std::string, std::size_t>& places,
+               std::size_t knownClasses)
+{
+    if (edit.kind != Edit::Relabelled) {
+        // A label that was changed when the run was scored is still a changed one.
+        image.edit = image.edit == Edit::Relabelled && edit.kind == Edit::Accepted ? image.edit : edit.kind;
+    } else if (const auto label = static_cast<std::int32_t>(places.at(edit.label));
+               label != image.trueClass) {
+        image.edit = edit.kind;
+        image.trueClass = label;
+        image.correctness = judge(image, knownClasses);
+    }
+}
+
 } // namespace
 
 QString ScoreSource::pathOf(const ScoredImage& image) const
@@ -119,13 +133,7 @@ std::size_t applyEdits(ScoreSource& source, const Edits& edits)
             const auto edit = image.name.empty() ? own->find(editName(image)) : own->find(image.name);
             if (edit != own->end()) {
                 ++applied;
-                // A label that was changed when the run was scored is still a changed one.
-                const bool keepsMark = image.edit == Edit::Relabelled && edit->second.kind == Edit::Accepted;
-                image.edit = keepsMark ? image.edit : edit->second.kind;
-                if (edit->second.kind == Edit::Relabelled) {
-                    image.trueClass = static_cast<std::int32_t>(places.at(edit->second.label));
-                    image.correctness = judge(image, known);
-                }
+                editImage(image, edit->second, places, known);
             }
             source.edits.add(image.edit);
         }

@@ -129,7 +129,8 @@ private slots:
     void editsReachEvaluateScoreAndTrainAndAreTold()
     {
         const MislabelledDesk desk;
-        desk.scratch.write(u"e.csv"_s, "Path;Edit;Label\n\nred/stray.png;;Green\nred/00.png;Excluded;\n");
+        desk.scratch.write(
+            u"e.csv"_s, "Path;Edit;Label\n\nred/stray.png;;Green\nred/00.png;Excluded;\nred/01.png;;red\n");
         const QJsonObject before = Desk::evaluate(u"c.apnrun"_s);
         const QJsonObject after = Desk::evaluate(u"c.apnrun --edits e.csv"_s);
         QCOMPARE(before[u"n"], 61);

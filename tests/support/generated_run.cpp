@@ -124,8 +124,9 @@ QString generateRun(const Scratch& scratch, const Model& model, std::size_t rows
     QDir(scratch.path()).mkdir(u"files"_s);
     QDir(scratch.path()).mkdir(u"images"_s);
     for (std::size_t number = 0; number < rows / classes; ++number) {
-        const QString sample = scratch.path(QString::number(number % samples().size()));
-        QFile::copy(samples()[number % samples().size()].path, sample);
+        const qsizetype which = static_cast<qsizetype>(number) % samples().size();
+        const QString sample = scratch.path(QString::number(which));
+        QFile::copy(samples()[which].path, sample);
         QFile::link(sample, scratch.path(u"files/" + QString::fromStdString(fileName(number))));
     }
     QString path = scratch.path(u"generated.apnrun"_s);

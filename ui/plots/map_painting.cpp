@@ -45,7 +45,9 @@ void colourByClass(MapScene& scene, std::span<MapDot> dots, const QPalette& pale
         byClass[classOnMap(*dot.entry)].push_back(&dot);
     }
     std::multimap<std::size_t, std::pair<QString, QPointF>, std::greater<>> names;
-    for (std::size_t group = 0; auto& [index, members] : byClass) {
+    for (std::size_t group = 0; auto& ofClass : byClass) {
+        const std::int32_t index = ofClass.first;
+        std::vector<MapDot*>& members = ofClass.second;
         const QColor colour = groupColour(group++, byClass.size(), palette);
         const QString name = index == noIndex
                                  ? QString()

@@ -4,9 +4,9 @@
 
 namespace apn {
 
-FindState::FindState(const Parts& parts, QObject* parent)
+FindState::FindState(Parts parts, QObject* parent)
     : QObject(parent)
-    , m_parts(parts)
+    , m_parts(std::move(parts))
 {
     for (Kept& kept : m_findings) {
         const auto question = static_cast<Question>(&kept - m_findings.data());

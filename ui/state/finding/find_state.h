@@ -28,7 +28,7 @@ public:
         std::function<std::shared_ptr<ExportSources>()> sources;
     };
 
-    explicit FindState(const Parts& parts, QObject* parent = nullptr);
+    explicit FindState(Parts parts, QObject* parent = nullptr);
 
     Question question() const { return m_question; }
     /// Also asks for the view to be shown.

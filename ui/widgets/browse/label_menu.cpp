@@ -45,7 +45,7 @@ LabelMenu::LabelMenu(const SelectionParts& parts, QWidget* parent)
     save->setToolTip(
         tr("A table that train, score and evaluate take with --edits. Your own files are never changed"));
 
-    QUndoStack& steps = m_parts.edits.history();
+    const QUndoStack& steps = m_parts.edits.history();
     m_history = {steps.createUndoAction(this, tr("&Undo")), steps.createRedoAction(this, tr("&Redo"))};
     m_history.front()->setShortcut(Qt::CTRL | Qt::Key_Z);
     m_history.back()->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
@@ -74,9 +74,9 @@ void LabelMenu::askForLabel()
     introduce(list, "labelChoices", tr("Classes"));
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel, dialog);
     auto* layout = new QVBoxLayout(dialog);
-    for (QWidget* widget : std::initializer_list<QWidget*>{search, list, buttons}) {
-        layout->addWidget(widget);
-    }
+    layout->addWidget(search);
+    layout->addWidget(list);
+    layout->addWidget(buttons);
     const auto fill = [list, classes = m_parts.browse.listing().ranking->classes](const QString& typed) {
         list->clear();
         for (const std::string& name : classes) {

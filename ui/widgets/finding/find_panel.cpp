@@ -27,18 +27,32 @@ struct QuestionRow
 };
 
 constexpr auto questionRows = std::to_array<QuestionRow>({
-    {Question::Similar, ExportKind::Similar, QT_TRANSLATE_NOOP("apn::FindPanel", "&Similar"),
-     QT_TRANSLATE_NOOP("apn::FindPanel", "Images that look like one image, or like a part of it")},
-    {Question::Duplicates, ExportKind::Duplicates, QT_TRANSLATE_NOOP("apn::FindPanel", "&Duplicates"),
-     QT_TRANSLATE_NOOP("apn::FindPanel", "Exact and near copies, with those across training and test first")},
-    {Question::Suspects, ExportKind::Suspects, QT_TRANSLATE_NOOP("apn::FindPanel", "Wrong &Labels"),
-     QT_TRANSLATE_NOOP("apn::FindPanel", "The images whose label is likeliest to be wrong")},
-    {Question::WeakSpots, ExportKind::WeakSpots, QT_TRANSLATE_NOOP("apn::FindPanel", "&Weak Spots"),
-     QT_TRANSLATE_NOOP("apn::FindPanel", "The prototypes that go with errors or overconfidence")},
-    {Question::Confusion, ExportKind::Confusion, QT_TRANSLATE_NOOP("apn::FindPanel", "&Confusion"),
-     QT_TRANSLATE_NOOP("apn::FindPanel", "Which classes are taken for which")},
-    {Question::Map, ExportKind::Map, QT_TRANSLATE_NOOP("apn::FindPanel", "&Map"),
-     QT_TRANSLATE_NOOP("apn::FindPanel", "All images in one picture, with look-alikes near each other")},
+    {.question = Question::Similar,
+     .kind = ExportKind::Similar,
+     .text = QT_TRANSLATE_NOOP("apn::FindPanel", "&Similar"),
+     .toolTip = QT_TRANSLATE_NOOP("apn::FindPanel", "Images that look like one image, or like a part of it")},
+    {.question = Question::Duplicates,
+     .kind = ExportKind::Duplicates,
+     .text = QT_TRANSLATE_NOOP("apn::FindPanel", "&Duplicates"),
+     .toolTip = QT_TRANSLATE_NOOP("apn::FindPanel",
+                                  "Exact and near copies, with those across training and test first")},
+    {.question = Question::Suspects,
+     .kind = ExportKind::Suspects,
+     .text = QT_TRANSLATE_NOOP("apn::FindPanel", "Wrong &Labels"),
+     .toolTip = QT_TRANSLATE_NOOP("apn::FindPanel", "The images whose label is likeliest to be wrong")},
+    {.question = Question::WeakSpots,
+     .kind = ExportKind::WeakSpots,
+     .text = QT_TRANSLATE_NOOP("apn::FindPanel", "&Weak Spots"),
+     .toolTip = QT_TRANSLATE_NOOP("apn::FindPanel", "The prototypes that go with errors or overconfidence")},
+    {.question = Question::Confusion,
+     .kind = ExportKind::Confusion,
+     .text = QT_TRANSLATE_NOOP("apn::FindPanel", "&Confusion"),
+     .toolTip = QT_TRANSLATE_NOOP("apn::FindPanel", "Which classes are taken for which")},
+    {.question = Question::Map,
+     .kind = ExportKind::Map,
+     .text = QT_TRANSLATE_NOOP("apn::FindPanel", "&Map"),
+     .toolTip =
+         QT_TRANSLATE_NOOP("apn::FindPanel", "All images in one picture, with look-alikes near each other")},
 });
 
 QToolButton* wideButton(QAction* action)
@@ -56,6 +70,7 @@ FindPanel::FindPanel(const Parts& parts, const QList<QAction*>& edits, QWidget* 
     , m_find(parts.find)
     , m_exports(parts.exports)
     , m_menu(new QMenu(tr("F&ind"), this))
+    , m_questions(new QActionGroup(this))
     , m_allClasses(new QCheckBox(tr("All classes"), this))
     , m_filter(new QWidget(this))
     , m_summary(new QLabel(this))
@@ -138,7 +153,6 @@ QLayout* FindPanel::makeQuestions()
     m_like->setIconText(tr("Like This Image"));
     m_like->setToolTip(tr("List the images that look most like the one that is shown (Ctrl+K)"));
     m_menu->addSeparator();
-    auto* group = new QActionGroup(this);
     auto* grid = new QGridLayout;
     grid->setSpacing(2);
     for (const QuestionRow& row : questionRows) {
@@ -146,8 +160,8 @@ QLayout* FindPanel::makeQuestions()
             m_menu->addAction(tr(row.text), this, [this, question = row.question] { m_find.ask(question); });
         action->setToolTip(tr(row.toolTip));
         action->setCheckable(true);
-        const auto place = static_cast<int>(m_questions.size());
-        m_questions.append(group->addAction(action));
+        const auto place = static_cast<int>(m_questions->actions().size());
+        m_questions->addAction(action);
         grid->addWidget(wideButton(action), place / 3, place % 3);
     }
     return grid;
@@ -196,7 +210,7 @@ void FindPanel::showFinding()
     const Finding& finding = m_find.finding();
     const bool measures = question == Question::WeakSpots || question == Question::Confusion;
     const bool repairs = question == Question::Duplicates || question == Question::Suspects;
-    m_questions[static_cast<int>(question)]->setChecked(true);
+    m_questions->actions().at(static_cast<int>(question))->setChecked(true);
     m_likeButton->setVisible(question == Question::Similar);
     m_again->setVisible(repairs);
     m_allClasses->setVisible(question == Question::Confusion);

@@ -3,6 +3,7 @@
 #include "ui/widgets/common/exportable_panel.h"
 #include "ui/widgets/finding/map_view.h"
 
+class QActionGroup;
 class QCheckBox;
 class QLabel;
 class QListWidget;
@@ -51,7 +52,7 @@ private:
     Exports& m_exports;
     QMenu* m_menu;
     QAction* m_like = nullptr;
-    QList<QAction*> m_questions;
+    QActionGroup* m_questions;
     QWidget* m_likeButton = nullptr;
     QWidget* m_again = nullptr;
     QComboBox* m_colour = nullptr;
