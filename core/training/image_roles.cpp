@@ -1,7 +1,7 @@
 #include "core/training/image_roles.h"
 
 #include "core/files/fingerprints.h"
-#include "core/training/near_copies.h"
+#include "core/layouts/near_copies.h"
 
 #include <QSet>
 

@@ -88,6 +88,16 @@ Filter withSplits(Filter filter, bool all)
     return filter;
 }
 
+Listing listingFor(const std::shared_ptr<const RankedImages>& ranking, const Filter& filter,
+                   const FilterContext& context, const std::shared_ptr<const Shortlist>& shortlist,
+                   Sorting sorting, const TagLookup& tags)
+{
+    const Filter listed = withSplits(filter, shortlist && shortlist->ofAllSplits);
+    const Matcher matcher(*ranking, listed, context);
+    return shortlist ? listingOf(ranking, matcher, shortlist)
+                     : makeListing(ranking, matcher, sorting, tags.rank());
+}
+
 std::vector<ScoreSource> asChosen(std::vector<ScoreSource> sources, const ClassOptions& options,
                                   const Edits& edits, const Job& job)
 {
@@ -237,6 +247,19 @@ void BrowseState::setListing(const std::shared_ptr<const Listing>& listing)
     emit listingChanged();
 }
 
+void BrowseState::endRefresh(const ScoredInput& input)
+{
+    if (input.analysis) {
+        m_input = input;
+        m_input.tauFittedOn = m_taus->choice().fit ? input.tauFittedOn : 0;
+        emit analysisChanged();
+    }
+    startRefresh();
+    if (isSettled()) {
+        emit settled();
+    }
+}
+
 void BrowseState::startRefresh()
 {
     // A refresh in progress is left to finish: while scores stream in, a newer one would always overtake it.
@@ -255,11 +278,8 @@ void BrowseState::startRefresh()
             stale.ranking ? std::make_shared<const RankedImages>(rankingOf(sources, score)) : old;
         const FilterContext context = tags.context(tau);
         if (stale.listing) {
-            const Filter listed = withSplits(filter, shortlist && shortlist->ofAllSplits);
-            const Matcher matcher(*ranking, listed, context);
             const auto listing = std::make_shared<const Listing>(
-                shortlist ? listingOf(ranking, matcher, shortlist)
-                          : makeListing(ranking, matcher, sorting, tags.rank()));
+                listingFor(ranking, filter, context, shortlist, sorting, tags));
             postTo(this, [this, listing] { setListing(listing); });
         }
         ScoredInput input;
@@ -271,17 +291,7 @@ void BrowseState::startRefresh()
                      .tauFittedOn = fit ? countFitted(*ranking, matcher, *fit, context) : 0};
             std::ranges::transform(ranking->sets, std::back_inserter(input.ownNames), &ScoreSet::name);
         }
-        return [this, input] {
-            if (input.analysis) {
-                m_input = input;
-                m_input.tauFittedOn = m_taus->choice().fit ? input.tauFittedOn : 0;
-                emit analysisChanged();
-            }
-            startRefresh();
-            if (isSettled()) {
-                emit settled();
-            }
-        };
+        return [this, input] { endRefresh(input); };
     });
 }
 

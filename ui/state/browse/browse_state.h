@@ -103,6 +103,8 @@ private:
     ClassOptions classOptions() const;
     void invalidate(Stale stale);
     void startRefresh();
+    /// The input has no analysis if that is as it was.
+    void endRefresh(const ScoredInput& input);
     void setListing(const std::shared_ptr<const Listing>& listing);
     std::vector<ScoreSource> currentSources() const;
 

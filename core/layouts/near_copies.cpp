@@ -1,4 +1,4 @@
-#include "core/training/near_copies.h"
+#include "core/layouts/near_copies.h"
 
 #include "core/base/on_threads.h"
 #include "core/embeddings/duplicates.h"
