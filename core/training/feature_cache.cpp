@@ -12,22 +12,20 @@
 using namespace Qt::StringLiterals;
 
 namespace apn {
-namespace {
-
-QDir featureFolder()
-{
-    return QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + u"/apnscope/features";
-}
-
-} // namespace
 
 FeatureCache::FeatureCache(const Model& model)
-    : m_prefix(
-          featureFolder().filePath(u"%1-%2-"_s.arg(networkHash(model).substr(0, 16)).arg(pipelineVersion)))
+    : m_prefix(folder() + u"/%1-%2-"_s.arg(networkHash(model).substr(0, 16)).arg(pipelineVersion))
 {
+}
+
+QString FeatureCache::folder()
+{
+    const QString path =
+        QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + u"/apnscope/features";
     // It holds small copies of the user's images.
-    QDir().mkpath(featureFolder().path());
-    QFile::setPermissions(featureFolder().path(), QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
+    QDir().mkpath(path);
+    QFile::setPermissions(path, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
+    return path;
 }
 
 std::optional<ImageFeatures> FeatureCache::find(const std::string& hash) const
@@ -65,7 +63,7 @@ void FeatureCache::store(const std::string& hash, const ImageFeatures& features)
 void FeatureCache::trim()
 {
     qint64 bytes = 0;
-    for (const QFileInfo& file : featureFolder().entryInfoList(QDir::Files, QDir::Time)) {
+    for (const QFileInfo& file : QDir(folder()).entryInfoList(QDir::Files, QDir::Time)) {
         bytes += file.size();
         if (bytes > mostBytes) {
             QFile::remove(file.filePath());

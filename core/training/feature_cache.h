@@ -29,6 +29,8 @@ public:
     void store(const std::string& hash, const ImageFeatures& features) const;
     /// Removes what was used longest ago, until the folder is within mostBytes.
     static void trim();
+    /// It is made if it is not there.
+    static QString folder();
 
     static constexpr qint64 mostBytes = qint64{2} << 30;
 

@@ -43,7 +43,7 @@ Study::Study(const Model& model, BatchRunner network, const Device& device, std:
     , m_network(std::move(network))
     , m_pace(ScoringPace::interruptible(device))
     , m_cache(model)
-    , m_features(device, capacity)
+    , m_features(device, capacity, FeatureCache::folder().toStdString())
 {
     m_pace.decoders = threadsOf(device); // the network waits meanwhile
     m_pace.batchSize = std::max(m_pace.batchSize, 4 * m_pace.decoders);

@@ -7,7 +7,7 @@
 
 namespace apn {
 
-/// The features of some images, in memory, so that prototypes can be found, changed and tried on them without
+/// The features of some images, kept so that prototypes can be found, changed and tried on them without
 /// the network. For one thread at a time. Its functions may throw Error, and those with a Job may throw
 /// Cancelled.
 class Study

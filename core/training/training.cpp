@@ -3,6 +3,7 @@
 #include "core/model_files/network_config.h"
 #include "core/network/graph/backbone_graph.h"
 #include "core/training/discovery.h"
+#include "core/training/feature_cache.h"
 #include "core/training/training_stages.h"
 
 #include <QFileInfo>
@@ -48,13 +49,15 @@ std::vector<ScoredExample> scoreHeldOut(Training& training, const OutputSource& 
     return scoreExamples(heldOutExamples(training), model.classes, model.reference, outputs);
 }
 
-/// Gives the scores for calibration, which the features in memory make cheap.
+/// Gives the scores for calibration, which the kept features make cheap.
 std::vector<ScoredExample> trainOnFrozenBackbone(Training& training)
 {
     constexpr std::size_t mostSummarised = 20'000;
     Model& model = training.result.model;
+    const QString& statePath = training.options.statePath;
     HeadTrainer trainer(model.embeddedBackbone, model.preprocessing, training.options.device,
-                        training.setup.plan.images.size());
+                        training.setup.plan.images.size(),
+                        (statePath.isEmpty() ? FeatureCache::folder() : statePath).toStdString());
     readExamples(training, &trainer);
     model.heads =
         fitHeads(training, trainer, trainingSet(training.setup.plan, model.classes, training.examples),

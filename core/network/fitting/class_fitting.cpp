@@ -58,14 +58,20 @@ class AttendedImages
 public:
     AttendedImages(const FeatureStore& store, const LabelledImages& set, const at::Tensor& prototypes,
                    const at::Tensor& whiten, const Job& job)
-        : m_values(at::empty({prototypes.size(0), std::ssize(set.images), whiten.size(1)}, at::kHalf))
+        : m_attributes(prototypes.size(0))
+        , m_images(std::ssize(set.images))
+        , m_directions(whiten.size(1))
+        , m_values(m_attributes * m_images * m_directions, store.scratchFolder)
     {
         std::int64_t first = 0;
         for (const at::Tensor& batch : batchesOf(set.images)) {
             job.throwIfStopped();
             const at::Tensor features = store.load(batch);
-            m_values.narrow(1, first, batch.size(0))
-                .copy_(attended(features, prototypes, features.flatten(1, 2).matmul(whiten)).transpose(0, 1));
+            const at::Tensor pooled =
+                attended(features, prototypes, features.flatten(1, 2).matmul(whiten)).to(at::kCPU, at::kHalf);
+            for (std::int64_t attribute = 0; attribute < m_attributes; ++attribute) {
+                m_values.write(((attribute * m_images) + first) * m_directions, pooled.select(1, attribute));
+            }
             first += batch.size(0);
         }
     }
@@ -82,16 +88,27 @@ private:
     /// An attribute at a time, since all of them in single precision would double the memory.
     at::Tensor products(const at::Tensor& vectors, bool transposed) const
     {
-        at::Tensor results = at::empty({m_values.size(0), m_values.size(transposed ? 2 : 1)}, at::kFloat);
-        const at::Tensor single = at::empty({m_values.size(1), m_values.size(2)}, at::kFloat);
-        for (std::int64_t attribute = 0; attribute < m_values.size(0); ++attribute) {
-            single.copy_(m_values[attribute]);
+        at::Tensor results = at::empty({m_attributes, transposed ? m_directions : m_images}, at::kFloat);
+        const at::Tensor single = at::empty({m_images, m_directions}, at::kFloat);
+        // In pieces that stay in the cache until they are converted.
+        const std::vector<at::Tensor> pieces = single.flatten().split(std::int64_t{1} << 18);
+        const at::Tensor halves = at::empty(pieces.front().sizes(), at::kHalf);
+        std::int64_t first = 0;
+        for (std::int64_t attribute = 0; attribute < m_attributes; ++attribute) {
+            for (const at::Tensor& piece : pieces) {
+                const at::Tensor stored = halves.narrow(0, 0, piece.numel());
+                m_values.read(std::exchange(first, first + piece.numel()), stored);
+                piece.copy_(stored);
+            }
             results[attribute].copy_((transposed ? single.t() : single).mv(vectors[attribute]));
         }
         return results;
     }
 
-    at::Tensor m_values; ///< attributes x images x directions, on the CPU
+    std::int64_t m_attributes;
+    std::int64_t m_images;
+    std::int64_t m_directions;
+    HalfStore m_values; ///< attributes x images x directions
 };
 
 } // namespace

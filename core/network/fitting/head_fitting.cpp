@@ -18,13 +18,13 @@ namespace {
 constexpr std::int64_t batchSize = 64;
 
 /// images x feature width: the mean of the cells at unit length.
-at::Tensor meanOverCells(const FeatureStore& store, const LabelledImages& set, const Job& job)
+at::Tensor meanOverCells(const FeatureStore& store, const at::Tensor& images, const Job& job)
 {
     // Allocated first: small results that outlive each batch's large ones would fragment the heap by
     // gigabytes.
-    at::Tensor means = at::empty({std::ssize(set.images), store.features.size(3)}, store.device);
+    at::Tensor means = at::empty({images.size(0), store.width}, store.device);
     std::int64_t first = 0;
-    for (const at::Tensor& batch : batchesOf(set.images)) {
+    for (const at::Tensor& batch : images.split(batchSize)) {
         job.throwIfStopped();
         means.narrow(0, first, batch.size(0)).copy_(unitLength(store.load(batch)).flatten(1, 2).mean(1));
         first += batch.size(0);
@@ -33,12 +33,24 @@ at::Tensor meanOverCells(const FeatureStore& store, const LabelledImages& set, c
 }
 
 /// Each prototype starts as the direction in which images with its attribute differ from those without, plus
-/// a little of what all the images share.
-at::Tensor initialPrototypes(const at::Tensor& meanCells, const at::Tensor& centredValuesPerImage)
+/// a little of what all the images share. `values` is classes x attributes.
+at::Tensor initialPrototypes(const FeatureStore& store, const LabelledImages& set, const at::Tensor& values,
+                             const Job& job)
 {
     constexpr double sharedPart = 0.3;
-    return unitLength(unitLength(centredValuesPerImage.t().matmul(meanCells))
-                          .add(unitLength(meanCells.mean(0)), sharedPart));
+    constexpr std::int64_t imagesAtOnce = 16'384;
+    const at::Tensor centred = values.sub(values.mean(0));
+    const at::Tensor differences = values.new_zeros({values.size(1), store.width});
+    const at::Tensor shared = values.new_zeros({store.width});
+    const std::vector<at::Tensor> images = toTensor(set.images).split(imagesAtOnce);
+    const std::vector<at::Tensor> labels = toTensor(set.labels).to(store.device).split(imagesAtOnce);
+    for (std::size_t part = 0; part < images.size(); ++part) {
+        const at::Tensor means = meanOverCells(store, images[part], job);
+        differences.add_(centred.index_select(0, labels[part]).t().matmul(means));
+        shared.add_(means.sum(0));
+    }
+    return unitLength(
+        unitLength(differences).add(unitLength(shared.div(std::ssize(set.images))), sharedPart));
 }
 
 /// The share of the best matches that goes to attributes which the image's class does not have. Both are
@@ -69,6 +81,16 @@ void validatePrototypes(const FeatureStore& store, const LabelledImages& set, co
 
 } // namespace
 
+at::Tensor FeatureStore::halves(const at::Tensor& images) const
+{
+    at::Tensor batch = at::empty({images.size(0), rows, columns, width}, at::kHalf);
+    const auto numbers = images.accessor<std::int64_t, 1>();
+    for (std::int64_t index = 0; index < numbers.size(0); ++index) {
+        features->read(numbers[index] * rows * columns * width, batch[index]);
+    }
+    return batch;
+}
+
 std::vector<at::Tensor> batchesOf(const std::vector<std::int64_t>& numbers)
 {
     return numbers.empty() ? std::vector<at::Tensor>() : toTensor(numbers).split(batchSize);
@@ -94,15 +116,12 @@ at::Tensor fitPrototypeHead(const FeatureStore& store, const TrainingSet& set, s
     const CosineLoss cosineLoss(set.classes, store.device);
     std::optional<PartLoss> partLoss;
     if (!set.partPoints.empty()) {
-        partLoss.emplace(set, store.features.size(1), store.features.size(2), store.device);
+        partLoss.emplace(set, store.rows, store.columns, store.device);
     }
     const at::Tensor values = toTensor(set.classes.attributeValues, store.device).t();
     const at::Tensor images = toTensor(set.training.images);
     const at::Tensor labels = toTensor(set.training.labels);
-    const at::Tensor prototypes =
-        initialPrototypes(meanOverCells(store, set.training, job),
-                          values.sub(values.mean(0)).index_select(0, labels.to(store.device)))
-            .requires_grad_();
+    const at::Tensor prototypes = initialPrototypes(store, set.training, values, job).requires_grad_();
     torch::optim::Adam optimiser({prototypes}, torch::optim::AdamOptions(learningRate));
 
     std::mt19937_64 random(seed);

@@ -1,21 +1,24 @@
 #pragma once
 
+#include "core/network/fitting/half_store.h"
 #include "core/network/fitting/head_trainer.h"
-#include "core/network/graph/tensors.h"
 
 namespace apn {
 
-/// A backbone's features, kept on the CPU whichever device computes with them.
+/// A backbone's features, kept on the CPU or on disk whichever device computes with them.
 struct FeatureStore
 {
-    at::Tensor features; ///< images x rows x columns x feature width, in half precision
     at::Device device;
+    std::string scratchFolder;
+    std::int64_t rows = 0;
+    std::int64_t columns = 0;
+    std::int64_t width = 0;
+    std::unique_ptr<HalfStore> features; ///< null until there is an image
 
-    /// The same shape for the numbered images, in single precision on the device.
-    at::Tensor load(const at::Tensor& images) const
-    {
-        return features.index_select(0, images).to(device, at::kFloat);
-    }
+    /// The numbered images x rows x columns x width, in half precision on the CPU.
+    at::Tensor halves(const at::Tensor& images) const;
+    /// The same in single precision on the device.
+    at::Tensor load(const at::Tensor& images) const { return halves(images).to(device, at::kFloat); }
 };
 
 /// The numbers, in order, in runs of one batch. They refer to the vector's memory.

@@ -4,8 +4,6 @@
 #include "core/network/inference/executor.h"
 #include "core/network/inference/head_layer.h"
 
-#include <ATen/ops/empty.h>
-
 namespace apn {
 
 struct HeadTrainer::State
@@ -17,18 +15,20 @@ struct HeadTrainer::State
 };
 
 HeadTrainer::HeadTrainer(const Weights& backbone, const Preprocessing& preprocessing, const Device& device,
-                         std::size_t capacity)
+                         std::size_t capacity, std::string scratchFolder)
     : m_state(withTorchErrors([&] {
-        return std::make_unique<State>(makeExecutor(graphOf(backbone, preprocessing), preprocessing, device),
-                                       FeatureStore{.features = {}, .device = torchDevice(device)},
-                                       static_cast<std::int64_t>(capacity));
+        return std::make_unique<State>(
+            makeExecutor(graphOf(backbone, preprocessing), preprocessing, device),
+            FeatureStore{.device = torchDevice(device), .scratchFolder = std::move(scratchFolder)},
+            static_cast<std::int64_t>(capacity));
     }))
 {
 }
 
-HeadTrainer::HeadTrainer(const Device& device, std::size_t capacity)
-    : m_state(std::make_unique<State>(nullptr, FeatureStore{.features = {}, .device = torchDevice(device)},
-                                      static_cast<std::int64_t>(capacity)))
+HeadTrainer::HeadTrainer(const Device& device, std::size_t capacity, std::string scratchFolder)
+    : m_state(std::make_unique<State>(
+          nullptr, FeatureStore{.device = torchDevice(device), .scratchFolder = std::move(scratchFolder)},
+          static_cast<std::int64_t>(capacity)))
 {
 }
 
@@ -48,11 +48,17 @@ void HeadTrainer::addFeatures(const Array& features)
 {
     withTorchErrors([&] {
         const at::Tensor added = borrow(features);
-        at::Tensor& stored = m_state->store.features;
-        if (!stored.defined()) {
-            stored = at::empty({m_state->capacity, added.size(1), added.size(2), added.size(3)}, at::kHalf);
+        FeatureStore& store = m_state->store;
+        const std::int64_t perImage = added[0].numel();
+        if (!store.features) {
+            store.rows = added.size(1);
+            store.columns = added.size(2);
+            store.width = added.size(3);
+            store.features = std::make_unique<HalfStore>(m_state->capacity * perImage, store.scratchFolder);
         }
-        stored.narrow(0, m_state->count, added.size(0)).copy_(added);
+        TORCH_CHECK(added[0].sizes().equals({store.rows, store.columns, store.width}),
+                    "the images' features differ in shape");
+        store.features->write(m_state->count * perImage, added);
         m_state->count += added.size(0);
     });
 }

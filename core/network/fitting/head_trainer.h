@@ -28,11 +28,12 @@ struct TrainingSet
 class HeadTrainer
 {
 public:
-    /// `capacity` is the most images that will be added.
+    /// `capacity` is the most images that will be added. What is too large for memory is kept in a file in
+    /// `scratchFolder`, unless that is empty.
     HeadTrainer(const Weights& backbone, const Preprocessing& preprocessing, const Device& device,
-                std::size_t capacity);
+                std::size_t capacity, std::string scratchFolder = {});
     /// For features that are computed elsewhere.
-    HeadTrainer(const Device& device, std::size_t capacity);
+    HeadTrainer(const Device& device, std::size_t capacity, std::string scratchFolder = {});
     ~HeadTrainer();
     HeadTrainer(HeadTrainer&&) noexcept;
     HeadTrainer& operator=(HeadTrainer&&) noexcept;

@@ -22,7 +22,7 @@ constexpr std::int64_t perClass = 8;
 /// images x cells x feature width, each of unit length. `places` chooses some of each image's cells.
 at::Tensor unitCells(const FeatureStore& store, const at::Tensor& images, const Numbers& places = {})
 {
-    const at::Tensor all = store.features.flatten(1, 2).index_select(0, images);
+    const at::Tensor all = store.halves(images).flatten(1, 2);
     return unitLength(
         (places.empty() ? all : all.index_select(1, toTensor(places))).to(store.device, at::kFloat));
 }
@@ -242,7 +242,7 @@ Discovery discoverInStore(const FeatureStore& store, const LabelledImages& set, 
         };
         // With half of the cells hidden, a prototype cannot rest on one lucky cell, and a step takes half as
         // long.
-        const std::int64_t cellCount = store.features.size(1) * store.features.size(2);
+        const std::int64_t cellCount = store.rows * store.columns;
         const Numbers shown = someBelow(cellCount, (cellCount + 1) / 2, random);
         optimiser.zero_grad();
         const at::Tensor directions = unitLength(prototypes);

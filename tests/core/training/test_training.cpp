@@ -1,6 +1,7 @@
 #include "core/images/decode.h"
 #include "core/layouts/described_dataset.h"
 #include "core/model_files/classifiers.h"
+#include "core/network/fitting/head_trainer.h"
 #include "core/stats/threshold.h"
 #include "core/training/training.h"
 #include "core/training/training_plan.h"
@@ -8,6 +9,10 @@
 #include "tests/support/test_main.h"
 #include "tests/support/toy_dataset.h"
 #include "tests/support/toy_model.h"
+
+#include <QDir>
+
+#include <cmath>
 
 using namespace apn;
 using namespace apn::test;
@@ -144,6 +149,33 @@ private slots:
         VERIFY_CONTAINS(notices, u"too few to set τ");
         QVERIFY(!result.model.calibration);
         QCOMPARE(result.model.embeddedBackbone, colourBackbone());
+    }
+
+    void featuresOnDiskGiveTheSameHeads()
+    {
+        constexpr std::int64_t images = 70;
+        constexpr std::size_t tooManyForMemory = 17'000'000;
+        Array features{.shape = {images, 2, 2, 4}, .values = std::vector<float>(images * 16)};
+        std::ranges::generate(features.values,
+                              [step = 0]() mutable { return std::sin(static_cast<float>(++step)); });
+        const Matrix values{.rows = 2, .columns = 2, .values = {1, 0, 0, 1}};
+        TrainingSet set{.classes = {.attributeValues = values, .classAttributes = values}};
+        for (std::int64_t image = 0; image < images; ++image) {
+            set.training.images.push_back(image);
+            set.training.labels.push_back(image % 2);
+        }
+        const Scratch scratch;
+        const auto fitted = [&](std::size_t capacity, const QString& folder) {
+            HeadTrainer trainer({}, capacity, folder.toStdString());
+            trainer.addFeatures(features);
+            const auto ignore = [](const CurvePoint&) {};
+            return trainer.fitClassWeights(set, trainer.fitPrototypes(set, 0, {}, ignore), {}, ignore).values;
+        };
+        QCOMPARE(fitted(tooManyForMemory, scratch.path()), fitted(images, scratch.path()));
+        QCOMPARE(fitted(tooManyForMemory, scratch.path(u"absent"_s)), fitted(images, scratch.path()));
+        QVERIFY(QDir(scratch.path()).isEmpty(QDir::Files | QDir::Hidden));
+        VERIFY_CONTAINS(errorOf([&] { fitted(10 * tooManyForMemory, scratch.path(u"absent"_s)); }),
+                        u"features cannot be kept here");
     }
 
     void stopsWhenAsked()
