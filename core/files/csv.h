@@ -25,6 +25,7 @@ public:
     bool next() override;
     void rewind() override;
     bool isLastRow() const override { return m_records.hasNoMoreRows(); }
+    qsizetype mostRows() const override { return m_records.lineCount(); }
     std::optional<double> value(qsizetype column) const override;
 
     Error error(const QString& cause, const QString& advice = {}) const override

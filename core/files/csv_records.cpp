@@ -2,8 +2,6 @@
 
 #include "core/files/file_io.h"
 
-#include <QTextStream>
-
 #include <algorithm>
 #include <utility>
 
@@ -13,22 +11,50 @@ namespace apn {
 namespace {
 
 constexpr qsizetype maxCells = 100'000;
+constexpr qsizetype pieceBytes = 1 << 20;
 
 } // namespace
 
 CsvRecords::CsvRecords(const QString& path, qint64 maxBytes)
     : m_path(path)
-    , m_text(QTextStream(readFile(path, maxBytes)).readAll())
+    , m_file(std::make_unique<QFile>(path))
 {
-    if (const qsizetype place = m_text.indexOf(QChar::ReplacementCharacter); place >= 0) {
-        m_line = QStringView(m_text).first(place).count(u'\n') + 1;
-        throw error(u"this is not UTF-8 text"_s, u"Save the table as \"CSV UTF-8\"."_s);
+    openToRead(*m_file, maxBytes);
+    readPiece();
+}
+
+void CsvRecords::readPiece()
+{
+    if (m_file->pos() == 0) {
+        m_decoder = QStringDecoder(
+            QStringConverter::encodingForData(m_file->peek(4)).value_or(QStringConverter::Utf8));
     }
-    if (const qsizetype place = m_text.indexOf(QChar::Null); place >= 0) {
-        m_line = QStringView(m_text).first(place).count(u'\n') + 1;
-        throw error(u"there is a NUL character, so this is not UTF-8 text"_s,
-                    u"Remove it, or save the table as \"CSV UTF-8\"."_s);
+    m_hasStart = m_hasStart && m_position == 0;
+    m_text.remove(0, std::exchange(m_position, 0));
+    // A record that is longer than a piece is read again after each, so the pieces grow with it.
+    const QByteArray bytes = m_file->read(std::max(pieceBytes, m_text.size()));
+    if (m_file->error() != QFile::NoError) {
+        throw readError(*m_file);
     }
+    m_hasEnd = bytes.isEmpty() || m_file->atEnd();
+    m_text += QString(m_decoder(bytes));
+    findContentEnd();
+    const auto refuse = [this](QChar letter, const QString& cause, const QString& advice) {
+        if (const qsizetype place = m_text.indexOf(letter); place >= 0) {
+            m_line = m_nextLine + QStringView(m_text).first(place).count(u'\n');
+            throw error(cause, advice);
+        }
+    };
+    refuse(QChar::ReplacementCharacter, u"this is not UTF-8 text"_s, u"Save the table as \"CSV UTF-8\"."_s);
+    refuse(QChar::Null, u"there is a NUL character, so this is not UTF-8 text"_s,
+           u"Remove it, or save the table as \"CSV UTF-8\"."_s);
+}
+
+void CsvRecords::findContentEnd()
+{
+    m_contentEnd = m_text.crend() - std::find_if_not(m_text.crbegin(), m_text.crend(), [this](QChar letter) {
+                       return letter.isSpace() || letter == m_separator || letter == u'"' || letter == u'`';
+                   });
 }
 
 void CsvRecords::restart(QChar separator)
@@ -36,6 +62,27 @@ void CsvRecords::restart(QChar separator)
     m_separator = separator;
     m_position = 0;
     m_nextLine = 1;
+    if (!std::exchange(m_hasStart, true)) {
+        m_text.clear();
+        m_file->seek(0);
+        readPiece();
+    }
+    findContentEnd();
+}
+
+qsizetype CsvRecords::lineCount() const
+{
+    QFile file(m_path);
+    openToRead(file, std::numeric_limits<qint64>::max());
+    qsizetype feeds = 0;
+    qsizetype returns = 0;
+    bool isEnded = true;
+    for (QByteArray bytes; !(bytes = file.read(pieceBytes)).isEmpty();) {
+        feeds += bytes.count('\n');
+        returns += bytes.contains('\r') ? bytes.count('\r') : 0;
+        isEnded = bytes.endsWith('\n') || bytes.endsWith('\r');
+    }
+    return std::max(feeds, returns) + (isEnded ? 0 : 1);
 }
 
 bool CsvRecords::readQuoted(QString& cell)
@@ -76,6 +123,20 @@ bool CsvRecords::readCell(QString& cell)
 
 bool CsvRecords::read()
 {
+    while (true) {
+        const qsizetype start = m_position;
+        const bool closed = readFromText();
+        if (m_hasEnd || (closed && !hasNoMoreRows())) {
+            return closed;
+        }
+        m_position = start;
+        m_nextLine = m_line;
+        readPiece();
+    }
+}
+
+bool CsvRecords::readFromText()
+{
     const QStringView text(m_text);
     m_line = m_nextLine++;
     for (qsizetype count = 1;; ++count) {
@@ -93,13 +154,6 @@ bool CsvRecords::read()
         m_cells.resize(count);
         return closed;
     }
-}
-
-bool CsvRecords::hasNoMoreRows() const
-{
-    return std::ranges::all_of(QStringView(m_text).sliced(m_position), [this](QChar letter) {
-        return letter.isSpace() || letter == m_separator || letter == u'"' || letter == u'`';
-    });
 }
 
 bool CsvRecords::nextRow(qsizetype width)

@@ -33,8 +33,14 @@ Error absentError(const QString& path)
                      QFileInfo(path).isSymLink() ? u"the link leads nowhere"_s : u"there is no such file"_s);
 }
 
-QByteArray readFile(const QString& path, qint64 maxBytes)
+Error readError(const QFileDevice& file)
 {
+    return fileError(file.fileName(), u"the file cannot be read (%1)"_s.arg(file.errorString()));
+}
+
+void openToRead(QFile& file, qint64 maxBytes)
+{
+    const QString path = file.fileName();
     const QFileInfo info(path);
     if (!info.exists()) {
         throw absentError(path);
@@ -47,10 +53,18 @@ QByteArray readFile(const QString& path, qint64 maxBytes)
     if (info.size() > maxBytes) {
         throw fileError(path, u"the file is larger than the limit of %1 MiB"_s.arg(maxBytes >> 20));
     }
+    if (!file.open(QIODevice::ReadOnly)) {
+        throw readError(file);
+    }
+}
+
+QByteArray readFile(const QString& path, qint64 maxBytes)
+{
     QFile file(path);
-    const QByteArray bytes = file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+    openToRead(file, maxBytes);
+    const QByteArray bytes = file.readAll();
     if (file.error() != QFile::NoError) {
-        throw fileError(path, u"the file cannot be read (%1)"_s.arg(file.errorString()));
+        throw readError(file);
     }
     return bytes;
 }

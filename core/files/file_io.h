@@ -6,6 +6,7 @@
 #include <QString>
 #include <QStringList>
 
+class QFile;
 class QFileDevice;
 
 namespace apn {
@@ -19,7 +20,13 @@ Error absentError(const QString& path);
 /// For a file that has just failed to open, to take bytes or to commit.
 Error writeError(const QFileDevice& file);
 
-/// The whole of a regular file. Throws Error if it cannot be read or holds more than `maxBytes`.
+/// For a file that has just failed to open or to give bytes.
+Error readError(const QFileDevice& file);
+
+/// Throws Error unless it is a regular file of at most `maxBytes` that can be read.
+void openToRead(QFile& file, qint64 maxBytes);
+
+/// The whole of such a file. Throws Error.
 QByteArray readFile(const QString& path, qint64 maxBytes);
 
 /// Replaces the file in one step, so that a failure leaves the old one. Throws Error.

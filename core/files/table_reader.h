@@ -29,6 +29,8 @@ public:
     /// Goes back to before the first row.
     virtual void rewind() = 0;
     virtual bool isLastRow() const = 0;
+    /// No fewer than it has, and found without reading them.
+    virtual qsizetype mostRows() const = 0;
 
     /// As numberFromCell() reads it, so it may be infinite or NaN. Nothing for a cell that is no number.
     virtual std::optional<double> value(qsizetype column) const;

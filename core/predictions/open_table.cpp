@@ -15,7 +15,6 @@ using namespace Qt::StringLiterals;
 namespace apn {
 namespace {
 
-constexpr qsizetype maxArrayRows = 20'000'000;
 constexpr qsizetype maxArrayColumns = 100'000;
 constexpr qsizetype maxArrayValues = 250'000'000;
 
@@ -32,9 +31,9 @@ public:
         QStringList names;
         for (const NpyArray& array : m_arrays) {
             const qsizetype width = names.size() + std::min(array.columns, maxArrayColumns + 1);
-            if (array.rows > maxArrayRows || width > maxArrayColumns || array.rows * width > maxArrayValues) {
+            if (array.rows > maxTableRows || width > maxArrayColumns || array.rows * width > maxArrayValues) {
                 throw fileError(m_path, u"the arrays are past the limit of %1 rows, %2 columns or %3 values"_s
-                                            .arg(maxArrayRows)
+                                            .arg(maxTableRows)
                                             .arg(maxArrayColumns)
                                             .arg(maxArrayValues));
             }
@@ -54,6 +53,7 @@ public:
     bool next() override { return ++m_row < m_arrays.front().rows; }
     void rewind() override { m_row = -1; }
     bool isLastRow() const override { return m_row + 1 == m_arrays.front().rows; }
+    qsizetype mostRows() const override { return m_arrays.front().rows; }
 
     std::optional<double> value(qsizetype column) const override
     {

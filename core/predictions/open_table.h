@@ -7,6 +7,9 @@
 
 namespace apn {
 
+/// Each row takes a few hundred bytes of memory, however short it is in its file.
+inline constexpr qsizetype maxTableRows = 20'000'000;
+
 struct OpenTable
 {
     std::unique_ptr<TableReader> rows;

@@ -255,6 +255,13 @@ PredictionRows::PredictionRows(const QString& path, const ColumnMapping& mapping
     const NamedColumns named = parseColumns(mapping.columns);
     OpenTable opened = openTable(path, named);
     table = std::move(opened.rows);
+    const qsizetype mostRows = table->mostRows();
+    if (mostRows > maxTableRows + 1) { // with the header
+        throw fileError(
+            path, u"it has %1 lines, which is past the limit of %2 rows"_s.arg(mostRows).arg(maxTableRows),
+            u"Evaluate a random sample of its rows."_s);
+    }
+    rows.reserve(mostRows);
     const auto labels =
         mapping.labels.isEmpty() ? nullptr : std::make_unique<GivenLabels>(mapping.labels, named);
     columns = findColumns(*table, mapping, labels ? &labels->labels() : nullptr);

@@ -299,7 +299,12 @@ std::string Predictions::summaryOf(const ScoreSet& set) const
 
 Predictions readPredictionTable(const QString& path, const ColumnMapping& mapping)
 {
-    return Interpreter(path, mapping).result();
+    try {
+        return Interpreter(path, mapping).result();
+    } catch (const std::bad_alloc&) {
+        throw fileError(path, u"there is not enough memory for its rows"_s,
+                        u"Evaluate a random sample of them."_s);
+    }
 }
 
 bool isPredictionTable(const QString& path)

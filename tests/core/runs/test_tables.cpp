@@ -33,6 +33,33 @@ class TestTables : public QObject
     Q_OBJECT
 
 private slots:
+    void aLongTableIsReadInPieces()
+    {
+        // Over these paddings, a piece ends at every byte of a row.
+        const QByteArray row = "\"é\n\"\"" + QByteArray(10, 'x') + "\",0.75,1\r\n";
+        constexpr qsizetype rows = 10;
+        constexpr qsizetype piece = 1 << 20;
+        for (qsizetype padding = 0; padding < row.size(); ++padding) {
+            const QByteArray text = "path,confidence,correct\r\n" + QByteArray(piece - 100 - padding, ' ') +
+                                    "\n" + row.repeated(rows);
+            const std::vector<ScoreSource> sources =
+                read(text + QByteArray(padding * 100, '\n') + "Total,0.75,\n");
+            const std::vector<ScoredImage>& images = *sources.at(0).set.chunks.at(0);
+            QCOMPARE(std::ssize(images), rows);
+            QCOMPARE(std::ranges::count(images, "é\n\"xxxxxxxxxx", &ScoredImage::name), rows);
+            QCOMPARE(std::ranges::count(images, 0.75, &ScoredImage::confidence), rows);
+        }
+        const QByteArray start = "confidence,correct\n" + "0.75,1\n"_ba.repeated(400'000);
+        QCOMPARE(read(start).at(0).set.size(), 400'000U);
+        VERIFY_CONTAINS(errorOf([&] { read(start + "\xFF,1\n"); }), u"line 400002: this is not UTF-8 text");
+    }
+
+    void tooManyRowsAreRefusedBeforeTheyAreRead()
+    {
+        VERIFY_CONTAINS(errorOf([] { read("confidence\n" + ".5\n"_ba.repeated(20'000'001)); }),
+                        u"past the limit of 20000000 rows");
+    }
+
     void readsTablesAsPeopleSaveThem_data()
     {
         QTest::addColumn<QByteArray>("text");
