@@ -41,6 +41,19 @@ std::vector<Peak> peaksOf(const Explanation& explanation, const AttributeParts& 
     return peaks;
 }
 
+void Audit::setTau(std::optional<double> tau)
+{
+    std::size_t outside = 0;
+    for (const PrototypeAudit& prototype : prototypes) {
+        outside += prototype.ofOod.size();
+    }
+    for (PrototypeAudit& prototype : prototypes) {
+        const ScoreDistribution& own = prototype.ofOod;
+        prototype.letsOodThrough =
+            tau ? Rate{.hits = own.size() - own.rejectedCount(*tau), .count = outside} : Rate();
+    }
+}
+
 std::optional<double> Audit::margin() const
 {
     return topTrueShuffled ? std::optional(topTrue.share().value_or(0) - *topTrueShuffled) : std::nullopt;
@@ -66,7 +79,7 @@ Auditor::Auditor(std::shared_ptr<const Analysis> analysis, std::optional<double>
                                [&](const std::string& name) { return places.at(name); });
     }
     std::size_t inside = 0;
-    std::size_t outside = 0;
+    std::vector<std::vector<double>> outside(m_audit.prototypes.size());
     for (const RankedRow* entry : m_audit.analysis->counted) {
         if (entry->topAttribute == noIndex) {
             continue;
@@ -76,15 +89,15 @@ Auditor::Auditor(std::shared_ptr<const Analysis> analysis, std::optional<double>
             ++inside;
             ++supplier.supplies.hits;
             m_audit.topCount += std::ranges::distance(topAttributesOf(*entry->image));
-        } else if (tau) {
-            ++outside;
-            supplier.letsOodThrough.hits += isOod(entry->image->confidence, *tau) ? 0 : 1;
+        } else {
+            outside[entry->topAttribute].push_back(entry->image->confidence);
         }
     }
-    for (PrototypeAudit& prototype : m_audit.prototypes) {
+    for (std::size_t index = 0; PrototypeAudit& prototype : m_audit.prototypes) {
         prototype.supplies.count = inside;
-        prototype.letsOodThrough.count = outside;
+        prototype.ofOod = ScoreDistribution(std::move(outside[index++]));
     }
+    m_audit.setTau(tau);
     addTruth();
 }
 

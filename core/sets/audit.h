@@ -51,6 +51,7 @@ struct PrototypeAudit
     Rate letsOodThrough;        ///< OOD images whose confidence is this attribute's, and reaches τ
     Rate onPart;                ///< in-distribution images with its part visible, and its peak there
     std::vector<Patch> patches; ///< its best matches, from the best
+    ScoreDistribution ofOod;    ///< the confidences of the OOD images whose confidence is this attribute's
 };
 
 inline constexpr std::size_t mostPatches = 8;
@@ -63,6 +64,9 @@ struct Audit
     std::optional<double> topTrueShuffled;    ///< its mean over every shuffle of the labels
     Rate topOnPart;                           ///< of those top attributes whose part is visible
     std::size_t topCount = 0;                 ///< all top attributes
+
+    /// For p(x), whichever score the analysis is of. Only `letsOodThrough` depends on it.
+    void setTau(std::optional<double> tau);
 
     std::optional<double> margin() const;
     std::optional<double> topWithoutPart() const;

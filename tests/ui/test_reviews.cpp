@@ -193,6 +193,26 @@ private slots:
         QCOMPARE(app.state.threshold.verdictTau(), 0.7);
     }
 
+    void theAuditFollowsTauWithoutReadingTheRun()
+    {
+        WindowFixture app(recalibratedToyModel());
+        app.openPath(writeThings(app.scratch));
+        app.state.openSets.setOod(app.state.openSets.sets().front().source.set.id, true);
+        showDock(app, "prototypes");
+        const auto* table = app.find<QTableView>("prototypeTable");
+        const auto letThroughAt = [&](double tau) {
+            app.state.threshold.setTau(tau);
+            double sum = 0;
+            for (int row = 0; row < table->model()->rowCount(); ++row) {
+                sum += cell(table, row, table->model()->columnCount() - 1).toDouble();
+            }
+            return std::lround(sum);
+        };
+        QCOMPARE(letThroughAt(0.01), 100);
+        QCOMPARE(letThroughAt(0.9999), 0);
+        QCOMPARE(app.find<QListWidget>("patches")->count(), 8);
+    }
+
     void aPatchOfTheAuditOpensItsImage()
     {
         WindowFixture app(recalibratedToyModel());

@@ -27,7 +27,10 @@ ScoreReviews::ScoreReviews(const Parts& parts, QObject* parent)
     : QObject(parent)
     , m_parts(parts)
 {
-    connect(&m_auditing, &LatestTask::failed, this, &ScoreReviews::auditFailed);
+    connect(&m_auditing, &LatestTask::failed, this, [this](const QString& problem) {
+        m_lastAsked.reset();
+        emit auditFailed(problem);
+    });
 }
 
 bool ScoreReviews::isBusy() const
@@ -68,9 +71,23 @@ void ScoreReviews::recalibrate(std::optional<double> tau)
 
 void ScoreReviews::audit()
 {
-    m_auditing.start([this, input = input()](const Job& job) {
-        return [this, audit = std::make_shared<const Audit>(auditOf(input, job))] { emit audited(audit); };
-    });
+    const std::shared_ptr<const Analysis>& analysis = m_parts.browse.analysis();
+    if (m_audit.analysis == analysis) {
+        sendAudit();
+    } else if (std::exchange(m_lastAsked, analysis).lock() != analysis) {
+        m_auditing.start([this, input = input()](const Job& job) {
+            return [this, audit = auditOf(input, job)] {
+                m_audit = audit;
+                sendAudit();
+            };
+        });
+    }
+}
+
+void ScoreReviews::sendAudit()
+{
+    m_audit.setTau(m_parts.threshold.tauFor(Score::Confidence));
+    emit audited(std::make_shared<const Audit>(m_audit));
 }
 
 void ScoreReviews::loadPatches(const std::shared_ptr<const Audit>& audit, std::size_t prototype)

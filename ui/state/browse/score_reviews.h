@@ -38,6 +38,7 @@ public:
     void compareScores(std::optional<std::size_t> oodSet);
     /// With a `tau`, of the images that it accepts.
     void recalibrate(std::optional<double> tau);
+    /// The runs are read once for each analysis. After that, a new τ is answered at once.
     void audit();
     /// For a prototype of the audit, which the pictures' entries belong to.
     void loadPatches(const std::shared_ptr<const Audit>& audit, std::size_t prototype);
@@ -55,8 +56,11 @@ signals:
 
 private:
     ScoredInput input() const;
+    void sendAudit();
 
     Parts m_parts;
+    std::weak_ptr<const Analysis> m_lastAsked; ///< of the newest audit that is under way or done
+    Audit m_audit;
     LatestTask m_comparing;
     LatestTask m_recalibrating;
     LatestTask m_auditing;

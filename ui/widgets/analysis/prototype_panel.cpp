@@ -89,6 +89,9 @@ void PrototypePanel::redraw()
 void PrototypePanel::showAudit(const std::shared_ptr<const Audit>& audit)
 {
     const int scrolled = m_table->verticalScrollBar()->value();
+    if (m_audit && m_audit->analysis != audit->analysis) {
+        m_patchesAskedFor.reset();
+    }
     m_audit = audit;
     m_model->setTable(prototypeTable({audit.get(), 1}));
     m_table->horizontalHeader()->setToolTip(u"<p>" + m_model->note().toHtmlEscaped() + u"</p>");
@@ -118,7 +121,9 @@ void PrototypePanel::choose(const QModelIndex& row)
     if (row.isValid()) {
         const int prototype = m_sorted->mapToSource(row).row();
         m_chosen = m_audit->prototypes[prototype].name;
-        m_reviews.loadPatches(m_audit, prototype);
+        if (std::exchange(m_patchesAskedFor, prototype) != prototype) {
+            m_reviews.loadPatches(m_audit, prototype);
+        }
     }
 }
 

@@ -47,7 +47,8 @@ private:
     QTableView* m_table;
     QListWidget* m_patches;
     std::shared_ptr<const Audit> m_audit;
-    std::string m_chosen; ///< by name, so that it stays while scores stream in
+    std::string m_chosen;                 ///< by name, so that it stays while scores stream in
+    std::optional<int> m_patchesAskedFor; ///< of this analysis. A new τ leaves them as they are
     std::shared_ptr<const Audit> m_picturedAudit;
     std::vector<PatchPicture> m_pictures;
 };
