@@ -26,6 +26,11 @@ QString modelPathOf(const EvaluateArguments& arguments)
                                      : arguments.model;
 }
 
+std::size_t threadsFor(const EvaluateArguments& arguments)
+{
+    return threadsOf({.threads = arguments.device.threads});
+}
+
 /// On images at even steps of confidence.
 std::vector<DeletionCheck> checkDeletions(const ScoredInput& input, const EvaluateArguments& arguments,
                                           const Job& job)
@@ -59,6 +64,7 @@ Review reviewOf(const ScoredInput& input, const EvaluateArguments& arguments, co
 {
     Review review{.input = input,
                   .bins = arguments.bins,
+                  .threads = threadsFor(arguments),
                   .audit = auditOf(input, job),
                   .coverage = arguments.coverage,
                   .classSets = classSetsOf(input, arguments.coverage)};
@@ -105,7 +111,8 @@ int run(const EvaluateArguments& arguments)
         .input = input,
         .bins = arguments.bins,
         .resampling = {.count = arguments.resamples.value_or(defaultResampling(images).count),
-                       .seed = arguments.seed},
+                       .seed = arguments.seed,
+                       .threads = threadsFor(arguments)},
         .notes = textsOf(caveatsOn(input)),
         .review = reviewOf(input, arguments, job)};
     report.measurements = measureAll(input, report.bins, report.resampling, job);

@@ -82,7 +82,8 @@ void addReview(OrderedJson& object, const Review& review)
 {
     const Analysis& analysis = *review.input.analysis;
     object["p_correct"] = nullptr;
-    for (const ScoreQuality& quality : compareScores(analysis, allScores(), review.bins)) {
+    for (const ScoreQuality& quality :
+         compareScores(analysis, allScores(), review.bins, {}, review.threads)) {
         const ScoreDefinition& info = infoOf(quality.score);
         object["scores"][std::string(info.key)] = asJson(quality, analysis);
         object["scores"][std::string(info.key)]["definition"] = info.definition;
@@ -114,9 +115,10 @@ void addReview(OrderedJson& object, const Review& review)
 std::string asText(const Review& review)
 {
     constexpr std::size_t mostPrototypes = 10;
-    std::string text = inColumns("Scores", scoreTable({&review.input, 1}, {}));
+    std::string text = inColumns("Scores", scoreTable({&review.input, 1}, {}, review.threads));
     if (review.input.analysis->ranking->has(Score::Chance)) {
-        text += inColumns("Recalibration", recalibrationTable({&review.input, 1}, review.bins, {}));
+        text += inColumns("Recalibration",
+                          recalibrationTable({&review.input, 1}, review.bins, {}, review.threads));
     }
     if (review.classSets) {
         text += std::format(

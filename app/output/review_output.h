@@ -11,6 +11,7 @@ struct Review
 {
     ScoredInput input;
     std::size_t bins = 0;
+    std::size_t threads = 1; ///< for comparing the scores
     Audit audit;
     double coverage = 0;
     std::optional<ClassSetQuality> classSets;

@@ -33,7 +33,7 @@ std::string storedNote(const Analysis& analysis)
 
 } // namespace
 
-Table scoreTable(std::span<const ScoredInput> inputs, const Job& job)
+Table scoreTable(std::span<const ScoredInput> inputs, const Job& job, std::size_t threads)
 {
     Table table = startedTable(inputs.size());
     table.note =
@@ -53,7 +53,8 @@ Table scoreTable(std::span<const ScoredInput> inputs, const Job& job)
                 table.columns.push_back({.key = "fpr_at_95_tpr_" + name, .heading = "FPR", .group = name});
             }
         }
-        for (const ScoreQuality& quality : compareScores(*input.analysis, comparedScores(), 1, job)) {
+        for (const ScoreQuality& quality :
+             compareScores(*input.analysis, comparedScores(), 1, job, threads)) {
             std::vector<TableCell>& row = addRow(table, input, quality.score);
             row.insert(row.end(), {numberCell(quality.errorAuroc, 3), numberCell(quality.aurc, 3)});
             row.resize(table.columns.size());
@@ -72,7 +73,8 @@ Table scoreTable(std::span<const ScoredInput> inputs, const Job& job)
     return table;
 }
 
-Table recalibrationTable(std::span<const ScoredInput> inputs, std::size_t bins, const Job& job)
+Table recalibrationTable(std::span<const ScoredInput> inputs, std::size_t bins, const Job& job,
+                         std::size_t threads)
 {
     constexpr std::array scores{Score::Confidence,  Score::Isotonic, Score::Logistic, Score::ClassProbability,
                                 Score::Temperature, Score::Combined, Score::Chance};
@@ -87,7 +89,7 @@ Table recalibrationTable(std::span<const ScoredInput> inputs, std::size_t bins, 
                                                {.key = "brier", .heading = "Brier"},
                                                {.key = "error_auroc", .heading = "AUROC"}});
     for (const ScoredInput& input : inputs) {
-        for (const ScoreQuality& quality : compareScores(*input.analysis, scores, bins, job)) {
+        for (const ScoreQuality& quality : compareScores(*input.analysis, scores, bins, job, threads)) {
             if (quality.labelled > 0) {
                 std::vector<TableCell>& row = addRow(table, input, quality.score);
                 row.insert(row.end(), {countCell(quality.labelled), numberCell(quality.ece, 3),

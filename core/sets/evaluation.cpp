@@ -1,5 +1,6 @@
 #include "core/sets/evaluation.h"
 
+#include "core/base/on_threads.h"
 #include "core/model/classification.h"
 #include "core/sets/table_scores.h"
 #include "core/stats/intervals.h"
@@ -7,9 +8,8 @@
 #include "core/stats/smooth_ece.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
-#include <numeric>
+#include <mutex>
 #include <utility>
 
 namespace apn {
@@ -18,12 +18,70 @@ namespace {
 /// How often each image counts: once each in the data itself, and any number of times in a resample.
 using Counts = std::vector<std::uint8_t>;
 
-constexpr std::array labelGroups{Group::All, Group::Seen, Group::Unseen};
-
-bool belongsTo(const RankedRow& entry, Group group)
+/// What a resample reads of a labelled image, in half of a RankedRow's bytes.
+struct Labelled
 {
-    return group == Group::All ||
-           entry.familiarity == (group == Group::Seen ? Familiarity::Seen : Familiarity::Unseen);
+    double confidence = 0;
+    std::int32_t trueClass = noIndex;
+    std::uint32_t place = 0; ///< in Analysis::labelled
+    Correctness correctness = Correctness::Unknown;
+    Correctness zeroShot = Correctness::Unknown;
+};
+
+struct LabelledGroup
+{
+    std::vector<Labelled> images;
+    std::map<std::int32_t, std::vector<Labelled>> byPrediction;
+};
+
+using LabelledGroups = std::map<Group, LabelledGroup>;
+
+/// Those that have images.
+LabelledGroups groupsOf(const Analysis& analysis)
+{
+    LabelledGroups groups;
+    for (std::uint32_t place = 0; const RankedRow* entry : analysis.labelled) {
+        const Labelled image{.confidence = entry->unitScore,
+                             .trueClass = entry->trueClass,
+                             .place = place++,
+                             .correctness = entry->correctness,
+                             .zeroShot = entry->zeroShot};
+        for (const Group group : labelGroups) {
+            if (!belongsTo(*entry, group)) {
+                continue;
+            }
+            groups[group].images.push_back(image);
+            if (entry->predictedClass != noIndex) {
+                groups[group].byPrediction[entry->predictedClass].push_back(image);
+            }
+        }
+    }
+    return groups;
+}
+
+/// Replaces the outcomes by those of the images, each as often as it counts.
+void setOutcomes(RankedOutcomes& outcomes, std::span<const Labelled> images, const Counts& counts)
+{
+    // Writing the usual most, and stepping on by the true count, spares a branch that no processor foresees.
+    constexpr std::size_t usualMost = 4;
+    constexpr std::size_t batch = 256;
+    std::array<const Labelled*, batch + std::numeric_limits<Counts::value_type>::max()> waiting{};
+    outcomes.clear();
+    for (auto image = images.begin(); image != images.end();) {
+        std::size_t count = 0;
+        for (; count < batch && image != images.end(); ++image) {
+            const std::uint8_t copies = counts[image->place];
+            std::fill_n(&waiting[count], usualMost, &*image);
+            if (copies > usualMost) {
+                std::fill_n(&waiting[count], copies, &*image);
+            }
+            count += copies;
+        }
+        for (const Labelled* copy : std::span(waiting).first(count)) {
+            outcomes.append(
+                {.confidence = copy->confidence, .correct = copy->correctness == Correctness::Right});
+        }
+    }
 }
 
 /// Accuracy per class, and its mean over the classes that have images.
@@ -35,11 +93,11 @@ public:
     {
     }
 
-    void add(std::int32_t index, Correctness correctness)
+    void add(std::int32_t index, Correctness correctness, std::uint8_t copies)
     {
         if (index != noIndex && correctness != Correctness::Unknown) {
-            ++m_classes[index].images;
-            m_classes[index].right += correctness == Correctness::Right ? 1 : 0;
+            m_classes[index].images += copies;
+            m_classes[index].right += copies * static_cast<int>(correctness == Correctness::Right);
         }
     }
 
@@ -63,15 +121,14 @@ private:
     std::vector<Tally> m_classes;
 };
 
-std::optional<double> topLabelSce(const std::vector<RankedOutcomes>& byPrediction, std::size_t bins)
+std::optional<double> topLabelSce(const std::vector<Reliability>& byPrediction)
 {
     double sum = 0;
-    double predicted = 0;
-    for (const RankedOutcomes& outcomes : byPrediction) {
-        sum += outcomes.reliability({.count = bins}).ece;
-        predicted += outcomes.size() > 0 ? 1 : 0;
+    for (const Reliability& own : byPrediction) {
+        sum += own.ece;
     }
-    return predicted > 0 ? std::optional(sum / predicted) : std::nullopt;
+    return byPrediction.empty() ? std::nullopt
+                                : std::optional(sum / static_cast<double>(byPrediction.size()));
 }
 
 /// A bootstrap finds no spread in a rate that came out as 0 or 1.
@@ -83,8 +140,8 @@ void describeIfExtreme(Measurement& measurement, std::size_t count)
 }
 
 /// Starts the intervals of a group's measurements from their counts.
-void describeGroup(const RankedOutcomes& outcomes, const std::vector<RankedOutcomes>& byPrediction,
-                   Group group, std::size_t bins, Measurements& results)
+void describeGroup(const RankedOutcomes& outcomes, const std::vector<Reliability>& byPrediction, Group group,
+                   std::size_t bins, Measurements& results)
 {
     const auto of = [&](Metric metric) -> Measurement& {
         return results.at({.group = group, .metric = metric});
@@ -109,40 +166,34 @@ void describeGroup(const RankedOutcomes& outcomes, const std::vector<RankedOutco
     const double smoothBins = std::ceil(1 / (3.5 * std::max(of(Metric::SmoothEce).value, 1e-3)));
     noise[Metric::SmoothEce].addByCount(
         outcomes.reliability({.count = static_cast<std::size_t>(smoothBins)}));
-    const auto predicted =
-        std::ranges::count_if(byPrediction, [](const RankedOutcomes& own) { return own.size() > 0; });
-    for (const RankedOutcomes& own : byPrediction) {
-        if (own.size() > 0) {
-            noise[Metric::TopLabelSce].addByCount(own.reliability({.count = bins}),
-                                                  1 / static_cast<double>(predicted));
-        }
+    for (const Reliability& own : byPrediction) {
+        noise[Metric::TopLabelSce].addByCount(own, 1 / static_cast<double>(byPrediction.size()));
     }
     for (const auto& [metric, ofMetric] : noise) {
         ofMetric.describe(of(metric));
     }
 }
 
-void measureGroup(const Analysis& analysis, const Counts& counts, Group group, std::size_t bins,
-                  bool withIntervals, Measurements& results)
+void measureGroup(const Analysis& analysis, const LabelledGroup& members, const Counts& counts, Group group,
+                  std::size_t bins, bool withIntervals, Measurements& results)
 {
     const std::size_t classCount = analysis.ranking->classes.size();
-    RankedOutcomes outcomes;
-    std::vector<RankedOutcomes> byPrediction(classCount);
     ClassTally accuracy(classCount);
     ClassTally zeroShot(classCount);
-    for (std::size_t index = 0; index < counts.size(); ++index) {
-        const RankedRow& entry = *analysis.labelled[index];
-        const Outcome outcome{.confidence = entry.unitScore,
-                              .correct = entry.correctness == Correctness::Right};
-        for (int copies = belongsTo(entry, group) ? counts[index] : 0; copies > 0; --copies) {
-            outcomes.append(outcome);
-            accuracy.add(entry.trueClass, entry.correctness);
-            zeroShot.add(entry.trueClass, entry.zeroShot);
-            if (entry.predictedClass != noIndex) {
-                byPrediction[entry.predictedClass].append(outcome);
-            }
+    for (const Labelled& image : members.images) {
+        accuracy.add(image.trueClass, image.correctness, counts[image.place]);
+        zeroShot.add(image.trueClass, image.zeroShot, counts[image.place]);
+    }
+    RankedOutcomes outcomes;
+    outcomes.reserve(counts.size());
+    std::vector<Reliability> byPrediction;
+    for (const auto& [predicted, images] : members.byPrediction) {
+        setOutcomes(outcomes, images, counts);
+        if (outcomes.size() > 0) {
+            byPrediction.push_back(outcomes.reliability({.count = bins}));
         }
     }
+    setOutcomes(outcomes, members.images, counts);
     if (outcomes.size() == 0) {
         return;
     }
@@ -162,18 +213,18 @@ void measureGroup(const Analysis& analysis, const Counts& counts, Group group, s
         put(Metric::SmoothEce, smoothEce(outcomes));
         put(Metric::Mce, reliability.mce);
         put(Metric::Ace, outcomes.reliability({.count = bins, .equalCount = true}).meanGap);
-        put(Metric::TopLabelSce, topLabelSce(byPrediction, bins));
+        put(Metric::TopLabelSce, topLabelSce(byPrediction));
     }
     if (withIntervals) {
         describeGroup(outcomes, byPrediction, group, bins, results);
     }
 }
 
-void measureLabelled(const Analysis& analysis, const Counts& counts, std::size_t bins, bool withIntervals,
-                     Measurements& results)
+void measureLabelled(const Analysis& analysis, const LabelledGroups& groups, const Counts& counts,
+                     std::size_t bins, bool withIntervals, Measurements& results)
 {
-    for (const Group group : labelGroups) {
-        measureGroup(analysis, counts, group, bins, withIntervals, results);
+    for (const auto& [group, members] : groups) {
+        measureGroup(analysis, members, counts, group, bins, withIntervals, results);
     }
     const auto seen = results.find({.group = Group::Seen, .metric = Metric::ClassAccuracy});
     const auto unseen = results.find({.group = Group::Unseen, .metric = Metric::ClassAccuracy});
@@ -216,9 +267,26 @@ std::size_t fewestImagesOf(const Analysis& analysis, const MetricKey& key)
     return key.group == Group::Ood ? std::min(inside, analysis.ood[key.oodSet].scores.size()) : inside;
 }
 
-ScoreDistribution resampled(const ScoreDistribution& set, std::mt19937_64& random)
+/// One resample's counts, drawn apart from their use so that threads cannot change their order.
+struct Draw
 {
-    const Counts counts = drawCounts(set.size(), random);
+    Draw(const Analysis& analysis, std::mt19937_64& random)
+        : labelled(drawCounts(analysis.labelled.size(), random))
+    {
+        if (analysis.pooledOod.size() > 0) {
+            ofSets[&analysis.inDistribution] = drawCounts(analysis.inDistribution.size(), random);
+            for (const OodDistribution& set : analysis.ood) {
+                ofSets[&set.scores] = drawCounts(set.scores.size(), random);
+            }
+        }
+    }
+
+    Counts labelled;
+    std::map<const ScoreDistribution*, Counts> ofSets;
+};
+
+ScoreDistribution resampled(const ScoreDistribution& set, const Counts& counts)
+{
     std::vector<double> confidences;
     confidences.reserve(set.size());
     for (std::size_t index = 0; index < counts.size(); ++index) {
@@ -256,97 +324,14 @@ Measurements ratesOf(const Analysis& analysis, const auto& rejectedIn)
     return results;
 }
 
-/// One class's probability for an image, and whether the image is of that class.
-struct ClassOutcome
-{
-    float probability = 0;
-    std::uint32_t image = 0;
-    bool isOfClass = false;
-};
-
-/// A radix sort, since there is one for each class. Floats without a sign are in the order of their bits.
-void sortByProbability(std::vector<ClassOutcome>& outcomes)
-{
-    constexpr unsigned digitBits = 11;
-    std::vector<ClassOutcome> sorted(outcomes.size());
-    for (unsigned shift = 0; shift < 32; shift += digitBits) {
-        const auto digitOf = [shift](const ClassOutcome& item) {
-            return (std::bit_cast<std::uint32_t>(item.probability) >> shift) % (1U << digitBits);
-        };
-        std::array<std::uint32_t, 1U << digitBits> places{};
-        for (const ClassOutcome& item : outcomes) {
-            ++places[digitOf(item)];
-        }
-        std::exclusive_scan(places.begin(), places.end(), places.begin(), 0U);
-        for (const ClassOutcome& item : outcomes) {
-            sorted[places[digitOf(item)]++] = item;
-        }
-        outcomes.swap(sorted);
-    }
-}
-
-std::vector<ClassOutcome> ascendingColumn(const ClassProbabilities& probabilities, std::size_t column)
-{
-    std::vector<ClassOutcome> outcomes(probabilities.values.rows);
-    for (std::uint32_t image = 0; image < probabilities.values.rows; ++image) {
-        outcomes[image] = {.probability = std::abs(probabilities.values.at(image, column)),
-                           .image = image,
-                           .isOfClass = std::cmp_equal(probabilities.trueColumns[image], column)};
-    }
-    sortByProbability(outcomes);
-    return outcomes;
-}
-
-/// For each group that has images, whether each labelled image is in it.
-using GroupMembers = std::map<Group, std::vector<bool>>;
-
-GroupMembers membersOfGroups(const Analysis& analysis)
-{
-    GroupMembers members;
-    for (const Group group : labelGroups) {
-        if (analysis.outcomesOf(group).size() > 0) {
-            std::ranges::transform(analysis.labelled, std::back_inserter(members[group]),
-                                   [group](const RankedRow* entry) { return belongsTo(*entry, group); });
-        }
-    }
-    return members;
-}
-
-/// Adds one class's share to the softmax's metrics, and to their `noise` unless that is null.
-void addClass(const std::vector<ClassOutcome>& column, const GroupMembers& members, const Counts& counts,
-              std::size_t bins, double weight, Measurements& results,
-              std::map<MetricKey, GapNoise>* noise = nullptr)
-{
-    thread_local RankedOutcomes outcomes; // its memory serves hundreds of thousands of passes
-    for (const auto& [group, isMember] : members) {
-        outcomes.clear();
-        for (const ClassOutcome& item : column) {
-            for (int copies = isMember[item.image] ? counts[item.image] : 0; copies > 0; --copies) {
-                outcomes.append({.confidence = item.probability, .correct = item.isOfClass});
-            }
-        }
-        if (outcomes.size() == 0) {
-            continue;
-        }
-        const MetricKey sce{.group = group, .metric = Metric::Sce};
-        const MetricKey ace{.group = group, .metric = Metric::ClassWiseAce};
-        const Reliability byWidth = outcomes.reliability({.count = bins});
-        const Reliability byCount = outcomes.reliability({.count = bins, .equalCount = true});
-        results[sce].value += weight * byWidth.ece;
-        results[ace].value += weight * byCount.meanGap;
-        if (noise != nullptr) {
-            (*noise)[sce].addByCount(byWidth, weight);
-            (*noise)[ace].addEvenly(byCount, weight);
-        }
-    }
-}
-
 } // namespace
 
 Measurements measure(const Analysis& analysis, std::size_t bins, Resampling resampling, const Job& job)
 {
     Measurements results;
-    measureLabelled(analysis, Counts(analysis.labelled.size(), 1), bins, resampling.count > 0, results);
+    const LabelledGroups groups = groupsOf(analysis);
+    measureLabelled(analysis, groups, Counts(analysis.labelled.size(), 1), bins, resampling.count > 0,
+                    results);
     measureOod(analysis, std::identity(), results);
     for (auto& [key, measurement] : results) {
         if (resampling.count > 0 && !measurement.interval) {
@@ -355,12 +340,18 @@ Measurements measure(const Analysis& analysis, std::size_t bins, Resampling resa
     }
 
     std::mt19937_64 random(resampling.seed);
+    std::mutex drawing;
     std::vector<Measurements> resamples(resampling.count);
-    for (Measurements& resample : resamples) {
+    onThreads(resamples.size(), resampling.threads, [&](std::size_t index) {
         job.throwIfStopped();
-        measureLabelled(analysis, drawCounts(analysis.labelled.size(), random), bins, false, resample);
-        measureOod(analysis, [&](const ScoreDistribution& set) { return resampled(set, random); }, resample);
-    }
+        std::unique_lock lock(drawing);
+        const Draw draw(analysis, random);
+        lock.unlock();
+        measureLabelled(analysis, groups, draw.labelled, bins, false, resamples[index]);
+        measureOod(
+            analysis, [&](const ScoreDistribution& set) { return resampled(set, draw.ofSets.at(&set)); },
+            resamples[index]);
+    });
     addIntervals(results, resamples);
     return results;
 }
@@ -388,38 +379,6 @@ Measurements measureAtTau(const Analysis& analysis, double tau, Resampling resam
         resample = ratesOf(analysis, [&](const ScoreDistribution& set) {
             return std::binomial_distribution<std::size_t>(set.size(), set.rejectedShare(tau))(random);
         });
-    }
-    addIntervals(results, resamples);
-    return results;
-}
-
-Measurements measureSoftmax(const Analysis& analysis, const ClassProbabilities& probabilities,
-                            std::size_t bins, Resampling resampling, const Job& job)
-{
-    constexpr std::size_t mostResamples = 200;
-    const Matrix& values = probabilities.values;
-    std::mt19937_64 random(resampling.seed);
-    std::vector<Counts> draws(
-        values.values.size() > maxClassProbabilities ? 0 : std::min(resampling.count, mostResamples));
-    std::ranges::generate(draws, [&] { return drawCounts(values.rows, random); });
-
-    const Counts once(values.rows, 1);
-    const GroupMembers members = membersOfGroups(analysis);
-    const double weight = 1 / static_cast<double>(values.columns);
-    Measurements results;
-    std::map<MetricKey, GapNoise> noise;
-    std::vector<Measurements> resamples(draws.size());
-    for (std::size_t index = 0; index < values.columns; ++index) {
-        const std::vector<ClassOutcome> column = ascendingColumn(probabilities, index);
-        job.throwIfStopped();
-        addClass(column, members, once, bins, weight, results, draws.empty() ? nullptr : &noise);
-        for (std::size_t draw = 0; draw < draws.size(); ++draw) {
-            job.throwIfStopped();
-            addClass(column, members, draws[draw], bins, weight, resamples[draw]);
-        }
-    }
-    for (const auto& [key, ofMetric] : noise) {
-        ofMetric.describe(results.at(key));
     }
     addIntervals(results, resamples);
     return results;

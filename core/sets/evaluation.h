@@ -9,6 +9,15 @@
 
 namespace apn {
 
+inline constexpr std::array labelGroups{Group::All, Group::Seen, Group::Unseen};
+
+/// For one of the labelGroups.
+inline bool belongsTo(const RankedRow& entry, Group group)
+{
+    return group == Group::All ||
+           entry.familiarity == (group == Group::Seen ? Familiarity::Seen : Familiarity::Unseen);
+}
+
 /// Those that need neither τ nor class probabilities. Throws Cancelled.
 Measurements measure(const Analysis& analysis, std::size_t bins, Resampling resampling = {},
                      const Job& job = {});

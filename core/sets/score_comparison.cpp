@@ -1,5 +1,7 @@
 #include "core/sets/score_comparison.h"
 
+#include "core/base/on_threads.h"
+#include "core/stats/radix_sort.h"
 #include "core/stats/smooth_ece.h"
 
 #include <algorithm>
@@ -19,6 +21,66 @@ const ScoreSet* heldOutSet(const Analysis& analysis)
                : nullptr;
 }
 
+/// The images lie anywhere in memory, so it asks for each well before it is needed.
+void forEachRow(std::span<const RankedRow* const> rows, const auto& visit)
+{
+    constexpr std::size_t ahead = 16;
+    for (std::size_t index = 0; index < rows.size(); ++index) {
+        const ScoredImage* later = rows[std::min(index + ahead, rows.size() - 1)]->image;
+        __builtin_prefetch(&later->confidence);
+        __builtin_prefetch(&later->trueClass);
+        __builtin_prefetch(&later->correctness);
+        visit(*rows[index]);
+    }
+}
+
+void setDistributions(Analysis& ranked, const Analysis& analysis, Score score)
+{
+    const RankedImages& ranking = *analysis.ranking;
+    std::vector<double> inside;
+    std::vector<std::vector<double>> bySet(ranking.sets.size());
+    forEachRow(analysis.counted, [&](const RankedRow& entry) {
+        if (entry.image->score(score)) {
+            (ranking.sets[entry.set].ood ? bySet[entry.set] : inside)
+                .push_back(unitScore(*entry.image, score));
+        }
+    });
+    ranked.inDistribution = ScoreDistribution(std::move(inside));
+    for (std::size_t index = 0; index < ranking.sets.size(); ++index) {
+        if (const ScoreSet& set = ranking.sets[index]; set.ood) {
+            ranked.ood.push_back({.name = set.name,
+                                  .stored = set.stored,
+                                  .scores = ScoreDistribution(std::move(bySet[index]))});
+        }
+    }
+}
+
+void setOutcomesBy(Analysis& ranked, const Analysis& analysis, Score score, std::optional<double> tau,
+                   bool withStandIns)
+{
+    std::vector<std::pair<Outcome, Familiarity>> outcomes;
+    outcomes.reserve(analysis.labelled.size());
+    const auto addLabelled = [&](const ScoredImage& image, Familiarity familiarity) {
+        if (!tau || !isOod(unitScore(image, analysis.ranking->score), *tau)) {
+            outcomes.emplace_back(Outcome{.confidence = unitScore(image, score),
+                                          .correct = image.correctness == Correctness::Right},
+                                  familiarity);
+        }
+    };
+    forEachRow(analysis.labelled,
+               [&](const RankedRow& entry) { addLabelled(*entry.image, entry.familiarity); });
+    if (withStandIns && countsStandIns(analysis)) {
+        for (const ScoredImage& image : *heldOutSet(analysis)->standIns) {
+            addLabelled(image, Familiarity::Unknown);
+        }
+    }
+    radixSort(outcomes, [](const auto& item) { return item.first.confidence; });
+    ranked.all.reserve(outcomes.size());
+    for (const auto& [outcome, familiarity] : outcomes) {
+        ranked.addOutcome(outcome, familiarity);
+    }
+}
+
 } // namespace
 
 bool countsStandIns(const Analysis& analysis)
@@ -30,45 +92,9 @@ bool countsStandIns(const Analysis& analysis)
 
 Analysis rankedBy(const Analysis& analysis, Score score, std::optional<double> tau, bool withStandIns)
 {
-    const RankedImages& ranking = *analysis.ranking;
     Analysis ranked{.ranking = analysis.ranking, .inName = analysis.inName, .inStored = analysis.inStored};
-    std::vector<double> inside;
-    std::vector<std::vector<double>> bySet(ranking.sets.size());
-    for (const RankedRow* entry : analysis.counted) {
-        if (entry->image->score(score)) {
-            (ranking.sets[entry->set].ood ? bySet[entry->set] : inside)
-                .push_back(unitScore(*entry->image, score));
-        }
-    }
-    ranked.inDistribution = ScoreDistribution(std::move(inside));
-    for (std::size_t index = 0; index < ranking.sets.size(); ++index) {
-        if (const ScoreSet& set = ranking.sets[index]; set.ood) {
-            ranked.ood.push_back({.name = set.name,
-                                  .stored = set.stored,
-                                  .scores = ScoreDistribution(std::move(bySet[index]))});
-        }
-    }
-
-    std::vector<std::pair<Outcome, Familiarity>> outcomes;
-    const auto addLabelled = [&](const ScoredImage& image, Familiarity familiarity) {
-        if (!tau || !isOod(unitScore(image, ranking.score), *tau)) {
-            outcomes.emplace_back(Outcome{.confidence = unitScore(image, score),
-                                          .correct = image.correctness == Correctness::Right},
-                                  familiarity);
-        }
-    };
-    for (const RankedRow* entry : analysis.labelled) {
-        addLabelled(*entry->image, entry->familiarity);
-    }
-    if (withStandIns && countsStandIns(analysis)) {
-        for (const ScoredImage& image : *heldOutSet(analysis)->standIns) {
-            addLabelled(image, Familiarity::Unknown);
-        }
-    }
-    std::ranges::sort(outcomes, {}, [](const auto& item) { return item.first.confidence; });
-    for (const auto& [outcome, familiarity] : outcomes) {
-        ranked.addOutcome(outcome, familiarity);
-    }
+    setDistributions(ranked, analysis, score);
+    setOutcomesBy(ranked, analysis, score, tau, withStandIns);
     return ranked;
 }
 
@@ -80,18 +106,26 @@ Reliability reliabilityOf(const Analysis& analysis, Score score, Group group, Bi
 }
 
 std::vector<ScoreQuality> compareScores(const Analysis& analysis, std::span<const Score> scores,
-                                        std::size_t bins, const Job& job)
+                                        std::size_t bins, const Job& job, std::size_t threads)
 {
     std::vector<ScoreQuality> qualities;
     for (const Score score : scores) {
-        job.throwIfStopped();
-        if (!analysis.ranking->has(score) || analysis.inDistribution.size() == 0) {
-            continue;
+        if (analysis.ranking->has(score) && analysis.inDistribution.size() > 0) {
+            qualities.push_back({.score = score});
         }
-        const Analysis ranked = rankedBy(analysis, score);
+    }
+    onThreads(qualities.size(), threads, [&](std::size_t index) {
+        job.throwIfStopped();
+        ScoreQuality& quality = qualities[index];
+        const Score score = quality.score;
+        Analysis ranked;
+        if (!analysis.ood.empty()) {
+            setDistributions(ranked, analysis, score);
+        }
+        setOutcomesBy(ranked, analysis, score, std::nullopt, true);
         const RankedOutcomes& outcomes = ranked.all;
-        ScoreQuality& quality = qualities.emplace_back(
-            ScoreQuality{.score = score, .labelled = outcomes.size(), .errorAuroc = outcomes.errorAuroc()});
+        quality.labelled = outcomes.size();
+        quality.errorAuroc = outcomes.errorAuroc();
         if (outcomes.size() > 0) {
             quality.aurc = outcomes.aurc();
         }
@@ -105,7 +139,7 @@ std::vector<ScoreQuality> compareScores(const Analysis& analysis, std::span<cons
                                       ? std::nullopt
                                       : std::optional(separation(ranked.inDistribution, set.scores)));
         }
-    }
+    });
     return qualities;
 }
 

@@ -39,6 +39,6 @@ struct ScoreQuality
 
 /// For each of the scores that the ranking has. Throws Cancelled.
 std::vector<ScoreQuality> compareScores(const Analysis& analysis, std::span<const Score> scores,
-                                        std::size_t bins, const Job& job = {});
+                                        std::size_t bins, const Job& job = {}, std::size_t threads = 1);
 
 } // namespace apn

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/model/recalibration.h"
+#include "core/stats/radix_sort.h"
 #include "core/stats/temperature.h"
 
 #include <algorithm>
@@ -95,7 +96,7 @@ std::optional<double> crossFitTemperature(std::vector<ScoredImage>& rows, const 
     if (usable.size() < fewestTrials || errors < fewestErrors) {
         return std::nullopt;
     }
-    std::ranges::sort(usable);
+    radixSort(usable, [](const auto& item) { return item.first; });
 
     // One number needs no more than a sample of a large table.
     constexpr std::size_t enoughValues = 2'000'000;
@@ -118,13 +119,12 @@ std::optional<double> crossFitTemperature(std::vector<ScoredImage>& rows, const 
         }
         temperatures.at(fold) = fitTemperature(others);
     }
+    std::vector<std::uint8_t> foldOfRow(rows.size(), crossFitFolds);
     for (std::size_t place = 0; place < usable.size(); ++place) {
-        setChanceAt(temperatures.at(place % crossFitFolds), *usable[place].second, probabilities);
+        foldOfRow[usable[place].second - rows.data()] = place % crossFitFolds;
     }
-    for (ScoredImage& row : rows) {
-        if (!tellsTemperature(row, probabilities)) {
-            setChanceAt(temperatures.back(), row, probabilities);
-        }
+    for (std::size_t index = 0; index < rows.size(); ++index) {
+        setChanceAt(temperatures.at(foldOfRow[index]), rows[index], probabilities);
     }
     return temperatures.back();
 }

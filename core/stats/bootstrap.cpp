@@ -28,10 +28,26 @@ double deviationOf(const std::vector<double>& values)
     return std::sqrt(squares / count);
 }
 
+/// How many of the resamples' deviations reach 95%. Few resamples give that deviation only roughly, which
+/// Student's t allows for. This is the start of its series.
+double deviationsAmong(std::size_t resamples)
+{
+    constexpr std::size_t enough = 100;
+    if (resamples >= enough || resamples < 2) {
+        return deviationsFor95;
+    }
+    const auto freedom = static_cast<double>(resamples - 1);
+    return (deviationsFor95 + (2.372 / freedom) + (2.823 / (freedom * freedom))) *
+           std::sqrt(1 + (1 / freedom));
+}
+
 } // namespace
 
 Resampling defaultResampling(std::size_t images)
 {
+    if (images > 250'000) {
+        return {.count = 48};
+    }
     return {.count = images <= 20'000 ? 1000U : 200U};
 }
 
@@ -62,7 +78,7 @@ void addIntervals(Measurements& measurements, const std::vector<Measurements>& r
         const double shift = measurement.bias ? value - percentile(values, 0.5) : 0;
         const ValueRange known = measurement.interval.value_or(ValueRange{.low = value, .high = value});
         // Percentiles alone are too narrow on few images, so the normal interval is taken in too.
-        const double reach = deviationsFor95 * deviationOf(values);
+        const double reach = deviationsAmong(values.size()) * deviationOf(values);
         const double low =
             std::min(percentile(values, 0.025) + shift, value - reach) - measurement.bias.value_or(0);
         const double high = std::max(percentile(values, 0.975) + shift, value + reach);

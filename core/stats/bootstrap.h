@@ -12,9 +12,11 @@ struct Resampling
 {
     std::size_t count = 0; ///< 0 gives no intervals
     std::uint64_t seed = 0;
+    std::size_t threads = 1; ///< they change no result
 };
 
-/// 1,000 resamples, or 200 past 20,000 images, where intervals are narrow and each resample is slow.
+/// 1,000 resamples, 200 past 20,000 images and 48 past 250,000, where intervals are narrow and each resample
+/// is slow.
 Resampling defaultResampling(std::size_t images);
 
 /// How often each of `size` items comes up in as many draws with replacement.

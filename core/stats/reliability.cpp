@@ -1,9 +1,36 @@
 #include "core/stats/reliability.h"
 
+#include "core/stats/binned_outcomes.h"
+
 #include <algorithm>
 #include <cmath>
 
 namespace apn {
+namespace {
+
+/// Calls `visit(first, end)` for each run of equal confidences that has both right and wrong outcomes. Only
+/// there does the order of ties matter. A resample is full of other runs, whose ends no processor foresees.
+void forEachMixedTie(const RankedOutcomes& outcomes, const auto& visit)
+{
+    const std::span<const double> confidences = outcomes.ascending();
+    for (std::size_t place = 1; place < confidences.size(); ++place) {
+        const Outcome one = outcomes.at(place - 1);
+        const Outcome other = outcomes.at(place);
+        if (static_cast<int>(other.confidence <= one.confidence) >
+            static_cast<int>(other.correct == one.correct)) {
+            std::size_t first = place - 1;
+            while (first > 0 && confidences[first - 1] == one.confidence) {
+                --first;
+            }
+            while (place < confidences.size() && confidences[place] == one.confidence) {
+                ++place;
+            }
+            visit(first, place);
+        }
+    }
+}
+
+} // namespace
 
 void RankedOutcomes::reserve(std::size_t count)
 {
@@ -21,41 +48,15 @@ void RankedOutcomes::clear()
 
 Reliability RankedOutcomes::reliability(Binning binning, double tau) const
 {
-    const auto start =
-        static_cast<std::size_t>(std::ranges::lower_bound(m_confidences, tau) - m_confidences.begin());
-    Reliability result{.count = size() - start};
-    const auto total = static_cast<double>(result.count);
-    double low = 0;
-    for (std::size_t bin = 1, first = start; first < size(); ++bin) {
-        // Confidences are compared with the edge, since multiplying one by the bin count can round it across.
-        const double high = binning.equalCount
-                                ? m_confidences[start + (((bin * result.count) - 1) / binning.count)]
-                                : static_cast<double>(bin) / static_cast<double>(binning.count);
-        const auto end =
-            static_cast<std::size_t>(std::ranges::upper_bound(m_confidences, high) - m_confidences.begin());
-        if (end > first) {
-            const auto count = static_cast<double>(end - first);
-            result.bins.push_back(
-                {.low = low,
-                 .high = high,
-                 .count = end - first,
-                 .meanConfidence = (m_confidenceSums[end] - m_confidenceSums[first]) / count,
-                 .accuracy = (m_correctCounts[end] - m_correctCounts[first]) / count});
-            first = end;
-        }
-        low = high;
-    }
-    for (const ReliabilityBin& bin : result.bins) {
-        const double gap = std::abs(bin.accuracy - bin.meanConfidence);
-        result.ece += gap * static_cast<double>(bin.count) / total;
-        result.meanGap += gap / static_cast<double>(result.bins.size());
-        if (gap > result.mce || result.mceCount == 0) {
-            result.mce = gap;
-            result.mceCount = bin.count;
-        }
-    }
-    result.accuracy = result.count == 0 ? 0 : (m_correctCounts.back() - m_correctCounts[start]) / total;
-    return result;
+    const auto sumsBefore = [this](std::vector<double>::const_iterator end) {
+        const auto place = static_cast<std::size_t>(end - m_confidences.begin());
+        return OutcomeSums{
+            .count = place, .correct = m_correctCounts[place], .confidence = m_confidenceSums[place]};
+    };
+    return binOutcomes(
+        binning, sumsBefore(std::ranges::lower_bound(m_confidences, tau)), sumsBefore(m_confidences.end()),
+        [this](std::size_t place) { return m_confidences[place]; },
+        [&](double confidence) { return sumsBefore(std::ranges::upper_bound(m_confidences, confidence)); });
 }
 
 std::vector<Reliability> diagramsOf(std::span<const RankedOutcomes* const> series, Binning binning,
@@ -111,28 +112,37 @@ double RankedOutcomes::risk(std::size_t count) const
 
 double RankedOutcomes::aurc() const
 {
+    const auto riskFrom = [this](std::size_t place) {
+        return errorsBetween(place, size()) / static_cast<double>(size() - place);
+    };
     double sum = 0;
-    for (std::size_t first = 0, end = 0; first < size(); first = end) {
-        while (end < size() && m_confidences[end] == m_confidences[first]) {
-            ++end;
-        }
-        for (std::size_t place = first; place < end; ++place) {
-            sum += riskWithin(size() - place, first, end);
-        }
+    for (std::size_t place = 0; place < size(); ++place) {
+        sum += riskFrom(place);
     }
+    forEachMixedTie(*this, [&](std::size_t first, std::size_t end) {
+        for (std::size_t place = first; place < end; ++place) {
+            sum += riskWithin(size() - place, first, end) - riskFrom(place);
+        }
+    });
     return sum / static_cast<double>(size());
 }
 
 std::optional<double> RankedOutcomes::errorAuroc() const
 {
-    double pairs = 0;
-    for (std::size_t first = 0, end = 0; first < size(); first = end) {
-        while (end < size() && m_confidences[end] == m_confidences[first]) {
-            ++end;
+    // Of a right outcome and a wrong one before it.
+    const auto pairsWithin = [this](std::size_t first, std::size_t end) {
+        std::size_t count = 0;
+        for (std::size_t place = first; place < end; ++place) {
+            count += (m_correctCounts[place + 1] - m_correctCounts[place]) *
+                     (place - first - (m_correctCounts[place] - m_correctCounts[first]));
         }
-        pairs += (m_correctCounts[end] - m_correctCounts[first]) *
-                 (errorsBetween(0, first) + (errorsBetween(first, end) / 2));
-    }
+        return static_cast<double>(count);
+    };
+    double pairs = pairsWithin(0, size());
+    forEachMixedTie(*this, [&](std::size_t first, std::size_t end) {
+        pairs += ((m_correctCounts[end] - m_correctCounts[first]) * errorsBetween(first, end) / 2) -
+                 pairsWithin(first, end);
+    });
     const double all = m_correctCounts.back() * errorsBetween(0, size());
     return all > 0 ? std::optional(pairs / all) : std::nullopt;
 }

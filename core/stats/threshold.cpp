@@ -1,5 +1,7 @@
 #include "core/stats/threshold.h"
 
+#include "core/stats/radix_sort.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -9,7 +11,7 @@ ScoreDistribution::ScoreDistribution(std::vector<double> confidences)
     : m_ascending(std::move(confidences))
 {
     if (!std::ranges::is_sorted(m_ascending)) {
-        std::ranges::sort(m_ascending);
+        radixSort(m_ascending);
     }
 }
 

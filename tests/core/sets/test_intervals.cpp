@@ -106,6 +106,41 @@ private slots:
         QCOMPARE_LT(found.at(Metric::Ece).second, 3.5 / std::sqrt(images));
     }
 
+    void fewResamplesOnSeveralThreadsAgreeWithMany_data()
+    {
+        QTest::addColumn<Classifier>("classifier");
+        QTest::newRow("calibrated") << Classifier();
+        QTest::newRow("far too confident") << Classifier{.slope = 0.7};
+    }
+
+    void fewResamplesOnSeveralThreadsAgreeWithMany()
+    {
+        QFETCH(const Classifier, classifier);
+        constexpr std::size_t images = 5000;
+        constexpr std::uint64_t seeds = 20;
+        std::mt19937_64 random(std::lround(classifier.slope * images));
+        const Analysis analysis = classifier.sample(images, random);
+        const auto widthOf = [](const Measurement& measured) {
+            const ValueRange interval = measured.interval.value_or(ValueRange());
+            return interval.high - interval.low;
+        };
+        const Measurements many = measure(analysis, 10, {.count = 1000});
+        const std::size_t count = defaultResampling(1'000'000).count;
+        std::map<MetricKey, double> ratios;
+        for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
+            const Measurements alone = measure(analysis, 10, {.count = count, .seed = seed});
+            for (const auto& [key, measured] :
+                 measure(analysis, 10, {.count = count, .seed = seed, .threads = 3})) {
+                QCOMPARE(widthOf(measured), widthOf(alone.at(key)));
+                ratios[key] += widthOf(measured) / widthOf(many.at(key)) / seeds;
+            }
+        }
+        for (const auto& [key, ratio] : ratios) {
+            qInfo("%s", std::format("{} {:.3f}", infoOf(key.metric).key, ratio).c_str());
+            VERIFY_CLOSE(ratio, 1.05, 0.1);
+        }
+    }
+
     void aPerfectResultIsNotCertain()
     {
         std::mt19937_64 random(std::random_device{}()); // every sample is all right

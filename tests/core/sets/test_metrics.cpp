@@ -1,4 +1,6 @@
 #include "core/sets/evaluation.h"
+#include "core/stats/radix_sort.h"
+#include "core/stats/resampled_outcomes.h"
 #include "core/stats/separation.h"
 #include "tests/support/test_files.h"
 #include "tests/support/test_main.h"
@@ -238,6 +240,44 @@ private slots:
             VERIFY_CLOSE(values.at({.metric = Metric::Sce}).value, sce, tolerance);
             VERIFY_CLOSE(values.at({.metric = Metric::ClassWiseAce}).value, ace, tolerance);
         }
+    }
+
+    void resamplesSideBySideEqualEachByItself()
+    {
+        constexpr std::size_t resamples = 20;
+        for (const std::uint32_t images : {1U, 128U, 1000U}) {
+            std::mt19937_64 random(images);
+            std::vector<ClassOutcome> column;
+            column.reserve(images);
+            for (std::uint32_t image = 0; image < images; ++image) {
+                column.push_back({.probability = static_cast<float>(random() % 301) / 300,
+                                  .image = image,
+                                  .isOfClass = random() % 3 == 0});
+            }
+            radixSort(column, &ClassOutcome::probability);
+            const ResampleCounts counts(images, resamples, images);
+            const ResampledOutcomes together(column, counts);
+            random.seed(images);
+            for (std::size_t resample = 0; resample < resamples; ++resample) {
+                const std::vector<std::uint8_t> drawn = drawCounts(images, random);
+                std::vector<Outcome> outcomes;
+                for (const ClassOutcome& item : column) {
+                    outcomes.insert(outcomes.end(), drawn[item.image],
+                                    {.confidence = item.probability, .correct = item.isOfClass});
+                }
+                VERIFY_CLOSE(together.reliability(resample, {.count = 8}).ece,
+                             gapsOf(outcomes, 8, false).weighted, 1e-6);
+                VERIFY_CLOSE(together.reliability(resample, {.count = 8, .equalCount = true}).meanGap,
+                             gapsOf(outcomes, 8, true).mean, 1e-6);
+            }
+        }
+    }
+
+    void theRadixSortOrdersNumbersOfEitherSign()
+    {
+        std::vector values{0.5, -1e-300, 3.0, -2.0, 0.0, 1e300, -0.0, 0.5 - 1e-16, -2.5};
+        radixSort(values);
+        QCOMPARE(values, (std::vector{-2.5, -2.0, -1e-300, 0.0, 0.0, 0.5 - 1e-16, 0.5, 3.0, 1e300}));
     }
 
     void separationEqualsBruteForce()
