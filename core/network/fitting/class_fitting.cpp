@@ -90,16 +90,10 @@ private:
     {
         at::Tensor results = at::empty({m_attributes, transposed ? m_directions : m_images}, at::kFloat);
         const at::Tensor single = at::empty({m_images, m_directions}, at::kFloat);
-        // In pieces that stay in the cache until they are converted.
-        const std::vector<at::Tensor> pieces = single.flatten().split(std::int64_t{1} << 18);
-        const at::Tensor halves = at::empty(pieces.front().sizes(), at::kHalf);
-        std::int64_t first = 0;
+        const at::Tensor halves = at::empty(single.sizes(), at::kHalf);
         for (std::int64_t attribute = 0; attribute < m_attributes; ++attribute) {
-            for (const at::Tensor& piece : pieces) {
-                const at::Tensor stored = halves.narrow(0, 0, piece.numel());
-                m_values.read(std::exchange(first, first + piece.numel()), stored);
-                piece.copy_(stored);
-            }
+            m_values.read(attribute * halves.numel(), halves);
+            single.copy_(halves);
             results[attribute].copy_((transposed ? single.t() : single).mv(vectors[attribute]));
         }
         return results;
