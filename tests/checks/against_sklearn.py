@@ -6,14 +6,13 @@ docs/development.md has the command.
 import argparse
 import json
 import sqlite3
-import subprocess
 import sys
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import program
 from numpy.typing import NDArray
-from program import ROOT
 from relplot import smECE
 from sklearn.calibration import calibration_curve
 from sklearn.metrics import (
@@ -123,8 +122,8 @@ def main() -> int:
     parser.add_argument("run", type=Path, help="of labelled images, of both seen and unseen classes, with every score")
     parser.add_argument("ood", type=Path, nargs="*", help="runs of OOD images")
     arguments = parser.parse_args()
-    command = [str(ROOT / "dev"), "run", "evaluate", "--json", "--resamples=0", str(arguments.run)]
-    ours = json.loads(subprocess.check_output(command + [f"--ood={path}" for path in arguments.ood]))
+    options = [f"--ood={path}" for path in arguments.ood]
+    ours = json.loads(program.run("evaluate", "--json", "--resamples=0", arguments.run, *options))
 
     run = read_run(arguments.run)
     seen = run["seen"][run["truth"]]
