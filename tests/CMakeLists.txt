@@ -70,7 +70,7 @@ apn_tests(core/datasets apn_test_files apn_training)
 
 add_library(apn_generated_run STATIC support/generated_run.cpp)
 target_link_libraries(apn_generated_run PUBLIC apn_test_window)
-foreach(benchmark IN ITEMS browser finding scorer window)
+foreach(benchmark IN ITEMS browser finding limits scorer window)
     add_executable(benchmark_${benchmark} benchmarks/${benchmark}.cpp)
     target_link_libraries(benchmark_${benchmark} PRIVATE apn_generated_run apn_test_program)
 endforeach()

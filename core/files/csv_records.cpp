@@ -52,9 +52,10 @@ void CsvRecords::readPiece()
 
 void CsvRecords::findContentEnd()
 {
-    m_contentEnd = m_text.crend() - std::find_if_not(m_text.crbegin(), m_text.crend(), [this](QChar letter) {
-                       return letter.isSpace() || letter == m_separator || letter == u'"' || letter == u'`';
-                   });
+    m_contentEnd =
+        m_text.crend() - std::ranges::find_if_not(m_text.crbegin(), m_text.crend(), [this](QChar letter) {
+            return letter.isSpace() || letter == m_separator || letter == u'"' || letter == u'`';
+        });
 }
 
 void CsvRecords::restart(QChar separator)
