@@ -26,8 +26,9 @@ struct DeviceArguments
 {
     std::string name = "auto";
     int threads = 0;
+    NetworkPrecision precision = NetworkPrecision::Auto;
 
-    Device select() const { return selectDevice(name, threads); }
+    Device select() const { return selectDevice(name, threads, precision); }
 };
 
 struct WindowArguments

@@ -78,6 +78,7 @@ int run(const EvaluateArguments& arguments)
     ExportSources sources({.modelPath = modelPathOf(arguments),
                            .device = arguments.device.name,
                            .threads = arguments.device.threads,
+                           .precision = arguments.device.precision,
                            .runCache = runCachePath(),
                            .tablesHaveScores = arguments.model.isEmpty(),
                            .edits = std::make_shared<const Edits>(readEdits(arguments.edits))});

@@ -26,6 +26,7 @@ ExportSources::Setup setupFor(const QString& model, const DeviceArguments& devic
     return {.modelPath = model,
             .device = device.name,
             .threads = device.threads,
+            .precision = device.precision,
             .runCache = runCachePath(),
             .hasTag = tagLookup(std::make_shared<const AllTags>(tags)),
             .edits = std::make_shared<const Edits>(std::move(edits))};

@@ -90,6 +90,15 @@ inline void addDevice(CLI::App& app, DeviceArguments& device)
     app.add_option("--threads", device.threads, "CPU threads; one per core by default")
         ->check(CLI::Range(1, 1024))
         ->option_text("N");
+    const auto choose = [&device](const std::string& text) {
+        const NetworkPrecision exact = text == "auto" ? NetworkPrecision::Auto : NetworkPrecision::Float32;
+        device.precision = text == "fast" ? NetworkPrecision::Fast : exact;
+    };
+    app.add_option_function<std::string>(
+           "--precision", choose,
+           "fast scores datasets with fewer bits on the CPU, and float32 keeps a GPU from half precision")
+        ->check(CLI::IsMember({"auto", "float32", "fast"}))
+        ->option_text("auto|float32|fast");
     app.add_option_function<int>(
            "--bit-depth", chooseSampleDepth,
            "How many bits are used in 16-bit images that do not say; by default their samples decide")

@@ -43,7 +43,8 @@ int run(const ScoreArguments& arguments)
         dataset, split, arguments.output, model, job,
         arguments.shard == 0
             ? std::nullopt
-            : std::optional(Shard{.number = arguments.shard, .count = arguments.shardCount, .split = split}));
+            : std::optional(Shard{.number = arguments.shard, .count = arguments.shardCount, .split = split}),
+        device.precision);
     if (scoring.info().depth.bits > 0) {
         job.onNotice(scoring.info().depth.text());
     }

@@ -64,6 +64,7 @@ QString showWorkspace(const WindowArguments& arguments)
     AppState state({.start = startingPoint(paths, model, settings, unnamedWorkspacePath()),
                     .device = device.name,
                     .threads = device.threads,
+                    .precision = device.precision,
                     .runCache = runCachePath(),
                     .modelFolder = QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) +
                                    u"/apnscope/models"},

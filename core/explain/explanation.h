@@ -12,12 +12,20 @@ namespace apn {
 /// How much of the heads' output is wanted.
 enum class Detail : std::uint8_t {
     Maps,
-    Peaks,    ///< enough for a run, and hundreds of times less to bring back from a GPU
-    Features, ///< the peaks and the backbone's own output
+    Peaks,     ///< enough for a run, and hundreds of times less to bring back from a GPU
+    Features,  ///< the peaks and the backbone's own output
+    Estimates, ///< the peaks, from integers if the classifier was opened with NetworkPrecision::Fast and has
+               ///< a way
 };
 
 /// The precision of the network's numbers, from the fastest.
-enum class Arithmetic : std::uint8_t { Half, Single };
+enum class Arithmetic : std::uint8_t { Int8, Int16, Half, Single };
+
+/// As runs record it.
+inline const char* nameOf(Arithmetic arithmetic)
+{
+    return std::array{"int8", "int16", "float16", "float32"}.at(static_cast<std::size_t>(arithmetic));
+}
 
 /// What a classifier gives for one image. With Detail::Peaks, `similarities` has one column, of each
 /// attribute's best cosine, and there are no class maps.

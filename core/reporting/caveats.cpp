@@ -137,6 +137,14 @@ std::vector<Caveat> caveatsOn(const ScoreSource& source)
                  "{} was scored by a version of APN Scope that gives other scores. Score it again.", name),
              .brief = std::format("{} outdated", name)});
     }
+    if (hasEstimates(source.precisions)) {
+        caveats.push_back(
+            {.text = std::format(
+                 "{} was scored with --precision fast, so its scores differ a little from "
+                 "float32's. Only images near the model's own τ or between two classes were computed again.",
+                 name),
+             .brief = "scored with fewer bits"});
+    }
     if (source.edits.changeFigures()) {
         caveats.push_back(
             {.text = std::format(

@@ -134,6 +134,11 @@ std::size_t applyEdits(ScoreSource& source, const Edits& edits)
     return applied;
 }
 
+bool hasEstimates(const std::set<std::string>& precisions)
+{
+    return precisions.contains(nameOf(Arithmetic::Int8)) || precisions.contains(nameOf(Arithmetic::Int16));
+}
+
 std::string setNameFor(const QString& path)
 {
     const QFileInfo file(QDir::cleanPath(QFileInfo(path).absoluteFilePath()));

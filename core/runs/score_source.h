@@ -61,6 +61,9 @@ ScoreSource sourceOf(const RunInfo& info, const QString& runPath, std::vector<Sc
 /// Relabels and marks its images, and gives their number. Throws Error.
 std::size_t applyEdits(ScoreSource& source, const Edits& edits);
 
+/// Whether a run with these precisions has rows from NetworkPrecision::Fast.
+bool hasEstimates(const std::set<std::string>& precisions);
+
 /// A path's last part without a file's ending, as the name of its set.
 std::string setNameFor(const QString& path);
 

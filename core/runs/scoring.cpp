@@ -7,6 +7,7 @@
 #include "core/layouts/part_points.h"
 #include "core/model_files/model_hash.h"
 #include "core/runs/run_exposure.h"
+#include "core/runs/score_source.h"
 
 #include <QCryptographicHash>
 #include <QDir>
@@ -140,9 +141,11 @@ std::string listingHash(const Dataset& dataset)
 }
 
 Scoring::Scoring(const Dataset& dataset, SplitChoice split, const QString& runPath,
-                 std::shared_ptr<const Model> model, const Job& job, const std::optional<Shard>& shard)
+                 std::shared_ptr<const Model> model, const Job& job, const std::optional<Shard>& shard,
+                 NetworkPrecision precision)
     : m_runPath(runPath)
     , m_model(std::move(model))
+    , m_precision(precision)
     , m_run(runPath, RunFile::Mode::Write)
 {
     const ClassJoin join = joinClasses(dataset, *m_model);
@@ -280,7 +283,7 @@ void Scoring::settleUnlisted(const Dataset& dataset, const std::vector<RunRecord
 
 void Scoring::store(std::vector<RunRecord>& rows, Arithmetic arithmetic)
 {
-    const char* precision = arithmetic == Arithmetic::Half ? "float16" : "float32";
+    const char* precision = nameOf(arithmetic);
     if (!m_info.precisions.contains(precision)) {
         RunInfo info = m_info;
         info.precisions.insert(precision);
@@ -309,6 +312,14 @@ void Scoring::requireSameRun(const Dataset& dataset, const std::vector<RunRecord
         throw Error(m_runPath.toStdString(),
                     stored->subjectLevel ? "the run's crops follow the subject" : "the run has centre crops",
                     "Give the same --crop as before, or score into a new run.");
+    }
+    if (m_precision != NetworkPrecision::Fast && hasEstimates(stored->precisions)) {
+        throw Error(m_runPath.toStdString(), "the run has scores of fewer bits",
+                    "Give --precision fast as before, or score into a new run.");
+    }
+    if (m_precision == NetworkPrecision::Float32 && stored->precisions.contains(nameOf(Arithmetic::Half))) {
+        throw Error(m_runPath.toStdString(), "the run has scores of half precision",
+                    "Leave out --precision float32, or score into a new run.");
     }
     if (stored->shard != m_info.shard) {
         throw Error(m_runPath.toStdString(),
@@ -362,7 +373,7 @@ void Scoring::run(const BatchRunner& network, ScoringPace pace, const Job& job,
         .centre = [&](std::size_t image) { return m_pending[image].read(input); },
         .other = [&](std::size_t image,
                      const CropGeometry& crop) { return readCrop(m_pending[image].path, input, crop); }};
-    scoreImages(m_pending.size(), source, network, *m_model, sink, pace, job);
+    scoreImages(m_pending.size(), source, network, *m_model, sink, pace, job, m_precision);
 }
 
 } // namespace apn

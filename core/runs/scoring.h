@@ -20,10 +20,11 @@ public:
     /// go, and so do those of another pipeline. Those without an embedding are scored again. The others, also
     /// of files that are out of reach, get the dataset's present labels and the model's present marks. Throws
     /// Error, and changes nothing, if the run is of another model, dataset or shard. A `shard` has the same
-    /// split.
+    /// split. It also throws if the run has scores of fewer bits than `precision` allows.
     Scoring(const Dataset& dataset, SplitChoice split, const QString& runPath,
             std::shared_ptr<const Model> model, const Job& job,
-            const std::optional<Shard>& shard = std::nullopt);
+            const std::optional<Shard>& shard = std::nullopt,
+            NetworkPrecision precision = NetworkPrecision::Auto);
 
     const RunInfo& info() const { return m_info; }
     /// The rows that were kept. They can be taken once.
@@ -46,6 +47,7 @@ private:
 
     QString m_runPath;
     std::shared_ptr<const Model> m_model;
+    NetworkPrecision m_precision;
     RunFile m_run;
     RunInfo m_info;
     AttributeParts m_attributeParts;

@@ -53,12 +53,22 @@ std::optional<SplitChoice> splitOfRun(const QString& path, const DatasetSummary&
     return std::nullopt;
 }
 
-/// Tells apart the cached runs of different models, and of one model with different crops.
-std::string scoresKey(const Model& model)
+/// Tells apart the cached runs of different models, and of one model with different crops or precisions.
+std::string scoresKey(const Model& model, NetworkPrecision precision)
 {
-    const std::string hash = modelHash(model);
+    const std::string hash =
+        std::array{"", "s", "q"}.at(static_cast<std::size_t>(precision)) + modelHash(model);
     return model.subjectLevel ? std::format("{:04x}{}", std::lround(*model.subjectLevel * 0xFFFF), hash)
                               : hash;
+}
+
+/// A user's run takes estimates only if it has some, and then always.
+NetworkPrecision precisionOfRun(const QString& path, NetworkPrecision wanted)
+{
+    if (hasEstimates(readRunInfo(path).precisions)) {
+        return NetworkPrecision::Fast;
+    }
+    return wanted == NetworkPrecision::Fast ? NetworkPrecision::Auto : wanted;
 }
 
 /// With no `runPath`, the run is the cached one.
@@ -83,11 +93,14 @@ LoadedSet prepareScoring(const LoadOptions& options, const QString& datasetPath,
     const bool centred = !cached && !readRunInfo(runPath).subjectLevel;
     const std::shared_ptr<const Model> model =
         withCrop(options.model, centred ? CropChoice::Centre : options.crop);
+    const NetworkPrecision precision =
+        cached ? options.precision : precisionOfRun(runPath, options.precision);
     if (cached) {
-        runPath = cachedRunPath(options.cacheFolder, dataset, scoresKey(*model));
+        runPath = cachedRunPath(options.cacheFolder, dataset, scoresKey(*model, precision));
     }
     const auto prepare = [&] {
-        return std::make_shared<Scoring>(dataset, shard ? shard->split : split, runPath, model, job, shard);
+        return std::make_shared<Scoring>(dataset, shard ? shard->split : split, runPath, model, job, shard,
+                                         precision);
     };
     std::shared_ptr<Scoring> scoring;
     try {

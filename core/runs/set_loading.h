@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/explain/subject.h"
+#include "core/network/graph/device.h"
 #include "core/runs/score_source.h"
 #include "core/sets/filter.h"
 
@@ -28,10 +29,11 @@ struct LoadOptions
     SplitChoice split = SplitChoice::Any; ///< of a dataset, the images to score
     bool tableHasScores = false;          ///< a table is not taken for a list of images
     QString cacheFolder;
-    std::shared_ptr<const Model> model; ///< null if it could not be read
-    ColumnMapping mapping;              ///< for a table of predictions
-    int bitDepth = 0;                   ///< that the user chose for a dataset, or 0
-    CropChoice crop = CropChoice::Auto; ///< for a dataset. A run keeps its own
+    std::shared_ptr<const Model> model;                  ///< null if it could not be read
+    ColumnMapping mapping;                               ///< for a table of predictions
+    int bitDepth = 0;                                    ///< that the user chose for a dataset, or 0
+    CropChoice crop = CropChoice::Auto;                  ///< for a dataset. A run keeps its own
+    NetworkPrecision precision = NetworkPrecision::Auto; ///< likewise
 };
 
 /// Whether it has labels, and the model knows none of them.

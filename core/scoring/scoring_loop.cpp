@@ -1,6 +1,7 @@
 #include "core/scoring/scoring_loop.h"
 
 #include "core/base/on_threads.h"
+#include "core/scoring/estimator.h"
 
 namespace apn {
 namespace {
@@ -35,8 +36,10 @@ Batch decoded(Batch batch, const CropSource& source, std::size_t threads, const 
 
 std::size_t stored(Batch batch, const Model& model, const RowSink& sink, std::size_t threads)
 {
-    const Arithmetic arithmetic =
-        batch.looks.empty() ? Arithmetic::Single : batch.looks.front().output.arithmetic;
+    Arithmetic arithmetic = Arithmetic::Single;
+    for (const Look& look : batch.looks) {
+        arithmetic = std::min(arithmetic, look.output.arithmetic);
+    }
     onThreads(batch.images.size(), threads, [&](std::size_t index) {
         sink.take(batch.images[index],
                   explain(std::move(batch.looks[index].output), model, batch.looks[index].crop));
@@ -48,7 +51,8 @@ std::size_t stored(Batch batch, const Model& model, const RowSink& sink, std::si
 } // namespace
 
 void scoreImages(std::size_t count, const CropSource& source, const BatchRunner& classifier,
-                 const Model& model, const RowSink& sink, ScoringPace pace, const Job& job)
+                 const Model& model, const RowSink& sink, ScoringPace pace, const Job& job,
+                 NetworkPrecision precision)
 {
     Progress progress{.stage = "Scoring", .total = static_cast<std::int64_t>(count)};
     const auto decodeFrom = [&](std::size_t first) {
@@ -65,6 +69,7 @@ void scoreImages(std::size_t count, const CropSource& source, const BatchRunner&
             sink.announce();
         }
     };
+    Estimator estimator(model, classifier, job);
     try {
         for (std::future<Batch> decoding = decodeFrom(0); decoding.valid();) {
             job.advance(progress);
@@ -73,7 +78,11 @@ void scoreImages(std::size_t count, const CropSource& source, const BatchRunner&
             const auto recrop = [&](std::size_t look, const CropGeometry& crop) {
                 return source.other(batch.images[look], crop);
             };
-            runLooks(batch.looks, batch.crops, model, recrop, classifier, Detail::Peaks, pace.decoders);
+            if (precision == NetworkPrecision::Fast) {
+                estimator.run(batch.looks, batch.crops, recrop, pace.decoders);
+            } else {
+                runLooks(batch.looks, batch.crops, model, recrop, classifier, Detail::Peaks, pace.decoders);
+            }
             awaitStored();
             storing = std::async(std::launch::async, stored, std::move(batch), std::cref(model),
                                  std::cref(sink), pace.decoders);
@@ -86,6 +95,7 @@ void scoreImages(std::size_t count, const CropSource& source, const BatchRunner&
     if (count > 0) {
         job.onProgress(progress);
     }
+    estimator.report();
 }
 
 } // namespace apn

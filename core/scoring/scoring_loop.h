@@ -34,8 +34,10 @@ struct RowSink
 };
 
 /// Scores the images from 0 to count − 1. While the classifier has one batch, other threads decode the next
-/// and store the last. Throws Cancelled, or what any of them throws.
+/// and store the last. Throws Cancelled, or what any of them throws. With NetworkPrecision::Fast, an
+/// Estimator runs the classifier.
 void scoreImages(std::size_t count, const CropSource& source, const BatchRunner& classifier,
-                 const Model& model, const RowSink& sink, ScoringPace pace, const Job& job);
+                 const Model& model, const RowSink& sink, ScoringPace pace, const Job& job,
+                 NetworkPrecision precision = NetworkPrecision::Auto);
 
 } // namespace apn

@@ -104,16 +104,16 @@ def onnx_runtime(folder: Path, threads: int, apart: bool) -> Scorer:
     return side_by_side(infer, threads) if apart else in_turn(infer)
 
 
-def openvino(folder: Path, threads: int, apart: bool) -> Scorer:
+def openvino(folder: Path, threads: int, apart: bool, hint: str = "f32", model: str = "model.onnx") -> Scorer:
     from openvino import Core
 
     # It would otherwise choose bfloat16 where the processor has it.
     settings = {
-        "INFERENCE_PRECISION_HINT": "f32",
+        "INFERENCE_PRECISION_HINT": hint,
         "INFERENCE_NUM_THREADS": threads,
         "NUM_STREAMS": threads if apart else 1,
     }
-    compiled = Core().compile_model(folder / "model.onnx", "CPU", settings)
+    compiled = Core().compile_model(folder / model, "CPU", settings)
     idle = [compiled.create_infer_request() for _ in range(threads + 1 if apart else 1)]
 
     def infer(images: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -136,11 +136,16 @@ PEERS: dict[str, Callable[[Path, int], Scorer]] = {
     "OpenVINO": lambda folder, threads: openvino(folder, threads, False),
     "OpenVINO, a stream a core": lambda folder, threads: openvino(folder, threads, True),
 }
+FEWER_BITS: dict[str, Callable[[Path, int], Scorer]] = {
+    "OpenVINO in int8": lambda folder, threads: openvino(folder, threads, True, "f32", "int8.xml"),
+    "OpenVINO in bfloat16": lambda folder, threads: openvino(folder, threads, True, "bf16"),
+    "OpenVINO in int8 and bfloat16": lambda folder, threads: openvino(folder, threads, True, "bf16", "int8.xml"),
+}
 
 
 def main() -> None:
     name, folder, threads = sys.argv[1], Path(sys.argv[2]), int(sys.argv[3])
-    score = PEERS[name](folder, threads)
+    score = (PEERS | FEWER_BITS)[name](folder, threads)
     paths = sorted((folder / "images").iterdir())
     for request in map(str.strip, sys.stdin):
         start = time.perf_counter()

@@ -81,6 +81,13 @@ def report(contestants: list[Contestant], gflop: float, peak: float) -> bool:
     return all(difference <= TOLERANCE for difference in differences)
 
 
+def prepare(folder: Path, photographs: list[Path], count: int, model: str) -> None:
+    (folder / "images").mkdir()
+    for index in range(count):
+        shutil.copy(photographs[index % len(photographs)], folder / f"images/{index:06}.jpg")
+    subprocess.run([sys.executable, HERE / "peer_models.py", model, folder], check=True)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("photographs", type=Path, help="a folder of JPEGs, which are repeated if they are too few")
@@ -95,10 +102,7 @@ def main() -> int:
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        (folder / "images").mkdir()
-        for index in range(arguments.images):
-            shutil.copy(photographs[index % len(photographs)], folder / f"images/{index:06}.jpg")
-        subprocess.run([sys.executable, HERE / "peer_models.py", arguments.model, folder], check=True)
+        prepare(folder, photographs, arguments.images, arguments.model)
         ours = [SCORER, folder / "model.safetensors", folder / "images", arguments.threads]
         contestants = [Contestant(OURS, [*ours, "best"])]
         contestants += [Contestant(f"{OURS}, {path}", [*ours, path]) for path in arguments.also]

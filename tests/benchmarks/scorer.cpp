@@ -1,6 +1,6 @@
 // Our side of benchmarks/peers.py, which describes the requests.
 //
-//   benchmark_scorer MODEL FOLDER THREADS plain|avx2|best
+//   benchmark_scorer MODEL FOLDER THREADS plain|avx2|avxvnni|best [fast]
 //
 // The request "stages" leaves the network out, and prints how many images a second the rest of scoring could
 // take.
@@ -116,9 +116,12 @@ void serve(const QStringList& arguments)
     const auto model = std::make_shared<const Model>(readModel(arguments.value(1)));
     const Dataset dataset = openDataset(arguments.value(2));
     const qsizetype path =
-        QStringList{QStringLiteral("plain"), QStringLiteral("avx2")}.indexOf(arguments.value(4));
+        QStringList{QStringLiteral("plain"), QStringLiteral("avx2"), QStringLiteral("avxvnni")}.indexOf(
+            arguments.value(4));
     const Device device{.threads = arguments.value(3).toInt(),
-                        .cpuPath = path < 0 ? CpuPath::Avx512 : static_cast<CpuPath>(path)};
+                        .cpuPath = path < 0 ? CpuPath::Avx512 : static_cast<CpuPath>(path),
+                        .precision =
+                            arguments.value(5) == u"fast" ? NetworkPrecision::Fast : NetworkPrecision::Auto};
     const auto classifier = openClassifier(model, device, {});
     for (std::string request; std::cin >> request;) {
         if (request == "stages") {
@@ -131,7 +134,7 @@ void serve(const QStringList& arguments)
             const QTemporaryDir folder;
             // Hashing the model is part of loading it, which no peer is timed on.
             Scoring scoring(dataset, SplitChoice::Any, folder.filePath(QStringLiteral("timed.apnrun")), model,
-                            {});
+                            {}, {}, device.precision);
             timer.start();
             scoring.run(classifier->runner(), ScoringPace::fastest(device), {},
                         [&](const std::vector<ScoredImage>& images) {

@@ -51,7 +51,8 @@ BatchRunner ExportSources::network(const Job& job)
         return m_setup.network;
     }
     if (!m_classifier) {
-        m_classifier = openClassifier(model(), selectDevice(m_setup.device, m_setup.threads), job);
+        m_classifier =
+            openClassifier(model(), selectDevice(m_setup.device, m_setup.threads, m_setup.precision), job);
     }
     return m_classifier->runner();
 }
@@ -66,6 +67,7 @@ ExportSources& ExportSources::of(const QString& modelPath)
         other = std::make_unique<ExportSources>(Setup{.modelPath = modelPath,
                                                       .device = m_setup.device,
                                                       .threads = m_setup.threads,
+                                                      .precision = m_setup.precision,
                                                       .runCache = m_setup.runCache,
                                                       .hasTag = m_setup.hasTag,
                                                       .edits = m_setup.edits});
@@ -102,7 +104,8 @@ std::vector<ScoreSource> ExportSources::scores(const QString& path, SplitChoice 
                                     .cacheFolder = m_setup.runCache,
                                     .model = model(),
                                     .mapping = mapping,
-                                    .crop = crop},
+                                    .crop = crop,
+                                    .precision = m_setup.precision},
                                    job);
         if (loaded.scoring) {
             loaded.scoring->run(network(job),
@@ -110,6 +113,7 @@ std::vector<ScoreSource> ExportSources::scores(const QString& path, SplitChoice 
                                 job, [&](std::vector<ScoredImage> images) {
                                     loaded.sources.front().set.append(std::move(images));
                                 });
+            loaded.sources.front().precisions = loaded.scoring->info().precisions;
         }
         m_scores.emplace(key, std::move(loaded.sources));
     }

@@ -33,6 +33,7 @@ public:
         QString modelPath; ///< empty for the built-in model
         std::string device = "auto";
         int threads = 0;
+        NetworkPrecision precision = NetworkPrecision::Auto;
         QString runCache;              ///< where datasets are scored into
         bool tablesHaveScores = false; ///< none is taken for a list of images
         std::function<bool(const QString& setPath, const ScoredImage&, const std::string& tag)> hasTag;

@@ -43,6 +43,8 @@ enum class Use : std::uint8_t {
     Patches,
     Products,
     Attention,
+    Row,
+    Words,
     Count
 };
 

@@ -19,7 +19,7 @@ public:
     static const Kernels& table()
     {
         static constexpr Kernels kernels{.panelWidth = panelWidth,
-                                         .multiply = multiply,
+                                         .multiply = multiply<OfFloats>,
                                          .toWinograd = toWinograd,
                                          .fromWinograd = fromWinograd,
                                          .layerNorm = layerNorm,
@@ -28,7 +28,7 @@ public:
         return kernels;
     }
 
-private:
+protected:
     using Floats = Set::Floats;
     using Integers = Set::Integers;
     template <std::size_t Count>
@@ -88,7 +88,22 @@ private:
         return larger(values, Floats{}) - (0.5F * size * series * exponential(-0.5F * values * values));
     }
 
-    template <std::int64_t Rows>
+    /// How a tile adds up. IntegerBodies has others.
+    struct OfFloats
+    {
+        static Floats start(const PanelProduct& product, std::int64_t column)
+        {
+            return product.bias != nullptr ? load(product.bias + column) : Floats{};
+        }
+        static Floats add(Floats sum, const float* input, Floats weights) { return sum + (*input * weights); }
+        static Floats end(const PanelProduct& /*product*/, std::int64_t /*row*/, std::int64_t /*column*/,
+                          Floats sum)
+        {
+            return sum;
+        }
+    };
+
+    template <typename Sum, std::int64_t Rows>
     static void multiplyTile(const PanelProduct& product, std::int64_t firstRow, const float* ahead,
                              std::int64_t aheadStep)
     {
@@ -98,7 +113,7 @@ private:
 #pragma GCC unroll 24
         for (std::int64_t index = 0; index < Rows * panelVectors; ++index) {
             const std::int64_t column = (index % panelVectors) * lanes;
-            sums[index] = product.bias != nullptr ? load(product.bias + column) : Floats{};
+            sums[index] = Sum::start(product, column);
             __builtin_prefetch(output + ((index / panelVectors) * product.outputStride) + column, 1);
         }
         const float* panel = product.panel;
@@ -108,9 +123,14 @@ private:
             __builtin_prefetch(ahead, 0, 2);
 #pragma GCC unroll 24
             for (std::int64_t index = 0; index < Rows * panelVectors; ++index) {
-                sums[index] +=
-                    input[(index / panelVectors) * stride] * load(panel + ((index % panelVectors) * lanes));
+                sums[index] = Sum::add(sums[index], input + ((index / panelVectors) * stride),
+                                       load(panel + ((index % panelVectors) * lanes)));
             }
+        }
+#pragma GCC unroll 24
+        for (std::int64_t index = 0; index < Rows * panelVectors; ++index) {
+            sums[index] = Sum::end(product, firstRow + (index / panelVectors), (index % panelVectors) * lanes,
+                                   sums[index]);
         }
         if (product.columns == panelWidth && product.activation != Activation::Gelu) {
             const bool rectify = product.activation == Activation::Relu;
@@ -161,11 +181,12 @@ private:
     }
 
     /// Weights come from main memory once an image, so the tiles share the fetching of the next panel.
+    template <typename Sum>
     static void multiply(const PanelProduct& product)
     {
-        constexpr std::array<decltype(&multiplyTile<1>), tileRows> tileOf{&multiplyTile<1>, &multiplyTile<2>,
-                                                                          &multiplyTile<3>, &multiplyTile<4>,
-                                                                          &multiplyTile<5>, &multiplyTile<6>};
+        constexpr std::array<decltype(&multiplyTile<Sum, 1>), tileRows> tileOf{
+            &multiplyTile<Sum, 1>, &multiplyTile<Sum, 2>, &multiplyTile<Sum, 3>,
+            &multiplyTile<Sum, 4>, &multiplyTile<Sum, 5>, &multiplyTile<Sum, 6>};
         const std::int64_t tiles = (product.rows + tileRows - 1) / tileRows;
         const std::int64_t aheadStep = (panelWidth + tiles - 1) / tiles;
         const float* ahead = product.panel + (product.depth * panelWidth);

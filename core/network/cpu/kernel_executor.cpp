@@ -68,7 +68,9 @@ void pool(const Cores& cores, const ConvolutionShape& shape, Rows input, Rows ou
 
 } // namespace
 
-KernelExecutor::KernelExecutor(const BackboneGraph& graph, int cropSide, const Kernels& kernels)
+KernelExecutor::KernelExecutor(const BackboneGraph& graph, int cropSide, const Kernels& kernels,
+                               const IntegerKernels* integers)
+    : m_integers(integers)
 {
     std::map<Slot, Shape> shapes{{Slot::Input, {.side = cropSide, .width = 3}}};
     for (const Layer& layer : graph.layers) {
@@ -134,6 +136,15 @@ void KernelExecutor::prepare(Step& step, const Layer& layer, const Kernels& kern
     case Layer::Kind::Linear:
         // The extra vector keeps neighbouring rows out of each other's cache sets.
         step.to = tokens(affine.weight.shape[0], layer.addToOutput ? 0 : widestVector);
+        if (m_integers != nullptr) {
+            step.run = [finish, matrix = IntegerMatrix(affine.weight.values.data(), affine.bias.values.data(),
+                                                       from.width, step.to.width, kernels, m_integers->linear,
+                                                       m_arena)](const Cores& cores, Rows input,
+                                                                 Rows output) {
+                matrix.multiply(cores, input, output, finish);
+            };
+            break;
+        }
         step.run = [finish, matrix = packedLayer(affine.weight.values.data(), affine.bias.values.data(),
                                                  from.width, step.to.width, kernels,
                                                  m_arena)](const Cores& cores, Rows input, Rows output) {
@@ -142,13 +153,19 @@ void KernelExecutor::prepare(Step& step, const Layer& layer, const Kernels& kern
         break;
     case Layer::Kind::Attention:
         step.to = tokens(from.width / 3);
-        step.run = [width = step.to.width](const Cores& cores, Rows input, Rows output) {
+        step.run = [width = step.to.width, integers = m_integers](const Cores& cores, Rows input,
+                                                                  Rows output) {
             cores.forEach(width / headWidth, [&](std::int64_t head) {
                 const auto columnsOf = [head](Rows rows) {
                     rows.values += head * headWidth;
                     return rows;
                 };
-                attend(*cores.kernels, columnsOf(input), width, columnsOf(output));
+                if (integers != nullptr) {
+                    attendInShorts(*integers, cores.kernels->panelWidth, columnsOf(input), width,
+                                   columnsOf(output));
+                } else {
+                    attend(*cores.kernels, columnsOf(input), width, columnsOf(output));
+                }
             });
         };
     }

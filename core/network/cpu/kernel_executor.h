@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/network/cpu/convolution.h"
+#include "core/network/cpu/integer_matrix.h"
 #include "core/network/graph/backbone_graph.h"
 
 namespace apn::cpu {
@@ -9,8 +10,10 @@ namespace apn::cpu {
 class KernelExecutor
 {
 public:
-    /// Nothing refers to the graph or its weights afterwards.
-    KernelExecutor(const BackboneGraph& graph, int cropSide, const Kernels& kernels);
+    /// Nothing refers to the graph or its weights afterwards. With `integers`, they compute linear layers and
+    /// attention.
+    KernelExecutor(const BackboneGraph& graph, int cropSide, const Kernels& kernels,
+                   const IntegerKernels* integers = nullptr);
 
     /// Rows, columns and feature width.
     std::array<std::int64_t, 3> featureShape() const { return {m_last.side, m_last.side, m_last.width}; }
@@ -38,6 +41,7 @@ private:
 
     void prepare(Step& step, const Layer& layer, const Kernels& kernels);
 
+    const IntegerKernels* m_integers;
     Arena m_arena;
     std::vector<Step> m_steps;
     std::int64_t m_largest = 0; ///< of any step's output

@@ -23,6 +23,10 @@ struct PanelProduct
     std::int64_t outputStride = 0;
     bool addToOutput = false; ///< the output holds the residual
     Activation activation = Activation::None;
+    // For a product of integers, whose depth and strides count words.
+    const float* rowSteps = nullptr;    ///< what 1 stands for in each row
+    const float* columnSteps = nullptr; ///< and in each of the panel's columns
+    const float* columnSums = nullptr;  ///< of a panel of bytes, as words
 };
 
 /// One tile of Winograd's F(side x side, 3 x 3), where side is 2 or 4. It has (side + 2)² transformed points.
@@ -35,6 +39,32 @@ struct WinogradTile
 };
 
 inline constexpr std::int64_t widestVector = 16;
+
+/// Products of integers, of which a word holds several. A word is kept in a float's memory.
+struct IntegerProducts
+{
+    /// A row's length is padded with zeros to a multiple of this.
+    static constexpr std::int64_t block = 64;
+
+    std::int64_t perWord = 0;
+    /// Writes a row of either side as words, and gives its step. For bytes, `values` is overwritten.
+    float (*quantise)(float* values, std::int64_t count, float* words) = nullptr;
+    /// Turns a quantised row into a column of a panel, whose words lie panelWidth apart.
+    void (*toColumn)(const float* words, std::int64_t depth, float* column, float* columnSum) = nullptr;
+    void (*multiply)(const PanelProduct& product) = nullptr;
+};
+
+struct IntegerKernels
+{
+    IntegerProducts linear; ///< bytes where the processor multiplies them in one instruction, or else shorts
+    IntegerProducts shorts; ///< for attention, where bytes would double the error
+    /// A row's softmax as shorts, and their step. Values from `count` to `padded` are taken for 0, and all
+    /// are overwritten. `padded` is a multiple of 2 · widestVector.
+    float (*softmax)(float* values, std::int64_t count, std::int64_t padded, float* words) = nullptr;
+    /// Makes a panel of shorts, `padded` values deep, of panelWidth columns of `count` rows.
+    void (*toPanel)(const float* values, std::int64_t stride, std::int64_t count, std::int64_t padded,
+                    float* panel, float* columnSteps) = nullptr;
+};
 
 struct Kernels
 {
@@ -56,5 +86,9 @@ struct Kernels
 /// Call them only on a processor that has the instructions.
 const Kernels& avx2Kernels();
 const Kernels& avx512Kernels();
+/// The first two go with avx2Kernels(), and the last with avx512Kernels().
+const IntegerKernels& avx2IntegerKernels();
+const IntegerKernels& avxVnniKernels();
+const IntegerKernels& avx512VnniKernels();
 
 } // namespace apn::cpu

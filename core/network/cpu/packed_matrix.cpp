@@ -35,6 +35,15 @@ void PackedMatrix::fill(const float* values, std::int64_t depthStep, std::int64_
 
 void PackedMatrix::multiply(const Cores& cores, Rows input, Rows output, Finish finish) const
 {
+    forEachPanel(cores, input, output, finish, [&](const PanelProduct& product, std::int64_t, std::int64_t) {
+        cores.kernels->multiply(product);
+    });
+}
+
+void PackedMatrix::forEachPanel(
+    const Cores& cores, Rows input, Rows output, Finish finish,
+    const std::function<void(const PanelProduct&, std::int64_t, std::int64_t)>& run) const
+{
     constexpr std::int64_t mostRows = 264;
     const std::int64_t panelCount = paddedColumns() / panelWidth;
     const std::int64_t blocks =
@@ -44,17 +53,18 @@ void PackedMatrix::multiply(const Cores& cores, Rows input, Rows output, Finish 
         const std::int64_t first = (task / panelCount) * input.count / blocks;
         const std::int64_t end = ((task / panelCount) + 1) * input.count / blocks;
         const std::int64_t offset = (task % panelCount) * panelWidth;
-        cores.kernels->multiply({.input = input.row(first),
-                                 .inputStride = input.stride,
-                                 .rows = end - first,
-                                 .depth = depth,
-                                 .panel = column(offset),
-                                 .bias = bias != nullptr ? bias + offset : nullptr,
-                                 .columns = std::min(panelWidth, columns - offset),
-                                 .output = output.row(first) + offset,
-                                 .outputStride = output.stride,
-                                 .addToOutput = finish.addToOutput,
-                                 .activation = finish.activation});
+        run({.input = input.row(first),
+             .inputStride = input.stride,
+             .rows = end - first,
+             .depth = depth,
+             .panel = column(offset),
+             .bias = bias != nullptr ? bias + offset : nullptr,
+             .columns = std::min(panelWidth, columns - offset),
+             .output = output.row(first) + offset,
+             .outputStride = output.stride,
+             .addToOutput = finish.addToOutput,
+             .activation = finish.activation},
+            first, offset);
     });
 }
 

@@ -44,6 +44,9 @@ struct PackedMatrix
     /// From values whose steps along the depth and along the columns are given.
     void fill(const float* values, std::int64_t depthStep, std::int64_t columnStep) const;
     void multiply(const Cores& cores, Rows input, Rows output, Finish finish = {}) const;
+    /// Cuts such a product into the kernels' parts. `run` also gets each one's first row and column.
+    void forEachPanel(const Cores& cores, Rows input, Rows output, Finish finish,
+                      const std::function<void(const PanelProduct&, std::int64_t, std::int64_t)>& run) const;
 };
 
 /// A linear layer. `weight` is columns x depth.

@@ -1,6 +1,7 @@
 #include "core/network/graph/device.h"
 
 #include "core/base/error.h"
+#include "core/network/graph/cpu_quota.h"
 
 #include <ATen/Parallel.h>
 #include <ATen/ops/conv2d.h>
@@ -47,9 +48,8 @@ std::string failureOf(int gpu)
     }
 }
 
-Device firstThatWorks(int gpus, int threads)
+Device firstThatWorks(int gpus, Device device)
 {
-    Device device{.threads = threads};
     for (int gpu = 0; gpu < gpus && !device.cudaIndex; ++gpu) {
         if (std::string failure = failureOf(gpu); failure.empty()) {
             device.cudaIndex = gpu;
@@ -67,18 +67,19 @@ bool isDeviceRequest(std::string_view request)
     return request == "auto" || request == "cpu" || requestedGpu(request);
 }
 
-Device selectDevice(std::string_view request, int threads)
+Device selectDevice(std::string_view request, int threads, NetworkPrecision precision)
 {
     if (!isDeviceRequest(request)) {
         throw Error({}, "there is no device called " + std::string(request),
                     "Use auto, cpu, cuda or cuda:N.");
     }
+    Device device{.threads = threads, .precision = precision};
     if (request == "cpu") {
-        return {.cudaIndex = std::nullopt, .threads = threads};
+        return device;
     }
     const int gpus = gpuCount();
     if (request == "auto") {
-        return firstThatWorks(gpus, threads);
+        return firstThatWorks(gpus, device);
     }
     if (gpus == 0) {
         throw Error({}, "CUDA was asked for, but no CUDA GPU is available",
@@ -94,7 +95,8 @@ Device selectDevice(std::string_view request, int threads)
         throw Error({}, failure,
                     "A card as old as the V100 needs a CUDA 12 build of LibTorch. Or use --device cpu.");
     }
-    return {.cudaIndex = index, .threads = threads};
+    device.cudaIndex = index;
+    return device;
 }
 
 int threadsOf(const Device& device)
@@ -123,6 +125,10 @@ void tuneProcess()
     mallopt(M_MMAP_THRESHOLD, 32 * megabyte); // the most that glibc allows
     mallopt(M_TRIM_THRESHOLD, 256 * megabyte);
     mallopt(M_TOP_PAD, 64 * megabyte);
+    // Threads beyond the quota would use it up early in each period, and then all be stopped.
+    if (const std::optional<int> cores = coresOfQuota(); cores && *cores < at::get_num_threads()) {
+        at::set_num_threads(*cores);
+    }
 }
 
 } // namespace apn

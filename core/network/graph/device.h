@@ -11,7 +11,15 @@ namespace apn {
 enum class CpuPath : std::uint8_t {
     Plain, ///< LibTorch's own operators
     Avx2,
+    AvxVnni, ///< AVX2, and products of bytes
     Avx512,
+};
+
+/// How exactly datasets are scored. See docs/precision.md.
+enum class NetworkPrecision : std::uint8_t {
+    Auto, ///< float32, and on a GPU half precision as far as it agrees
+    Float32,
+    Fast, ///< as Auto, and on the CPU integers
 };
 
 /// Where the network runs.
@@ -20,6 +28,7 @@ struct Device
     std::optional<int> cudaIndex; ///< absent for the CPU
     int threads = 0;              ///< CPU threads; 0 leaves it to LibTorch, which takes one per core
     CpuPath cpuPath = CpuPath::Avx512;
+    NetworkPrecision precision = NetworkPrecision::Auto;
     std::string gpuFailure; ///< why "auto" passed over a GPU
 };
 
@@ -28,7 +37,8 @@ bool isDeviceRequest(std::string_view request);
 
 /// "auto" is the first GPU that can run, else the CPU. Throws Error if a requested GPU is not there or cannot
 /// run.
-Device selectDevice(std::string_view request, int threads = 0);
+Device selectDevice(std::string_view request, int threads = 0,
+                    NetworkPrecision precision = NetworkPrecision::Auto);
 
 /// Its own number, or else one per core.
 int threadsOf(const Device& device);
@@ -36,7 +46,8 @@ int threadsOf(const Device& device);
 /// "CPU, 2 threads" or "CUDA GPU 0", with the reason if a GPU was passed over.
 std::string describe(const Device& device);
 
-/// Tunes malloc and OpenMP for the network. It affects the whole process, so main() calls it first of all.
+/// Tunes malloc and OpenMP for the network, and keeps its threads within a cgroup's quota. It affects the
+/// whole process, so main() calls it first of all.
 void tuneProcess();
 
 } // namespace apn

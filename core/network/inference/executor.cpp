@@ -22,18 +22,46 @@ const cpu::Kernels* kernelsFor([[maybe_unused]] const Device& device)
     return nullptr;
 }
 
+/// Those that go with kernelsFor(), and are faster.
+const cpu::IntegerKernels* integersFor([[maybe_unused]] const Device& device)
+{
+#ifdef __x86_64__
+    const cpu::Kernels* kernels = kernelsFor(device);
+    if (kernels == nullptr) {
+        return nullptr;
+    }
+    if (kernels != &cpu::avx2Kernels()) {
+        return __builtin_cpu_supports("avx512vnni") ? &cpu::avx512VnniKernels() : nullptr;
+    }
+    if (device.cpuPath != CpuPath::Avx2 && __builtin_cpu_supports("avxvnni")) {
+        return &cpu::avxVnniKernels();
+    }
+    // These have half as many multipliers for integers as for floats.
+    if (!__builtin_cpu_is("haswell") && !__builtin_cpu_is("broadwell") && !__builtin_cpu_is("amdfam15h") &&
+        !__builtin_cpu_is("amdfam17h")) {
+        return &cpu::avx2IntegerKernels();
+    }
+#endif
+    return nullptr;
+}
+
 /// Shares the images of a batch among the cores.
 class BatchExecutor final : public Executor
 {
 public:
     BatchExecutor(const BackboneGraph& graph, const Preprocessing& preprocessing, const Device& device,
-                  const cpu::Kernels& kernels)
+                  const cpu::Kernels& kernels, const cpu::IntegerKernels* integers = nullptr)
         : m_input(preprocessing, device)
         , m_cores{.kernels = &kernels, .threads = threadsOf(device)}
-        , m_backbone(graph, preprocessing.cropSide, kernels)
+        , m_backbone(graph, preprocessing.cropSide, kernels, integers)
         , m_hasClassToken(graph.layers.front().kind == Layer::Kind::Tokens)
     {
+        if (integers != nullptr) {
+            m_arithmetic = integers->linear.perWord == 4 ? Arithmetic::Int8 : Arithmetic::Int16;
+        }
     }
+
+    Arithmetic arithmetic() const override { return m_arithmetic; }
 
     FeatureTensors features(std::span<const RgbImage> crops) override
     {
@@ -63,6 +91,7 @@ private:
     cpu::Cores m_cores;
     cpu::KernelExecutor m_backbone;
     bool m_hasClassToken;
+    Arithmetic m_arithmetic = Arithmetic::Single;
 };
 
 } // namespace
@@ -73,6 +102,16 @@ std::unique_ptr<Executor> makeKernelExecutor(const BackboneGraph& graph, const P
     const cpu::Kernels* kernels = kernelsFor(device);
     return kernels != nullptr ? std::make_unique<BatchExecutor>(graph, preprocessing, device, *kernels)
                               : nullptr;
+}
+
+std::unique_ptr<Executor> makeIntegerExecutor(const BackboneGraph& graph, const Preprocessing& preprocessing,
+                                              const Device& device)
+{
+    const cpu::IntegerKernels* integers = integersFor(device);
+    if (integers == nullptr || std::ranges::count(graph.layers, Layer::Kind::Linear, &Layer::kind) == 0) {
+        return nullptr;
+    }
+    return std::make_unique<BatchExecutor>(graph, preprocessing, device, *kernelsFor(device), integers);
 }
 
 std::unique_ptr<Executor> makeExecutor(const BackboneGraph& graph, const Preprocessing& preprocessing,

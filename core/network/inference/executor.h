@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/explain/explanation.h"
 #include "core/network/graph/backbone_graph.h"
 #include "core/network/inference/input_layer.h"
 
@@ -25,6 +26,7 @@ public:
 
     /// The crops have the preprocessing's size.
     virtual FeatureTensors features(std::span<const RgbImage> crops) = 0;
+    virtual Arithmetic arithmetic() const { return Arithmetic::Single; }
 };
 
 // Nothing refers to the arguments afterwards.
@@ -32,7 +34,10 @@ public:
 /// Null unless our own kernels serve the device.
 std::unique_ptr<Executor> makeKernelExecutor(const BackboneGraph& graph, const Preprocessing& preprocessing,
                                              const Device& device);
-/// That one where there is one, and else a TensorExecutor.
+/// The same with integers. Null where they gain nothing, on this processor or with this backbone.
+std::unique_ptr<Executor> makeIntegerExecutor(const BackboneGraph& graph, const Preprocessing& preprocessing,
+                                              const Device& device);
+/// makeKernelExecutor()'s where there is one, and else a TensorExecutor.
 std::unique_ptr<Executor> makeExecutor(const BackboneGraph& graph, const Preprocessing& preprocessing,
                                        const Device& device);
 

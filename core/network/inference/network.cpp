@@ -13,6 +13,7 @@ struct Network::Layers
     std::string architecture;
     HeadLayer heads;
     std::unique_ptr<Executor> onKernels;
+    std::unique_ptr<Executor> onIntegers;    ///< for Detail::Estimates
     std::unique_ptr<TensorRunner> onTensors; ///< where our kernels do not serve
     bool ownHead = false;                    ///< whose probabilities must stay those of single precision
 };
@@ -29,6 +30,9 @@ Network::Network(const Weights& backbone, const Preprocessing& preprocessing, co
         auto layers = std::make_unique<Layers>(graph.architecture, HeadLayer(heads, torchDevice(device)),
                                                makeKernelExecutor(graph, preprocessing, device));
         layers->ownHead = !heads.own.bias.empty();
+        if (device.precision == NetworkPrecision::Fast) {
+            layers->onIntegers = makeIntegerExecutor(graph, preprocessing, device);
+        }
         if (!layers->onKernels) {
             layers->onTensors = std::make_unique<TensorRunner>(graph, preprocessing, device, layers->heads);
         }
@@ -53,6 +57,8 @@ std::string Network::method() const
 
 std::vector<ClassifierOutput> Network::run(std::span<const RgbImage> crops, Detail detail)
 {
+    const bool estimates = detail == Detail::Estimates && m_layers->onIntegers;
+    detail = detail == Detail::Estimates ? Detail::Peaks : detail;
     return withTorchErrors([&] {
         const c10::InferenceMode inference;
         std::vector<ClassifierOutput> outputs;
@@ -70,12 +76,14 @@ std::vector<ClassifierOutput> Network::run(std::span<const RgbImage> crops, Deta
             return outputs;
         }
         // One at a time, so that an image's scores do not depend on its batch.
-        const auto [cells, tokens] = m_layers->onKernels->features(crops);
+        Executor& backbone = estimates ? *m_layers->onIntegers : *m_layers->onKernels;
+        const auto [cells, tokens] = backbone.features(crops);
         for (std::int64_t image = 0; image < cells.size(0); ++image) {
             const FeatureTensors features{.cells = cells.narrow(0, image, 1),
                                           .classToken =
                                               tokens.defined() ? tokens.narrow(0, image, 1) : tokens};
             outputs.push_back(std::move(m_layers->heads.apply(features, detail).outputs().front()));
+            outputs.back().arithmetic = backbone.arithmetic();
         }
         return outputs;
     });

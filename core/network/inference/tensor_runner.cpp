@@ -15,6 +15,7 @@ TensorRunner::TensorRunner(const BackboneGraph& graph, const Preprocessing& prep
     : m_device(torchDevice(device))
     , m_backbone(std::make_unique<TensorExecutor>(graph, preprocessing, device))
     , m_heads(std::move(heads))
+    , m_mayUseHalf(m_device.is_cuda() && device.precision != NetworkPrecision::Float32)
     , m_batchSize(m_device.is_cuda() ? 128 : 4)
 {
     if (m_device.is_cuda()) {
@@ -27,7 +28,7 @@ std::string TensorRunner::method() const
     if (!m_device.is_cuda()) {
         return "LibTorch's operators";
     }
-    const long halfPercent = std::lround(100 * (1 - m_trial.singleShare()));
+    const long halfPercent = m_mayUseHalf ? std::lround(100 * (1 - m_trial.singleShare())) : 0;
     return (halfPercent == 0 ? "single precision"
                              : c10::str("half precision in ", halfPercent, "% of the layers")) +
            (m_graph.launch ? ", CUDA graph" : "") + (m_graph.failure.empty() ? "" : ", no CUDA graph");
@@ -36,11 +37,12 @@ std::string TensorRunner::method() const
 std::vector<ClassifierOutput> TensorRunner::run(std::span<const RgbImage> crops, Detail detail)
 {
     const c10::DeviceGuard guard(m_device);
-    if (m_device.is_cuda() && detail == Detail::Peaks) {
+    if (m_mayUseHalf && detail == Detail::Peaks) {
         return m_trial.run([&](double singleShare) { return runBatches(crops, detail, singleShare); });
     }
     if (const std::optional<HeadTensors> one =
-            m_device.is_cuda() && crops.size() == 1 ? runGraph(crops.front()) : std::nullopt) {
+            m_device.is_cuda() && crops.size() == 1 && detail == Detail::Maps ? runGraph(crops.front())
+                                                                              : std::nullopt) {
         computingStream().synchronize();
         return one->outputs();
     }

@@ -17,7 +17,8 @@ public:
                  HeadLayer heads);
 
     Executor& backbone() const { return *m_backbone; }
-    /// Only Detail::Peaks on a GPU may be computed in less than single precision.
+    /// Only Detail::Peaks on a GPU may be computed in less than single precision, unless the device forbids
+    /// it.
     std::vector<ClassifierOutput> run(std::span<const RgbImage> crops, Detail detail);
     /// How it runs, such as "half precision in 67% of the layers, CUDA graph".
     std::string method() const;
@@ -33,6 +34,7 @@ private:
     at::Device m_device;
     std::unique_ptr<TensorExecutor> m_backbone;
     HeadLayer m_heads;
+    bool m_mayUseHalf;
     PrecisionTrial m_trial;
     std::size_t m_batchSize;
     std::optional<c10::Stream> m_copyStream;

@@ -150,6 +150,29 @@ private slots:
         }
     }
 
+    void onlyEstimatesUseIntegers()
+    {
+        const std::vector crops{stripes(224)};
+        for (const CpuPath path : {CpuPath::Plain, CpuPath::Avx2, CpuPath::AvxVnni, CpuPath::Avx512}) {
+            const ClassifierOutput exact =
+                networkOf(tinyDinov2(), 224, {.cpuPath = path}).run(crops, Detail::Estimates).front();
+            QCOMPARE(exact.arithmetic, Arithmetic::Single);
+            Network fast =
+                networkOf(tinyDinov2(), 224, {.cpuPath = path, .precision = NetworkPrecision::Fast});
+            QCOMPARE(fast.run(crops, Detail::Peaks).front().embedding, exact.embedding);
+
+            const ClassifierOutput estimate = fast.run(crops, Detail::Estimates).front();
+            if (path == CpuPath::Avx512 && __builtin_cpu_supports("avx512vnni")) {
+                QCOMPARE(estimate.arithmetic, Arithmetic::Int8);
+            }
+            QCOMPARE(estimate.embedding == exact.embedding, estimate.arithmetic == Arithmetic::Single);
+            const double tolerance = estimate.arithmetic == Arithmetic::Int8 ? 0.01 : 5e-4;
+            QCOMPARE_LT(largestDifference(estimate.similarities.values, exact.similarities.values),
+                        tolerance);
+            QCOMPARE_LT(largestDifference(estimate.classToken, exact.classToken), 10 * tolerance);
+        }
+    }
+
     void leavesItsWeightsAsTheyWere()
     {
         const Weights weights = tinyDinov2();

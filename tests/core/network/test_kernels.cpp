@@ -1,4 +1,5 @@
 #include "core/network/cpu/convolution.h"
+#include "core/network/cpu/integer_matrix.h"
 #include "tests/core/network/comparing.h"
 #include "tests/support/test_main.h"
 
@@ -28,6 +29,18 @@ std::vector<const Kernels*> availableKernels()
     }
     if (__builtin_cpu_supports("avx512f")) {
         all.push_back(&avx512Kernels());
+    }
+    return all;
+}
+
+std::vector<std::pair<const Kernels*, const IntegerKernels*>> availableIntegerKernels()
+{
+    std::vector all{std::pair(&avx2Kernels(), &avx2IntegerKernels())};
+    if (__builtin_cpu_supports("avxvnni")) {
+        all.emplace_back(&avx2Kernels(), &avxVnniKernels());
+    }
+    if (__builtin_cpu_supports("avx512vnni")) {
+        all.emplace_back(&avx512Kernels(), &avx512VnniKernels());
     }
     return all;
 }
@@ -133,6 +146,42 @@ private slots:
                 QCOMPARE_LT(
                     std::abs((results[index] / (std::exp(values[index] - 19.99) * -std::expm1(-0.01))) - 1),
                     1e-5);
+            }
+        }
+    }
+
+    void integerProductsAreCloseToThoseOfFloats()
+    {
+        constexpr std::int64_t rows = 13;
+        constexpr std::int64_t columns = 70;
+        for (const std::int64_t depth : {1, 80, 4096}) {
+            std::vector<float> input = randomValues(rows * depth);
+            std::vector<float> weight = randomValues(columns * depth);
+            const std::vector<float> bias = randomValues(columns);
+            // A row of zeros, and the largest sum that there can be.
+            std::fill_n(input.begin(), depth, 0.0F);
+            std::fill_n(input.begin() + depth, depth, 1.0F);
+            std::fill_n(weight.begin(), depth, 1.0F);
+            const auto productOf = [&](const auto& matrix, const Cores& cores) {
+                std::vector<float> output = randomValues((rows * columns) + 1);
+                matrix.multiply(cores, {.values = input.data(), .count = rows, .stride = depth},
+                                {.values = output.data(), .count = rows, .stride = columns},
+                                {.activation = Activation::Gelu, .addToOutput = true});
+                output[columns] /= std::sqrt(static_cast<float>(depth)); // to the size of the others
+                return output;
+            };
+            for (const auto& [kernels, integers] : availableIntegerKernels()) {
+                Arena arena;
+                const std::vector<float> exact =
+                    productOf(packedLayer(weight.data(), bias.data(), depth, columns, *kernels, arena),
+                              {.kernels = kernels});
+                const IntegerMatrix matrix(weight.data(), bias.data(), depth, columns, *kernels,
+                                           integers->linear, arena);
+                const std::vector<float> alone = productOf(matrix, {});
+                QCOMPARE_LT(largestDifference(alone, exact),
+                            (integers->linear.perWord == 4 ? 0.02 : 0.003) * std::sqrt(depth));
+                QCOMPARE(alone.back(), exact.back());
+                QCOMPARE(productOf(matrix, {.threads = 3}), alone);
             }
         }
     }

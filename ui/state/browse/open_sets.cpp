@@ -30,6 +30,7 @@ OpenSets::OpenSets(ModelRunner& runner, QString cacheFolder, QObject* parent)
     connect(m_runner, &ModelRunner::modelRead, this, proceed);
     connect(m_runner, &ModelRunner::modelRead, this, &OpenSets::setsChanged); // isForeign() follows the model
     connect(m_runner, &ModelRunner::statusChanged, this, proceed);
+    connect(m_runner, &ModelRunner::precisionChanged, this, &OpenSets::followPrecision);
     // The images that τ was fitted on are now in the model's record.
     connect(m_runner, &ModelRunner::calibrationSaved, this, [this] {
         for (const OpenSet& set : m_sets) {
@@ -90,27 +91,54 @@ void OpenSets::open(const SetRequest& request)
     load(id);
 }
 
+void OpenSets::forgetScores(OpenSet& set)
+{
+    if (const auto work = m_work.extract(set.id())) {
+        work.mapped().stop.request_stop();
+    }
+    // Under a new id, so that scores that are still on their way are dropped.
+    set = {.request = set.request,
+           .source = {.set = {.id = m_nextId++, .name = set.source.set.name, .ood = set.source.set.ood}}};
+}
+
 void OpenSets::forgetModel()
 {
     for (OpenSet& set : m_sets) {
         // Another classifier's scores stay as they are.
         if (!set.hasLoaded() ||
             (!set.source.modelHash.empty() && set.source.modelHash == m_runner->modelHash())) {
-            if (const auto work = m_work.extract(set.id())) {
-                work.mapped().stop.request_stop();
-            }
             set.request.rescore = set.request.rescore || (set.hasLoaded() && isRunPath(set.request.path));
             if (set.hasLoaded() && set.request.ood == hasOnlyUnknownClasses(set.source.set)) {
                 set.request.ood.reset(); // it follows from the model's classes
             }
-            // Under a new id, so that scores that are still on their way are dropped.
-            set = {.request = set.request,
-                   .source = {
-                       .set = {.id = m_nextId++, .name = set.source.set.name, .ood = set.source.set.ood}}};
+            forgetScores(set);
         }
     }
     emit setsChanged();
     emit scoresChanged();
+}
+
+void OpenSets::followPrecision()
+{
+    const bool fast = m_runner->precision() == NetworkPrecision::Fast;
+    for (OpenSet& set : m_sets) {
+        const ScoreSource& source = set.source;
+        const bool cached = !source.runPath.isEmpty() && source.runPath != set.request.path;
+        // Exact scores that are complete need nothing faster.
+        if (!set.hasLoaded() ||
+            (cached && (source.isUnfinished() || (!fast && hasEstimates(source.precisions))))) {
+            forgetScores(set);
+        }
+    }
+    emit setsChanged();
+    emit scoresChanged();
+}
+
+std::function<void(const std::string&)> OpenSets::noticeSender()
+{
+    return [this](const std::string& text) {
+        postTo(this, [this, text] { emit notice(QString::fromStdString(text)); });
+    };
 }
 
 void OpenSets::load(std::uint32_t id, bool updateRun, const QString& movedTo)
@@ -131,11 +159,9 @@ void OpenSets::load(std::uint32_t id, bool updateRun, const QString& movedTo)
                               .cacheFolder = m_cacheFolder,
                               .model = m_runner->model(),
                               .mapping = find(id)->request.mapping,
-                              .bitDepth = find(id)->request.bitDepth};
-    Job job{.stop = m_work[id].stop.get_token()};
-    job.onNotice = [this](const std::string& text) {
-        postTo(this, [this, text] { emit notice(QString::fromStdString(text)); });
-    };
+                              .bitDepth = find(id)->request.bitDepth,
+                              .precision = m_runner->precision()};
+    const Job job{.stop = m_work[id].stop.get_token(), .onNotice = noticeSender()};
     m_loader.run([this, id, options, job] {
         try {
             postTo(this, job.stop, [this, id, loaded = loadSet(options, job)] { adopt(id, loaded); });
@@ -247,11 +273,14 @@ void OpenSets::startNext()
 
     m_scorer.run([this, id, network = m_runner->batchRunner(), pace = m_runner->pace(),
                   scoring = work.scoring, job = Job{.stop = work.stop.get_token()}]() mutable {
+        job.onNotice = noticeSender();
         QString problem;
         try {
             // Rows that reach the disk are handed over even after a pause, or the window would lack them.
-            scoring->run(network, pace, job, [this, id](const std::vector<ScoredImage>& images) {
-                postTo(this, [this, id, images] { addScores(id, images); });
+            scoring->run(network, pace, job, [&](const std::vector<ScoredImage>& images) {
+                postTo(this, [this, id, images, precisions = scoring->info().precisions] {
+                    addScores(id, images, precisions);
+                });
             });
         } catch (const std::exception& error) {
             problem = QString::fromUtf8(error.what());
@@ -273,12 +302,14 @@ void OpenSets::startNext()
     });
 }
 
-void OpenSets::addScores(std::uint32_t id, std::vector<ScoredImage> images)
+void OpenSets::addScores(std::uint32_t id, std::vector<ScoredImage> images,
+                         const std::set<std::string>& precisions)
 {
     OpenSet* set = findMutable(id);
     if (set == nullptr) {
         return;
     }
+    set->source.precisions = precisions;
     m_scoredThisTurn += images.size();
     set->imagesPerSecond =
         1000 * static_cast<double>(m_scoredThisTurn) / static_cast<double>(m_scoringTime.elapsed() + 1);

@@ -91,13 +91,19 @@ private:
     };
 
     OpenSet* findMutable(std::uint32_t id);
+    /// The runner's next signal loads it again.
+    void forgetScores(OpenSet& set);
     void forgetModel();
+    void followPrecision();
+    /// For a Job on a worker.
+    std::function<void(const std::string&)> noticeSender();
     void load(std::uint32_t id, bool updateRun = false, const QString& movedTo = {});
     void adopt(std::uint32_t id, const LoadedSet& loaded);
     void place(OpenSet& set, ScoreSource source);
     void fail(std::uint32_t id, const QString& problem);
     void startNext();
-    void addScores(std::uint32_t id, std::vector<ScoredImage> images);
+    void addScores(std::uint32_t id, std::vector<ScoredImage> images,
+                   const std::set<std::string>& precisions);
     void stopWork(std::uint32_t id, OpenSet::Status status);
 
     ModelRunner* m_runner;

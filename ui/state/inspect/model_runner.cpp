@@ -16,6 +16,7 @@ namespace apn {
 ModelRunner::ModelRunner(RunnerOptions options, QObject* parent)
     : QObject(parent)
     , m_options(std::move(options))
+    , m_precision(m_options.precision)
     , m_modelPath(m_options.modelPath)
 {
 }
@@ -35,7 +36,22 @@ void ModelRunner::load(const QString& backboneFile)
     const Job job{.stop = m_loading.get_token(), .onProgress = [this](const Progress& progress) {
                       postTo(this, [this, progress] { emit downloading(progress.done, progress.total); });
                   }};
-    m_worker.run([this, path = m_modelPath, backboneFile, job] { loadOnWorker(path, backboneFile, job); });
+    m_worker.run([this, path = m_modelPath, backboneFile, precision = m_precision, job] {
+        loadOnWorker(path, backboneFile, precision, job);
+    });
+}
+
+void ModelRunner::setFast(bool fast)
+{
+    if (fast == (m_precision == NetworkPrecision::Fast)) {
+        return;
+    }
+    const NetworkPrecision exact =
+        m_options.precision == NetworkPrecision::Fast ? NetworkPrecision::Auto : m_options.precision;
+    m_precision = fast ? NetworkPrecision::Fast : exact;
+    emit precisionChanged();
+    cancelDownload();
+    load();
 }
 
 void ModelRunner::switchModel(const QString& path)
@@ -80,7 +96,8 @@ void ModelRunner::cancelDownload()
     m_loading.request_stop();
 }
 
-void ModelRunner::loadOnWorker(const QString& path, const QString& backboneFile, const Job& job)
+void ModelRunner::loadOnWorker(const QString& path, const QString& backboneFile, NetworkPrecision precision,
+                               const Job& job)
 {
     try {
         if (!m_workerModel) {
@@ -93,7 +110,7 @@ void ModelRunner::loadOnWorker(const QString& path, const QString& backboneFile,
                 emit modelRead();
             });
         }
-        const Device device = selectDevice(m_options.device, m_options.threads);
+        const Device device = selectDevice(m_options.device, m_options.threads, precision);
         if (const std::optional<HubFile>& hubFile = m_workerModel->hubBackbone;
             hubFile && !backboneFile.isEmpty()) {
             try {

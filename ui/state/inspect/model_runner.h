@@ -17,6 +17,7 @@ struct RunnerOptions
     QString modelPath;
     std::string device = "auto";
     int threads = 0;
+    NetworkPrecision precision = NetworkPrecision::Auto; ///< at the start
     decltype(&openClassifier) open = openClassifier;
 };
 
@@ -62,6 +63,11 @@ public:
     /// Needs a model. Throws Error if it lacks one of the classes.
     void setClassOptions(const ClassOptions& options);
 
+    /// Of the datasets that are scored from now on.
+    NetworkPrecision precision() const { return m_precision; }
+    /// Loads the network again.
+    void setFast(bool fast);
+
     /// Needs the status Ready. Calls one of the two callbacks, unless `stop` is triggered first.
     void explain(const Photo& photo, const CropWish& crop, const std::stop_token& stop,
                  const std::function<void(Explanation)>& onResult,
@@ -89,15 +95,18 @@ signals:
     void modelRefused(const QString& problem);
     void calibrationSaved();
     void classOptionsChanged();
+    void precisionChanged();
     void statusChanged();
     void downloading(qint64 receivedBytes, qint64 totalBytes);
 
 private:
-    void loadOnWorker(const QString& path, const QString& backboneFile, const Job& job);
+    void loadOnWorker(const QString& path, const QString& backboneFile, NetworkPrecision precision,
+                      const Job& job);
     void adopt(const QString& path, const std::shared_ptr<const Model>& model, const std::string& hash);
     void postStatus(Status status, const QString& text);
 
     const RunnerOptions m_options;
+    NetworkPrecision m_precision;
     Status m_status = Status::Loading;
     QString m_problem;
     QString m_description;

@@ -41,6 +41,7 @@ AppState::AppState(const AppOptions& options, QSettings& userSettings)
           {.modelPath = options.start.saved.model.isEmpty() ? defaultModelPath() : options.start.saved.model,
            .device = options.device,
            .threads = options.threads,
+           .precision = options.precision,
            .open = options.openClassifier})
     , inspector(runner)
     , heatmaps(inspector, userSettings)

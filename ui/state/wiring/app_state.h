@@ -29,6 +29,7 @@ struct AppOptions
     StartingPoint start;
     std::string device = "auto";
     int threads = 0;
+    NetworkPrecision precision = NetworkPrecision::Auto;
     QString runCache;    ///< the folder for the runs that the window makes
     QString modelFolder; ///< and for its models
     decltype(RunnerOptions::open) openClassifier = apn::openClassifier;

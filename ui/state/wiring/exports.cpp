@@ -221,6 +221,7 @@ std::shared_ptr<ExportSources> Exports::sources() const
     ExportSources::Setup setup{.modelPath = runner.modelPath(),
                                .device = runner.options().device,
                                .threads = runner.options().threads,
+                               .precision = runner.precision(),
                                .runCache = m_state->openSets.cacheFolder(),
                                .hasTag = tagLookup(m_state->tags.all()),
                                .edits = m_state->edits.all(),

@@ -39,6 +39,12 @@ ModelMenu::ModelMenu(Parts parts, QWidget* parent)
     });
     compare->setObjectName("compareModel");
     compare->menuAction()->setToolTip(tr("Score the open datasets with another model too"));
+    QAction* fast = addAction(tr("Score &Faster, With Fewer Bits"));
+    fast->setObjectName("fastPrecision");
+    fast->setToolTip(tr("Score datasets with integers on the CPU. Explanations and training stay exact"));
+    fast->setCheckable(true);
+    fast->setChecked(m_parts.runner.precision() == NetworkPrecision::Fast);
+    connect(fast, &QAction::toggled, &m_parts.runner, &ModelRunner::setFast);
     addSeparator();
     addAction(tr("&Train on Your Data…"), this,
               [this, parent] {
