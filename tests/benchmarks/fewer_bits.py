@@ -32,7 +32,7 @@ def cpu_seconds(one: Contestant) -> float:
 
 def compare(folder: Path, path: str, rounds: int) -> None:
     os.environ["ONEDNN_MAX_CPU_ISA"] = LIMITS[path]
-    ours = [SCORER, folder / "model.safetensors", folder / "images", "1", path]
+    ours: list[str | Path] = [SCORER, folder / "model.safetensors", folder / "images", "1", path]
     contestants = [Contestant(f"{OURS} in float32", ours), Contestant(f"{OURS}, fast", [*ours, "fast"])]
     peers = ["OpenVINO, a stream a core", *(peer for peer in FEWER_BITS if path == "best" or "bfloat16" not in peer)]
     contestants += [Contestant(peer, [sys.executable, HERE / "peer.py", peer, folder, "1"]) for peer in peers]

@@ -5,15 +5,14 @@
 namespace apn::test {
 
 /// Stands for integers on any processor and with any model. Its estimates' confidences are too high by
-/// `error`, and their first logit by `logitError`.
+/// `error`.
 class RoughClassifier final : public Classifier
 {
 public:
-    RoughClassifier(const std::shared_ptr<const Model>& source, float error, double logitError = 0)
+    RoughClassifier(std::shared_ptr<const Model> source, float error)
         : Classifier(source)
-        , m_exact(openClassifier(source))
+        , m_exact(openClassifier(std::move(source)))
         , m_error(error)
-        , m_logitError(logitError)
     {
     }
 
@@ -26,7 +25,6 @@ public:
         for (ClassifierOutput& output :
              std::span(outputs).first(detail == Detail::Estimates ? outputs.size() : 0)) {
             output.arithmetic = Arithmetic::Int8;
-            output.logits.front() += m_logitError;
             for (float& cosine : output.similarities.values) {
                 cosine += 2 * m_error;
             }
@@ -37,7 +35,6 @@ public:
 private:
     std::unique_ptr<Classifier> m_exact;
     float m_error;
-    double m_logitError;
 };
 
 } // namespace apn::test

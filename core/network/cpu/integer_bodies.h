@@ -96,7 +96,7 @@ private:
         constexpr std::uint64_t flips = 0x9E3779B97F4A7C15; // or a row's mean would gather in one value
         Floats largest{};
         for (const float* end = values + count; values != end; values += block) {
-            std::array<Floats, vectors> parts;
+            std::array<Floats, vectors> parts{};
 #pragma GCC unroll 8
             for (std::int64_t index = 0; index < vectors; ++index) {
                 parts[index] = mixed(load(values + (index * lanes)) * signsOf(flips >> (index * lanes)));
