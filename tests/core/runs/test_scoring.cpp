@@ -221,7 +221,7 @@ private slots:
         // A limit on the size of files makes writes fail as a full disk does.
         rlimit usual{};
         QVERIFY(getrlimit(RLIMIT_FSIZE, &usual) == 0 && std::signal(SIGXFSZ, SIG_IGN) != SIG_ERR);
-        const rlimit tight{.rlim_cur = 45'000, .rlim_max = usual.rlim_max};
+        const rlimit tight{.rlim_cur = 65'000, .rlim_max = usual.rlim_max};
         setrlimit(RLIMIT_FSIZE, &tight);
         const QString message = errorOf([&] { score(dataset, run); });
         setrlimit(RLIMIT_FSIZE, &usual);
