@@ -23,6 +23,7 @@ namespace {
 ExportSources::Setup setupFor(const QString& model, const DeviceArguments& device, const AllTags& tags,
                               Edits edits)
 {
+    adoptThreads({.threads = device.threads}); // for the searches, which run no network
     return {.modelPath = model,
             .device = device.name,
             .threads = device.threads,

@@ -9,11 +9,29 @@
 namespace apn {
 namespace {
 
-bool hasLabel(const RankedImages& ranking, const RankedRow* entry)
+/// Whether an image has a label to judge. An OOD set's count only if no other set has any, as when a dataset
+/// is opened with a model of other classes.
+class HasLabel
 {
-    return entry != nullptr && entry->readable && entry->trueClass != noIndex &&
-           entry->edit != Edit::Excluded && !ranking.sets[entry->set].ood;
-}
+public:
+    explicit HasLabel(const RankedImages& ranking)
+        : m_ranking(&ranking)
+    {
+        if (std::ranges::none_of(ranking.rows, [this](const RankedRow& entry) { return (*this)(&entry); })) {
+            m_withOod = true;
+        }
+    }
+
+    bool operator()(const RankedRow* entry) const
+    {
+        return entry != nullptr && entry->readable && entry->trueClass != noIndex &&
+               entry->edit != Edit::Excluded && (m_withOod || !m_ranking->sets[entry->set].ood);
+    }
+
+private:
+    const RankedImages* m_ranking;
+    bool m_withOod = false;
+};
 
 /// A model believes the labels that it was trained on, and its softmax is set against unseen classes.
 bool isFairJudge(const ScoreSet& set, const RankedRow& entry)
@@ -27,6 +45,7 @@ std::vector<std::optional<Opinion>> opinionsOf(const ScoredInput& input, const J
 {
     const RankedImages& ranking = *input.analysis->ranking;
     const RowFinder finder(ranking);
+    const HasLabel hasLabel(ranking);
     std::vector<std::optional<Opinion>> opinions(ranking.rows.size());
     for (std::size_t index = 0; index < ranking.sets.size(); ++index) {
         const ScoreSet& set = ranking.sets[index];
@@ -34,7 +53,7 @@ std::vector<std::optional<Opinion>> opinionsOf(const ScoredInput& input, const J
         const auto take = [&](std::uint32_t id, std::span<const float> probabilities) {
             job.throwIfStopped();
             const RankedRow* entry = finder.find(index, id);
-            if (hasLabel(ranking, entry) && (set.classColumns || isFairJudge(set, *entry)) &&
+            if (hasLabel(entry) && (set.classColumns || isFairJudge(set, *entry)) &&
                 probabilities.size() > 1 && probabilities.size() <= places.size() &&
                 entry->image->trueClass < std::ssize(probabilities)) {
                 Opinion opinion = Opinion::of(probabilities, entry->image->trueClass);
@@ -56,7 +75,7 @@ std::vector<std::optional<Opinion>> opinionsOf(const ScoredInput& input, const J
 std::vector<Suspect> judgedByHeads(const RankedImages& ranking, const Embedded& embedded,
                                    std::vector<std::optional<Opinion>>& opinions, const Job& job)
 {
-    const auto isLabelled = std::bind_front(hasLabel, std::cref(ranking));
+    const HasLabel isLabelled(ranking);
     const bool all = std::ranges::all_of(*embedded.rows, isLabelled);
     Embeddings part;
     std::vector<Suspect> suspects;
@@ -104,8 +123,9 @@ Suspects findSuspects(const ScoredInput& input, const Wanted& wanted, FindingCac
                 {.entry = &ranking.rows[row], .score = found.score, .suggested = found.suggested});
         }
     }
-    const std::size_t labelled = std::ranges::count_if(
-        ranking.rows, [&](const RankedRow& entry) { return hasLabel(ranking, &entry); });
+    const HasLabel hasLabel(ranking);
+    const std::size_t labelled =
+        std::ranges::count_if(ranking.rows, [&](const RankedRow& entry) { return hasLabel(&entry); });
     const char* advice = runsOf(input).empty()
                              ? "A table needs true labels, and a probability for each class."
                              : "Score the dataset into this run again, so that it gains embeddings.";

@@ -232,6 +232,16 @@ private slots:
         QCOMPARE(app.state.find.finding().map->faded, 40U);
     }
 
+    void theLabelsOfClassesThatTheModelLacksAreJudgedToo()
+    {
+        WindowFixture app;
+        app.openPath(writeWithStrays(app.scratch));
+        QVERIFY(app.state.openSets.sets().front().source.set.ood);
+        askFor(app, u"Wrong Labels"_s);
+        QCOMPARE(app.state.browse.listing().remarkAt(0).suggested, "green");
+        QCOMPARE(app.listed().front(), u"red/stray20.png");
+    }
+
     void closingTheSetEndsTheSearch()
     {
         WindowFixture app(colourModel());

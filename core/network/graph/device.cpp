@@ -104,6 +104,13 @@ int threadsOf(const Device& device)
     return device.threads > 0 ? device.threads : at::get_num_threads();
 }
 
+void adoptThreads(const Device& device)
+{
+    if (device.threads > 0) {
+        at::set_num_threads(device.threads);
+    }
+}
+
 std::string describe(const Device& device)
 {
     const std::string reason = device.gpuFailure.empty() ? "" : ", because " + device.gpuFailure;

@@ -43,6 +43,9 @@ Device selectDevice(std::string_view request, int threads = 0,
 /// Its own number, or else one per core.
 int threadsOf(const Device& device);
 
+/// Makes its own number, if it has one, that of LibTorch and of threadsOf({}).
+void adoptThreads(const Device& device);
+
 /// "CPU, 2 threads" or "CUDA GPU 0", with the reason if a GPU was passed over.
 std::string describe(const Device& device);
 

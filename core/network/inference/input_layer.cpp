@@ -1,7 +1,6 @@
 #include "core/network/inference/input_layer.h"
 
 #include <ATen/Context.h>
-#include <ATen/Parallel.h>
 #include <ATen/ops/empty.h>
 #include <ATen/ops/tensor.h>
 
@@ -17,9 +16,7 @@ InputLayer::InputLayer(const Preprocessing& preprocessing, const Device& device)
             return ((level++ / 255) - preprocessing.mean.at(channel)) / preprocessing.deviation.at(channel);
         });
     }
-    if (device.threads > 0) {
-        at::set_num_threads(device.threads);
-    }
+    adoptThreads(device);
     if (device.cudaIndex) {
         // cuDNN would otherwise round to ten bits, and the GPU's confidences would drift from the CPU's.
         at::globalContext().setAllowTF32CuDNN(false);

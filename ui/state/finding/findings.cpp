@@ -46,11 +46,11 @@ Finding findingOfCopies(const SharedInput& input, const Job& job)
     if (copies.groups.empty()) {
         return {.summary = QObject::tr("No image is a copy of another.") + note};
     }
-    const QString summary = QObject::tr("Groups of copies: %1, of which %2 are exact. The %3 that lie across "
-                                        "training and test come first.")
-                                .arg(copies.groups.size())
-                                .arg(std::ranges::count(copies.groups, true, &CopyGroup::exact))
-                                .arg(std::ranges::count(copies.groups, true, &CopyGroup::acrossSplits));
+    const QString summary =
+        QObject::tr("Groups of copies: %1. Exact: %2. Across training and test, which come first: %3.")
+            .arg(copies.groups.size())
+            .arg(std::ranges::count(copies.groups, true, &CopyGroup::exact))
+            .arg(std::ranges::count(copies.groups, true, &CopyGroup::acrossSplits));
     return {.summary = summary + note, .lead = leadOf(input, std::move(copies))};
 }
 

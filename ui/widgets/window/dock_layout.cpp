@@ -142,7 +142,7 @@ QList<QDockWidget*> DockLayout::allDocks() const
 
 const char* DockLayout::settingsKey() const
 {
-    return std::array{"window/inspectLayout", "window/browseLayout", "window/findLayout", ""}.at(
+    return std::array{"window/inspectLayout", "window/browseLayout", "window/findLayout"}.at(
         static_cast<std::size_t>(m_activity));
 }
 
@@ -239,13 +239,16 @@ void DockLayout::arrangeForFinding()
 void DockLayout::restore()
 {
     reset();
+    if (m_activity == Activity::Export) {
+        return;
+    }
     QSettings& settings = *m_state->settings;
     const QByteArray ofWorkspace = isBrowsing() ? m_state->keeper.layout() : QByteArray();
     const QByteArray state =
         unsealed(ofWorkspace.isEmpty() ? settings.value(settingsKey()).toByteArray() : ofWorkspace);
     // For a hidden window that is to be maximised, Qt keeps pointers into the layout, which the next reset()
     // frees.
-    if (state.isEmpty() || m_activity == Activity::Export || !m_trustsSaved || !m_window->isVisible()) {
+    if (state.isEmpty() || !m_trustsSaved || !m_window->isVisible()) {
         return;
     }
     settings.setValue(restoringKey, true);

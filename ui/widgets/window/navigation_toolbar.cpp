@@ -52,7 +52,7 @@ void NavigationToolBar::addActivities(const QList<QAction*>& activities)
         insertAction(m_previous, activity);
         QWidget* button = widgetForAction(activity);
         button->setFont(bold);
-        button->setMinimumWidth(fontMetrics().horizontalAdvance(u'0') * 11);
+        button->setMinimumWidth(fontMetrics().horizontalAdvance(u'0') * 8);
     }
     insertSeparator(m_previous);
 }
