@@ -54,8 +54,9 @@ void Embeddings::append(std::span<const std::int8_t> row)
 
 void Embeddings::unpack(std::size_t index, std::span<float> values) const
 {
-    std::ranges::transform(row(index), values.begin(),
-                           [scale = scales[index]](std::int8_t code) { return scale * static_cast<float>(code); });
+    std::ranges::transform(row(index), values.begin(), [scale = scales[index]](std::int8_t code) {
+        return scale * static_cast<float>(code);
+    });
 }
 
 float Embeddings::cosine(std::size_t first, std::size_t second) const
