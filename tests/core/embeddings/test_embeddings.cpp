@@ -13,8 +13,8 @@ class TestEmbeddings : public QObject
 private slots:
     void aCosineIsThatOfTheFloats()
     {
-        std::mt19937 random(1);
         Matrix vectors = Matrix::zeros(2, 389);
+        std::mt19937 random(vectors.values.size());
         std::ranges::generate(vectors.values, [&] { return std::normal_distribution<float>(1, 2)(random); });
         const std::vector first = withUnitLength({vectors.row(0).begin(), vectors.row(0).end()});
         const std::vector second = withUnitLength({vectors.row(1).begin(), vectors.row(1).end()});
