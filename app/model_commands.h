@@ -1,9 +1,10 @@
 #pragma once
 
 #include "app/commands.h"
+#include "core/comparing/method_plan.h"
 #include "core/importing/model_import.h"
 #include "core/training/own_calibration.h"
-#include "core/training/training.h"
+#include "ui/drawing/page.h"
 
 // The commands that make models.
 
@@ -43,6 +44,16 @@ struct TeachArguments
     DeviceArguments device;
 };
 
+struct CompareArguments
+{
+    MethodOptions options;
+    QString dataset;
+    QString edits;
+    QString folder;
+    PageStyle page;
+    DeviceArguments device;
+};
+
 struct FetchArguments
 {
     QString model;
@@ -53,6 +64,7 @@ int run(const TrainArguments& arguments);
 int run(const ImportArguments& arguments);
 int run(const CalibrateArguments& arguments);
 int run(const TeachArguments& arguments);
+int run(const CompareArguments& arguments);
 int run(const FetchArguments& arguments);
 
 } // namespace apn

@@ -13,13 +13,18 @@ void addFalseRejection(CLI::App& app, double& rate)
         ->option_text("RATE");
 }
 
+void addAttributes(CLI::App& app, QString& table)
+{
+    addPath(app, "--attributes", table,
+            "The attribute table, with a row for each class; by default the one in the dataset's folder")
+        ->type_name("TABLE");
+}
+
 /// What train and import have in common.
 void addModelOutput(CLI::App& app, auto& arguments)
 {
     addOutput(app, arguments.output, "MODEL", ".safetensors", "The model file to write");
-    addPath(app, "--attributes", arguments.options.attributeTable,
-            "The attribute table, with a row for each class; by default the one in the dataset's folder")
-        ->type_name("TABLE");
+    addAttributes(app, arguments.options.attributeTable);
     addFalseRejection(app, arguments.options.falseRejection);
     app.add_option(
            "--gamma", arguments.options.gamma,
@@ -82,6 +87,25 @@ void addFineTuning(CLI::App& app, TrainingOptions& options)
     });
 }
 
+/// What train and compare have in common.
+void addTrainingChoices(CLI::App& app, TrainingOptions& options, const std::string& otherBackbone = {})
+{
+    app.add_flag("--discover", options.discover,
+                 "Discover the prototypes in the images, even if the classes have attributes")
+        ->excludes("--attributes");
+    addPath(app, "--backbone", options.backbone,
+            "A ResNet or a DINOv2 on huggingface.co, or in a safetensors or PyTorch file; " +
+                options.chosenBackbone().toStdString() + " by default" + otherBackbone)
+        ->type_name("NAME|FILE");
+    addPath(app, "--backbone-prefix", options.backbonePrefix,
+            "Which backbone to take from a file that holds several, such as encoder_k")
+        ->type_name("PREFIX");
+    app.add_option(
+           "--seed", options.seed,
+           "The random seed, which chooses the held-out images and the order of the batches; 0 by default")
+        ->option_text("N");
+}
+
 void addTrain(CLI::App& parent, Invocation& chosen)
 {
     CLI::App& app = *parent.add_subcommand("train", "Train a model, or resume its training");
@@ -93,27 +117,15 @@ void addTrain(CLI::App& parent, Invocation& chosen)
         ->required();
     addModelOutput(app, arguments);
     addEdits(app, arguments.edits);
-    app.add_flag("--discover", options.discover,
-                 "Discover the prototypes in the images, even if the classes have attributes")
-        ->excludes("--attributes");
-    addPath(app, "--backbone", options.backbone,
-            "A ResNet or a DINOv2 on huggingface.co, or in a safetensors or PyTorch file; " +
-                options.chosenBackbone().toStdString() + " by default, and " +
-                TrainingOptions{.fineTune = true}.chosenBackbone().toStdString() + " for fine-tuning")
-        ->type_name("NAME|FILE");
+    addTrainingChoices(app, options,
+                       ", and " + TrainingOptions{.fineTune = true}.chosenBackbone().toStdString() +
+                           " for fine-tuning");
     addPaths(app, "--ood", options.oodFolders,
              "A folder of out-of-distribution images. The model stores the scores of every second one for "
              "its plots; may be repeated")
         ->allow_extra_args(false)
         ->option_text("FOLDER");
-    app.add_option(
-           "--seed", options.seed,
-           "The random seed, which chooses the held-out images and the order of the batches; 0 by default")
-        ->option_text("N");
     app.add_flag("--restart", options.restart, "Discard the saved state of an unfinished training");
-    addPath(app, "--backbone-prefix", options.backbonePrefix,
-            "Which backbone to take from a file that holds several, such as encoder_k")
-        ->type_name("PREFIX");
     app.add_flag("--dry-run", arguments.dryRun,
                  "Check the dataset and the backbone, say what would be trained, and stop");
     addCrop(app, options.crop);
@@ -233,6 +245,31 @@ void addTeach(CLI::App& parent, Invocation& chosen)
     addDevice(app, arguments.device);
 }
 
+void addCompare(CLI::App& parent, Invocation& chosen)
+{
+    CLI::App& app = *parent.add_subcommand(
+        "compare", "Compare p(x) with DUQ, LDU, ensembles, dropout and others on a dataset");
+    auto& arguments = argumentsOf<CompareArguments>(app, chosen, Platform::Drawing);
+    TrainingOptions& training = arguments.options.training;
+    addPath(app, "DATASET", arguments.dataset, "A labelled dataset, as for train")->required()->type_name("");
+    addPaths(app, "--ood", training.oodFolders,
+             "Folders of out-of-distribution images, each a set of its own")
+        ->option_text("FOLDER…");
+    addPath(app, "-o,--output", arguments.folder, "The folder for the tables and the figures")
+        ->required()
+        ->type_name("FOLDER");
+    app.add_option("--seeds", arguments.options.seeds, "How many times each method is trained; 3 by default")
+        ->check(CLI::Range(1, mostSeeds))
+        ->option_text("N");
+    addAttributes(app, training.attributeTable);
+    addTrainingChoices(app, training);
+    addEdits(app, arguments.edits);
+    addPath(app, "--width", arguments.page.width, "The figures' width, as for figure; cvpr-column by default")
+        ->type_name("WIDTH");
+    addPath(app, "--font", arguments.page.font, "The figures' font")->type_name("NAME");
+    addDevice(app, arguments.device);
+}
+
 void addFetch(CLI::App& parent, Invocation& chosen)
 {
     CLI::App& app =
@@ -251,6 +288,7 @@ void addModelCommands(CLI::App& parent, Invocation& chosen)
     addImport(parent, chosen);
     addCalibrate(parent, chosen);
     addTeach(parent, chosen);
+    addCompare(parent, chosen);
     addFetch(parent, chosen);
 }
 

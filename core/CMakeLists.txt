@@ -17,6 +17,7 @@ target_include_directories(apn_onnx_fields SYSTEM PUBLIC "${CMAKE_CURRENT_BINARY
 target_link_libraries(apn_onnx_fields PUBLIC protobuf::libprotobuf-lite)
 target_compile_options(apn_onnx_fields PRIVATE -w)
 apn_folder(core/network/onnx PUBLIC apn_base PRIVATE apn_onnx_fields onnxruntime::onnxruntime)
+apn_folder(core/network/rivals PUBLIC apn_network_inference PRIVATE apn_libtorch OpenMP::OpenMP_CXX)
 
 apn_start_from(apn_core_headers)
 apn_folder(core/files PUBLIC apn_model apn_network_graph Qt6::Core nlohmann_json::nlohmann_json PRIVATE CURL::libcurl)
@@ -32,4 +33,5 @@ apn_folder(core/training PUBLIC apn_runs)
 apn_folder(core/importing PUBLIC apn_training)
 apn_folder(core/editing PUBLIC apn_training)
 apn_folder(core/reporting PUBLIC apn_runs)
+apn_folder(core/comparing PUBLIC apn_network_rivals apn_reporting apn_training)
 apn_folder(core/findings PUBLIC apn_diagnosis apn_reporting)

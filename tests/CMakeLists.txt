@@ -61,7 +61,7 @@ apn_tests(core/diagnosis apn_test_files apn_diagnosis)
 apn_tests(core/network apn_test_files apn_training)
 apn_tests(core/images apn_test_files apn_datasets apn_drawing apn_vips "${JXL_LIBRARY}")
 apn_tests(core/weights apn_test_files apn_model_files)
-foreach(folder IN ITEMS model_files layouts predictions runs training importing reporting)
+foreach(folder IN ITEMS model_files layouts predictions runs training importing reporting comparing)
     apn_tests(core/${folder} apn_test_files apn_${folder})
 endforeach()
 apn_tests(core/editing apn_test_files apn_editing)
@@ -86,6 +86,8 @@ add_subdirectory(gpu)
 
 add_executable(check_tuning_steps checks/tuning_steps.cpp)
 target_link_libraries(check_tuning_steps PRIVATE apn_training)
+add_executable(check_rivals checks/rivals.cpp)
+target_link_libraries(check_rivals PRIVATE apn_network_rivals apn_weights)
 
 # fuzz/run.sh builds these with libFuzzer. They are compiled here so that they keep compiling, and get linted.
 add_library(apn_fuzz_targets OBJECT)

@@ -10,7 +10,7 @@ set(CMAKE_AUTOMOC ON)
 set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF) # or each folder would wait until those above it are compiled
 apn_start_from(apn_widget_headers)
 apn_folder(ui/plots PUBLIC apn_drawing apn_sets qcustomplot)
-apn_folder(ui/exporting PUBLIC apn_plots apn_findings)
+apn_folder(ui/exporting PUBLIC apn_plots apn_comparing apn_findings)
 apn_folder(ui/document PUBLIC apn_exporting)
 apn_folder(ui/state/common PUBLIC apn_document apn_resources)
 apn_folder(ui/state/inspect PUBLIC apn_state_common)

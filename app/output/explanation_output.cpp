@@ -209,7 +209,7 @@ std::string asJson(const ExplainedImage& image, const Model& model, const Output
         {"attributes", attributes}};
     const std::optional<std::vector<std::string>> names = classSetOf(explanation, model, options.coverage);
     line["class_set"] = names ? OrderedJson(*names) : OrderedJson();
-    for (const Score score : allScores()) {
+    for (const Score score : modelScores()) {
         line["scores"][std::string(infoOf(score).key)] = jsonOf(explanation.score(score));
     }
     if (options.maps && explanation.output.activations.rows > 0) {

@@ -36,9 +36,10 @@ std::string asText(const Table& table)
 {
     std::vector<QString> lines(table.rows.size() + 1);
     for (const std::size_t column : table.shownColumns()) {
-        QStringList cells{QString::fromStdString(table.columns[column].heading)};
+        QStringList cells{QString::fromStdString(printable(table.columns[column].fullHeading()))};
         for (const std::vector<TableCell>& row : table.rows) {
-            cells.append(QString::fromStdString(printable(row[column].shown)));
+            cells.append(
+                QString::fromStdString((row[column].isBold ? "*" : "") + printable(row[column].shown)));
         }
         const qsizetype width = std::ranges::max(cells, {}, &QString::size).size();
         const bool numeric = table.isNumeric(column);

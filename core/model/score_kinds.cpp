@@ -30,6 +30,11 @@ double squashed(double logit)
     return 0.5 + (std::atan(logit / 10) / std::numbers::pi);
 }
 
+double fromNats(double nats)
+{
+    return std::exp(-std::max(nats, 0.0));
+}
+
 double classFitOf(const ScoreInputs& image)
 {
     const std::span<const float> scores = image.attributeScores;
@@ -68,7 +73,7 @@ constexpr auto scoreDefinitions = std::to_array<ScoreDefinition>({
      .name = QT_TRANSLATE_NOOP("Score", "Entropy"),
      .definition = QT_TRANSLATE_NOOP("Score", "The entropy of the softmax, in nats. Lower is surer."),
      .compute = entropyOf,
-     .toUnit = [](double value) { return std::exp(-std::max(value, 0.0)); },
+     .toUnit = fromNats,
      .scale = "exp(−entropy)"},
     {.key = "energy",
      .name = QT_TRANSLATE_NOOP("Score", "Energy"),
@@ -134,6 +139,51 @@ constexpr auto scoreDefinitions = std::to_array<ScoreDefinition>({
      .compute = classFitOf,
      .toUnit = [](double value) { return (value + 1) / 2; },
      .scale = "(cosine + 1) / 2"},
+    {.key = "linear_softmax",
+     .name = QT_TRANSLATE_NOOP("Score", "Softmax with a temperature"),
+     .definition = QT_TRANSLATE_NOOP(
+         "Score",
+         "The largest softmax of a linear head, at a temperature that was fitted on held-out images."),
+     .needs = Needs::Comparison},
+    {.key = "duq_kernel",
+     .name = QT_TRANSLATE_NOOP("Score", "DUQ"),
+     .definition = QT_TRANSLATE_NOOP("Score", "The kernel of the nearest of DUQ's centroids."),
+     .needs = Needs::Comparison},
+    {.key = "ldu_uncertainty",
+     .name = QT_TRANSLATE_NOOP("Score", "LDU, uncertainty head"),
+     .definition = QT_TRANSLATE_NOOP("Score", "The output of LDU's uncertainty head. Lower is surer."),
+     .needs = Needs::Comparison,
+     .toUnit = [](double value) { return 1 - value; },
+     .scale = "1 − uncertainty"},
+    {.key = "ldu_softmax",
+     .name = QT_TRANSLATE_NOOP("Score", "LDU, softmax"),
+     .definition = QT_TRANSLATE_NOOP("Score", "The largest softmax of LDU's classifier."),
+     .needs = Needs::Comparison},
+    {.key = "ensemble_entropy",
+     .name = QT_TRANSLATE_NOOP("Score", "Ensemble, entropy"),
+     .definition = QT_TRANSLATE_NOOP(
+         "Score", "The entropy of the mean softmax of five heads, in nats. Lower is surer."),
+     .needs = Needs::Comparison,
+     .toUnit = fromNats,
+     .scale = "exp(−entropy)"},
+    {.key = "ensemble_information",
+     .name = QT_TRANSLATE_NOOP("Score", "Ensemble, mutual information"),
+     .definition = QT_TRANSLATE_NOOP("Score", "How much five heads disagree, in nats. Lower is surer."),
+     .needs = Needs::Comparison,
+     .toUnit = fromNats,
+     .scale = "exp(−information)"},
+    {.key = "dropout_entropy",
+     .name = QT_TRANSLATE_NOOP("Score", "MC dropout"),
+     .definition = QT_TRANSLATE_NOOP(
+         "Score", "The entropy of the mean softmax of 30 passes with dropout, in nats. Lower is surer."),
+     .needs = Needs::Comparison,
+     .toUnit = fromNats,
+     .scale = "exp(−entropy)"},
+    {.key = "one_vs_all",
+     .name = QT_TRANSLATE_NOOP("Score", "One-vs-all"),
+     .definition = QT_TRANSLATE_NOOP(
+         "Score", "The largest of the classes' own probabilities, each from the distance to its centre."),
+     .needs = Needs::Comparison},
 });
 static_assert(scoreDefinitions.size() <= mostScores, "Raise mostScores.");
 
@@ -156,6 +206,17 @@ std::span<const Score> allScores()
         std::array<Score, scoreDefinitions.size()> values{};
         std::ranges::generate(values, [next = 0]() mutable { return static_cast<Score>(next++); });
         return values;
+    }();
+    return scores;
+}
+
+std::span<const Score> modelScores()
+{
+    static const std::vector<Score> scores = [] {
+        std::vector<Score> own;
+        std::ranges::copy_if(allScores(), std::back_inserter(own),
+                             [](Score score) { return infoOf(score).needs != Needs::Comparison; });
+        return own;
     }();
     return scores;
 }

@@ -30,10 +30,19 @@ enum class Score : std::uint8_t {
     Combined,
     // Of models with attributes
     ClassFit,
+    // Of the other methods in a comparison
+    LinearSoftmax,
+    Duq,
+    Ldu,
+    LduSoftmax,
+    EnsembleEntropy,
+    EnsembleInformation,
+    DropoutEntropy,
+    OneVsAll,
 };
 
 /// The room that each image has for scores.
-inline constexpr std::size_t mostScores = 16;
+inline constexpr std::size_t mostScores = 23;
 
 /// What a score is computed from.
 struct ScoreInputs
@@ -52,6 +61,7 @@ enum class Needs : std::uint8_t {
     ClassHead,     ///< its attribute scores
     Prototypes,    ///< p(x), which the explanation has
     Recalibration, ///< addChances() sets these together
+    Comparison,    ///< a head that only a comparison of methods fits, so that only tables have it
 };
 
 struct ScoreDefinition
@@ -71,6 +81,8 @@ std::optional<Score> scoreCalled(std::string_view key);
 
 /// In the order of the table.
 std::span<const Score> allScores();
+/// Those that a model can give.
+std::span<const Score> modelScores();
 /// All but the recalibrations, for which Chance stands.
 std::span<const Score> comparedScores();
 std::span<const Score> recalibrations();

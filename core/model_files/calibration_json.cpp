@@ -19,7 +19,7 @@ bool fitsFloat(double value)
 Json toJson(std::span<const CalibrationScores> images, bool labelled)
 {
     Json json = {{"confidence", Json::array()}};
-    for (const Score score : allScores()) {
+    for (const Score score : modelScores()) {
         if (distributionOf(images, score).size() == 0) {
             continue;
         }
@@ -47,7 +47,7 @@ std::vector<CalibrationScores> imagesFrom(const Json& json, bool labelled)
     for (const double confidence : confidences) {
         images.push_back({.confidence = confidence, .correct = correct[images.size()]});
     }
-    for (const Score score : allScores().subspan(1)) {
+    for (const Score score : modelScores().subspan(1)) {
         const auto values = json.value(infoOf(score).key, std::vector<double>());
         requireSound((values.empty() || values.size() == images.size()) &&
                          std::ranges::all_of(values, fitsFloat),

@@ -115,24 +115,32 @@ std::string latexText(const std::string& text)
     return result;
 }
 
-std::string asLatex(const Table& table)
+std::string tabularOf(const Table& table)
 {
     const std::vector<std::size_t> columns = table.shownColumns();
-    std::string text = std::format(
-        "% Needs \\usepackage{{booktabs}}.\n% {}\n\\begin{{tabular}}{{@{{}}{}@{{}}}}\n\\toprule\n{}",
-        latexText(table.note), columnTypes(table, columns), groupRow(table, columns));
+    std::string text = std::format("\\begin{{tabular}}{{@{{}}{}@{{}}}}\n\\toprule\n{}",
+                                   columnTypes(table, columns), groupRow(table, columns));
     const auto addRow = [&](const auto& cellOf) {
         for (const std::size_t column : columns) {
-            text += (column == columns.front() ? "" : " & ") + latexText(cellOf(column));
+            text += (column == columns.front() ? "" : " & ") + cellOf(column);
         }
         text += " \\\\\n";
     };
-    addRow([&](std::size_t column) { return table.columns[column].heading; });
+    addRow([&](std::size_t column) { return latexText(table.columns[column].heading); });
     text += "\\midrule\n";
     for (const std::vector<TableCell>& row : table.rows) {
-        addRow([&](std::size_t column) { return row[column].shown; });
+        addRow([&](std::size_t column) {
+            const std::string cell = latexText(row[column].shown);
+            return row[column].isBold ? R"(\textbf{)" + cell + '}' : cell;
+        });
     }
-    return text + "\\bottomrule\n\\end{tabular}\n";
+    return text + "\\bottomrule\n\\end{tabular}";
+}
+
+std::string asLatex(const Table& table)
+{
+    return std::format("% Needs \\usepackage{{booktabs}}.\n% {}\n{}\n", latexText(table.note),
+                       tabularOf(table));
 }
 
 } // namespace apn

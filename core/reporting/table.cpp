@@ -13,11 +13,6 @@ using namespace Qt::StringLiterals;
 namespace apn {
 namespace {
 
-std::string fullHeading(const TableColumn& column)
-{
-    return column.group.empty() ? column.heading : column.group + ": " + column.heading;
-}
-
 std::string markdownText(const std::string& text)
 {
     static const QRegularExpression markup(uR"(([\\`*_\[\]<>|&~$#]))"_s);
@@ -91,7 +86,7 @@ std::string asCsv(const Table& table)
         }
         text += '\n';
     };
-    addRow([&](std::size_t column) { return table.columns[column].key; });
+    addRow([&](std::size_t column) { return csvCell(table.columns[column].key); });
     for (const std::vector<TableCell>& row : table.rows) {
         addRow([&](std::size_t column) {
             return row[column].isNumber ? row[column].exact : csvCell(row[column].exact);
@@ -110,10 +105,13 @@ std::string asMarkdown(const Table& table)
         }
         text += "|\n";
     };
-    addRow([&](std::size_t column) { return markdownText(fullHeading(table.columns[column])); });
+    addRow([&](std::size_t column) { return markdownText(table.columns[column].fullHeading()); });
     addRow([&](std::size_t column) { return table.isNumeric(column) ? "--:" : ":--"; });
     for (const std::vector<TableCell>& row : table.rows) {
-        addRow([&](std::size_t column) { return markdownText(row[column].shown); });
+        addRow([&](std::size_t column) {
+            const char* mark = row[column].isBold ? "**" : "";
+            return mark + markdownText(row[column].shown) + mark;
+        });
     }
     return text + '\n' + markdownText(table.note) + '\n';
 }
@@ -135,7 +133,7 @@ std::string asHtml(const Table& table)
         }
         text += "</tr>\n";
     };
-    addRow("th", [&](std::size_t column) { return fullHeading(table.columns[column]); });
+    addRow("th", [&](std::size_t column) { return table.columns[column].fullHeading(); });
     for (const std::vector<TableCell>& row : table.rows) {
         addRow("td", [&](std::size_t column) { return row[column].shown; });
     }

@@ -15,6 +15,7 @@ struct TableCell
     std::string shown; ///< readable and rounded
     std::string exact; ///< for CSV: the dataset's own name, or every digit
     bool isNumber = false;
+    bool isBold = false;
 };
 
 TableCell textCell(const std::string& shown, const std::optional<std::string>& exact = std::nullopt);
@@ -28,6 +29,8 @@ struct TableColumn
     std::string key;     ///< its name in CSV; empty keeps it out of that
     std::string heading; ///< in the other formats; empty keeps it out of those
     std::string group;   ///< a heading over it and its neighbours of the same group
+
+    std::string fullHeading() const { return group.empty() ? heading : group + ": " + heading; }
 };
 
 struct Table

@@ -56,7 +56,7 @@ bool ScoreColumns::unpack(std::string_view bytes, ScoreValues& scores) const
 
 std::vector<std::string> withAllScores(std::vector<std::string> keys)
 {
-    for (const Score score : allScores().subspan(1)) {
+    for (const Score score : modelScores().subspan(1)) {
         if (std::ranges::count(keys, infoOf(score).key) == 0) {
             keys.emplace_back(infoOf(score).key);
         }

@@ -7,7 +7,6 @@
 #include <QDir>
 
 #include <format>
-#include <ranges>
 
 namespace apn {
 namespace {
@@ -18,12 +17,18 @@ constexpr const char* header =
     "attribute_3,attribute_3_confidence,"
     "correct,seen,class_probability,zero_shot_label,is_ood,dataset,image_folder,tags,error";
 
-/// Those that follow the header's columns.
-auto furtherScores()
+/// Those that follow the header's columns: every one that a model can give, and any other that an image has.
+std::vector<Score> furtherScores(std::span<const ExportedImage> images)
 {
-    return allScores() | std::views::filter([](Score score) {
-               return score != Score::Confidence && score != Score::ClassProbability;
-           });
+    std::vector<Score> scores;
+    std::ranges::copy_if(allScores(), std::back_inserter(scores), [&](Score score) {
+        const auto hasIt = [score](const ExportedImage& item) {
+            return item.image->scores[score].has_value();
+        };
+        return score != Score::Confidence && score != Score::ClassProbability &&
+               (infoOf(score).needs != Needs::Comparison || std::ranges::any_of(images, hasIt));
+    });
+    return scores;
 }
 
 std::string nameAt(const std::vector<std::string>& names, std::int32_t index)
@@ -54,7 +59,7 @@ std::string confidenceCell(const ScoredImage& image, ConfidenceKind kind)
     return numberIf(image.error.empty() && kind != ConfidenceKind::Absent, image.confidence);
 }
 
-std::string rowOf(const ExportedImage& item)
+std::string rowOf(const ExportedImage& item, std::span<const Score> further)
 {
     const ScoredImage& image = *item.image;
     const Vocabulary& words = item.set->vocabulary;
@@ -75,7 +80,7 @@ std::string rowOf(const ExportedImage& item)
                        flagOf(familiarity, Familiarity::Seen), cell(Score::ClassProbability),
                        nameAt(words.classes, image.zeroShotClass), item.set->ood, csvCell(item.set->name),
                        csvCell(item.imageFolder.toStdString()), csvCell(item.tags), csvCell(image.error));
-    for (const Score score : furtherScores()) {
+    for (const Score score : further) {
         row += ',' + cell(score);
     }
     return row + std::format(",{},{},{}", nameOf(image.exposure), image.copyOfTraining ? "1" : "",
@@ -92,9 +97,10 @@ QString contained(const std::string& name)
 
 } // namespace
 
-void writePredictionTable(const QString& path, std::span<const ExportedImage> images,
-                          const std::string& notes, const Job& job)
+std::string predictionTableText(std::span<const ExportedImage> images, const std::string& notes,
+                                const Job& job)
 {
+    const std::vector<Score> further = furtherScores(images);
     std::string text = header;
     if (std::ranges::any_of(images, [](const ExportedImage& item) {
             return item.set->confidenceKind == ConfidenceKind::RawScore;
@@ -102,15 +108,22 @@ void writePredictionTable(const QString& path, std::span<const ExportedImage> im
         constexpr std::string_view confidence = "confidence";
         text.replace(text.find(confidence), confidence.size(), "raw_score");
     }
-    for (const Score score : furtherScores()) {
+    for (const Score score : further) {
         text += std::format(",{}", infoOf(score).key);
     }
     text += ",model_saw,copy_of_training,no_class,run_notes\n";
     for (const ExportedImage& image : images) {
         job.throwIfStopped();
-        text += rowOf(image) + ',' + (&image == images.data() ? csvCell(notes) : std::string()) + '\n';
+        text +=
+            rowOf(image, further) + ',' + (&image == images.data() ? csvCell(notes) : std::string()) + '\n';
     }
-    writeFile(path, text);
+    return text;
+}
+
+void writePredictionTable(const QString& path, std::span<const ExportedImage> images,
+                          const std::string& notes, const Job& job)
+{
+    writeFile(path, predictionTableText(images, notes, job));
 }
 
 std::size_t copyImages(const QString& folder, std::span<const ExportedImage> images, const Job& job)

@@ -17,7 +17,11 @@ struct ExportedImage
 };
 
 /// A table that readPredictionTable() reads back with the same scores and names, and with the `notes` on its
-/// sets. Atomic. Throws Error or Cancelled.
+/// sets. Throws Cancelled.
+std::string predictionTableText(std::span<const ExportedImage> images, const std::string& notes = {},
+                                const Job& job = {});
+
+/// Writes that table. Atomic. Throws Error or Cancelled.
 void writePredictionTable(const QString& path, std::span<const ExportedImage> images,
                           const std::string& notes = {}, const Job& job = {});
 

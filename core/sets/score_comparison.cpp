@@ -5,6 +5,7 @@
 #include "core/stats/smooth_ece.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace apn {
 namespace {
@@ -103,6 +104,26 @@ Reliability reliabilityOf(const Analysis& analysis, Score score, Group group, Bi
 {
     const Analysis ranked = rankedBy(analysis, score, tau, score != Score::Confidence);
     return ranked.outcomesOf(group).reliability(binning);
+}
+
+std::vector<ScorePlaces> disagreementsWith(const Analysis& analysis, Score other)
+{
+    Analysis byOther;
+    setDistributions(byOther, analysis, other);
+    const auto placeIn = [](const ScoreDistribution& inside, double score) {
+        return (inside.rejectedShare(score) + inside.rejectedShare(std::nextafter(score, 2))) / 2;
+    };
+    std::vector<ScorePlaces> places;
+    forEachRow(analysis.counted, [&](const RankedRow& entry) {
+        if (!analysis.ranking->sets[entry.set].stored) {
+            places.push_back({.entry = &entry,
+                              .own = placeIn(analysis.inDistribution, entry.unitScore),
+                              .other = placeIn(byOther.inDistribution, unitScore(*entry.image, other))});
+        }
+    });
+    std::ranges::stable_sort(places, std::greater(),
+                             [](const ScorePlaces& one) { return std::abs(one.own - one.other); });
+    return places;
 }
 
 std::vector<ScoreQuality> compareScores(const Analysis& analysis, std::span<const Score> scores,

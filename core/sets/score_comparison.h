@@ -23,6 +23,18 @@ Reliability reliabilityOf(const Analysis& analysis, Score score, Group group, Bi
 /// two.
 bool countsStandIns(const Analysis& analysis);
 
+/// Where two scores put an image: the share of the in-distribution images that each ranks lower. Ties count
+/// one half.
+struct ScorePlaces
+{
+    const RankedRow* entry = nullptr;
+    double own = 0; ///< by the analysis's score
+    double other = 0;
+};
+
+/// The counted images, with those first that the two scores put furthest apart. The ranking must have both.
+std::vector<ScorePlaces> disagreementsWith(const Analysis& analysis, Score other);
+
 /// What the images cannot give is absent.
 struct ScoreQuality
 {

@@ -128,11 +128,16 @@ void fitPlanToDiscovery(TrainingPlan& plan, const Job& job)
                               [&](PlannedImage& image) { image.classIndex = places[image.classIndex]; });
         std::erase_if(*images, [](const PlannedImage& image) { return image.classIndex == noPlace; });
     }
-    const std::size_t all = plan.images.size();
-    thinOut(plan.images, mostImagesToDiscover);
-    if (plan.images.size() < all) {
+    thinToDiscover(plan.images, job);
+}
+
+void thinToDiscover(std::vector<PlannedImage>& images, const Job& job)
+{
+    const std::size_t all = images.size();
+    thinOut(images, mostImagesToDiscover);
+    if (images.size() < all) {
         job.onNotice(std::format("{} images are more than memory should hold, so {} of them are used.", all,
-                                 plan.images.size()));
+                                 images.size()));
     }
 }
 

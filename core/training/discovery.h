@@ -21,6 +21,9 @@ void fitPlanToDiscovery(TrainingPlan& plan, const Job& job);
 /// theirs, and none goes below 10 and 2.
 void thinOut(std::vector<PlannedImage>& images, std::size_t mostTraining);
 
+/// The same for mostImagesToDiscover, with a notice if any image goes.
+void thinToDiscover(std::vector<PlannedImage>& images, const Job& job);
+
 TrainingResult trainByDiscovery(const TrainingOptions& options, const TrainingSetup& setup,
                                 BackboneChoice backbone, const Job& job);
 

@@ -10,17 +10,6 @@
 namespace apn {
 namespace {
 
-Matrix seenColumns(const Matrix& matrix, const std::vector<bool>& seen)
-{
-    Matrix columns{.rows = matrix.rows, .columns = static_cast<std::size_t>(std::ranges::count(seen, true))};
-    for (std::size_t index = 0; index < matrix.values.size(); ++index) {
-        if (seen[index % matrix.columns]) {
-            columns.values.push_back(matrix.values[index]);
-        }
-    }
-    return columns;
-}
-
 LabelledImages labelled(std::span<const Example> examples, Role role, const std::vector<bool>& seen)
 {
     LabelledImages set;
@@ -35,6 +24,18 @@ LabelledImages labelled(std::span<const Example> examples, Role role, const std:
 
 } // namespace
 
+Matrix columnsWhere(const Matrix& matrix, const std::vector<bool>& wanted)
+{
+    Matrix columns{.rows = matrix.rows,
+                   .columns = static_cast<std::size_t>(std::ranges::count(wanted, true))};
+    for (std::size_t index = 0; index < matrix.values.size(); ++index) {
+        if (wanted[index % matrix.columns]) {
+            columns.values.push_back(matrix.values[index]);
+        }
+    }
+    return columns;
+}
+
 std::vector<Example> withRole(std::span<const Example> examples, Role role)
 {
     return select(examples, [role](const PlannedImage& image) { return image.role == role; });
@@ -44,15 +45,6 @@ std::vector<std::int64_t> numbersOf(std::span<const Example> examples)
 {
     const auto numbers = examples | std::views::transform(&Example::number);
     return {numbers.begin(), numbers.end()};
-}
-
-std::vector<Example> evenly(std::span<const Example> examples, std::size_t count)
-{
-    std::vector<Example> chosen(std::min(count, examples.size()));
-    for (std::size_t index = 0; index < chosen.size(); ++index) {
-        chosen[index] = examples[index * examples.size() / chosen.size()];
-    }
-    return chosen;
 }
 
 Role validationRole(std::span<const Example> examples)
@@ -76,8 +68,8 @@ TrainingSet trainingSet(const TrainingPlan& plan, const ClassTable& classes,
 {
     TrainingSet set{.training = labelled(examples, Role::Training, classes.seen),
                     .validation = labelled(examples, validationRole(examples), classes.seen),
-                    .classes = {.attributeValues = seenColumns(plan.attributeValues, classes.seen),
-                                .classAttributes = seenColumns(classes.attributes, classes.seen)},
+                    .classes = {.attributeValues = columnsWhere(plan.attributeValues, classes.seen),
+                                .classAttributes = columnsWhere(classes.attributes, classes.seen)},
                     .attributeParts = matchParts(plan.attributeNames, plan.partNames)};
     if (std::ranges::all_of(set.attributeParts, std::ranges::empty)) {
         return set;

@@ -26,7 +26,17 @@ std::vector<Example> withRole(std::span<const Example> examples, Role role);
 std::vector<std::int64_t> numbersOf(std::span<const Example> examples);
 
 /// At most `count`, at even steps.
-std::vector<Example> evenly(std::span<const Example> examples, std::size_t count);
+template <std::ranges::random_access_range Items>
+auto evenly(const Items& items, std::size_t count)
+{
+    std::vector<std::ranges::range_value_t<Items>> chosen(std::min(count, items.size()));
+    for (std::size_t index = 0; index < chosen.size(); ++index) {
+        chosen[index] = items[index * items.size() / chosen.size()];
+    }
+    return chosen;
+}
+
+Matrix columnsWhere(const Matrix& matrix, const std::vector<bool>& wanted);
 
 /// The role whose images give the curves and γ.
 Role validationRole(std::span<const Example> examples);

@@ -40,6 +40,7 @@ std::optional<ImageFeatures> FeatureCache::find(const std::string& hash) const
         const Json facts = parseJson(content.metadata.at("facts"));
         return ImageFeatures{.cells = std::move(content.tensors.at("cells")),
                              .logits = facts.at("logits"),
+                             .classToken = facts.at("class_token"),
                              .crop = std::move(content.files.at("crop")),
                              .photo = {.width = facts.at("width"), .height = facts.at("height")}};
     } catch (const std::exception&) {
@@ -49,8 +50,10 @@ std::optional<ImageFeatures> FeatureCache::find(const std::string& hash) const
 
 void FeatureCache::store(const std::string& hash, const ImageFeatures& features) const
 {
-    const Json facts{
-        {"logits", features.logits}, {"width", features.photo.width}, {"height", features.photo.height}};
+    const Json facts{{"logits", features.logits},
+                     {"class_token", features.classToken},
+                     {"width", features.photo.width},
+                     {"height", features.photo.height}};
     // Not atomically, which would wait for the disk at each image. A file that is cut short is not read.
     if (QFile file(m_prefix + QString::fromStdString(hash)); file.open(QIODevice::WriteOnly)) {
         file.write(serializeSafetensors({.tensors = {{"cells", features.cells}},

@@ -10,9 +10,10 @@ namespace apn {
 /// What a network made of one image, before any prototypes.
 struct ImageFeatures
 {
-    Array cells;                ///< rows x columns x feature width, rounded to half precision
-    std::vector<double> logits; ///< of a user's classifier
-    std::string crop;           ///< as a JPEG file
+    Array cells;                   ///< rows x columns x feature width, rounded to half precision
+    std::vector<double> logits;    ///< of a user's classifier
+    std::vector<float> classToken; ///< of a transformer
+    std::string crop;              ///< as a JPEG file
     Size photo;
 };
 

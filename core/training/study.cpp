@@ -106,6 +106,7 @@ void Study::readBatch(std::span<const PlannedImage> batch, const Job& job)
     onThreads(fresh.size(), m_pace.decoders, [&](std::size_t index) {
         ImageFeatures& features = fresh[index]->features;
         features.cells = std::move(outputs[index].features);
+        features.classToken = std::move(outputs[index].classToken);
         features.logits = m_imported ? std::move(outputs[index].logits) : std::vector<double>();
         if (!std::ranges::all_of(features.cells.values, [](float value) { return std::isfinite(value); })) {
             throw Error({}, "the network's output is not finite", "Its weights are probably damaged.");
@@ -129,7 +130,7 @@ void Study::readBatch(std::span<const PlannedImage> batch, const Job& job)
         m_features.addFeatures(std::exchange(features.cells, {}));
         image.print.content = contentPrint(hash);
         m_examples.push_back({.image = std::move(image),
-                              .number = std::ssize(m_examples),
+                              .number = std::ssize(m_kept),
                               .crop = cropGeometry(features.photo, m_preprocessing)});
         m_kept.push_back(std::move(features));
     }
@@ -143,6 +144,7 @@ OutputSource Study::outputs(const Heads& heads, const Job& job) const
                std::span<const Example> examples, const char* stage, const auto& visit) {
         source(examples, stage, [&](const Example& example, ClassifierOutput output) {
             output.logits = logits(example);
+            output.classToken = m_kept[example.number].classToken;
             visit(example, std::move(output));
         });
     };

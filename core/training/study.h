@@ -25,6 +25,8 @@ public:
     void read(std::span<const PlannedImage> images, const Job& job, std::size_t later = 0);
 
     const std::vector<Example>& examples() const { return m_examples; }
+    /// Puts some of those that were read, perhaps with other classes, in the place of examples().
+    void narrowTo(std::vector<Example> examples) { m_examples = std::move(examples); }
     const HeadTrainer& features() const { return m_features; }
     /// Those of a user's classifier.
     const std::vector<double>& logits(const Example& example) const { return m_kept[example.number].logits; }

@@ -64,7 +64,7 @@ private slots:
                                      .value(0);
         VERIFY_CLOSE(line[u"p_correct"].toDouble(), line[u"confidence"].toDouble() - 0.5, 1e-6);
         QCOMPARE(line[u"class_set"], QJsonArray{u"001.Red_thing"_s});
-        QCOMPARE(line[u"scores"].toObject().size(), allScores().size());
+        QCOMPARE(line[u"scores"].toObject().size(), modelScores().size());
         QCOMPARE(line[u"why"][u"rival"], u"003.Blue_thing"_s);
         QCOMPARE(line[u"why"][u"contributions"][0][u"name"], u"has_patch_color::red"_s);
         QCOMPARE(line[u"why"][u"contributions"][0][u"map"].toArray().size(), 7);

@@ -47,7 +47,7 @@ public:
                        .probabilities = std::vector<float>(classes, 0.2F / static_cast<float>(classes))};
         made.probabilities[made.image.predictedClass] += 0.8F;
         if (arrays) {
-            for (const Score score : allScores().subspan(1)) {
+            for (const Score score : modelScores().subspan(1)) {
                 made.image.scores.set(score, std::uniform_real_distribution(0.5, 1.0)(m_random));
             }
             made.stamp.sha256 = std::format("{:08x}{:08x}{:048}", m_random(), m_random(), 0);

@@ -181,7 +181,7 @@ Model recalibratedToyModel()
     for (std::vector<CalibrationScores>* images :
          {&calibration.heldOut, &calibration.standIns, &calibration.ood.front().images}) {
         for (CalibrationScores& image : *images) {
-            for (const Score score : allScores().subspan(1)) {
+            for (const Score score : modelScores().subspan(1)) {
                 image.scores.set(score, image.confidence - 0.5);
             }
         }

@@ -40,7 +40,7 @@ void openEverything(WindowFixture& app)
     app.openPath(writeWalls(app.scratch));
     for (QAction* action : app.window.findChildren<QAction*>()) {
         static const QStringList openers =
-            u"Explanation…|Reliability Diagram…|Table of Metrics…|Remembered Figures…|Model Cards…|Train on Your Data…|Import a Classifier…|Teach an Attribute…|Describe a New Class…|Keys"_s
+            u"Explanation…|Reliability Diagram…|Table of Metrics…|Remembered Figures…|Model Cards…|Compare Methods…|Train on Your Data…|Import a Classifier…|Teach an Attribute…|Describe a New Class…|Keys"_s
                 .split(u'|');
         if (openers.contains(action->text().remove(u'&').remove(u'§'))) {
             action->trigger();
@@ -122,7 +122,7 @@ private slots:
     {
         WindowFixture app(recalibratedToyModel());
         openEverything(app);
-        QCOMPARE(app.window.findChildren<QDialog*>().size(), 12);
+        QCOMPARE(app.window.findChildren<QDialog*>().size(), 13);
         QStringList faults;
         for (QWidget* control : allControls(app)) {
             if (control->toolTip().isEmpty()) {

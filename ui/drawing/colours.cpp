@@ -45,9 +45,10 @@ SeriesStyle runStyle(std::size_t series, const QPalette& palette)
 
 SeriesStyle scoreStyle(Score score, const QPalette& palette)
 {
-    // Scores from the logits are dashed or dotted, and those from distances have both.
+    // Scores from the logits are dashed or dotted, and those from distances have both. The last eight are a
+    // comparison's, which never meet any but the first two.
     const QColor ink = palette.color(QPalette::Text);
-    const std::array<SeriesStyle, 11> styles{{{.colour = runStyle(0, palette).colour},
+    const std::array<SeriesStyle, 19> styles{{{.colour = runStyle(0, palette).colour},
                                               {.colour = orange},
                                               {.colour = green, .dash = Qt::DashLine},
                                               {.colour = purple, .dash = Qt::DashLine},
@@ -57,7 +58,15 @@ SeriesStyle scoreStyle(Score score, const QPalette& palette)
                                               {.colour = green, .dash = Qt::DashDotLine},
                                               {.colour = purple, .dash = Qt::DashDotLine},
                                               {.colour = vermilion, .dash = Qt::DashDotLine},
-                                              {.colour = ink, .dash = Qt::DashLine}}};
+                                              {.colour = ink, .dash = Qt::DashLine},
+                                              {.colour = green},
+                                              {.colour = vermilion, .dash = Qt::DashLine},
+                                              {.colour = purple, .dash = Qt::DashLine},
+                                              {.colour = purple},
+                                              {.colour = ink, .dash = Qt::DashDotLine},
+                                              {.colour = ink, .dash = Qt::DotLine},
+                                              {.colour = skyBlue, .dash = Qt::DashDotLine},
+                                              {.colour = green, .dash = Qt::DotLine}}};
     const std::span<const Score> compared = comparedScores();
     return styles.at(static_cast<std::size_t>(std::ranges::find(compared, score) - compared.begin()) %
                      styles.size());

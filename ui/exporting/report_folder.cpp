@@ -17,28 +17,31 @@ QString lineOf(const QByteArray& hash, const QString& name)
     return QString::fromLatin1(hash) + u"  " + name;
 }
 
-} // namespace
-
-void replaceReport(const QString& folder, const std::map<QString, QByteArray>& files)
+/// A folder, with its list of the files that a report wrote into it.
+struct ReportFolder
 {
-    constexpr qint64 mostListBytes = 1 << 20;
-    const QDir directory(folder);
-    if (!directory.mkpath(u"."_s)) {
-        throw fileError(folder, u"the folder cannot be made"_s);
+    explicit ReportFolder(const QString& path)
+        : directory(path)
+        , list(directory.filePath(u".apnscope-report"_s))
+    {
+        constexpr qint64 mostListBytes = 1 << 20;
+        if (!directory.mkpath(u"."_s)) {
+            throw fileError(path, u"the folder cannot be made"_s);
+        }
+        if (QFileInfo::exists(list)) {
+            earlier = QString::fromUtf8(readFile(list, mostListBytes)).split(u'\n', Qt::SkipEmptyParts);
+        }
     }
-    const QString list = directory.filePath(u".apnscope-report"_s);
-    const QStringList earlier =
-        QFileInfo::exists(list)
-            ? QString::fromUtf8(readFile(list, mostListBytes)).split(u'\n', Qt::SkipEmptyParts)
-            : QStringList();
-    const auto isOurs = [&](const QString& name) {
+
+    bool isOurs(const QString& name) const
+    {
         const QString path = directory.filePath(name);
         return !QFileInfo(path).isSymLink() &&
                earlier.contains(lineOf(QByteArray::fromStdString(contentHash(path)), name));
-    };
+    }
 
-    QStringList lines;
-    for (const auto& [name, bytes] : files) {
+    void requireReplaceable(const QString& name) const
+    {
         const QString path = directory.filePath(name);
         if (QFileInfo::exists(path) && !isOurs(name)) {
             throw fileError(
@@ -47,20 +50,44 @@ void replaceReport(const QString& folder, const std::map<QString, QByteArray>& f
                 u"Move it, or choose another folder."_s);
         }
         requireWritable(path);
+    }
+
+    QDir directory;
+    QString list;
+    QStringList earlier;
+};
+
+} // namespace
+
+void requireRoomForReport(const QString& folder, const QStringList& patterns)
+{
+    const ReportFolder target(folder);
+    requireWritable(target.list);
+    for (const QString& name : target.directory.entryList(patterns)) {
+        target.requireReplaceable(name);
+    }
+}
+
+void replaceReport(const QString& folder, const std::map<QString, QByteArray>& files)
+{
+    const ReportFolder target(folder);
+    QStringList lines;
+    for (const auto& [name, bytes] : files) {
+        target.requireReplaceable(name);
         lines.append(lineOf(QCryptographicHash::hash(bytes, QCryptographicHash::Sha256).toHex(), name));
     }
     // Both reports' files are listed meanwhile, so that an interrupted one is still known as ours.
-    writeFile(list, (earlier + lines).join(u'\n').toUtf8() + '\n');
+    writeFile(target.list, (target.earlier + lines).join(u'\n').toUtf8() + '\n');
     for (const auto& [name, bytes] : files) {
-        writeFile(directory.filePath(name), bytes);
+        writeFile(target.directory.filePath(name), bytes);
     }
-    for (const QString& line : earlier) {
+    for (const QString& line : target.earlier) {
         if (const QString name = QFileInfo(line.section(u"  "_s, 1)).fileName();
-            !files.contains(name) && isOurs(name)) {
-            QFile::remove(directory.filePath(name));
+            !files.contains(name) && target.isOurs(name)) {
+            QFile::remove(target.directory.filePath(name));
         }
     }
-    writeFile(list, lines.join(u'\n').toUtf8() + '\n');
+    writeFile(target.list, lines.join(u'\n').toUtf8() + '\n');
 }
 
 } // namespace apn

@@ -4,8 +4,10 @@
 #include "core/images/decode.h"
 #include "core/reporting/score_tables.h"
 #include "core/sets/score_comparison.h"
+#include "ui/drawing/number_text.h"
 #include "ui/drawing/patches.h"
 #include "ui/drawing/photo.h"
+#include "ui/drawing/score_text.h"
 
 namespace apn {
 namespace {
@@ -35,7 +37,8 @@ ScoreReviews::ScoreReviews(const Parts& parts, QObject* parent)
 
 bool ScoreReviews::isBusy() const
 {
-    return m_comparing.isBusy() || m_recalibrating.isBusy() || m_auditing.isBusy() || m_loading.isBusy();
+    return m_comparing.isBusy() || m_disagreeing.isBusy() || m_recalibrating.isBusy() ||
+           m_auditing.isBusy() || m_loading.isBusy();
 }
 
 ScoredInput ScoreReviews::input() const
@@ -55,6 +58,26 @@ void ScoreReviews::compareScores(std::optional<std::size_t> oodSet)
                 chances = recalibrationTable({&input, 1}, bins, job),
                 curves = scoreCurves(*input.analysis, oodSet ? CurveKind::Roc : CurveKind::RiskCoverage,
                                      oodSet, job)] { emit scoresCompared(scores, chances, curves); };
+    });
+}
+
+void ScoreReviews::listDisagreements(Score other)
+{
+    m_disagreeing.start([this, other, analysis = m_parts.browse.analysis()](const Job&) {
+        const auto list = std::make_shared<Shortlist>();
+        std::vector<ScorePlaces> places = disagreementsWith(*analysis, other);
+        list->title = tr("Percentile by %1 → by %2")
+                          .arg(scoreName(analysis->ranking->score), scoreName(other))
+                          .toStdString();
+        for (const ScorePlaces& place : places) {
+            list->keys.push_back(analysis->ranking->keyOf(*place.entry));
+        }
+        list->remark = [places = std::move(places)](std::size_t index) {
+            return Remark{
+                .text = (percentText(places[index].own, 0) + u" → " + percentText(places[index].other, 0))
+                            .toStdString()};
+        };
+        return [this, list] { m_parts.browse.setShortlist(list); };
     });
 }
 

@@ -28,7 +28,7 @@ public:
     struct Parts
     {
         const OpenSets& openSets;
-        const BrowseState& browse;
+        BrowseState& browse;
         const ThresholdState& threshold;
     };
 
@@ -36,6 +36,8 @@ public:
 
     /// The curves are against the OOD set, or for errors without one.
     void compareScores(std::optional<std::size_t> oodSet);
+    /// Lists the images in the browser, with those first that this score and the chosen one rank most unlike.
+    void listDisagreements(Score other);
     /// With a `tau`, of the images that it accepts.
     void recalibrate(std::optional<double> tau);
     /// The runs are read once for each analysis. After that, a new τ is answered at once.
@@ -62,6 +64,7 @@ private:
     std::weak_ptr<const Analysis> m_lastAsked; ///< of the newest audit that is under way or done
     Audit m_audit;
     LatestTask m_comparing;
+    LatestTask m_disagreeing;
     LatestTask m_recalibrating;
     LatestTask m_auditing;
     LatestTask m_loading;

@@ -3,6 +3,7 @@
 #include "ui/state/common/plain_text.h"
 #include "ui/state/common/thumbnails.h"
 
+#include <QFont>
 #include <QIcon>
 
 namespace apn {
@@ -58,6 +59,11 @@ QVariant ReportTableModel::data(const QModelIndex& index, int role) const
     }
     if (role == Qt::TextAlignmentRole) {
         return QVariant::fromValue(Qt::AlignVCenter | (cell.isNumber ? Qt::AlignRight : Qt::AlignLeft));
+    }
+    if (role == Qt::FontRole && cell.isBold) {
+        QFont font;
+        font.setBold(true);
+        return font;
     }
     if (role == Qt::ToolTipRole) {
         return plainToolTip(QString::fromStdString(cell.exact));

@@ -4,6 +4,7 @@
 #include "ui/drawing/number_text.h"
 #include "ui/drawing/score_text.h"
 #include "ui/plots/curve_plot.h"
+#include "ui/widgets/common/controls.h"
 #include "ui/widgets/common/plain_table.h"
 
 namespace apn {
@@ -44,6 +45,7 @@ ScoresPanel::ScoresPanel(const Parts& linked, Inspector& inspector, ScoreReviews
     , m_plot(new CurvePlot(this))
     , m_table(new QTableWidget(this))
     , m_note(new QLabel(this))
+    , m_disagreements(new QToolButton(this))
 {
     m_target->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     controls().addStretch();
@@ -78,8 +80,22 @@ ScoresPanel::ScoresPanel(const Parts& linked, Inspector& inspector, ScoreReviews
     m_note->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     column().addWidget(m_plot, 1);
     column().addWidget(m_table, 1);
-    column().addWidget(m_note);
+    m_disagreements->setText(tr("Disagreements"));
+    m_disagreements->setEnabled(false);
+    introduce(m_disagreements, "scoreDisagreements",
+              tr("Select another score, to list the images that it ranks most unlike the chosen one"));
+    auto* footer = new QHBoxLayout;
+    footer->addWidget(m_note, 1);
+    footer->addWidget(m_disagreements);
+    column().addLayout(footer);
 
+    connect(m_table, &QTableWidget::itemSelectionChanged, this,
+            [this] { m_disagreements->setEnabled(otherScore().has_value()); });
+    connect(m_disagreements, &QToolButton::clicked, this, [this] {
+        if (const std::optional<Score> other = otherScore()) {
+            m_reviews.listDisagreements(*other);
+        }
+    });
     connect(m_table, &QTableWidget::cellActivated, this, [this](int row) {
         parts().browse.setScore(m_table->item(row, 0)->data(Qt::UserRole).value<Score>());
     });
@@ -106,6 +122,15 @@ std::optional<std::size_t> ScoresPanel::oodSet() const
 {
     return m_target->currentIndex() > 0 ? std::optional<std::size_t>(m_target->currentIndex() - 1)
                                         : std::nullopt;
+}
+
+std::optional<Score> ScoresPanel::otherScore() const
+{
+    const BrowseState& browse = parts().browse;
+    const QModelIndexList rows = m_table->selectionModel()->selectedRows();
+    const Score score = rows.isEmpty() ? browse.score() : rows.front().data(Qt::UserRole).value<Score>();
+    const bool differs = score != browse.score() && browse.analysis()->ranking->has(score);
+    return differs && browse.listing().size() > 0 ? std::optional(score) : std::nullopt;
 }
 
 bool ScoresPanel::showsRecalibrations() const
@@ -175,6 +200,7 @@ void ScoresPanel::showTable()
     }
     m_table->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
     m_table->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
+    m_disagreements->setEnabled(otherScore().has_value());
     m_note->setToolTip(u"<p>" + QString::fromStdString(table.note).toHtmlEscaped() + u"</p>");
     m_note->setText((parts().browse.analysis()->inStored
                          ? tr("These are the stored scores, on which the chance was fitted. ")

@@ -7,6 +7,7 @@
 
 class QLabel;
 class QTableWidget;
+class QToolButton;
 
 namespace apn {
 
@@ -30,6 +31,8 @@ private:
     std::optional<std::size_t> oodSet() const;
     bool showsRecalibrations() const;
     void showTable();
+    /// That of the selected row, unless it is the chosen one or there are no images to list.
+    std::optional<Score> otherScore() const;
 
     Inspector& m_inspector;
     ScoreReviews& m_reviews;
@@ -38,6 +41,7 @@ private:
     CurvePlot* m_plot;
     QTableWidget* m_table;
     QLabel* m_note;
+    QToolButton* m_disagreements;
     Table m_scores;
     Table m_recalibrations;
 };

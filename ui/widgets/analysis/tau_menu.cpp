@@ -22,9 +22,12 @@ QMenu* makeScoreMenu(BrowseState& browse, QWidget* parent)
         QAction* action = group->addAction(scoreName(score));
         action->setToolTip(scoreToolTip(score));
         action->setCheckable(true);
+        action->setVisible(infoOf(score).needs != Needs::Comparison);
         QObject::connect(action, &QAction::triggered, &browse, [&browse, score] { browse.setScore(score); });
         QObject::connect(&browse, &BrowseState::listingChanged, action, [&browse, action, score] {
             action->setEnabled(browse.listing().ranking->has(score));
+            action->setVisible(browse.listing().ranking->has(score) ||
+                               infoOf(score).needs != Needs::Comparison);
             action->setChecked(browse.score() == score);
         });
     }

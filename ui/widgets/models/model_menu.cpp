@@ -5,6 +5,7 @@
 #include "ui/widgets/models/class_dialog.h"
 #include "ui/widgets/models/comparison_dialog.h"
 #include "ui/widgets/models/import_dialog.h"
+#include "ui/widgets/models/method_dialog.h"
 #include "ui/widgets/models/model_card_dialog.h"
 #include "ui/widgets/models/training_wizard.h"
 
@@ -39,6 +40,15 @@ ModelMenu::ModelMenu(Parts parts, QWidget* parent)
     });
     compare->setObjectName("compareModel");
     compare->menuAction()->setToolTip(tr("Score the open datasets with another model too"));
+    addAction(
+        tr("Compare &Methods…"), this,
+        [this, parent] {
+            (new MethodDialog(
+                 {.runner = m_parts.runner, .models = m_parts.models, .openSets = m_parts.openSets}, parent))
+                ->show();
+        })
+        ->setToolTip(
+            tr("Measure p(x) against DUQ, LDU, a deep ensemble, MC dropout and others, on your dataset"));
     QAction* fast = addAction(tr("Score &Faster, With Fewer Bits"));
     fast->setObjectName("fastPrecision");
     fast->setToolTip(tr("Score datasets with integers on the CPU. Explanations and training stay exact"));

@@ -21,6 +21,7 @@ public:
     {
         ModelRunner& runner;
         Inspector& inspector;
+        OpenSets& openSets;
         ThresholdState& threshold;
         Thumbnails& thumbnails;
         TaskRunner& tasks;

@@ -157,12 +157,8 @@ QWizardPage* TrainingWizard::makeDataPage()
            "each class and a column for each attribute "
            "(0/1, 0 to 1, or 0 to 100). A class with a row and no images is recognised by its "
            "attributes alone.\n\nCUB, AWA2 and SUN need no table."));
-    m_dataset = new PathField(PathField::Kind::Folder, "trainDataset", tr("Dataset"),
-                              tr("Class folders, or CUB, AWA2 or SUN"), page);
-    m_table = new PathField(PathField::Kind::File, "trainTable", tr("Attribute table"),
-                            tr("A CSV or TSV file with a row for each class and a column for each attribute"),
-                            page);
-    m_table->edit().setPlaceholderText(tr("optional: the one in the dataset's folder, if it has one"));
+    m_dataset = makeDatasetField("trainDataset", page);
+    m_table = makeTableField("trainTable", page);
     m_ood = new PathField(PathField::Kind::Folder, "trainOod", tr("OOD images"),
                           tr("Their scores are stored for the plots. They are not trained on"), page);
     m_ood->edit().setPlaceholderText(tr("optional"));
@@ -205,9 +201,7 @@ QWizardPage* TrainingWizard::makeRecipePage()
             m_output->edit().setText(m_output->path());
         }
     });
-    m_backbone = new PathField(PathField::Kind::File, "trainBackbone", tr("Backbone"),
-                               tr("A ResNet's or a DINOv2's name on huggingface.co, or its file"), page);
-    m_backbone->edit().setPlaceholderText(TrainingOptions().chosenBackbone());
+    m_backbone = makeBackboneField("trainBackbone", page);
     m_recipe = new QComboBox(page);
     m_recipe->setObjectName("trainRecipe");
     m_recipe->setAccessibleName(tr("Recipe"));
@@ -253,10 +247,7 @@ TrainingOptions TrainingWizard::chosenOptions() const
     if (currentId() == DataPage) {
         return options; // a fault on the next page must not bar the way to it
     }
-    if (!m_backbone->path().isEmpty()) {
-        options.backbone =
-            QFileInfo::exists(m_backbone->path()) ? m_backbone->path() : m_backbone->edit().text().trimmed();
-    }
+    options.backbone = backboneIn(*m_backbone);
     options.seed = m_seed->value();
     options.gamma = m_gamma->gamma();
     options.fineTune = m_recipe->currentIndex() == FineTune;

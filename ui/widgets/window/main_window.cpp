@@ -239,6 +239,7 @@ MainWindow::MainWindow(AppState& state, QWidget* parent)
     menuBar()->addMenu(tauMenu);
     auto* modelMenu = new ModelMenu({.runner = state.runner,
                                      .inspector = state.inspector,
+                                     .openSets = state.openSets,
                                      .threshold = state.threshold,
                                      .thumbnails = state.thumbnails,
                                      .tasks = state.tasks,
