@@ -52,11 +52,12 @@ std::string setsInWords(const MethodResults& results)
         count([&](const PlannedImage& image) { return MethodResults::isInside(image, first); }));
     for (std::size_t set = 0; set < results.oodNames.size(); ++set) {
         if (results.isLeftOutSet(set) && results.withoutClasses.front().known != first.known) {
-            text += std::format(" For the left-out classes, each seed trains again without {} of them.",
-                                classes - std::ranges::count(results.withoutClasses.front().known, true));
+            text += std::format(" For the left-out classes, each seed trains again without {} of the {}.",
+                                classes - std::ranges::count(results.withoutClasses.front().known, true),
+                                classes);
         } else {
             text += std::format(
-                " {}: {} images.", oodTitle(results, set),
+                " The OOD set “{}” has {} images.", oodTitle(results, set),
                 count([&](const PlannedImage& image) { return results.isInOodSet(image, set, first); }));
         }
     }
@@ -68,23 +69,18 @@ std::string captionOf(const MethodResults& results)
     const std::size_t seeds = results.rounds.size();
     return std::format(
         "Uncertainty methods on {}, in percent: {}. {}{} Every method is a head on the same frozen {}, and "
-        "DUQ's "
-        "gradient penalty is with respect to its features, so these figures cannot be compared with those in "
-        "the "
-        "methods' papers. APN's prototypes are {}. ECE (10 bins) and the Brier score are of the confidence "
-        "in the "
-        "predicted class, and the other columns rank by the method's score. FPR95 is the share of OOD images "
-        "accepted where 95% of the test images are. A figure is marked only if it beats every other in a "
-        "paired "
-        "bootstrap over images and seeds (two-sided, 1%). The time is the head's for one image, in "
-        "microseconds; the "
-        "backbone adds {:.0f}.",
+        "DUQ's gradient penalty is with respect to its features, so these figures cannot be compared with "
+        "those in the methods' papers. APN's prototypes are {}. ECE (10 bins) and the Brier score are of the "
+        "confidence in the predicted class, and the other columns rank by the method's score. MI is the "
+        "mutual information. FPR95 is the share of OOD images accepted where 95% of the test images are. A "
+        "figure is marked as the winner only if it beats every other in a paired bootstrap over images and "
+        "seeds (two-sided, 1%). The time is the head's for one image, and the backbone adds {:.1f} ms.",
         results.dataset,
         seeds > 1 ? std::format("the mean and standard deviation over {} seeds", seeds) : "one seed",
         setsInWords(results),
         results.edits.changeFigures() ? " The labels are edited: " + results.edits.text() + '.' : "",
         results.backbone, results.hasAttributes ? "the dataset's attributes" : "discovered in the images",
-        1e6 * results.backboneSeconds);
+        1e3 * results.backboneSeconds);
 }
 
 } // namespace
@@ -101,11 +97,11 @@ Table methodTable(const MethodResults& results, const Standings& standings)
     for (const FigureColumn& figure : figures) {
         table.columns.insert(table.columns.end(), {figure.column, {.key = "sd_" + figure.column.key}});
     }
-    table.columns.insert(table.columns.end(),
-                         {{.key = "microseconds", .heading = "Time"}, {.key = "wins"}, {.key = "settings"}});
+    table.columns.insert(
+        table.columns.end(),
+        {{.key = "microseconds", .heading = "Time, µs"}, {.key = "wins"}, {.key = "settings"}});
     for (std::size_t index = 0; const Method& method : comparedMethods()) {
-        std::vector<TableCell>& row =
-            table.rows.emplace_back(1, textCell(method.name(), std::string(method.key)));
+        std::vector<TableCell>& row = table.rows.emplace_back(1, textCell(method.name, method.key));
         std::string wins;
         for (std::size_t column = 0; column < figures.size(); ++column) {
             const Standing& standing = standings[index][column];

@@ -10,12 +10,11 @@ namespace apn {
 /// One row of a comparison: a classifier, and the score that says how sure it is.
 struct Method
 {
-    std::string_view key;
+    const char* key = "";
+    const char* name = ""; ///< short, so that a legend has two in a row
     Score score = Score::Confidence;
     std::optional<Rival> rival; ///< absent for the Attribute Prototype Network
     double RivalAnswer::* value = &RivalAnswer::confidence;
-
-    std::string name() const;
 };
 
 /// The two of the Attribute Prototype Network come first.

@@ -16,7 +16,7 @@ from torch import Tensor
 Tensors = dict[str, Tensor]
 Settings = dict[str, float]
 RIVALS = ["softmax", "duq", "ldu", "ensemble", "dropout", "one_vs_all"]
-USUAL: Settings = {"hidden": 1, "rate": 1e-4, "decay": 0, "dropout": 0, "penalty": 0, "length_scale": 0}
+USUAL: Settings = {"hidden": 1, "rate": 1e-4, "decay": 0, "dropout": 0, "penalty": 0}
 
 
 def fit(program: Path, rival: str, data: Tensors, settings: Settings) -> Tensors:
@@ -49,9 +49,9 @@ def duq_embeddings(w: Tensors, x: Tensor) -> Tensor:
     return torch.einsum("ij,cmj->icm", hidden(w, x), w["matrices"].view(*w["sums"].shape, -1))
 
 
-def duq_kernels(w: Tensors, x: Tensor, s: Settings) -> Tensor:
+def duq_kernels(w: Tensors, x: Tensor) -> Tensor:
     squares = (duq_embeddings(w, x) - w["sums"] / w["counts"]).square().mean(2)
-    return torch.exp(-squares / (2 * s["length_scale"] ** 2))
+    return torch.exp(-squares / (2 * 0.1**2))
 
 
 def ldu_outputs(w: Tensors, x: Tensor, training: bool) -> tuple[Tensor, Tensor, Tensor]:
@@ -72,7 +72,7 @@ def each_class_loss(probabilities: Tensor, y: Tensor) -> Tensor:
 
 def loss_of(rival: str, w: Tensors, x: Tensor, y: Tensor, s: Settings) -> Tensor:
     if rival == "duq":
-        kernels = duq_kernels(w, x.requires_grad_(), s)
+        kernels = duq_kernels(w, x.requires_grad_())
         slopes = torch.autograd.grad(kernels.sum(), x, create_graph=True)[0]
         return each_class_loss(kernels, y) + s["penalty"] * (slopes.square().sum(1).sqrt() - 1).square().mean()
     if rival == "ldu":
@@ -91,7 +91,7 @@ def loss_of(rival: str, w: Tensors, x: Tensor, y: Tensor, s: Settings) -> Tensor
 def answers_of(rival: str, w: Tensors, x: Tensor, s: Settings) -> dict[int, Tensor]:
     """By their column in check_rivals' answers. The softmax's temperature and the ensemble are not traced."""
     if rival == "duq":
-        return {1: duq_kernels(w, x, s).amax(1)}
+        return {1: duq_kernels(w, x).amax(1)}
     if rival == "ldu":
         _, classes, doubt = ldu_outputs(w, x, training=False)
         return {1: classes.softmax(1).amax(1), 4: doubt}
@@ -140,7 +140,7 @@ def main() -> None:
     data = {"features": x, "labels": y, "validation_features": x.clone(), "validation_labels": y.clone()}
     cases: dict[str, Settings] = {
         "softmax": {"hidden": 0},
-        "duq": {"penalty": 0.5, "length_scale": 0.3},
+        "duq": {"penalty": 0.5},
         "ldu": {"penalty": 0.3},
         "ensemble": {},
         "dropout": {"dropout": 0.3},

@@ -74,7 +74,7 @@ def largest_difference(table: Rows, rounds: list[Rows]) -> float:
 
 
 def squared_errors(rows: Rows, rivals: list[str]) -> Values:
-    """Per validation image, of a cross-validated logistic model of p_correct and the rivals' support for APN's class."""
+    """Per image, of a cross-validated logistic model of p_correct and the rivals' support for APN's class."""
 
     def log_odds(name: str) -> Values:
         chance = column(rows, name).clip(1e-4, 1 - 1e-4)
@@ -85,7 +85,10 @@ def squared_errors(rows: Rows, rivals: list[str]) -> Values:
         agrees = same(rows, "apn_class", f"{rival}_class")
         inputs += [agrees, agrees * log_odds(f"{rival}_confidence")]
     right = same(rows, "true_label", "apn_class")
-    model, folds = make_pipeline(StandardScaler(), LogisticRegression()), StratifiedKFold(5, shuffle=True, random_state=0)
+    model, folds = (
+        make_pipeline(StandardScaler(), LogisticRegression()),
+        StratifiedKFold(3, shuffle=True, random_state=0),
+    )
     chances: Values = cross_val_predict(model, np.stack(inputs, 1), right, cv=folds, method="predict_proba")[:, 1]
     return (chances - right) ** 2
 

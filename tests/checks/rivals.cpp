@@ -32,8 +32,7 @@ Weights fitAndAnswer(const Safetensors& input)
                                       .rate = number("rate"),
                                       .decay = number("decay"),
                                       .dropout = number("dropout"),
-                                      .penalty = number("penalty"),
-                                      .lengthScale = number("length_scale")},
+                                      .penalty = number("penalty")},
                          .training = &training,
                          .validation = &validation};
     Weights output = traceRival(task);

@@ -4,14 +4,12 @@
 #include "tests/support/test_main.h"
 #include "tests/support/toy_dataset.h"
 #include "tests/support/window_fixture.h"
-#include "ui/widgets/common/controls.h"
 #include "ui/widgets/models/method_dialog.h"
 
 #include <QLineEdit>
 #include <QPushButton>
 #include <QSpinBox>
-#include <QTableWidget>
-#include <QToolButton>
+#include <QTableView>
 
 using namespace apn;
 using namespace apn::test;
@@ -71,26 +69,6 @@ private slots:
         const RankedRow& surest = app.state.browse.listing().at(0);
         QCOMPARE(surest.unitScore, surest.image->score(Score::Duq));
         QVERIFY(QFileInfo::exists(app.state.browse.setOf(surest)->source.pathOf(*surest.image)));
-    }
-
-    void theScoresTabListsWhereTwoScoresDisagree()
-    {
-        WindowFixture app;
-        app.openPath(app.scratch.write(
-            u"scores.csv"_s, "path,label,prediction,confidence,duq_kernel\n"
-                             "a.png,x,x,0.9,0.1\nb.png,x,x,0.8,0.9\nc.png,y,y,0.7,0.8\nd.png,y,x,0.6,0.5\n"));
-        auto* table = app.find<QTableWidget>("scoreTable");
-        auto* button = app.find<QToolButton>("scoreDisagreements");
-        raisePanel(table);
-        app.settle();
-        table->selectRow(0);
-        QVERIFY(!button->isEnabled());
-        table->selectRow(1);
-        button->click();
-        app.settle();
-        QCOMPARE(app.listed().size(), 4);
-        QCOMPARE(app.listed().front(), u"a.png");
-        QCOMPARE(app.state.browse.listing().remarkAt(0).text, "88% → 13%");
     }
 
     void aFileOfTheUsersIsNeverReplaced()

@@ -10,6 +10,7 @@
 
 #include <QAbstractItemModelTester>
 #include <QApplication>
+#include <QToolButton>
 
 using namespace apn;
 using namespace apn::test;
@@ -37,6 +38,26 @@ class TestReviews : public QObject
     Q_OBJECT
 
 private slots:
+    void theScoresTabListsWhereTwoScoresDisagree()
+    {
+        WindowFixture app;
+        app.openPath(app.scratch.write(
+            u"scores.csv"_s, "path,label,prediction,confidence,duq_kernel\n"
+                             "a.png,x,x,0.9,0.1\nb.png,x,x,0.8,0.9\nc.png,y,y,0.7,0.8\nd.png,y,x,0.6,0.5\n"));
+        auto* table = app.find<QTableWidget>("scoreTable");
+        auto* button = app.find<QToolButton>("scoreDisagreements");
+        showDock(app, "scores");
+        QCOMPARE(table->rowCount(), 2);
+        table->selectRow(0);
+        QVERIFY(!button->isEnabled());
+        table->selectRow(1);
+        button->click();
+        app.settle();
+        QCOMPARE(app.listed().size(), 4);
+        QCOMPARE(app.listed().front(), u"a.png");
+        QCOMPARE(app.state.browse.listing().remarkAt(0).text, "88% → 13%");
+    }
+
     void theFirstScreenAddsOnlyTheChance()
     {
         WindowFixture app(recalibratedToyModel());

@@ -23,7 +23,7 @@ Page methodPage(const MethodResults& results, const PageStyle& style)
 
 /// Risk against coverage, or with an OOD set its ROC curves.
 Drawing drawMethodCurves(std::span<const MethodRanking> rankings, std::optional<std::size_t> oodSet,
-                         const Page& page)
+                         const Page& page, PlotStyle style)
 {
     const CurveKind kind = oodSet ? CurveKind::Roc : CurveKind::RiskCoverage;
     std::vector<ThresholdCurve> curves;
@@ -35,12 +35,12 @@ Drawing drawMethodCurves(std::span<const MethodRanking> rankings, std::optional<
             analysis->inDistribution = ranked.ood[*oodSet].inside;
             analysis->ood = {{.scores = ranked.ood[*oodSet].outside}};
         }
-        curves.push_back({.name = method.name(), .analysis = analysis, .kind = kind, .score = method.score});
+        curves.push_back({.name = method.name, .analysis = analysis, .kind = kind, .score = method.score});
     }
     CurvePlot plot;
     plot.putOnPaper(page.font());
     plot.setCurves(curves, kind, {});
-    PlotStyle style{.legend = LegendPlace::Below};
+    style.legend = LegendPlace::Below;
     if (!oodSet) { // the risks of good classifiers all lie near 0
         const auto riskOfAll = [](const MethodRanking& ranked) {
             return ranked.byScore.risk(ranked.byScore.size());
@@ -58,10 +58,9 @@ Drawing drawMethodReliability(std::span<const MethodRanking> rankings, const Pag
     for (std::size_t index = 0; const Method& method : comparedMethods()) {
         const Reliability bins = rankings[index++].byConfidence.reliability();
         // A rival with two scores has one confidence, and its name comes before the comma.
-        if (const QString name =
-                QString::fromStdString(method.name()).section(u',', 0, method.rival ? 0 : -1);
+        if (const QString name = QString::fromUtf8(method.name).section(u',', 0, method.rival ? 0 : -1);
             series.empty() || series.back().name != name) {
-            series.push_back({.name = name, .reliability = bins});
+            series.push_back({.name = name, .reliability = bins, .score = method.score});
         }
     }
     ReliabilityPlot plot;
@@ -113,14 +112,18 @@ std::vector<MethodFigure> drawMethodFigures(const MethodResults& results, const 
     const Page page = methodPage(results, style);
     std::vector<MethodFigure> figures{{.title = QObject::tr("Risk and coverage"),
                                        .file = u"risk-coverage"_s,
-                                       .drawing = drawMethodCurves(rankings, std::nullopt, page)},
+                                       .drawing = drawMethodCurves(rankings, std::nullopt, page, {})},
                                       {.title = QObject::tr("Reliability"),
                                        .file = u"reliability"_s,
                                        .drawing = drawMethodReliability(rankings, page)}};
     for (std::size_t set = 0; set < results.oodNames.size(); ++set) {
-        figures.push_back({.title = QObject::tr("ROC: %1").arg(oodTitle(results, set)),
-                           .file = u"roc-%1"_s.arg(results.oodNames[set]),
-                           .drawing = drawMethodCurves(rankings, set, page)});
+        figures.push_back(
+            {.title = QObject::tr("ROC: %1").arg(oodTitle(results, set)),
+             .file = u"roc-%1"_s.arg(results.oodNames[set]),
+             .drawing = drawMethodCurves(
+                 rankings, set, page,
+                 {.xLabel = u"Accepted of %1 (FPR)"_s.arg(
+                      results.isLeftOutSet(set) ? "the left-out classes" : results.oodNames[set])})});
     }
     return figures;
 }

@@ -240,7 +240,7 @@ Table seriesTable(const ExportSpec& spec, const ExportContent& content)
                                [](double value) { return numberCell(value); });
         row.push_back(numberCell(content.tau));
     };
-    for (const auto& [name, reliability] : series.diagrams) {
+    for (const auto& [name, reliability, score] : series.diagrams) {
         for (const ReliabilityBin& bin : reliability.bins) {
             addRow(name,
                    {bin.low, bin.high, static_cast<double>(bin.count), bin.meanConfidence, bin.accuracy});

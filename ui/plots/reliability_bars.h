@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/score_kinds.h"
 #include "core/stats/reliability.h"
 #include "ui/plots/themed_plot.h"
 
@@ -9,6 +10,7 @@ struct ReliabilitySeries
 {
     QString name;
     Reliability reliability;
+    std::optional<Score> score; ///< whose colour its dots have, in place of their turn's
 };
 
 /// The bars of a reliability diagram. Each reaches its bin's accuracy, with that share's 95% interval, and

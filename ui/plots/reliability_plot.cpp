@@ -68,7 +68,7 @@ void ReliabilityPlot::setSeries(const std::vector<ReliabilitySeries>& series, Bi
     m_series = series;
     m_wholeRange = binning.wholeRange;
     QStringList lines;
-    for (const auto& [name, reliability] : series) {
+    for (const auto& [name, reliability, score] : series) {
         QString error = binning.equalCount ? tr("ACE %1").arg(confidenceText(reliability.meanGap))
                                            : tr("ECE %1").arg(confidenceText(reliability.ece));
         if (reliability.eceOfBins) {
@@ -203,9 +203,13 @@ void ReliabilityPlot::addKeysOfBars()
 void ReliabilityPlot::addDots()
 {
     const QPen rim(palette().color(QPalette::Base), scaled(1));
+    const auto styleOf = [this](std::size_t index) {
+        const std::optional<Score>& score = m_series[index].score;
+        return score ? scoreStyle(*score, palette()) : runStyle(index, palette());
+    };
     std::vector<std::tuple<std::size_t, std::size_t, QPointF>> dots; // count, series and place
     for (std::size_t index = 0; index < m_series.size(); ++index) {
-        const SeriesStyle style = runStyle(index, palette());
+        const SeriesStyle style = styleOf(index);
         QCPGraph* line = addGraph();
         line->setPen(QPen(style.colour, scaled(1.5), style.dash));
         for (const ReliabilityBin& bin : m_series[index].reliability.bins) {
@@ -225,7 +229,7 @@ void ReliabilityPlot::addDots()
     for (const auto& [count, index, place] : dots) {
         QCPGraph* dot = addGraph();
         dot->addData(place.x(), place.y());
-        dot->setScatterStyle(dotStyle(index, runStyle(index, palette()).colour, rim, dotDiameter(count)));
+        dot->setScatterStyle(dotStyle(index, styleOf(index).colour, rim, dotDiameter(count)));
     }
 }
 

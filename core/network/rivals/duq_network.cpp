@@ -53,7 +53,7 @@ private:
 
     at::Tensor logKernels(const at::Tensor& input) const
     {
-        const double scale = plan().settings.lengthScale;
+        constexpr double scale = 0.1; // σ
         const at::Tensor centroids = m_sums.div(m_counts);
         const at::Tensor offsets = at::linear(hidden(input), m_matrices, centroids.flatten().neg());
         return offsets.mul(offsets)

@@ -19,8 +19,7 @@ struct RivalSettings
     double rate = 1e-3; ///< AdamW's first
     double decay = 0;
     double dropout = 0;
-    double penalty = 0;     ///< λ, of DUQ's gradient penalty or of LDU's three losses
-    double lengthScale = 0; ///< DUQ's σ
+    double penalty = 0; ///< λ, of DUQ's gradient penalty or of LDU's three losses
 };
 
 struct LabelledFeatures

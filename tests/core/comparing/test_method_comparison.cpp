@@ -83,7 +83,9 @@ private slots:
                 testsDiffer = testsDiffer || change > 0;
                 QVERIFY(first.images[index].role == Role::Test || change == 0);
             }
-            QVERIFY(testsDiffer);
+            // With no validation image wrong, the chance is the same for every image.
+            QVERIFY2(testsDiffer || comparedMethods()[method].score == Score::Chance,
+                     comparedMethods()[method].key);
         }
     }
 
@@ -92,7 +94,8 @@ private slots:
         const OwnCache scratch;
         MethodOptions options = methodOptions(scratch, writeColourFolders(scratch, u"few"_s, {30, 30}));
         options.training.backbone = scratch.path(u"absent.safetensors"_s);
-        VERIFY_CONTAINS(errorOf([&] { compareMethods(options, {}); }), "it has 12 validation and 6 test images");
+        VERIFY_CONTAINS(errorOf([&] { compareMethods(options, {}); }),
+                        "it has 12 validation and 6 test images");
     }
 };
 

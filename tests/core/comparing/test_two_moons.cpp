@@ -42,8 +42,7 @@ double shareOf(const std::vector<RivalAnswer>& answers, const auto& holds)
     return static_cast<double>(std::ranges::count_if(answers, holds)) / static_cast<double>(answers.size());
 }
 
-constexpr RivalSettings duq{
-    .rival = Rival::Duq, .hiddenLayers = 2, .rate = 3e-3, .penalty = 0.1, .lengthScale = 0.3};
+constexpr RivalSettings duq{.rival = Rival::Duq, .hiddenLayers = 2, .rate = 3e-3, .penalty = 0.1};
 constexpr RivalSettings ensemble{.rival = Rival::Ensemble, .hiddenLayers = 2, .rate = 3e-3};
 
 } // namespace

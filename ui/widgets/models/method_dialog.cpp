@@ -27,7 +27,7 @@ QStringList openDatasets(const OpenSets& openSets, bool ood)
 {
     QStringList paths;
     for (const OpenSet& set : openSets.sets()) {
-        if (set.source.set.ood == ood && !set.source.dataset.isEmpty()) {
+        if ((set.source.set.ood && !set.hasNewClasses) == ood && !set.source.dataset.isEmpty()) {
             paths.append(set.source.dataset);
         }
     }
