@@ -1,5 +1,6 @@
 #include "core/comparing/method_rounds.h"
 
+#include "core/comparing/method_plan.h"
 #include "core/training/discovery.h"
 #include "core/training/refitting.h"
 
@@ -129,13 +130,15 @@ Round RoundTrainer::train(const std::vector<bool>& known, std::span<const RivalS
     const Model model = prototypeNetwork(known, seed, job);
     const std::vector<FittedRival> rivals = fit(known, settings, seed, job);
     const Matrix vectors = vectorsOf(m_heldOut);
+    const Recalibration chance = model.recalibration.value_or(Recalibration());
+    static_assert(fewestToCompare >= fewestTrials, "or the model could lack its chance");
 
     QElapsedTimer timer;
     timer.start();
     std::vector<ScoredExample> own =
         scoreExamples(m_heldOut, model.classes, std::nullopt, m_study->outputs(model.heads, job));
     for (ScoredExample& example : own) {
-        addChances(example.scores, model.recalibration.value_or(Recalibration()), example.trial, 0);
+        addChances(example.scores, chance, example.trial, 0);
     }
     Round round{.known = known, .seconds = std::vector(methods.size(), secondsEach(timer, own.size()))};
     for (const Method& method : methods) {

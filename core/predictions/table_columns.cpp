@@ -94,7 +94,10 @@ private:
     {
         Columns fractions;
         for (qsizetype column = 0; column < m_table->titles().size(); ++column) {
-            if (m_sample.hasFractions({&column, 1}) && !isSureName(m_table->titles()[column])) {
+            // Saturated scores can sum to 1 by chance, and no class is called max_softmax or duq_kernel.
+            const QString name = m_table->nameOf(column);
+            const bool isScore = name.contains(u'_') && scoreCalled(name.toStdString());
+            if (m_sample.hasFractions({&column, 1}) && !isSureName(m_table->titles()[column]) && !isScore) {
                 fractions.push_back(column);
             }
         }

@@ -56,6 +56,7 @@ private slots:
         QCOMPARE(app.listed().size(), 4);
         QCOMPARE(app.listed().front(), u"a.png");
         QCOMPARE(app.state.browse.listing().remarkAt(0).text, "88% → 13%");
+        QVERIFY(!app.find<QDockWidget>("browser")->widget()->visibleRegion().isEmpty());
     }
 
     void theFirstScreenAddsOnlyTheChance()

@@ -99,6 +99,15 @@ private slots:
         VERIFY_CONTAINS(fault(u"conf\n3\ninf"_s), u"line 3: the conf \"inf\" is not a number");
     }
 
+    void scoresThatSumToOneAreNoClasses()
+    {
+        const ScoreSet set =
+            readText(u"confidence,duq_kernel,ldu_uncertainty,ensemble_entropy\n.8,1,0,0\n.7,.9,.1,0"_s)
+                .sets.front();
+        QVERIFY(!set.classColumns);
+        QCOMPARE(analysisOf({set}).ranking->scores.size(), 4U);
+    }
+
     void onlyLikeScoresAreCompared()
     {
         const auto setFrom = [](const QString& table) { return readText(table).sets.front(); };

@@ -85,11 +85,18 @@ BrowserPanel::BrowserPanel(const Parts& parts, const BrowseMenu& menu, QWidget* 
 
     addAction(tr("Go to the &Images"), Qt::CTRL | Qt::Key_B, this, [this] { reveal(m_view); });
     connect(&m_parts.openSets, &OpenSets::setsChanged, this, &BrowserPanel::followSets);
-    connect(&m_parts.browse, &BrowseState::listingChanged, this, [this] {
-        for (SetCard* card : m_parts.browse.listing().shortlist ? m_cards : QList<SetCard*>()) {
-            card->setExpanded(false);
-        }
-    });
+    connect(&m_parts.browse, &BrowseState::listingChanged, this,
+            [this, last = std::weak_ptr<const Shortlist>()]() mutable {
+                const std::shared_ptr<const Shortlist>& shortlist = m_parts.browse.listing().shortlist;
+                for (SetCard* card : shortlist ? m_cards : QList<SetCard*>()) {
+                    card->setExpanded(false);
+                }
+                // It may be behind the tab that asked for the list.
+                if (shortlist && std::exchange(last, shortlist).lock() != shortlist && isVisible() &&
+                    visibleRegion().isEmpty()) {
+                    reveal(m_view);
+                }
+            });
     followSets();
 }
 

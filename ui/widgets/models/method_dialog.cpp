@@ -118,6 +118,7 @@ void MethodDialog::addTableTab()
         view->setModel(model);
         makePlain(*view);
         view->horizontalHeader()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
+        view->horizontalHeader()->setMinimumSectionSize(17 * fontMetrics().averageCharWidth());
         view->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
         column->addWidget(view, 1);
         connect(&m_session, &MethodSession::reportChanged, view, [this, half, view, model] {
