@@ -13,7 +13,6 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 Rows = list[dict[str, str]]
-Values = NDArray[np.float64]
 DOUBTS = {"ldu", "ensemble_entropy", "ensemble_information", "mc_dropout"}
 RIVALS = ["softmax", "duq", "ldu", "ensemble_entropy", "mc_dropout", "one_vs_all"]
 
@@ -27,18 +26,18 @@ def having(rows: Rows, **cells: str) -> Rows:
     return [row for row in rows if all(row[name] == cell for name, cell in cells.items())]
 
 
-def column(rows: Rows, name: str) -> Values:
+def column(rows: Rows, name: str) -> NDArray[np.float64]:
     return np.array([float(row[name]) for row in rows])
 
 
-def same(rows: Rows, first: str, second: str) -> Values:
+def same(rows: Rows, first: str, second: str) -> NDArray[np.float64]:
     return np.array([row[first] == row[second] for row in rows], dtype=float)
 
 
 def figures_of(rows: Rows, method: str) -> dict[str, float]:
     """Of one round."""
 
-    def sureness(some: Rows) -> Values:
+    def sureness(some: Rows) -> NDArray[np.float64]:
         return column(some, f"{method}_score") * (-1 if method in DOUBTS else 1)
 
     test = having(rows, all_classes="1", split="test", ood_set="")
@@ -73,10 +72,10 @@ def largest_difference(table: Rows, rounds: list[Rows]) -> float:
     return float(np.abs(differences).max())
 
 
-def squared_errors(rows: Rows, rivals: list[str]) -> Values:
+def squared_errors(rows: Rows, rivals: list[str]) -> NDArray[np.float64]:
     """Per image, of a cross-validated logistic model of p_correct and the rivals' support for APN's class."""
 
-    def log_odds(name: str) -> Values:
+    def log_odds(name: str) -> NDArray[np.float64]:
         chance = column(rows, name).clip(1e-4, 1 - 1e-4)
         return np.log(chance / (1 - chance))
 
@@ -89,7 +88,9 @@ def squared_errors(rows: Rows, rivals: list[str]) -> Values:
         make_pipeline(StandardScaler(), LogisticRegression()),
         StratifiedKFold(3, shuffle=True, random_state=0),
     )
-    chances: Values = cross_val_predict(model, np.stack(inputs, 1), right, cv=folds, method="predict_proba")[:, 1]
+    chances: NDArray[np.float64] = cross_val_predict(
+        model, np.stack(inputs, 1), right, cv=folds, method="predict_proba"
+    )[:, 1]
     return (chances - right) ** 2
 
 
