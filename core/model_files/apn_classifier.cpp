@@ -1,18 +1,36 @@
 #include "core/base/on_threads.h"
+#include "core/images/decode.h"
 #include "core/model/classification.h"
 #include "core/model_files/backbone_choice.h"
 #include "core/model_files/classifiers.h"
 #include "core/network/inference/network.h"
 
+#include <QFile>
+
 namespace apn {
 namespace {
 
+/// What integers are balanced on. They are the same for every dataset, so that an image's estimate is too.
+std::vector<RgbImage> sampleCrops(const Model& model, const Device& device)
+{
+    std::vector<RgbImage> crops;
+    if (device.precision == NetworkPrecision::Fast && !device.cudaIndex) {
+        for (const char* name : {"american-goldfinch", "cat", "laysan-albatross", "red-winged-blackbird"}) {
+            if (const QString path = QString::asprintf(":/samples/%s.jpg", name); QFile::exists(path)) {
+                crops.push_back(cropImage(readImage(path), model.preprocessing));
+            }
+        }
+    }
+    return crops;
+}
+
 Network makeNetwork(const Model& model, const Device& device, const Job& job)
 {
+    const std::vector<RgbImage> samples = sampleCrops(model, device);
     if (model.hubBackbone && model.embeddedBackbone.empty()) { // a model in training has both
-        return {obtainBackbone(*model.hubBackbone, job), model.preprocessing, model.heads, device};
+        return {obtainBackbone(*model.hubBackbone, job), model.preprocessing, model.heads, device, samples};
     }
-    return {model.embeddedBackbone, model.preprocessing, model.heads, device};
+    return {model.embeddedBackbone, model.preprocessing, model.heads, device, samples};
 }
 
 /// A backbone of ours with its prototypes. The classes follow from their scores, or from a user's linear

@@ -11,9 +11,12 @@ namespace apn {
 namespace {
 
 constexpr std::size_t leastCompared = 8;
-constexpr std::size_t imagesBetweenChecks = 64;
-/// In roots of the mean squared error.
-constexpr double margin = 2.5;
+constexpr std::size_t mostBetweenChecks = 128;
+/// It catches six in seven of the answers that the errors change.
+constexpr double usualMargin = 1.25;
+/// A peak in another cell gives one moved crop in thirteen another place, and then errors this many times the
+/// usual.
+constexpr double cropMargin = 12;
 
 double fitOf(const Explanation& explanation)
 {
@@ -44,49 +47,56 @@ double CloseCalls::Spread::rootMeanSquare() const
     return count == 0 ? 0 : std::sqrt(squares / static_cast<double>(count));
 }
 
+bool CloseCalls::Spread::isNear(double value, std::optional<double> threshold, double margin) const
+{
+    return threshold && std::abs(value - *threshold) <= margin * rootMeanSquare();
+}
+
 CloseCalls::CloseCalls(const Model& model)
     : m_model(&model)
 {
 }
 
-bool CloseCalls::isDoubtful(const Look& estimate, const CropGeometry& centre)
+Doubt CloseCalls::doubtOf(const Look& estimate, const CropGeometry& centre)
 {
     m_arithmetic = estimate.output.arithmetic;
-    const Errors& errors = estimate.crop == centre ? m_ofCentres : m_ofMoved;
-    const bool doubtful = ++m_estimated % imagesBetweenChecks == 0 ||
-                          errors.confidence.count < leastCompared ||
-                          isClose(explain(estimate.output, m_model->classes, estimate.crop), errors);
-    m_doubted += doubtful ? 1 : 0;
-    return doubtful;
+    const Explanation seen = explain(estimate.output, m_model->classes, estimate.crop);
+    if (++m_estimated == m_lastDoubted + mostBetweenChecks || m_confidence.count < leastCompared ||
+        isClose(seen, usualMargin) ||
+        m_confidence.isNear(seen.confidence(), m_model->subjectLevel, usualMargin)) {
+        m_lastDoubted = m_estimated;
+        ++m_doubted;
+        return Doubt::All;
+    }
+    if (estimate.crop != centre && isClose(seen, cropMargin)) {
+        ++m_cropsDoubted;
+        return Doubt::Crop;
+    }
+    return Doubt::None;
 }
 
-bool CloseCalls::isClose(const Explanation& estimate, const Errors& errors) const
+bool CloseCalls::isClose(const Explanation& estimate, double margin) const
 {
-    const auto isNear = [](double value, std::optional<double> threshold, const Spread& spread) {
-        return threshold && std::abs(value - *threshold) <= margin * spread.rootMeanSquare();
-    };
     const std::optional<Recalibration>& recalibration = m_model->recalibration;
-    return isNear(estimate.confidence(), m_model->tau(), errors.confidence) ||
-           isNear(estimate.confidence(), m_model->subjectLevel, m_ofCentres.confidence) ||
-           (recalibration && isNear(fitOf(estimate), recalibration->leastFit, errors.classFit)) ||
-           !keepsClass(estimate, m_model->classes, margin * errors.lead.rootMeanSquare());
+    return m_confidence.isNear(estimate.confidence(), m_model->tau(), margin) ||
+           (recalibration && m_classFit.isNear(fitOf(estimate), recalibration->leastFit, margin)) ||
+           !keepsClass(estimate, m_model->classes, margin * m_lead.rootMeanSquare());
 }
 
-void CloseCalls::compare(const Look& estimate, const Look& exact, const CropGeometry& centre)
+void CloseCalls::compare(const Look& estimate, const Look& exact)
 {
-    if (estimate.crop == centre && exact.crop != centre) {
+    if (estimate.crop != exact.crop) {
         return; // too rare to set a margin by
     }
-    Errors& errors = estimate.crop == centre ? m_ofCentres : m_ofMoved;
     const Explanation rough = explain(estimate.output, m_model->classes, estimate.crop);
     const Explanation right = explain(exact.output, m_model->classes, exact.crop);
-    errors.confidence.add(rough.confidence() - right.confidence());
-    errors.classFit.add(fitOf(rough) - fitOf(right));
+    m_confidence.add(rough.confidence() - right.confidence());
+    m_classFit.add(fitOf(rough) - fitOf(right));
     for (const std::size_t rival : right.runnersUp(1)) {
         const auto leadIn = [&](const Explanation& explanation) {
             return explanation.output.logits[right.predictedClass()] - explanation.output.logits[rival];
         };
-        errors.lead.add(leadIn(rough) - leadIn(right));
+        m_lead.add(leadIn(rough) - leadIn(right));
     }
 }
 
@@ -95,11 +105,10 @@ std::string CloseCalls::failure() const
     constexpr double mostError = 0.005;
     constexpr std::size_t enoughToTell = 128;
     const std::string name = nameOf(m_arithmetic);
-    if (m_ofCentres.confidence.count >= leastCompared &&
-        m_ofCentres.confidence.rootMeanSquare() > mostError) {
+    if (m_confidence.count >= leastCompared && m_confidence.rootMeanSquare() > mostError) {
         return "the confidences in " + name + " are too far from those in float32";
     }
-    if (m_estimated >= enoughToTell && 2 * m_doubted > m_estimated) {
+    if (m_estimated >= enoughToTell && (2 * m_doubted) + m_cropsDoubted > m_estimated) {
         return "most images in " + name + " had to be computed again";
     }
     return {};
@@ -108,7 +117,10 @@ std::string CloseCalls::failure() const
 std::string CloseCalls::summary() const
 {
     return std::to_string(m_estimated) + " images were scored in " + nameOf(m_arithmetic) + ", and " +
-           std::to_string(m_doubted) + " of them again in float32.";
+           std::to_string(m_doubted) + " of them again in float32." +
+           (m_cropsDoubted > 0
+                ? " The crops of " + std::to_string(m_cropsDoubted) + " more were checked in float32."
+                : "");
 }
 
 } // namespace apn

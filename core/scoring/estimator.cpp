@@ -31,22 +31,34 @@ void Estimator::run(std::span<Look> looks, std::span<const RgbImage> centres, co
     // A few at a time, so that what the first ones show counts for the next.
     for (std::size_t next = 0; next < looks.size();) {
         std::vector<std::size_t> doubtful;
+        std::vector<Doubt> doubts;
         std::vector<Look> exact;
         std::vector<RgbImage> crops;
         for (; next < looks.size() && doubtful.size() < 2 * threads; ++next) {
-            if (!m_closeCalls.failure().empty() || m_closeCalls.isDoubtful(looks[next], starts[next].crop)) {
+            const Doubt doubt = m_closeCalls.failure().empty()
+                                    ? m_closeCalls.doubtOf(looks[next], starts[next].crop)
+                                    : Doubt::All;
+            if (doubt != Doubt::None) {
                 doubtful.push_back(next);
+                doubts.push_back(doubt);
                 exact.push_back(starts[next]);
                 crops.push_back(centres[next]);
             }
         }
-        const auto recropDoubtful = [&](std::size_t look, const CropGeometry& crop) {
+        const auto recropDoubtful = [&](std::size_t look,
+                                        const CropGeometry& crop) -> std::optional<RgbImage> {
+            if (doubts[look] == Doubt::Crop && crop == looks[doubtful[look]].crop) {
+                doubts[look] = Doubt::None;
+                return std::nullopt;
+            }
             return recrop(doubtful[look], crop);
         };
         runLooks(exact, crops, *m_model, recropDoubtful, *m_classifier, Detail::Peaks, threads);
-        for (auto look = exact.begin(); const std::size_t index : doubtful) {
-            m_closeCalls.compare(looks[index], *look, starts[index].crop);
-            looks[index] = std::move(*look++);
+        for (std::size_t look = 0; look < exact.size(); ++look) {
+            if (doubts[look] != Doubt::None) {
+                m_closeCalls.compare(looks[doubtful[look]], exact[look]);
+                looks[doubtful[look]] = std::move(exact[look]);
+            }
         }
     }
     if (const std::string failure = m_closeCalls.failure(); !failure.empty()) {

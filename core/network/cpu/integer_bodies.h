@@ -22,7 +22,8 @@ public:
             .linear = productsOf<std::conditional_t<Set::hasBytes, OfBytes, OfShorts>>(),
             .shorts = productsOf<OfShorts>(),
             .softmax = softmaxInShorts,
-            .toPanel = toPanel};
+            .toPanel = toPanel,
+            .layerNorm = Base::template layerNorm<total>};
         return kernels;
     }
 
@@ -40,9 +41,15 @@ private:
     static constexpr std::int64_t block = IntegerProducts::block;
     /// Of a row or a column of shorts. No sum of products can then exceed 32 bits, however deep it is.
     static constexpr float shortsLength = 32000;
+    /// The same for attention's weights and values. The weights have more, since their length is only a
+    /// bound.
+    static constexpr float weightsLength = 260000;
+    static constexpr float valuesLength = 8000;
+    static constexpr float rounder = 12582912; ///< 1.5 · 2^23
     static constexpr float least = 1e-30F;
 
     static Floats asWords(auto integers) { return __builtin_bit_cast(Floats, integers); }
+    static Floats sizeOf(Floats values) { return asWords(__builtin_bit_cast(Integers, values) & 0x7FFFFFFF); }
 
     /// Each lane trades places with the one that is Distance away.
     template <std::size_t Distance>
@@ -90,16 +97,16 @@ private:
 
     /// Turns each block by one rotation, times 8, and gives the largest size. That changes no product of two
     /// rows, but spreads out a transformer's few huge values, which would leave the others only a few levels.
-    [[gnu::flatten]] static float rotate(float* values, std::int64_t count)
+    [[gnu::flatten]] static float rotate(RowOfFloats row)
     {
         constexpr std::int64_t vectors = block / lanes;
-        constexpr std::uint64_t flips = 0x9E3779B97F4A7C15; // or a row's mean would gather in one value
         Floats largest{};
-        for (const float* end = values + count; values != end; values += block) {
+        for (std::int64_t first = 0; first < row.count; first += block) {
             std::array<Floats, vectors> parts{};
 #pragma GCC unroll 8
             for (std::int64_t index = 0; index < vectors; ++index) {
-                parts[index] = mixed(load(values + (index * lanes)) * signsOf(flips >> (index * lanes)));
+                const std::int64_t at = first + (index * lanes);
+                parts[index] = mixed((load(row.values + at) * load(row.scales + at)) + load(row.shifts + at));
             }
 #pragma GCC unroll 3
             for (std::int64_t distance = 1; distance < vectors; distance *= 2) {
@@ -113,8 +120,8 @@ private:
             Floats sizes{};
 #pragma GCC unroll 8
             for (std::int64_t index = 0; index < vectors; ++index) {
-                store(values + (index * lanes), parts[index]);
-                sizes = larger(sizes, larger(parts[index], -parts[index]));
+                store(row.spare + first + (index * lanes), parts[index]);
+                sizes = larger(sizes, sizeOf(parts[index]));
             }
             largest = larger(largest, sizes);
         }
@@ -124,7 +131,7 @@ private:
     /// The low bits hold the nearest whole numbers, plus `offset`.
     static Integers rounded(Floats values, float offset = 0)
     {
-        return __builtin_bit_cast(Integers, values + (12582912 + offset));
+        return __builtin_bit_cast(Integers, values + (rounder + offset));
     }
 
     static Floats pairOf(Floats low, Floats high)
@@ -132,15 +139,17 @@ private:
         return asWords((rounded(low) & 0xFFFF) | (rounded(high) << 16));
     }
 
-    static float toShorts(const float* values, std::int64_t count, float squares, float* words)
+    /// Within 8e-5 of its size, for exponents of up to 100 either way.
+    static Floats powerOfTwo(Floats exponents)
     {
-        const float step = (__builtin_sqrtf(squares) / shortsLength) + least;
-        const float scale = 1 / step;
-        for (std::int64_t index = 0; index < count; index += 2 * lanes) {
-            store(words + (index / 2),
-                  pairOf(load(values + index) * scale, load(values + index + lanes) * scale));
+        const Integers whole = rounded(exponents);
+        const Floats rest = exponents - (asWords(whole) - rounder);
+        Floats series = (rest * 0.055166528F) + 0.24261245F;
+        // NOLINTNEXTLINE(modernize-use-std-numbers): fitted
+        for (const float coefficient : {0.69326186F, 0.9999282F}) {
+            series = (series * rest) + coefficient;
         }
-        return step;
+        return asWords(__builtin_bit_cast(Integers, series) + (whole << 23));
     }
 
     struct OfIntegers
@@ -152,11 +161,26 @@ private:
             return asWords(Integers{} + bits);
         }
 
-        static Floats end(const PanelProduct& product, std::int64_t row, std::int64_t column, Floats sums)
+        static Floats asFloats(Floats sums)
         {
-            return (__builtin_convertvector(__builtin_bit_cast(Signed, sums), Floats) *
-                    product.rowSteps[row] * load(product.columnSteps + column)) +
-                   Base::OfFloats::start(product, column);
+            return __builtin_convertvector(__builtin_bit_cast(Signed, sums), Floats);
+        }
+
+        static Floats scaled(const PanelProduct& product, std::int64_t column, Floats sums)
+        {
+            return (sums * load(product.columnSteps + column)) + Base::OfFloats::start(product, column);
+        }
+
+        /// Within 3e-5. The polynomial is fitted to the fourth root of the normal distribution's tail.
+        static Floats gelu(Floats values)
+        {
+            constexpr float most = 4.469155F;
+            const Floats size = sizeOf(values) < most ? sizeOf(values) : Floats{} + most;
+            Floats root = (size * -0.000491163F) + 0.0028365846F;
+            for (const float coefficient : {0.008516437F, -0.05464751F, -0.16574118F, 0.84062576F}) {
+                root = (root * size) + coefficient;
+            }
+            return larger(values, Floats{}) - (size * ((root * root) * (root * root)));
         }
     };
 
@@ -164,15 +188,23 @@ private:
     {
         static constexpr std::int64_t perWord = 2;
 
-        static float quantise(float* values, std::int64_t count, float* words)
+        static Quantised quantise(const RowOfFloats& row, float* words)
         {
+            const float* values = row.values;
+            const std::int64_t count = row.count;
             Floats even{};
             Floats odd{};
             for (std::int64_t index = 0; index < count; index += 2 * lanes) {
                 even += load(values + index) * load(values + index);
                 odd += load(values + index + lanes) * load(values + index + lanes);
             }
-            return toShorts(values, count, total(even + odd), words);
+            const float step = (__builtin_sqrtf(total(even + odd)) * (1 / shortsLength)) + least;
+            const float scale = 1 / step;
+            for (std::int64_t index = 0; index < count; index += 2 * lanes) {
+                store(words + (index / 2),
+                      pairOf(load(values + index) * scale, load(values + index + lanes) * scale));
+            }
+            return {.step = step};
         }
 
         static void toColumn(const float* words, std::int64_t depth, float* column, float* /*columnSum*/)
@@ -187,6 +219,17 @@ private:
         {
             return Set::addShorts(sums, OfIntegers::everywhere(input), weights);
         }
+        static Floats end(const PanelProduct& product, std::int64_t row, std::int64_t column, Floats sums)
+        {
+            return OfIntegers::scaled(product, column, OfIntegers::asFloats(sums) * product.rowSteps[row]);
+        }
+
+        /// The class token leaves attention a panel with a single column.
+        static void multiply(const PanelProduct& product)
+        {
+            (product.columns == lanes ? Base::template multiply<OfShorts, 1>
+                                      : Base::template multiply<OfShorts>)(product);
+        }
     };
 
     /// The instruction takes one side without a sign, so a row's bytes are 128 too high.
@@ -194,19 +237,25 @@ private:
     {
         static constexpr std::int64_t perWord = 4;
 
-        static float quantise(float* values, std::int64_t count, float* words)
+        static Quantised quantise(const RowOfFloats& row, float* words)
         {
-            const float step = (rotate(values, count) / 127) + least;
+            const auto [values, count, scales, shifts, spare, dither] = row;
+            const float step = (rotate(row) * (1.0F / 127)) + least;
             const float scale = 1 / step;
             for (std::int64_t index = 0; index < count; index += perWord * lanes) {
                 Integers word{};
                 for (std::int64_t byte = 0; byte < perWord; ++byte) {
-                    word |= (rounded(load(values + index + (byte * lanes)) * scale, 128) & 0xFF)
+                    word |= (rounded((load(spare + index + (byte * lanes)) * scale) + dither, 128) & 0xFF)
                             << (8 * byte);
                 }
                 store(words + (index / perWord), asWords(word));
             }
-            return step / 8;
+            // In the sum of a turned block, all but its first value cancel.
+            float firsts = 0;
+            for (std::int64_t index = 0; index < count; index += block) {
+                firsts += (values[index] * scales[index]) + shifts[index];
+            }
+            return {.step = step / 8, .sum = firsts * 8};
         }
 
         static void toColumn(const float* words, std::int64_t depth, float* column, float* columnSum)
@@ -232,6 +281,14 @@ private:
         {
             return Set::addBytes(sums, OfIntegers::everywhere(input), weights);
         }
+        static Floats end(const PanelProduct& product, std::int64_t row, std::int64_t column, Floats sums)
+        {
+            return OfIntegers::scaled(product, column,
+                                      (OfIntegers::asFloats(sums) * product.rowSteps[row]) +
+                                          product.rowShifts[row]);
+        }
+
+        static void multiply(const PanelProduct& product) { Base::template multiply<OfBytes>(product); }
     };
 
     template <typename Sum>
@@ -240,29 +297,37 @@ private:
         return {.perWord = Sum::perWord,
                 .quantise = Sum::quantise,
                 .toColumn = Sum::toColumn,
-                .multiply = Base::template multiply<Sum>};
+                .multiply = Sum::multiply};
     }
 
     static float softmaxInShorts(float* values, std::int64_t count, std::int64_t padded, float* words)
     {
-        for (std::int64_t index = count; index < padded; ++index) {
-            values[index] = -__builtin_inff();
+        const Floats places = [&]<std::size_t... Lane>(std::index_sequence<Lane...>) {
+            return Floats{Lane...};
+        }(std::make_index_sequence<lanes>());
+        for (std::int64_t index = count / lanes * lanes; index < padded; index += lanes) {
+            store(values + index, places < static_cast<float>(count - index) ? load(values + index)
+                                                                             : Floats{} - __builtin_inff());
         }
         Floats highest = load(values);
         for (std::int64_t index = 0; index < padded; index += 2 * lanes) {
             highest = larger(highest, larger(load(values + index), load(values + index + lanes)));
         }
+        // At this size of the largest weight, no row of them can be too long.
+        const float most = weightsLength / __builtin_sqrtf(static_cast<float>(count + 64));
         const float top = folded(highest, larger);
+        const auto weightsAt = [&](std::int64_t index) {
+            return powerOfTwo(
+                larger((load(values + index) - top) * std::numbers::log2e_v<float>, Floats{} - 40));
+        };
         Floats sums{};
-        Floats squares{};
-        for (std::int64_t index = 0; index < padded; index += lanes) {
-            // The bound keeps the squares from being denormal.
-            const Floats powers = Base::exponential(larger(load(values + index) - top, Floats{} - 30));
-            store(values + index, powers);
-            sums += powers;
-            squares += powers * powers;
+        for (std::int64_t index = 0; index < padded; index += 2 * lanes) {
+            const Floats low = weightsAt(index);
+            const Floats high = weightsAt(index + lanes);
+            store(words + (index / 2), pairOf(low * most, high * most));
+            sums += low + high;
         }
-        return toShorts(values, padded, total(squares), words) / total(sums);
+        return 1 / (total(sums) * most);
     }
 
     static void toPanel(const float* values, std::int64_t stride, std::int64_t count, std::int64_t padded,
@@ -277,7 +342,7 @@ private:
                 steps += rowAt(row) * rowAt(row);
             }
             for (std::int64_t lane = 0; lane < lanes; ++lane) {
-                steps[lane] = (__builtin_sqrtf(steps[lane]) / shortsLength) + least;
+                steps[lane] = (__builtin_sqrtf(steps[lane]) / valuesLength) + least;
             }
             store(columnSteps + column, steps);
             const Floats scales = 1 / steps;

@@ -22,7 +22,7 @@ public:
                                          .multiply = multiply<OfFloats>,
                                          .toWinograd = toWinograd,
                                          .fromWinograd = fromWinograd,
-                                         .layerNorm = layerNorm,
+                                         .layerNorm = layerNorm<sumOf>,
                                          .softmax = softmax,
                                          .raise = raise};
         return kernels;
@@ -101,20 +101,21 @@ protected:
         {
             return sum;
         }
+        static Floats gelu(Floats values) { return KernelBodies::gelu(values); }
     };
 
-    template <typename Sum, std::int64_t Rows>
+    template <typename Sum, std::int64_t Rows, std::int64_t Width>
     static void multiplyTile(const PanelProduct& product, std::int64_t firstRow, const float* ahead,
                              std::int64_t aheadStep)
     {
         const float* input = product.input + (firstRow * product.inputStride);
         float* output = product.output + (firstRow * product.outputStride);
-        Vectors<Rows * panelVectors> sums;
+        Vectors<Rows * Width> sums;
 #pragma GCC unroll 24
-        for (std::int64_t index = 0; index < Rows * panelVectors; ++index) {
-            const std::int64_t column = (index % panelVectors) * lanes;
+        for (std::int64_t index = 0; index < Rows * Width; ++index) {
+            const std::int64_t column = (index % Width) * lanes;
             sums[index] = Sum::start(product, column);
-            __builtin_prefetch(output + ((index / panelVectors) * product.outputStride) + column, 1);
+            __builtin_prefetch(output + ((index / Width) * product.outputStride) + column, 1);
         }
         const float* panel = product.panel;
         const std::int64_t stride = product.inputStride;
@@ -122,46 +123,54 @@ protected:
              ++input, panel += panelWidth, ahead += aheadStep) {
             __builtin_prefetch(ahead, 0, 2);
 #pragma GCC unroll 24
-            for (std::int64_t index = 0; index < Rows * panelVectors; ++index) {
-                sums[index] = Sum::add(sums[index], input + ((index / panelVectors) * stride),
-                                       load(panel + ((index % panelVectors) * lanes)));
+            for (std::int64_t index = 0; index < Rows * Width; ++index) {
+                sums[index] = Sum::add(sums[index], input + ((index / Width) * stride),
+                                       load(panel + ((index % Width) * lanes)));
             }
         }
 #pragma GCC unroll 24
-        for (std::int64_t index = 0; index < Rows * panelVectors; ++index) {
-            sums[index] = Sum::end(product, firstRow + (index / panelVectors), (index % panelVectors) * lanes,
-                                   sums[index]);
+        for (std::int64_t index = 0; index < Rows * Width; ++index) {
+            sums[index] = Sum::end(product, firstRow + (index / Width), (index % Width) * lanes, sums[index]);
         }
-        if (product.columns == panelWidth && product.activation != Activation::Gelu) {
+        if (product.columns == Width * lanes && product.activation != Activation::Gelu) {
             const bool rectify = product.activation == Activation::Relu;
             const bool add = product.addToOutput;
             const std::int64_t outputStride = product.outputStride;
 #pragma GCC unroll 24
-            for (std::int64_t index = 0; index < Rows * panelVectors; ++index) {
-                float* to =
-                    output + ((index / panelVectors) * outputStride) + ((index % panelVectors) * lanes);
+            for (std::int64_t index = 0; index < Rows * Width; ++index) {
+                float* to = output + ((index / Width) * outputStride) + ((index % Width) * lanes);
                 const Floats sum = add ? sums[index] + load(to) : sums[index];
                 store(to, rectify ? larger(sum, Floats{}) : sum);
             }
             return;
         }
         // A copy, so that the sums themselves never need an address and stay in registers.
-        Vectors<Rows * panelVectors> spilled;
+        Vectors<Rows * Width> spilled;
 #pragma GCC unroll 24
-        for (std::int64_t index = 0; index < Rows * panelVectors; ++index) {
+        for (std::int64_t index = 0; index < Rows * Width; ++index) {
             spilled[index] = sums[index];
         }
-        finishTile(product, spilled.data(), Rows, output);
+        if (product.columns == Width * lanes && !product.addToOutput) {
+            for (std::int64_t row = 0; row < Rows; ++row, output += product.outputStride) {
+#pragma GCC unroll 4
+                for (std::int64_t vector = 0; vector < Width; ++vector) {
+                    store(output + (vector * lanes), Sum::gelu(spilled[(row * Width) + vector]));
+                }
+            }
+            return;
+        }
+        finishTile(product, spilled.data(), Rows, Width, output);
     }
 
-    static void finishTile(const PanelProduct& product, const Floats* sums, std::int64_t rows, float* output)
+    static void finishTile(const PanelProduct& product, const Floats* sums, std::int64_t rows,
+                           std::int64_t width, float* output)
     {
         for (std::int64_t row = 0; row < rows; ++row) {
             for (std::int64_t column = 0; column < product.columns; column += lanes) {
                 float* to = output + (row * product.outputStride) + column;
                 const std::int64_t left = product.columns - column;
                 const std::size_t bytes = sizeof(float) * (left < lanes ? left : lanes);
-                Floats sum = sums[(row * panelVectors) + (column / lanes)];
+                Floats sum = sums[(row * width) + (column / lanes)];
                 if (product.addToOutput) {
                     Floats residual{};
                     std::memcpy(&residual, to, bytes);
@@ -181,12 +190,13 @@ protected:
     }
 
     /// Weights come from main memory once an image, so the tiles share the fetching of the next panel.
-    template <typename Sum>
+    /// Only the panel's first Width vectors are computed.
+    template <typename Sum, std::int64_t Width = panelVectors>
     static void multiply(const PanelProduct& product)
     {
-        constexpr std::array<decltype(&multiplyTile<Sum, 1>), tileRows> tileOf{
-            &multiplyTile<Sum, 1>, &multiplyTile<Sum, 2>, &multiplyTile<Sum, 3>,
-            &multiplyTile<Sum, 4>, &multiplyTile<Sum, 5>, &multiplyTile<Sum, 6>};
+        constexpr std::array<decltype(&multiplyTile<Sum, 1, Width>), tileRows> tileOf{
+            &multiplyTile<Sum, 1, Width>, &multiplyTile<Sum, 2, Width>, &multiplyTile<Sum, 3, Width>,
+            &multiplyTile<Sum, 4, Width>, &multiplyTile<Sum, 5, Width>, &multiplyTile<Sum, 6, Width>};
         const std::int64_t tiles = (product.rows + tileRows - 1) / tileRows;
         const std::int64_t aheadStep = (panelWidth + tiles - 1) / tiles;
         const float* ahead = product.panel + (product.depth * panelWidth);
@@ -295,6 +305,7 @@ protected:
         (tile.side == 2 ? gatherTile<4> : gatherTile<6>)(tile, bias, addToOutput, pixels);
     }
 
+    template <float (*Total)(Floats)>
     static void layerNorm(const float* input, std::int64_t count, const float* weight, const float* bias,
                           float epsilon, float* output)
     {
@@ -302,12 +313,12 @@ protected:
         for (std::int64_t index = 0; index < count; index += lanes) {
             sums += load(input + index);
         }
-        const float mean = sumOf(sums) / static_cast<float>(count);
+        const float mean = Total(sums) / static_cast<float>(count);
         Floats squares{};
         for (std::int64_t index = 0; index < count; index += lanes) {
             squares += (load(input + index) - mean) * (load(input + index) - mean);
         }
-        const float scale = 1 / __builtin_sqrtf((sumOf(squares) / static_cast<float>(count)) + epsilon);
+        const float scale = 1 / __builtin_sqrtf((Total(squares) / static_cast<float>(count)) + epsilon);
         for (std::int64_t index = 0; index < count; index += lanes) {
             store(output + index,
                   ((load(input + index) - mean) * scale * load(weight + index)) + load(bias + index));

@@ -8,11 +8,12 @@ namespace {
 
 constexpr std::int64_t headWidth = Layer::headWidth;
 
-void normalise(const Cores& cores, const Affine& norm, float epsilon, Rows input, Rows output)
+void normalise(const Cores& cores, LayerNorm layerNorm, const Affine& norm, float epsilon, Rows input,
+               Rows output)
 {
     cores.forEach(input.count, [&](std::int64_t row) {
-        cores.kernels->layerNorm(input.row(row), std::ssize(norm.bias.values), norm.weight.values.data(),
-                                 norm.bias.values.data(), epsilon, output.row(row));
+        layerNorm(input.row(row), std::ssize(norm.bias.values), norm.weight.values.data(),
+                  norm.bias.values.data(), epsilon, output.row(row));
     });
 }
 
@@ -69,20 +70,33 @@ void pool(const Cores& cores, const ConvolutionShape& shape, Rows input, Rows ou
 } // namespace
 
 KernelExecutor::KernelExecutor(const BackboneGraph& graph, int cropSide, const Kernels& kernels,
-                               const IntegerKernels* integers)
+                               const IntegerKernels* integers, std::span<const std::vector<float>> samples)
     : m_integers(integers)
 {
+    std::vector<std::map<Slot, std::vector<float>>> memories;
+    for (const std::vector<float>& crop : samples) {
+        memories.push_back({{Slot::Input, crop}});
+    }
     std::map<Slot, Shape> shapes{{Slot::Input, {.side = cropSide, .width = 3}}};
     for (const Layer& layer : graph.layers) {
         Step& step = m_steps.emplace_back(
             Step{.input = layer.input, .output = layer.output, .from = shapes.at(layer.input)});
-        prepare(step, layer, kernels);
+        std::vector<Rows> inputs;
+        for (auto& memory : memories) {
+            inputs.push_back(step.from.at(memory[step.input].data()));
+        }
+        prepare(step, layer, kernels, inputs);
+        for (auto input = inputs.begin(); auto& memory : memories) {
+            memory[step.output].resize(step.to.count * step.to.stride);
+            step.run({.kernels = &kernels}, *input++, step.to.at(memory[step.output].data()));
+        }
         m_last = shapes[layer.output] = step.to;
         m_largest = std::max(m_largest, m_last.count * m_last.stride);
     }
 }
 
-void KernelExecutor::prepare(Step& step, const Layer& layer, const Kernels& kernels)
+void KernelExecutor::prepare(Step& step, const Layer& layer, const Kernels& kernels,
+                             std::span<const Rows> samples)
 {
     Affine affine = layer.weights ? layer.weights() : Affine();
     const Finish finish{.activation = layer.activation,
@@ -128,9 +142,10 @@ void KernelExecutor::prepare(Step& step, const Layer& layer, const Kernels& kern
     }
     case Layer::Kind::Norm:
         step.to = tokens(from.width);
-        step.run = [norm = std::move(affine), epsilon = layer.normEpsilon](const Cores& cores, Rows input,
-                                                                           Rows output) {
-            normalise(cores, norm, epsilon, input, output);
+        step.run = [norm = std::move(affine), epsilon = layer.normEpsilon,
+                    layerNorm = m_integers != nullptr ? m_integers->layerNorm : kernels.layerNorm](
+                       const Cores& cores, Rows input, Rows output) {
+            normalise(cores, layerNorm, norm, epsilon, input, output);
         };
         break;
     case Layer::Kind::Linear:
@@ -138,9 +153,9 @@ void KernelExecutor::prepare(Step& step, const Layer& layer, const Kernels& kern
         step.to = tokens(affine.weight.shape[0], layer.addToOutput ? 0 : widestVector);
         if (m_integers != nullptr) {
             step.run = [finish, matrix = IntegerMatrix(affine.weight.values.data(), affine.bias.values.data(),
-                                                       from.width, step.to.width, kernels, m_integers->linear,
-                                                       m_arena)](const Cores& cores, Rows input,
-                                                                 Rows output) {
+                                                       from.width, step.to.width, samples, kernels,
+                                                       m_integers->linear, m_arena)](
+                           const Cores& cores, Rows input, Rows output) {
                 matrix.multiply(cores, input, output, finish);
             };
             break;
@@ -177,9 +192,7 @@ void KernelExecutor::apply(const Cores& cores, float* crop, float* features, flo
         crop, scratch(Use::Trunk, m_largest), scratch(Use::OtherTrunk, m_largest),
         scratch(Use::Branch, m_largest), scratch(Use::OtherBranch, m_largest)};
     const auto rowsOf = [&](Slot slot, const Shape& shape) {
-        return Rows{.values = memory.at(static_cast<std::size_t>(slot)),
-                    .count = shape.count,
-                    .stride = shape.stride};
+        return shape.at(memory.at(static_cast<std::size_t>(slot)));
     };
     for (const Step& step : m_steps) {
         step.run(cores, rowsOf(step.input, step.from), rowsOf(step.output, step.to));

@@ -11,9 +11,10 @@ class KernelExecutor
 {
 public:
     /// Nothing refers to the graph or its weights afterwards. With `integers`, they compute linear layers and
-    /// attention.
+    /// attention. `samples` are normalised crops, which show the integers what to expect.
     KernelExecutor(const BackboneGraph& graph, int cropSide, const Kernels& kernels,
-                   const IntegerKernels* integers = nullptr);
+                   const IntegerKernels* integers = nullptr,
+                   std::span<const std::vector<float>> samples = {});
 
     /// Rows, columns and feature width.
     std::array<std::int64_t, 3> featureShape() const { return {m_last.side, m_last.side, m_last.width}; }
@@ -28,6 +29,8 @@ private:
         std::int64_t count = 0; ///< its cells, and any tokens before them
         std::int64_t width = 0;
         std::int64_t stride = 0;
+
+        Rows at(float* values) const { return {.values = values, .count = count, .stride = stride}; }
     };
 
     struct Step
@@ -39,7 +42,7 @@ private:
         std::function<void(const Cores& cores, Rows input, Rows output)> run;
     };
 
-    void prepare(Step& step, const Layer& layer, const Kernels& kernels);
+    void prepare(Step& step, const Layer& layer, const Kernels& kernels, std::span<const Rows> samples);
 
     const IntegerKernels* m_integers;
     Arena m_arena;

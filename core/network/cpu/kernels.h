@@ -25,6 +25,7 @@ struct PanelProduct
     Activation activation = Activation::None;
     // For a product of integers, whose depth and strides count words.
     const float* rowSteps = nullptr;    ///< what 1 stands for in each row
+    const float* rowShifts = nullptr;   ///< for bytes: added to each row's results, in the columns' steps
     const float* columnSteps = nullptr; ///< and in each of the panel's columns
     const float* columnSums = nullptr;  ///< of a panel of bytes, as words
 };
@@ -40,6 +41,24 @@ struct WinogradTile
 
 inline constexpr std::int64_t widestVector = 16;
 
+/// A row of either side of a product, on its way to become words.
+struct RowOfFloats
+{
+    const float* values = nullptr;
+    std::int64_t count = 0;
+    // For bytes, which stand for a rotation of values · scales + shifts.
+    const float* scales = nullptr;
+    const float* shifts = nullptr;
+    float* spare = nullptr; ///< room for `count` values
+    float dither = 0;       ///< added to each byte before it is rounded
+};
+
+struct Quantised
+{
+    float step = 0; ///< what 1 stands for
+    float sum = 0;  ///< of what the bytes stand for
+};
+
 /// Products of integers, of which a word holds several. A word is kept in a float's memory.
 struct IntegerProducts
 {
@@ -47,23 +66,30 @@ struct IntegerProducts
     static constexpr std::int64_t block = 64;
 
     std::int64_t perWord = 0;
-    /// Writes a row of either side as words, and gives its step. For bytes, `values` is overwritten.
-    float (*quantise)(float* values, std::int64_t count, float* words) = nullptr;
+    Quantised (*quantise)(const RowOfFloats& row, float* words) = nullptr;
     /// Turns a quantised row into a column of a panel, whose words lie panelWidth apart.
     void (*toColumn)(const float* words, std::int64_t depth, float* column, float* columnSum) = nullptr;
     void (*multiply)(const PanelProduct& product) = nullptr;
+
+    bool areBytes() const { return perWord == 4; }
 };
 
+using LayerNorm = void (*)(const float* input, std::int64_t count, const float* weight, const float* bias,
+                           float epsilon, float* output);
+
+/// All of them may be off by 1e-4.
 struct IntegerKernels
 {
     IntegerProducts linear; ///< bytes where the processor multiplies them in one instruction, or else shorts
     IntegerProducts shorts; ///< for attention, where bytes would double the error
-    /// A row's softmax as shorts, and their step. Values from `count` to `padded` are taken for 0, and all
-    /// are overwritten. `padded` is a multiple of 2 · widestVector.
+    /// A row's softmax as shorts, and their step. Values from `count` to `padded` are overwritten, and
+    /// come out as 0. `padded` is a multiple of 2 · widestVector.
     float (*softmax)(float* values, std::int64_t count, std::int64_t padded, float* words) = nullptr;
-    /// Makes a panel of shorts, `padded` values deep, of panelWidth columns of `count` rows.
+    /// Makes the panel that such rows are multiplied with, `padded` values deep, of panelWidth columns of
+    /// `count` rows.
     void (*toPanel)(const float* values, std::int64_t stride, std::int64_t count, std::int64_t padded,
                     float* panel, float* columnSteps) = nullptr;
+    LayerNorm layerNorm = nullptr;
 };
 
 struct Kernels
@@ -76,8 +102,7 @@ struct Kernels
     void (*fromWinograd)(const WinogradTile& tile, const float* bias, bool addToOutput,
                          float* const* pixels) = nullptr;
     /// `count` is a multiple of widestVector in these two.
-    void (*layerNorm)(const float* input, std::int64_t count, const float* weight, const float* bias,
-                      float epsilon, float* output) = nullptr;
+    LayerNorm layerNorm = nullptr;
     void (*softmax)(float* values, std::int64_t count) = nullptr;
     /// Each of `output` becomes at least its `input`.
     void (*raise)(const float* input, std::int64_t count, float* output) = nullptr;

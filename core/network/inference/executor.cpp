@@ -50,14 +50,16 @@ class BatchExecutor final : public Executor
 {
 public:
     BatchExecutor(const BackboneGraph& graph, const Preprocessing& preprocessing, const Device& device,
-                  const cpu::Kernels& kernels, const cpu::IntegerKernels* integers = nullptr)
+                  const cpu::Kernels& kernels, const cpu::IntegerKernels* integers = nullptr,
+                  std::span<const RgbImage> samples = {}, at::Tensor headWeights = {})
         : m_input(preprocessing, device)
         , m_cores{.kernels = &kernels, .threads = threadsOf(device)}
-        , m_backbone(graph, preprocessing.cropSide, kernels, integers)
+        , m_backbone(graph, preprocessing.cropSide, kernels, integers, normalised(samples))
+        , m_headWeights(std::move(headWeights))
         , m_hasClassToken(graph.layers.front().kind == Layer::Kind::Tokens)
     {
         if (integers != nullptr) {
-            m_arithmetic = integers->linear.perWord == 4 ? Arithmetic::Int8 : Arithmetic::Int16;
+            m_arithmetic = integers->linear.areBytes() ? Arithmetic::Int8 : Arithmetic::Int16;
         }
     }
 
@@ -69,11 +71,18 @@ public:
         const std::int64_t size = rows * columns * width;
         const at::Tensor features = at::empty({std::ssize(crops), rows, columns, width}, at::kFloat);
         const at::Tensor classTokens = at::empty({std::ssize(crops), width}, at::kFloat);
+        const at::Tensor products =
+            m_headWeights.defined()
+                ? at::empty({std::ssize(crops), m_headWeights.size(0), rows * columns}, at::kFloat)
+                : at::Tensor();
         const auto compute = [&, all = features.data_ptr<float>(), tokens = classTokens.data_ptr<float>()](
                                  const cpu::Cores& cores, std::int64_t image) {
             float* crop = cpu::scratch(cpu::Use::Input, std::ssize(crops[image].pixels));
             m_input.normalise(crops[image], {crop, crops[image].pixels.size()});
             m_backbone.apply(cores, crop, all + (image * size), tokens + (image * classTokens.size(1)));
+            if (products.defined()) {
+                multiplyHeads(cores, all + (image * size), products, image);
+            }
         };
         // With an image to each core, its activations stay in that core's cache and no thread waits for
         // another.
@@ -83,13 +92,42 @@ public:
         for (std::int64_t image = apart; image < std::ssize(crops); ++image) {
             compute(m_cores, image);
         }
-        return {.cells = features, .classToken = m_hasClassToken ? classTokens : at::Tensor()};
+        return {.cells = features,
+                .classToken = m_hasClassToken ? classTokens : at::Tensor(),
+                .products = products};
     }
 
 private:
+    std::vector<std::vector<float>> normalised(std::span<const RgbImage> crops) const
+    {
+        std::vector<std::vector<float>> all;
+        for (const RgbImage& crop : crops) {
+            m_input.normalise(crop, all.emplace_back(crop.pixels.size()));
+        }
+        return all;
+    }
+
+    /// On an AMD processor, LibTorch would take a twentieth of an image's time in int8 for this.
+    void multiplyHeads(const cpu::Cores& cores, const float* features, const at::Tensor& products,
+                       std::int64_t image) const
+    {
+        cpu::PackedMatrix cells{.depth = m_headWeights.size(1),
+                                .columns = products.size(2),
+                                .panelWidth = cores.kernels->panelWidth};
+        cells.panels = cpu::scratch(cpu::Use::Products, cells.depth * cells.paddedColumns());
+        cells.fill(features, 1, cells.depth);
+        cells.multiply(
+            cores,
+            {.values = m_headWeights.data_ptr<float>(), .count = products.size(1), .stride = cells.depth},
+            {.values = products.data_ptr<float>() + (image * products.stride(0)),
+             .count = products.size(1),
+             .stride = cells.columns});
+    }
+
     InputLayer m_input;
     cpu::Cores m_cores;
     cpu::KernelExecutor m_backbone;
+    at::Tensor m_headWeights;
     bool m_hasClassToken;
     Arithmetic m_arithmetic = Arithmetic::Single;
 };
@@ -105,13 +143,16 @@ std::unique_ptr<Executor> makeKernelExecutor(const BackboneGraph& graph, const P
 }
 
 std::unique_ptr<Executor> makeIntegerExecutor(const BackboneGraph& graph, const Preprocessing& preprocessing,
-                                              const Device& device)
+                                              const Device& device, std::span<const RgbImage> samples,
+                                              const at::Tensor& headWeights)
 {
     const cpu::IntegerKernels* integers = integersFor(device);
     if (integers == nullptr || std::ranges::count(graph.layers, Layer::Kind::Linear, &Layer::kind) == 0) {
         return nullptr;
     }
-    return std::make_unique<BatchExecutor>(graph, preprocessing, device, *kernelsFor(device), integers);
+    return std::make_unique<BatchExecutor>(graph, preprocessing, device, *kernelsFor(device), integers,
+                                           samples.first(integers->linear.areBytes() ? samples.size() : 0),
+                                           headWeights);
 }
 
 std::unique_ptr<Executor> makeExecutor(const BackboneGraph& graph, const Preprocessing& preprocessing,

@@ -11,6 +11,7 @@ struct FeatureTensors
 {
     at::Tensor cells;      ///< images x rows x columns x feature width
     at::Tensor classToken; ///< images x feature width. Undefined for a backbone that has none
+    at::Tensor products;   ///< images x the heads' weights x cells, if the executor was given those weights
 };
 
 /// Runs a backbone's graph on one device, in one precision. For one thread at a time.
@@ -34,9 +35,11 @@ public:
 /// Null unless our own kernels serve the device.
 std::unique_ptr<Executor> makeKernelExecutor(const BackboneGraph& graph, const Preprocessing& preprocessing,
                                              const Device& device);
-/// The same with integers. Null where they gain nothing, on this processor or with this backbone.
+/// The same with integers, which are balanced on the sample crops. Null where they gain nothing, on this
+/// processor or with this backbone. It keeps `headWeights`, which may be undefined.
 std::unique_ptr<Executor> makeIntegerExecutor(const BackboneGraph& graph, const Preprocessing& preprocessing,
-                                              const Device& device);
+                                              const Device& device, std::span<const RgbImage> samples,
+                                              const at::Tensor& headWeights);
 /// makeKernelExecutor()'s where there is one, and else a TensorExecutor.
 std::unique_ptr<Executor> makeExecutor(const BackboneGraph& graph, const Preprocessing& preprocessing,
                                        const Device& device);

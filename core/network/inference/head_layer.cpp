@@ -54,7 +54,9 @@ HeadTensors HeadLayer::apply(const FeatureTensors& backbone, Detail detail) cons
                        .features = detail == Detail::Features ? backbone.cells : at::Tensor(),
                        .classToken = backbone.classToken};
     if (m_weights.defined()) {
-        applyPrototypes(cells, detail, result);
+        applyPrototypes(
+            cells, backbone.products.defined() ? backbone.products : m_weights.matmul(cells.transpose(1, 2)),
+            detail, result);
     }
     if (m_bias.defined()) {
         applyOwnHead(backbone, detail, result);
@@ -62,11 +64,11 @@ HeadTensors HeadLayer::apply(const FeatureTensors& backbone, Detail detail) cons
     return result;
 }
 
-void HeadLayer::applyPrototypes(const at::Tensor& cells, Detail detail, HeadTensors& result) const
+void HeadLayer::applyPrototypes(const at::Tensor& cells, const at::Tensor& products, Detail detail,
+                                HeadTensors& result) const
 {
     // images x attributes x cells for each head, which is the layout that is handed over
-    const std::vector<at::Tensor> heads =
-        m_weights.matmul(cells.transpose(1, 2)).chunk(m_pooling == Pooling::Peak ? 1 : 2, 1);
+    const std::vector<at::Tensor> heads = products.chunk(m_pooling == Pooling::Peak ? 1 : 2, 1);
     const at::Tensor& cosines = heads.front().div_(lengthsOf(cells).transpose(1, 2));
     const at::Tensor& classMaps = heads.back();
     result.hasClassHead = m_pooling != Pooling::Peak;

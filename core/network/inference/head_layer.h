@@ -45,9 +45,12 @@ public:
 
     /// It never waits for the device.
     HeadTensors apply(const FeatureTensors& backbone, Detail detail) const;
+    /// What each cell is multiplied with. See FeatureTensors::products.
+    const at::Tensor& weights() const { return m_weights; }
 
 private:
-    void applyPrototypes(const at::Tensor& cells, Detail detail, HeadTensors& result) const;
+    void applyPrototypes(const at::Tensor& cells, const at::Tensor& products, Detail detail,
+                         HeadTensors& result) const;
     void applyOwnHead(const FeatureTensors& backbone, Detail detail, HeadTensors& result) const;
 
     Pooling m_pooling;

@@ -19,7 +19,7 @@ struct Network::Layers
 };
 
 Network::Network(const Weights& backbone, const Preprocessing& preprocessing, const Heads& heads,
-                 const Device& device)
+                 const Device& device, std::span<const RgbImage> samples)
     : m_layers(withTorchErrors([&] {
         const c10::InferenceMode inference;
         const BackboneGraph graph = graphOf(backbone, preprocessing);
@@ -31,7 +31,8 @@ Network::Network(const Weights& backbone, const Preprocessing& preprocessing, co
                                                makeKernelExecutor(graph, preprocessing, device));
         layers->ownHead = !heads.own.bias.empty();
         if (device.precision == NetworkPrecision::Fast) {
-            layers->onIntegers = makeIntegerExecutor(graph, preprocessing, device);
+            layers->onIntegers =
+                makeIntegerExecutor(graph, preprocessing, device, samples, layers->heads.weights());
         }
         if (!layers->onKernels) {
             layers->onTensors = std::make_unique<TensorRunner>(graph, preprocessing, device, layers->heads);
@@ -77,11 +78,13 @@ std::vector<ClassifierOutput> Network::run(std::span<const RgbImage> crops, Deta
         }
         // One at a time, so that an image's scores do not depend on its batch.
         Executor& backbone = estimates ? *m_layers->onIntegers : *m_layers->onKernels;
-        const auto [cells, tokens] = backbone.features(crops);
+        const auto [cells, tokens, products] = backbone.features(crops);
         for (std::int64_t image = 0; image < cells.size(0); ++image) {
-            const FeatureTensors features{.cells = cells.narrow(0, image, 1),
-                                          .classToken =
-                                              tokens.defined() ? tokens.narrow(0, image, 1) : tokens};
+            const auto ofImage = [image](const at::Tensor& all) {
+                return all.defined() ? all.narrow(0, image, 1) : all;
+            };
+            const FeatureTensors features{
+                .cells = ofImage(cells), .classToken = ofImage(tokens), .products = ofImage(products)};
             outputs.push_back(std::move(m_layers->heads.apply(features, detail).outputs().front()));
             outputs.back().arithmetic = backbone.arithmetic();
         }

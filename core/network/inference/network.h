@@ -14,9 +14,10 @@ class Network
 {
 public:
     /// `backbone` is a ResNet or a vision transformer, as its names tell; nothing refers to the arguments
-    /// afterwards. Throws Error, naming the tensor, if the weights do not fit together.
+    /// afterwards. Throws Error, naming the tensor, if the weights do not fit together. `samples` are crops
+    /// of any photographs, which make Detail::Estimates more exact.
     Network(const Weights& backbone, const Preprocessing& preprocessing, const Heads& heads,
-            const Device& device);
+            const Device& device, std::span<const RgbImage> samples = {});
     ~Network();
     Network(Network&&) noexcept;
     Network& operator=(Network&&) noexcept;
