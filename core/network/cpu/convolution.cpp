@@ -36,18 +36,24 @@ std::array<float, 6> spreadKernel(std::int64_t tileSide, float left, float middl
 } // namespace
 
 Convolution::Convolution(const ConvolutionShape& shape, const float* weight, const float* bias, Finish finish,
-                         const Kernels& kernels, Arena& arena)
+                         const Kernels& kernels, Arena& arena, const IntegerKernels* integers,
+                         std::span<const Rows> samples)
     : m_shape(shape)
     , m_finish(finish)
     , m_tileSide(tileSideFor(shape, finish))
     , m_bias(bias, bias + shape.outputs)
     , m_blank(shape.inputs)
 {
-    if (m_tileSide > 0) {
+    if (integers != nullptr && (m_tileSide == 0 || (m_tileSide == 2 && integers->linear.areBytes()))) {
+        m_tileSide = 0;
+        // Bytes are too coarse for a photograph's pixels.
+        m_integers.emplace(weight, bias, shape.depth(), shape.outputs,
+                           samples.first(shape.kernelSide == 1 ? samples.size() : 0), kernels,
+                           shape.inputs < widestVector ? integers->shorts : integers->linear, arena);
+    } else if (m_tileSide > 0) {
         packWinograd(weight, kernels, arena);
     } else {
-        m_matrices.push_back(packedLayer(weight, bias, shape.kernelSide * shape.kernelSide * shape.inputs,
-                                         shape.outputs, kernels, arena));
+        m_matrices.push_back(packedLayer(weight, bias, shape.depth(), shape.outputs, kernels, arena));
     }
 }
 
@@ -86,8 +92,17 @@ void Convolution::apply(const Cores& cores, float* input, float* output) const
     } else if (m_shape.kernelSide > 1 || m_shape.stride > 1) {
         applyToPatches(cores, input, output);
     } else {
-        m_matrices.front().multiply(cores, {.values = input, .count = pixels, .stride = m_shape.inputs},
-                                    {.values = output, .count = pixels, .stride = m_shape.outputs}, m_finish);
+        multiply(cores, {.values = input, .count = pixels, .stride = m_shape.inputs},
+                 {.values = output, .count = pixels, .stride = m_shape.outputs});
+    }
+}
+
+void Convolution::multiply(const Cores& cores, Rows input, Rows output) const
+{
+    if (m_integers) {
+        m_integers->multiply(cores, input, output, m_finish);
+    } else {
+        m_matrices.front().multiply(cores, input, output, m_finish);
     }
 }
 
@@ -109,19 +124,18 @@ void Convolution::copyPatch(const float* input, std::int64_t pixel, float* patch
 
 void Convolution::applyToPatches(const Cores& cores, const float* input, float* output) const
 {
-    const PackedMatrix& matrix = m_matrices.front();
     const std::int64_t pixels = m_shape.outputSide() * m_shape.outputSide();
     const std::int64_t together = std::min(pixels, std::int64_t{264} * cores.threads);
-    float* buffer = scratch(Use::Patches, together * matrix.depth);
+    float* buffer = scratch(Use::Patches, together * m_shape.depth());
     for (std::int64_t first = 0; first < pixels; first += together) {
         const Rows patches{
-            .values = buffer, .count = std::min(together, pixels - first), .stride = matrix.depth};
+            .values = buffer, .count = std::min(together, pixels - first), .stride = m_shape.depth()};
         cores.forEach(patches.count,
                       [&](std::int64_t index) { copyPatch(input, first + index, patches.row(index)); });
-        matrix.multiply(
-            cores, patches,
-            {.values = output + (first * matrix.columns), .count = patches.count, .stride = matrix.columns},
-            m_finish);
+        multiply(cores, patches,
+                 {.values = output + (first * m_shape.outputs),
+                  .count = patches.count,
+                  .stride = m_shape.outputs});
     }
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "core/network/cpu/packed_matrix.h"
+#include "core/network/cpu/integer_matrix.h"
+
+#include <optional>
 
 namespace apn::cpu {
 
@@ -14,6 +16,7 @@ struct ConvolutionShape
     std::int64_t stride = 1;
     std::int64_t padding = 0;
 
+    std::int64_t depth() const { return kernelSide * kernelSide * inputs; }
     std::int64_t outputSide() const { return ((inputSide + (2 * padding) - kernelSide) / stride) + 1; }
 };
 
@@ -22,9 +25,11 @@ struct ConvolutionShape
 class Convolution
 {
 public:
-    /// `weight` is outputs x kernelSide x kernelSide x inputs.
+    /// `weight` is outputs x kernelSide x kernelSide x inputs. With `integers`, it uses them where they are
+    /// faster, and takes `samples` as IntegerMatrix does.
     Convolution(const ConvolutionShape& shape, const float* weight, const float* bias, Finish finish,
-                const Kernels& kernels, Arena& arena);
+                const Kernels& kernels, Arena& arena, const IntegerKernels* integers = nullptr,
+                std::span<const Rows> samples = {});
 
     const ConvolutionShape& shape() const { return m_shape; }
     void apply(const Cores& cores, float* input, float* output) const;
@@ -33,12 +38,14 @@ private:
     void packWinograd(const float* weight, const Kernels& kernels, Arena& arena);
     void applyWinograd(const Cores& cores, const float* input, float* output) const;
     void applyToPatches(const Cores& cores, const float* input, float* output) const;
+    void multiply(const Cores& cores, Rows input, Rows output) const;
     void copyPatch(const float* input, std::int64_t pixel, float* patch) const;
 
     ConvolutionShape m_shape;
     Finish m_finish;
-    std::int64_t m_tileSide = 0;          ///< of Winograd's tiles, or 0
-    std::vector<PackedMatrix> m_matrices; ///< one, or one for each of a tile's points
+    std::int64_t m_tileSide = 0;             ///< of Winograd's tiles, or 0
+    std::vector<PackedMatrix> m_matrices;    ///< one, or one for each of a tile's points
+    std::optional<IntegerMatrix> m_integers; ///< in their place
     std::vector<float> m_bias;
     std::vector<float> m_blank; ///< a pixel of the padding
 };

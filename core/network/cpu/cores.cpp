@@ -64,6 +64,18 @@ void Cores::forEachLong(std::int64_t count, const std::function<void(std::int64_
     failure.rethrow();
 }
 
+void Cores::forEachImage(std::int64_t count,
+                         const std::function<void(const Cores&, std::int64_t)>& task) const
+{
+    // With an image to each core, its activations stay in that core's cache and no thread waits for another.
+    const std::int64_t over = count % threads;
+    const std::int64_t apart = count - (2 * over <= threads ? over : 0);
+    forEachLong(apart, [&](std::int64_t image) { task({.kernels = kernels}, image); });
+    for (std::int64_t image = apart; image < count; ++image) {
+        task(*this, image);
+    }
+}
+
 float* Arena::take(std::int64_t count)
 {
     constexpr std::int64_t chunkCount = std::int64_t{8} << 20;

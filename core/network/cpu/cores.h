@@ -18,6 +18,8 @@ struct Cores
     void forEach(std::int64_t count, const std::function<void(std::int64_t)>& task) const;
     /// The same for long tasks, which go to whichever thread is free.
     void forEachLong(std::int64_t count, const std::function<void(std::int64_t)>& task) const;
+    /// The same for a batch of images. Each gets the cores that it is to use.
+    void forEachImage(std::int64_t count, const std::function<void(const Cores&, std::int64_t)>& task) const;
 };
 
 /// Hands out zeroed, aligned memory in huge pages where the system has them, since an image reads every

@@ -33,7 +33,6 @@ private:
     using Integers = Set::Integers;
     using Signed = decltype(Floats{} < Floats{});
     using Base::lanes;
-    using Base::larger;
     using Base::load;
     using Base::panelWidth;
     using Base::store;
@@ -50,6 +49,19 @@ private:
 
     static Floats asWords(auto integers) { return __builtin_bit_cast(Floats, integers); }
     static Floats sizeOf(Floats values) { return asWords(__builtin_bit_cast(Integers, values) & 0x7FFFFFFF); }
+
+    // The compiler would often compare and blend.
+    static Floats larger(Floats first, Floats second)
+    {
+        asm("vmaxps %2, %1, %0" : "=v"(first) : "v"(first), "v"(second));
+        return first;
+    }
+
+    static Floats smaller(Floats first, Floats second)
+    {
+        asm("vminps %2, %1, %0" : "=v"(first) : "v"(first), "v"(second));
+        return first;
+    }
 
     /// Each lane trades places with the one that is Distance away.
     template <std::size_t Distance>
@@ -175,7 +187,7 @@ private:
         static Floats gelu(Floats values)
         {
             constexpr float most = 4.469155F;
-            const Floats size = sizeOf(values) < most ? sizeOf(values) : Floats{} + most;
+            const Floats size = smaller(sizeOf(values), Floats{} + most);
             Floats root = (size * -0.000491163F) + 0.0028365846F;
             for (const float coefficient : {0.008516437F, -0.05464751F, -0.16574118F, 0.84062576F}) {
                 root = (root * size) + coefficient;

@@ -124,8 +124,8 @@ void KernelExecutor::prepare(Step& step, const Layer& layer, const Kernels& kern
         step.to.count += before;
         step.run = [before, first = std::move(affine.firstTokens.values),
                     convolution = Convolution(shape, affine.weight.values.data(), affine.bias.values.data(),
-                                              finish, kernels, m_arena)](const Cores& cores, Rows input,
-                                                                         Rows output) {
+                                              finish, kernels, m_arena, m_integers,
+                                              samples)](const Cores& cores, Rows input, Rows output) {
             std::ranges::copy(first, output.values);
             convolution.apply(cores, input.values, output.row(before));
         };

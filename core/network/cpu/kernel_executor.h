@@ -10,8 +10,8 @@ namespace apn::cpu {
 class KernelExecutor
 {
 public:
-    /// Nothing refers to the graph or its weights afterwards. With `integers`, they compute linear layers and
-    /// attention. `samples` are normalised crops, which show the integers what to expect.
+    /// Nothing refers to the graph or its weights afterwards. With `integers`, they compute the products.
+    /// `samples` are normalised crops, which show the integers what to expect.
     KernelExecutor(const BackboneGraph& graph, int cropSide, const Kernels& kernels,
                    const IntegerKernels* integers = nullptr,
                    std::span<const std::vector<float>> samples = {});

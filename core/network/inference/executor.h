@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/explain/explanation.h"
+#include "core/network/cpu/kernels.h"
 #include "core/network/graph/backbone_graph.h"
 #include "core/network/inference/input_layer.h"
 
@@ -11,7 +12,7 @@ struct FeatureTensors
 {
     at::Tensor cells;      ///< images x rows x columns x feature width
     at::Tensor classToken; ///< images x feature width. Undefined for a backbone that has none
-    at::Tensor products;   ///< images x the heads' weights x cells, if the executor was given those weights
+    at::Tensor products;   ///< images x the heads' weights x cells, if that is known already
 };
 
 /// Runs a backbone's graph on one device, in one precision. For one thread at a time.
@@ -27,19 +28,16 @@ public:
 
     /// The crops have the preprocessing's size.
     virtual FeatureTensors features(std::span<const RgbImage> crops) = 0;
-    virtual Arithmetic arithmetic() const { return Arithmetic::Single; }
 };
+
+/// Our own kernels for the device, or null.
+const cpu::Kernels* kernelsFor(const Device& device);
 
 // Nothing refers to the arguments afterwards.
 
 /// Null unless our own kernels serve the device.
 std::unique_ptr<Executor> makeKernelExecutor(const BackboneGraph& graph, const Preprocessing& preprocessing,
                                              const Device& device);
-/// The same with integers, which are balanced on the sample crops. Null where they gain nothing, on this
-/// processor or with this backbone. It keeps `headWeights`, which may be undefined.
-std::unique_ptr<Executor> makeIntegerExecutor(const BackboneGraph& graph, const Preprocessing& preprocessing,
-                                              const Device& device, std::span<const RgbImage> samples,
-                                              const at::Tensor& headWeights);
 /// makeKernelExecutor()'s where there is one, and else a TensorExecutor.
 std::unique_ptr<Executor> makeExecutor(const BackboneGraph& graph, const Preprocessing& preprocessing,
                                        const Device& device);

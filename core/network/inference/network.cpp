@@ -1,5 +1,6 @@
 #include "core/network/inference/network.h"
 
+#include "core/network/inference/integer_runner.h"
 #include "core/network/inference/tensor_runner.h"
 
 #include <c10/core/InferenceMode.h>
@@ -13,7 +14,7 @@ struct Network::Layers
     std::string architecture;
     HeadLayer heads;
     std::unique_ptr<Executor> onKernels;
-    std::unique_ptr<Executor> onIntegers;    ///< for Detail::Estimates
+    BatchRunner onIntegers;                  ///< for Detail::Estimates
     std::unique_ptr<TensorRunner> onTensors; ///< where our kernels do not serve
     bool ownHead = false;                    ///< whose probabilities must stay those of single precision
 };
@@ -31,8 +32,7 @@ Network::Network(const Weights& backbone, const Preprocessing& preprocessing, co
                                                makeKernelExecutor(graph, preprocessing, device));
         layers->ownHead = !heads.own.bias.empty();
         if (device.precision == NetworkPrecision::Fast) {
-            layers->onIntegers =
-                makeIntegerExecutor(graph, preprocessing, device, samples, layers->heads.weights());
+            layers->onIntegers = makeIntegerRunner(graph, preprocessing, layers->heads, device, samples);
         }
         if (!layers->onKernels) {
             layers->onTensors = std::make_unique<TensorRunner>(graph, preprocessing, device, layers->heads);
@@ -62,6 +62,9 @@ std::vector<ClassifierOutput> Network::run(std::span<const RgbImage> crops, Deta
     detail = detail == Detail::Estimates ? Detail::Peaks : detail;
     return withTorchErrors([&] {
         const c10::InferenceMode inference;
+        if (estimates) {
+            return m_layers->onIntegers(crops, detail);
+        }
         std::vector<ClassifierOutput> outputs;
         if (const std::unique_ptr<TensorRunner>& runner = m_layers->onTensors) {
             if (detail == Detail::Maps || (detail == Detail::Peaks && !m_layers->ownHead)) {
@@ -77,16 +80,13 @@ std::vector<ClassifierOutput> Network::run(std::span<const RgbImage> crops, Deta
             return outputs;
         }
         // One at a time, so that an image's scores do not depend on its batch.
-        Executor& backbone = estimates ? *m_layers->onIntegers : *m_layers->onKernels;
-        const auto [cells, tokens, products] = backbone.features(crops);
-        for (std::int64_t image = 0; image < cells.size(0); ++image) {
-            const auto ofImage = [image](const at::Tensor& all) {
-                return all.defined() ? all.narrow(0, image, 1) : all;
-            };
-            const FeatureTensors features{
-                .cells = ofImage(cells), .classToken = ofImage(tokens), .products = ofImage(products)};
+        const FeatureTensors all = m_layers->onKernels->features(crops);
+        for (std::int64_t image = 0; image < all.cells.size(0); ++image) {
+            const at::Tensor& tokens = all.classToken;
+            const FeatureTensors features{.cells = all.cells.narrow(0, image, 1),
+                                          .classToken =
+                                              tokens.defined() ? tokens.narrow(0, image, 1) : tokens};
             outputs.push_back(std::move(m_layers->heads.apply(features, detail).outputs().front()));
-            outputs.back().arithmetic = backbone.arithmetic();
         }
         return outputs;
     });
