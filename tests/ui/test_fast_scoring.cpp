@@ -45,7 +45,7 @@ private slots:
         QCOMPARE(source().runPath, exact);
     }
 
-    void aResNetStaysExactAndSaysSo()
+    void anExactRunServesFastToo()
     {
         const Scratch scratch;
         const QString model = scratch.path(u"toy.safetensors"_s);
@@ -56,8 +56,8 @@ private slots:
                                u"--device"_s, u"cpu"_s, u"--precision"_s, precision});
         };
         writeColourFolders(scratch, u"colours"_s, {10, 10});
-        VERIFY_CONTAINS(score(u"fast"_s).messages, u"Integers gain nothing");
-        VERIFY_CONTAINS(score(u"float32"_s).output, u"20 kept from before");
+        VERIFY_CONTAINS(score(u"float32"_s).output, u"20 scored");
+        VERIFY_CONTAINS(score(u"fast"_s).output, u"20 kept from before");
         QCOMPARE(score(u"int4"_s).status, 2);
     }
 };

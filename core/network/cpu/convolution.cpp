@@ -36,7 +36,7 @@ std::array<float, 6> spreadKernel(std::int64_t tileSide, float left, float middl
 } // namespace
 
 Convolution::Convolution(const ConvolutionShape& shape, const float* weight, const float* bias, Finish finish,
-                         const Kernels& kernels, Arena& arena, const IntegerKernels* integers,
+                         const Kernels& kernels, Arena& arena, const IntegerProducts* integers,
                          std::span<const Rows> samples)
     : m_shape(shape)
     , m_finish(finish)
@@ -44,12 +44,13 @@ Convolution::Convolution(const ConvolutionShape& shape, const float* weight, con
     , m_bias(bias, bias + shape.outputs)
     , m_blank(shape.inputs)
 {
-    if (integers != nullptr && (m_tileSide == 0 || (m_tileSide == 2 && integers->linear.areBytes()))) {
+    // Bytes are too coarse for a photograph's pixels, and Winograd's large tiles save as much as they would.
+    if (integers != nullptr && shape.inputs >= widestVector &&
+        (m_tileSide == 0 || (m_tileSide == 2 && integers->areBytes()))) {
         m_tileSide = 0;
-        // Bytes are too coarse for a photograph's pixels.
         m_integers.emplace(weight, bias, shape.depth(), shape.outputs,
-                           samples.first(shape.kernelSide == 1 ? samples.size() : 0), kernels,
-                           shape.inputs < widestVector ? integers->shorts : integers->linear, arena);
+                           samples.first(shape.kernelSide == 1 ? samples.size() : 0), kernels, *integers,
+                           arena);
     } else if (m_tileSide > 0) {
         packWinograd(weight, kernels, arena);
     } else {

@@ -28,7 +28,7 @@ public:
     /// `weight` is outputs x kernelSide x kernelSide x inputs. With `integers`, it uses them where they are
     /// faster, and takes `samples` as IntegerMatrix does.
     Convolution(const ConvolutionShape& shape, const float* weight, const float* bias, Finish finish,
-                const Kernels& kernels, Arena& arena, const IntegerKernels* integers = nullptr,
+                const Kernels& kernels, Arena& arena, const IntegerProducts* integers = nullptr,
                 std::span<const Rows> samples = {});
 
     const ConvolutionShape& shape() const { return m_shape; }

@@ -63,6 +63,13 @@ private:
         return first;
     }
 
+    /// first · second + sum. The compiler would round it in one way or another, by the size of the tile.
+    static Floats fused(Floats first, Floats second, Floats sum)
+    {
+        asm("vfmadd231ps %2, %1, %0" : "+v"(sum) : "v"(first), "v"(second));
+        return sum;
+    }
+
     /// Each lane trades places with the one that is Distance away.
     template <std::size_t Distance>
     static Floats swapped(Floats values)
@@ -180,7 +187,7 @@ private:
 
         static Floats scaled(const PanelProduct& product, std::int64_t column, Floats sums)
         {
-            return (sums * load(product.columnSteps + column)) + Base::OfFloats::start(product, column);
+            return fused(sums, load(product.columnSteps + column), Base::OfFloats::start(product, column));
         }
 
         /// Within 3e-5. The polynomial is fitted to the fourth root of the normal distribution's tail.

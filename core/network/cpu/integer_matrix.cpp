@@ -162,7 +162,7 @@ void attendInShorts(const IntegerKernels& kernels, std::int64_t panelWidth, Rows
     constexpr std::int64_t together = 48; // so that their scores stay in the cache
     const IntegerProducts& shorts = kernels.shorts;
     const std::int64_t padded = roundedUp(queries.count, 2 * widestVector);
-    const std::int64_t columns = roundedUp(padded, panelWidth);
+    const std::int64_t columns = roundedUp(std::max(padded, headWidth), panelWidth); // a query needs room too
     float* next =
         scratch(Use::Attention, ((headWidth + 1 + (2 * together)) * columns) + headWidth + together);
     const auto take = [&](std::int64_t count) { return std::exchange(next, next + count); };

@@ -102,6 +102,7 @@ void KernelExecutor::prepare(Step& step, const Layer& layer, const Kernels& kern
     const Finish finish{.activation = layer.activation,
                         .addToOutput = layer.addToOutput || layer.kind == Layer::Kind::Tokens};
     const Shape from = step.from;
+    const IntegerProducts* linear = m_integers != nullptr ? &m_integers->linear : nullptr;
     const auto tokens = [&](std::int64_t width, std::int64_t padding = 0) {
         return Shape{.side = from.side, .count = from.count, .width = width, .stride = width + padding};
     };
@@ -124,7 +125,7 @@ void KernelExecutor::prepare(Step& step, const Layer& layer, const Kernels& kern
         step.to.count += before;
         step.run = [before, first = std::move(affine.firstTokens.values),
                     convolution = Convolution(shape, affine.weight.values.data(), affine.bias.values.data(),
-                                              finish, kernels, m_arena, m_integers,
+                                              finish, kernels, m_arena, linear,
                                               samples)](const Cores& cores, Rows input, Rows output) {
             std::ranges::copy(first, output.values);
             convolution.apply(cores, input.values, output.row(before));
@@ -151,11 +152,11 @@ void KernelExecutor::prepare(Step& step, const Layer& layer, const Kernels& kern
     case Layer::Kind::Linear:
         // The extra vector keeps neighbouring rows out of each other's cache sets.
         step.to = tokens(affine.weight.shape[0], layer.addToOutput ? 0 : widestVector);
-        if (m_integers != nullptr) {
+        if (linear != nullptr) {
             step.run = [finish, matrix = IntegerMatrix(affine.weight.values.data(), affine.bias.values.data(),
-                                                       from.width, step.to.width, samples, kernels,
-                                                       m_integers->linear, m_arena)](
-                           const Cores& cores, Rows input, Rows output) {
+                                                       from.width, step.to.width, samples, kernels, *linear,
+                                                       m_arena)](const Cores& cores, Rows input,
+                                                                 Rows output) {
                 matrix.multiply(cores, input, output, finish);
             };
             break;

@@ -4,6 +4,7 @@
 #include "tests/support/test_main.h"
 
 #include <numbers>
+#include <numeric>
 #include <random>
 
 using namespace apn;
@@ -17,6 +18,14 @@ std::vector<float> randomValues(std::int64_t count)
     std::minstd_rand random(count);
     std::vector<float> values(count);
     std::ranges::generate(values, [&] { return std::uniform_real_distribution(-1.0F, 1.0F)(random); });
+    return values;
+}
+
+std::vector<float> gelusOf(std::vector<float> values)
+{
+    std::ranges::transform(values, values.begin(), [](double value) {
+        return static_cast<float>(value * std::erfc(-value / std::numbers::sqrt2) / 2);
+    });
     return values;
 }
 
@@ -118,6 +127,16 @@ private slots:
                 QCOMPARE_LT(largestDifference(alone, expected), 2e-4);
                 QCOMPARE(shared, alone);
             }
+            for (const auto& [kernels, integers] : availableIntegerKernels()) {
+                Arena arena;
+                std::vector<float> output = residual;
+                Convolution(shape, weight.data(), bias.data(),
+                            {.activation = Activation::Relu, .addToOutput = true}, *kernels, arena,
+                            &integers->linear)
+                    .apply({.kernels = kernels, .threads = 3}, input.data(), output.data());
+                QCOMPARE_LT(largestDifference(output, expected), 0.02 * std::sqrt(shape.depth()));
+                QCOMPARE(output.back(), residual.back());
+            }
         }
     }
 
@@ -125,10 +144,6 @@ private slots:
     {
         std::vector<float> values(4000);
         std::ranges::generate(values, [step = -2000.0F]() mutable { return step++ / 100; });
-        std::vector<float> gelus(values.size());
-        std::ranges::transform(values, gelus.begin(), [](double value) {
-            return static_cast<float>(value * std::erfc(-value / std::numbers::sqrt2) / 2);
-        });
         for (const Kernels* kernels : availableKernels()) {
             Arena arena;
             const float one = 1;
@@ -138,7 +153,7 @@ private slots:
                 .multiply({.kernels = kernels}, {.values = values.data(), .count = 4000, .stride = 1},
                           {.values = results.data(), .count = 4000, .stride = 1},
                           {.activation = Activation::Gelu});
-            QCOMPARE_LT(largestDifference(results, gelus), 1e-6);
+            QCOMPARE_LT(largestDifference(results, gelusOf(values)), 1e-6);
 
             results = values;
             kernels->softmax(results.data(), 4000);
@@ -175,13 +190,113 @@ private slots:
                 const std::vector<float> exact =
                     productOf(packedLayer(weight.data(), bias.data(), depth, columns, *kernels, arena),
                               {.kernels = kernels});
-                const IntegerMatrix matrix(weight.data(), bias.data(), depth, columns, *kernels,
+                const IntegerMatrix matrix(weight.data(), bias.data(), depth, columns, {}, *kernels,
                                            integers->linear, arena);
                 const std::vector<float> alone = productOf(matrix, {});
                 QCOMPARE_LT(largestDifference(alone, exact),
-                            (integers->linear.perWord == 4 ? 0.02 : 0.003) * std::sqrt(depth));
+                            (integers->linear.areBytes() ? 0.02 : 0.003) * std::sqrt(depth));
                 QCOMPARE(alone.back(), exact.back());
                 QCOMPARE(productOf(matrix, {.threads = 3}), alone);
+            }
+        }
+    }
+
+    void samplesAndTwoRoundingsMakeBytesMoreExact()
+    {
+        constexpr std::int64_t rows = 256;
+        constexpr std::int64_t width = 128;
+        std::vector<float> input = randomValues(rows * width);
+        std::vector<float> weight = randomValues(width * width);
+        const std::vector<float> bias(width);
+        for (std::int64_t index = 0; index < rows * width; ++index) {
+            input[index] += 5;
+        }
+        // As in a transformer, a channel is huge and its weights are small.
+        for (std::int64_t row = 0; row < rows; ++row) {
+            input[(row * width) + 3] *= 30;
+            weight[((row % width) * width) + 3] /= 5;
+        }
+        const Rows inputs{.values = input.data(), .count = rows, .stride = width};
+        const auto productOf = [&](const auto& matrix, const Kernels* kernels) {
+            std::vector<float> output(rows * width);
+            matrix.multiply({.kernels = kernels}, inputs,
+                            {.values = output.data(), .count = rows, .stride = width});
+            return output;
+        };
+        for (const auto& [kernels, integers] : availableIntegerKernels()) {
+            if (!integers->linear.areBytes()) {
+                continue;
+            }
+            Arena arena;
+            const std::vector<float> exact =
+                productOf(packedLayer(weight.data(), bias.data(), width, width, *kernels, arena), kernels);
+            const auto bytes = [&](std::span<const Rows> samples) {
+                return productOf(IntegerMatrix(weight.data(), bias.data(), width, width, samples, *kernels,
+                                               integers->linear, arena),
+                                 kernels);
+            };
+            const std::vector<float> plain = bytes({});
+            QCOMPARE_LT(largestDifference(bytes({&inputs, 1}), exact), largestDifference(plain, exact) / 8);
+
+            const auto pooledError = [&](std::int64_t step) {
+                std::vector<double> means(width);
+                for (std::int64_t index = 0; index < rows * width; ++index) {
+                    means[index % width] += (index / width) % step == 0 ? (plain[index] - exact[index]) *
+                                                                              static_cast<double>(step) / rows
+                                                                        : 0;
+                }
+                return std::sqrt(std::inner_product(means.begin(), means.end(), means.begin(), 0.0));
+            };
+            QCOMPARE_LT(pooledError(1), 0.65 * pooledError(2));
+        }
+    }
+
+    void theIntegersGeluIsClose()
+    {
+        constexpr std::int64_t columns = 4096;
+        const std::vector<float> weight(columns);
+        std::vector<float> bias(columns);
+        std::ranges::generate(bias, [step = -2048.0F]() mutable { return step++ / 200; });
+        for (const auto& [kernels, integers] : availableIntegerKernels()) {
+            Arena arena;
+            float input = 0;
+            std::vector<float> results(columns);
+            IntegerMatrix(weight.data(), bias.data(), 1, columns, {}, *kernels, integers->linear, arena)
+                .multiply({}, {.values = &input, .count = 1}, {.values = results.data(), .count = 1},
+                          {.activation = Activation::Gelu});
+            QCOMPARE_LT(largestDifference(results, gelusOf(bias)), 3e-5);
+        }
+    }
+
+    void attentionInShortsFollowsTheDefinition()
+    {
+        constexpr std::int64_t width = 64;
+        for (const std::int64_t tokens : {1, 10, 50, 64, 257, 281}) {
+            std::vector<float> input = randomValues(tokens * 3 * width);
+            const Rows rows{.values = input.data(), .count = tokens, .stride = 3 * width};
+            // Equal weights on equal values give the largest sum that there can be.
+            std::fill_n(rows.row(0), width, 0.0F);
+            for (std::int64_t token = 0; token < tokens; ++token) {
+                rows.row(token)[2 * width] = 1;
+            }
+            std::vector<float> expected(tokens * width);
+            for (std::int64_t query = 0; query < tokens; ++query) {
+                std::vector<float> weights(tokens);
+                for (std::int64_t key = 0; key < tokens; ++key) {
+                    weights[key] = std::exp(std::inner_product(rows.row(query), rows.row(query) + width,
+                                                               rows.row(key) + width, 0.0F));
+                }
+                const float sum = std::reduce(weights.begin(), weights.end());
+                for (std::int64_t index = 0; index < tokens * width; ++index) {
+                    expected[(query * width) + (index % width)] +=
+                        weights[index / width] / sum * rows.row(index / width)[(2 * width) + (index % width)];
+                }
+            }
+            for (const auto& [kernels, integers] : availableIntegerKernels()) {
+                std::vector<float> output(tokens * width);
+                attendInShorts(*integers, kernels->panelWidth, rows, width,
+                               {.values = output.data(), .count = tokens, .stride = width});
+                QCOMPARE_LT(largestDifference(output, expected), 2e-3);
             }
         }
     }

@@ -56,6 +56,22 @@ private slots:
                     1e-5);
     }
 
+    void aResNetsEstimatesAreCloseInAnyBatch()
+    {
+        const std::vector crops{patchImage(cropSize, {10, 50, 90, 40}, red),
+                                patchImage(cropSize, {99, 9, 60, 200}, blue)};
+        for (const CpuPath path : {CpuPath::Avx2, CpuPath::Avx512}) {
+            Network network(narrowResNet(50), {}, headsOfWidth(128),
+                            {.threads = 2, .cpuPath = path, .precision = NetworkPrecision::Fast},
+                            {crops.data(), 1});
+            const ClassifierOutput exact = network.run(crops, Detail::Peaks)[1];
+            const ClassifierOutput estimate = network.run(crops, Detail::Estimates)[1];
+            QCOMPARE(estimate.embedding == exact.embedding, estimate.arithmetic == Arithmetic::Single);
+            QCOMPARE_LT(largestDifference(estimate.similarities.values, exact.similarities.values), 0.01);
+            QCOMPARE(network.run({&crops[1], 1}, Detail::Estimates)[0].embedding, estimate.embedding);
+        }
+    }
+
     void peaksAreThoseOfTheMapsInAnyBatch()
     {
         std::vector<RgbImage> crops;

@@ -80,7 +80,67 @@ private slots:
         QCOMPARE(wrong.estimates, 0U);
         VERIFY_CONTAINS(wrong.notices,
                         u"The rest is scored in float32, because the confidences in int8 are too far");
-        VERIFY_CONTAINS(Ramp(0, 2).notices, u"because most images in int8 had to be computed again");
+        VERIFY_CONTAINS(Ramp(0, 4).notices, u"because most images in int8 had to be computed again");
+    }
+
+    void aClassifierWithoutIntegersSaysSo()
+    {
+        QString notices;
+        const auto classifier = [](std::span<const RgbImage> crops, Detail) {
+            return std::vector(crops.size(), ClassifierOutput{.gridRows = 1,
+                                                              .gridColumns = 1,
+                                                              .similarities = Matrix::zeros(1, 1),
+                                                              .logits = {0}});
+        };
+        scoreImages(3, {.centre = [](std::size_t) { return Crop(); }}, classifier,
+                    {.classes = {.names = {"a"}, .seen = {true}}},
+                    {.take = [](std::size_t, const Explanation&) {}}, {},
+                    {.onNotice = [&](const std::string& text) { notices += QString::fromStdString(text); }},
+                    NetworkPrecision::Fast);
+        VERIFY_CONTAINS(notices, u"Integers gain nothing");
+    }
+
+    /// Every subject is off the centre, and every lead is five times the error. Image 20's estimate has its
+    /// peak in another cell.
+    void aMovedCropIsConfirmedOrComputedAgain()
+    {
+        std::size_t exactPasses = 0;
+        const auto classifier = [&](std::span<const RgbImage> crops, Detail detail) {
+            const bool rough = detail == Detail::Estimates;
+            exactPasses += rough ? 0 : crops.size();
+            std::vector<ClassifierOutput> outputs;
+            for (const RgbImage& crop : crops) {
+                outputs.push_back({.gridRows = 8,
+                                   .gridColumns = 8,
+                                   .similarities = {.rows = 1, .columns = 1, .values = {0.9F}},
+                                   .arithmetic = rough ? Arithmetic::Int8 : Arithmetic::Single,
+                                   .logits = {0, rough ? 0.5 : 0.4}});
+                outputs.back().peakCells = {rough && crop.pixels.front() == 20 ? 10 : 9};
+            }
+            return outputs;
+        };
+        const auto pixels = [](std::size_t image) {
+            return RgbImage{.size = {.width = 1, .height = 1},
+                            .pixels = {static_cast<std::uint8_t>(image), 0, 0}};
+        };
+        const CropSource source{
+            .centre =
+                [&](std::size_t image) {
+                    return Crop{.pixels = pixels(image),
+                                .geometry = wholeGeometry({.width = 800, .height = 800}, 224)};
+                },
+            .other = [&](std::size_t image, const CropGeometry&) { return pixels(image); }};
+        std::vector<Explanation> results(30);
+        scoreImages(results.size(), source, classifier,
+                    {.classes = {.names = {"a", "b"}, .seen = {true, true}}, .subjectLevel = 0.5},
+                    {.take = [&](std::size_t image, const Explanation& result) { results[image] = result; }},
+                    {}, {}, NetworkPrecision::Fast);
+        for (std::size_t image = 0; image < results.size(); ++image) {
+            QVERIFY(results[image].crop == results.front().crop);
+            QCOMPARE(results[image].output.arithmetic,
+                     image < 8 || image == 20 ? Arithmetic::Single : Arithmetic::Int8);
+        }
+        QCOMPARE(exactPasses, results.size() + 9);
     }
 
     void aRunWithEstimatesIsNeverTakenForExact()
