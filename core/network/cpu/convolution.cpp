@@ -44,7 +44,7 @@ Convolution::Convolution(const ConvolutionShape& shape, const float* weight, con
     , m_bias(bias, bias + shape.outputs)
     , m_blank(shape.inputs)
 {
-    // Bytes are too coarse for a photograph's pixels, and Winograd's large tiles save as much as they would.
+    // Bytes are too coarse for a photograph's pixels, and Winograd's large tiles save as many products.
     if (integers != nullptr && shape.inputs >= widestVector &&
         (m_tileSide == 0 || (m_tileSide == 2 && integers->areBytes()))) {
         m_tileSide = 0;

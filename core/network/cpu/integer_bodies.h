@@ -246,8 +246,11 @@ private:
         /// The class token leaves attention a panel with a single column.
         static void multiply(const PanelProduct& product)
         {
-            (product.columns == lanes ? Base::template multiply<OfShorts, 1>
-                                      : Base::template multiply<OfShorts>)(product);
+            if (product.columns == lanes) {
+                Base::template multiply<OfShorts, 1>(product);
+                return;
+            }
+            Base::template multiply<OfShorts>(product);
         }
     };
 

@@ -73,7 +73,9 @@ KernelExecutor::KernelExecutor(const BackboneGraph& graph, int cropSide, const K
                                const IntegerKernels* integers, std::span<const std::vector<float>> samples)
     : m_integers(integers)
 {
-    std::vector<std::map<Slot, std::vector<float>>> memories;
+    std::vector<std::map<Slot, std::vector<float>>>
+        memories; // each sample goes through the layers as they are made
+    memories.reserve(samples.size());
     for (const std::vector<float>& crop : samples) {
         memories.push_back({{Slot::Input, crop}});
     }
@@ -82,6 +84,7 @@ KernelExecutor::KernelExecutor(const BackboneGraph& graph, int cropSide, const K
         Step& step = m_steps.emplace_back(
             Step{.input = layer.input, .output = layer.output, .from = shapes.at(layer.input)});
         std::vector<Rows> inputs;
+        inputs.reserve(memories.size());
         for (auto& memory : memories) {
             inputs.push_back(step.from.at(memory[step.input].data()));
         }
