@@ -230,13 +230,13 @@ private slots:
             Arena arena;
             const std::vector<float> exact =
                 productOf(packedLayer(weight.data(), bias.data(), width, width, *kernels, arena), kernels);
-            const auto bytes = [&](std::span<const Rows> samples) {
-                return productOf(IntegerMatrix(weight.data(), bias.data(), width, width, samples, *kernels,
-                                               integers->linear, arena),
-                                 kernels);
-            };
-            const std::vector<float> plain = bytes({});
-            QCOMPARE_LT(largestDifference(bytes({&inputs, 1}), exact), largestDifference(plain, exact) / 8);
+            const IntegerMatrix unbalanced(weight.data(), bias.data(), width, width, {}, *kernels,
+                                           integers->linear, arena);
+            const IntegerMatrix balanced(weight.data(), bias.data(), width, width, {&inputs, 1}, *kernels,
+                                         integers->linear, arena);
+            const std::vector<float> plain = productOf(unbalanced, kernels);
+            QCOMPARE_LT(largestDifference(productOf(balanced, kernels), exact),
+                        largestDifference(plain, exact) / 8);
 
             const auto pooledError = [&](std::int64_t step) {
                 std::vector<double> means(width);
