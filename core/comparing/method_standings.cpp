@@ -110,7 +110,7 @@ void markWinner(Standings& standings, std::span<const Standings> resamples, std:
     };
     const auto methods = std::views::iota(std::size_t{0}, standings.size());
     const std::size_t best = std::ranges::max(
-        methods, [&](std::size_t first, std::size_t second) { return lead(standings, second, first) > 0; });
+        methods, [&](std::size_t first, std::size_t second) { return lead(standings, first, second) < 0; });
     std::vector<std::size_t> winners;
     for (const std::size_t other : methods) {
         const auto isAhead = [&](const Standings& resample) {

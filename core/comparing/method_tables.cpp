@@ -41,6 +41,12 @@ TableCell cellOf(const Standing& standing, int decimals)
     return cell;
 }
 
+std::string settingsOf(const Method& method, const MethodResults& results)
+{
+    const auto chosen = std::ranges::find(results.settings, method.rival, &RivalSettings::rival);
+    return chosen == results.settings.end() ? std::string() : settingsInWords(*chosen);
+}
+
 std::string setsInWords(const MethodResults& results)
 {
     const auto count = [&](const auto& wanted) { return std::ranges::count_if(results.images, wanted); };
@@ -113,10 +119,7 @@ Table methodTable(const MethodResults& results, const Standings& standings)
         const auto seconds = [index](const Round& round) { return round.seconds[index]; };
         row.insert(row.end(),
                    {numberCell(1e6 * seconds(*std::ranges::min_element(results.rounds, {}, seconds)), 1),
-                    textCell(wins),
-                    textCell(method.rival
-                                 ? settingsInWords(results.settings[static_cast<std::size_t>(*method.rival)])
-                                 : "")});
+                    textCell(wins), textCell(settingsOf(method, results))});
         ++index;
     }
     return table;
