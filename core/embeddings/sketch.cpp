@@ -57,26 +57,30 @@ Sketch sketchOf(const RgbImage& photo)
     const std::vector<SketchTap> rows = sketchTaps(photo.size.height);
     const std::vector<SketchTap> columns = sketchTaps(photo.size.width);
     // Whole numbers, so that every machine gives the same bytes.
-    std::vector<std::uint32_t> bands(sketchSide * columns.size());
+    // Whole rows come first, since vector instructions can take their bytes as they lie.
+    const std::size_t rowBytes = photo.offset(0, 1);
+    std::vector<std::uint32_t> bands(sketchSide * rowBytes);
     for (const SketchTap& row : rows) {
         const std::uint8_t* line = &photo.pixels[photo.offset(0, row.pixel)];
-        std::uint32_t* upper = &bands[row.cell * columns.size()];
-        std::uint32_t* lower = upper + columns.size();
-        const std::uint32_t toLower = row.toNext;
-        for (const SketchTap& column : columns) {
-            const std::uint8_t* pixel = line + (RgbImage::channels * column.pixel);
-            // JPEG's luma, in 256ths, which is what compression keeps best.
-            const std::uint32_t grey = (77U * pixel[0]) + (150U * pixel[1]) + (29U * pixel[2]);
-            *upper++ += grey * (wholeTap - toLower);
-            *lower++ += grey * toLower;
+        std::uint32_t* upper = &bands[row.cell * rowBytes];
+        std::uint32_t* lower = upper + rowBytes;
+        const auto toLower = static_cast<std::uint16_t>(row.toNext);
+        const auto toUpper = static_cast<std::uint16_t>(wholeTap - row.toNext);
+#pragma omp simd
+        for (std::size_t index = 0; index < rowBytes; ++index) {
+            const std::uint16_t value = line[index];
+            upper[index] += static_cast<std::uint16_t>(value * toUpper);
+            lower[index] += static_cast<std::uint16_t>(value * toLower);
         }
     }
     const auto rowWeights = weightsOfCells(rows);
     const auto columnWeights = weightsOfCells(columns);
     for (std::size_t y = 0; y < sketchSide; ++y) {
         std::array<std::uint64_t, sketchSide> sums{};
-        for (std::size_t place = y * columns.size(); const SketchTap& column : columns) {
-            const std::uint64_t band = bands[place++];
+        for (const SketchTap& column : columns) {
+            const std::uint32_t* pixel = &bands[(y * rowBytes) + photo.offset(column.pixel, 0)];
+            // JPEG's luma, in 256ths, which is what compression keeps best.
+            const std::uint64_t band = (77U * pixel[0]) + (150U * pixel[1]) + (29U * pixel[2]);
             sums[column.cell] += band * (wholeTap - column.toNext);
             sums[column.cell + 1] += band * column.toNext;
         }

@@ -31,7 +31,8 @@ bool allFinite(const auto& values)
 }
 
 Explanation explanationOf(ClassifierOutput output, const ClassTable& classes, const CropGeometry& crop,
-                          const std::optional<Reference>& reference)
+                          const std::optional<Reference>& reference,
+                          std::optional<Distances> distances = std::nullopt)
 {
     if (!allFinite(output.similarities.values) || !allFinite(output.logits)) {
         throw Error({}, "the network's output is not finite", "The model's weights are probably damaged.");
@@ -47,12 +48,16 @@ Explanation explanationOf(ClassifierOutput output, const ClassTable& classes, co
     });
     explanation.classProbabilities = softmax(output.logits);
     explanation.classRanking = rankClasses(explanation.classProbabilities, classes);
+    if (reference && !distances) {
+        distances = distancesFrom(*reference, output.embedding);
+    }
     explanation.scores =
         computeScores({.logits = output.logits,
                        .probabilities = explanation.classProbabilities,
                        .predictedClass = explanation.predictedClass(),
                        .embedding = output.embedding,
                        .reference = reference ? &*reference : nullptr,
+                       .distances = distances ? &*distances : nullptr,
                        .attributeScores = output.hasClassHead ? std::span<const float>(output.attributeScores)
                                                               : std::span<const float>()});
     explanation.output = std::move(output);
@@ -103,9 +108,10 @@ Explanation explain(ClassifierOutput output, const ClassTable& classes, const Cr
 }
 
 Explanation explain(ClassifierOutput output, const Model& model, const CropGeometry& crop,
-                    const ClassChoice& choice)
+                    const ClassChoice& choice, std::optional<Distances> distances)
 {
-    Explanation explanation = explanationOf(std::move(output), model.classes, crop, model.reference);
+    Explanation explanation =
+        explanationOf(std::move(output), model.classes, crop, model.reference, distances);
     if (model.recalibration) {
         addChances(explanation.scores, *model.recalibration, trialOf(explanation, model.classes),
                    model.classes.gamma);

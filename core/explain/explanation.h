@@ -3,6 +3,7 @@
 #include "core/base/crop.h"
 #include "core/base/heatmap.h"
 #include "core/model/class_choice.h"
+#include "core/model/distances.h"
 #include "core/model/model.h"
 
 #include <vector>
@@ -104,9 +105,10 @@ struct Explanation
 Explanation explain(ClassifierOutput output, const ClassTable& classes, const CropGeometry& crop,
                     const std::optional<Reference>& reference = std::nullopt);
 
-/// The same with the output's own logits, and every score that the model can give.
+/// The same with the output's own logits, and every score that the model can give. `distances` are those of
+/// the output's embedding, if they are known already.
 Explanation explain(ClassifierOutput output, const Model& model, const CropGeometry& crop,
-                    const ClassChoice& choice = {});
+                    const ClassChoice& choice = {}, std::optional<Distances> distances = std::nullopt);
 
 Trial trialOf(const Explanation& explanation, const ClassTable& classes, std::size_t trueClass = 0);
 

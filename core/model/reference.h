@@ -18,13 +18,6 @@ struct Reference
     double spread = 0; ///< the mean squared distance of an image from its class's centroid
     Matrix levels;     ///< attributes x AttributeLevel
 
-    /// To the nearest training image, between features of unit length.
-    double neighbourDistance(std::span<const float> feature) const;
-    /// To the nearest centroid.
-    double mahalanobisDistance(std::span<const float> feature) const;
-    /// A Gaussian kernel of the plain distance to the nearest centroid.
-    double centroidKernel(std::span<const float> feature) const;
-
     bool operator==(const Reference&) const = default;
 };
 

@@ -1,6 +1,6 @@
 #include "core/model/score_kinds.h"
 
-#include "core/model/reference.h"
+#include "core/model/distances.h"
 
 #include <algorithm>
 #include <cmath>
@@ -85,7 +85,7 @@ constexpr auto scoreDefinitions = std::to_array<ScoreDefinition>({
          "Score", "The distance to the nearest stored training image, between mean features of unit "
                   "length. Lower is surer."),
      .needs = Needs::Embedding,
-     .compute = [](const ScoreInputs& image) { return image.reference->neighbourDistance(image.embedding); },
+     .compute = [](const ScoreInputs& image) { return image.distances->neighbour; },
      .toUnit = [](double value) { return 1 - (value / 2); },
      .scale = "1 − distance / 2"},
     {.key = "mahalanobis",
@@ -94,8 +94,7 @@ constexpr auto scoreDefinitions = std::to_array<ScoreDefinition>({
          "Score", "The distance of the mean feature to the nearest seen class's centroid, under a "
                   "covariance that the classes share. Lower is surer."),
      .needs = Needs::Embedding,
-     .compute =
-         [](const ScoreInputs& image) { return image.reference->mahalanobisDistance(image.embedding); },
+     .compute = [](const ScoreInputs& image) { return image.distances->mahalanobis; },
      .toUnit = [](double value) { return 20 / (20 + std::max(value, 0.0)); },
      .scale = "20 / (20 + distance)"},
     {.key = "duq_style",
@@ -104,7 +103,7 @@ constexpr auto scoreDefinitions = std::to_array<ScoreDefinition>({
          "Score", "A Gaussian kernel of the distance to the nearest seen class's centroid. It is in the "
                   "style of DUQ only: DUQ proper is a training method."),
      .needs = Needs::Embedding,
-     .compute = [](const ScoreInputs& image) { return image.reference->centroidKernel(image.embedding); }},
+     .compute = [](const ScoreInputs& image) { return image.distances->centroidKernel; }},
     {.key = "p_isotonic",
      .name = QT_TRANSLATE_NOOP("Score", "p(x), isotonic"),
      .definition =

@@ -8,6 +8,7 @@
 
 namespace apn {
 
+struct Distances;
 struct Reference;
 
 /// A number that says how sure the model is of an image: the place of a row in the table of score_kinds.cpp.
@@ -43,12 +44,13 @@ struct ScoreInputs
     std::size_t predictedClass = 0;
     std::span<const float> embedding;
     const Reference* reference = nullptr;   ///< of the training images, if the model keeps one
+    const Distances* distances = nullptr;   ///< of the embedding from that reference
     std::span<const float> attributeScores; ///< g, if it comes from a class head
 };
 
 enum class Needs : std::uint8_t {
     Logits,
-    Embedding,     ///< and the reference
+    Embedding,     ///< with the reference and the distances
     ClassHead,     ///< its attribute scores
     Prototypes,    ///< p(x), which the explanation has
     Recalibration, ///< addChances() sets these together

@@ -34,15 +34,35 @@ Batch decoded(Batch batch, const CropSource& source, std::size_t threads, const 
     return batch;
 }
 
+/// Hands over the looks from `first` to before `end`.
+void takeGroup(Batch& batch, std::size_t first, std::size_t end, const Model& model, const RowSink& sink)
+{
+    std::vector<std::span<const float>> embeddings;
+    for (std::size_t index = first; index < end; ++index) {
+        embeddings.emplace_back(batch.looks[index].output.embedding);
+    }
+    const std::vector<Distances> distances =
+        model.reference ? distancesFrom(*model.reference, embeddings) : std::vector<Distances>(end - first);
+    for (std::size_t index = first; index < end; ++index) {
+        Look& look = batch.looks[index];
+        sink.take(batch.images[index],
+                  explain(std::move(look.output), model, look.crop, {}, distances[index - first]));
+    }
+}
+
 std::size_t stored(Batch batch, const Model& model, const RowSink& sink, std::size_t threads)
 {
     Arithmetic arithmetic = Arithmetic::Single;
     for (const Look& look : batch.looks) {
         arithmetic = std::min(arithmetic, look.output.arithmetic);
     }
-    onThreads(batch.images.size(), threads, [&](std::size_t index) {
-        sink.take(batch.images[index],
-                  explain(std::move(batch.looks[index].output), model, batch.looks[index].crop));
+    batch.crops.clear();
+    // Even groups, the same number for each thread, whose features stay in a core's cache.
+    constexpr std::size_t mostTogether = 32;
+    const std::size_t count = batch.looks.size();
+    const std::size_t groups = std::min(count, threads * (1 + (count / ((mostTogether * threads) + 1))));
+    onThreads(groups, threads, [&](std::size_t group) {
+        takeGroup(batch, group * count / groups, (group + 1) * count / groups, model, sink);
     });
     sink.store(batch.first, batch.count, arithmetic);
     return batch.count;

@@ -6,6 +6,7 @@
 // take.
 
 #include "core/base/on_threads.h"
+#include "core/embeddings/sketch.h"
 #include "core/images/decode.h"
 #include "core/images/process.h"
 #include "core/model_files/classifiers.h"
@@ -80,7 +81,18 @@ void printStages(Classifier& classifier, const std::shared_ptr<const Model>& mod
     });
     printForEach("Decoding", [&](std::size_t image) { decodeImage(files[image], {}); });
     printForEach("Resizing", [&](std::size_t image) { cropImage(photos[image], model->preprocessing); });
-    printForEach("Scores and distances", [&](std::size_t image) { explain(outputs[image], *model, {}); });
+    printForEach("Sketching", [&](std::size_t image) { sketchOf(photos[image]); });
+    std::size_t next = 0;
+    const auto network = [&](std::span<const RgbImage> batch, Detail) {
+        std::vector<ClassifierOutput> known(batch.size());
+        std::ranges::generate(known, [&] { return outputs[next++ % outputs.size()]; });
+        return known;
+    };
+    const Model centred = *withCrop(model, CropChoice::Centre);
+    print("Scores and distances", [&] {
+        scoreImages(count, {.centre = [](std::size_t) { return Crop(); }}, network, centred,
+                    {.take = [](std::size_t, const Explanation&) {}}, pace, {});
+    });
 
     while (dataset.images.size() < count) {
         dataset.images.push_back(dataset.images[dataset.images.size() % files.size()]);
@@ -88,12 +100,6 @@ void printStages(Classifier& classifier, const std::shared_ptr<const Model>& mod
     }
     const QTemporaryDir folder;
     Scoring scoring(dataset, SplitChoice::Any, folder.filePath(QStringLiteral("all.apnrun")), model, {});
-    std::size_t next = 0;
-    const auto network = [&](std::span<const RgbImage> batch, Detail) {
-        std::vector<ClassifierOutput> known(batch.size());
-        std::ranges::generate(known, [&] { return outputs[next++ % outputs.size()]; });
-        return known;
-    };
     print("All of them, and the run", [&] { scoring.run(network, pace, {}, [](const auto&) {}); });
 
     const RunFile scored(folder.filePath(QStringLiteral("all.apnrun")), RunFile::Mode::Read);

@@ -67,7 +67,7 @@ private slots:
         QCOMPARE(reference.spread, 50.5);
 
         // The variances are 50 and 0.5, and each gains a hundredth of their mean.
-        VERIFY_CLOSE(reference.mahalanobisDistance(std::vector{20.0F, 2.0F}),
+        VERIFY_CLOSE(distancesFrom(reference, std::vector{20.0F, 2.0F}).mahalanobis,
                      std::sqrt((400 / 50.2525) + (1 / 0.7525)), 1e-5);
         QVERIFY(!fitReference(features, {0, 1, 2, 3}));
     }
