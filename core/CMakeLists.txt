@@ -23,7 +23,7 @@ apn_folder(core/files PUBLIC apn_model apn_network_graph Qt6::Core nlohmann_json
 apn_folder(core/images PUBLIC apn_files
     PRIVATE apn_vips libjpeg-turbo::turbojpeg "${JXL_LIBRARY}" opencv_imgproc TIFF::TIFF)
 apn_folder(core/weights PUBLIC apn_files)
-apn_folder(core/model_files PUBLIC apn_network_fitting apn_network_onnx apn_weights)
+apn_folder(core/model_files PUBLIC apn_network_fitting apn_network_onnx apn_weights PRIVATE apn_scoring)
 apn_folder(core/datasets PUBLIC apn_images apn_sets PRIVATE LibArchive::LibArchive "${MATIO_LIBRARY}")
 apn_folder(core/layouts PUBLIC apn_datasets apn_embeddings)
 apn_folder(core/predictions PUBLIC apn_layouts)

@@ -3,6 +3,9 @@
 #include "core/model_files/backbone_choice.h"
 #include "core/model_files/classifiers.h"
 #include "core/network/inference/network.h"
+#include "core/scoring/replicas.h"
+
+#include <QtLogging>
 
 namespace apn {
 namespace {
@@ -15,6 +18,24 @@ Network makeNetwork(const Model& model, const Device& device, const Job& job)
     return {model.embeddedBackbone, model.preprocessing, model.heads, device};
 }
 
+/// `model` must outlive them.
+std::vector<Replicas::Spare> spareNetworks(const Model& model, const Device& device)
+{
+    std::vector<Replicas::Spare> spares;
+    for (const Device& gpu : sparesOf(device)) {
+        spares.push_back({.open = [&model, gpu]() -> BatchRunner {
+                              return std::bind_front(&Network::run,
+                                                     std::make_shared<Network>(makeNetwork(model, gpu, {})));
+                          },
+                          .onFailure =
+                              [gpu](const std::string& cause) {
+                                  qWarning("Scoring goes on without %s: %s", describe(gpu).c_str(),
+                                           cause.c_str());
+                              }});
+    }
+    return spares;
+}
+
 /// A backbone of ours with its prototypes. The classes follow from their scores, or from a user's linear
 /// head.
 class ApnClassifier final : public Classifier
@@ -23,6 +44,7 @@ public:
     ApnClassifier(std::shared_ptr<const Model> source, const Device& device, const Job& job)
         : Classifier(std::move(source))
         , m_network(makeNetwork(model(), device, job))
+        , m_replicas(std::bind_front(&Network::run, &m_network), spareNetworks(model(), device))
     {
     }
 
@@ -36,7 +58,7 @@ public:
 
     std::vector<ClassifierOutput> run(std::span<const RgbImage> crops, Detail detail) override
     {
-        std::vector<ClassifierOutput> outputs = m_network.run(crops, detail);
+        std::vector<ClassifierOutput> outputs = m_replicas.run(crops, detail);
         constexpr std::size_t forEachThread =
             64; // so only a GPU's batches get several, and it would wait for one
         onThreads(outputs.size(), outputs.size() / forEachThread, [&](std::size_t image) {
@@ -52,6 +74,7 @@ public:
 
 private:
     Network m_network;
+    Replicas m_replicas;
 };
 
 } // namespace

@@ -20,10 +20,11 @@ ClassifierKind onnxKind();
 std::unique_ptr<Classifier> openClassifier(std::shared_ptr<const Model> model, const Device& device = {},
                                            const Job& job = {});
 
-/// The same for a model that outlives the classifier.
-inline std::unique_ptr<Classifier> borrowedClassifier(const Model& model, const Device& device,
-                                                      const Job& job)
+/// The same for a model in the making, which outlives the classifier. It keeps to one GPU, so that a training
+/// gives the same model each time.
+inline std::unique_ptr<Classifier> borrowedClassifier(const Model& model, Device device, const Job& job)
 {
+    device.spareGpus = 0;
     return openClassifier(std::shared_ptr<const Model>(std::shared_ptr<void>(), &model), device, job);
 }
 

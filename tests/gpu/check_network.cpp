@@ -27,7 +27,7 @@ int main(int argc, char** argv)
             return 0;
         }
         const bool tunable = graphOf(model.embeddedBackbone, {}).canBeFineTuned;
-        return allOf({checkScoring(model, photos, device),
+        return allOf({checkScoring(model, photos, device), checkSharing(model, photos, device),
                       !device.cudaIndex || checkFailedGraph(model, photos, device),
                       checkHeadTraining(model, photos, device), checkDiscovery(model, photos, device),
                       !tunable || checkFineTuning(model, photos, device)})

@@ -12,6 +12,9 @@
 namespace apn::test {
 
 bool checkScoring(const Model& model, const Photos& photos, const Device& device);
+/// That all cards take part in a dataset, and give the first one's scores. On a device without spares, it
+/// stands in for a second card itself.
+bool checkSharing(const Model& model, const Photos& photos, const Device& device);
 /// Also that the device still works after a graph that could not be recorded.
 bool checkFailedGraph(const Model& model, const Photos& photos, const Device& device);
 bool checkHeadTraining(const Model& model, const Photos& photos, const Device& device);

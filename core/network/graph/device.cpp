@@ -18,9 +18,6 @@ namespace {
 std::optional<int> requestedGpu(std::string_view request)
 {
     constexpr std::string_view prefix = "cuda:";
-    if (request == "cuda") {
-        return 0;
-    }
     if (!request.starts_with(prefix)) {
         return std::nullopt;
     }
@@ -48,11 +45,13 @@ std::string failureOf(int gpu)
     }
 }
 
-Device firstThatWorks(int gpus, Device device)
+/// Among the GPUs from `first` to before `end`.
+Device firstThatWorks(int first, int end, Device device)
 {
-    for (int gpu = 0; gpu < gpus && !device.cudaIndex; ++gpu) {
+    for (int gpu = first; gpu < end && !device.cudaIndex; ++gpu) {
         if (std::string failure = failureOf(gpu); failure.empty()) {
             device.cudaIndex = gpu;
+            device.spareGpus = end - gpu - 1;
         } else {
             device.gpuFailure = std::move(failure);
         }
@@ -64,7 +63,7 @@ Device firstThatWorks(int gpus, Device device)
 
 bool isDeviceRequest(std::string_view request)
 {
-    return request == "auto" || request == "cpu" || requestedGpu(request);
+    return request == "auto" || request == "cpu" || request == "cuda" || requestedGpu(request);
 }
 
 Device selectDevice(std::string_view request, int threads, NetworkPrecision precision)
@@ -79,24 +78,35 @@ Device selectDevice(std::string_view request, int threads, NetworkPrecision prec
     }
     const int gpus = gpuCount();
     if (request == "auto") {
-        return firstThatWorks(gpus, device);
+        return firstThatWorks(0, gpus, device);
     }
     if (gpus == 0) {
         throw Error({}, "CUDA was asked for, but no CUDA GPU is available",
                     "It needs an NVIDIA GPU, its driver and a CUDA build of LibTorch. Use --device cpu "
                     "without them.");
     }
-    const int index = requestedGpu(request).value_or(0);
+    const std::optional<int> index = requestedGpu(request);
     if (index >= gpus) {
         throw Error({}, "there is no GPU " + std::string(request),
                     "The last is cuda:" + std::to_string(gpus - 1) + ".");
     }
-    if (const std::string failure = failureOf(index); !failure.empty()) {
-        throw Error({}, failure,
+    device = index ? firstThatWorks(*index, *index + 1, device) : firstThatWorks(0, gpus, device);
+    if (!device.cudaIndex) {
+        throw Error({}, device.gpuFailure,
                     "A card as old as the V100 needs a CUDA 12 build of LibTorch. Or use --device cpu.");
     }
-    device.cudaIndex = index;
     return device;
+}
+
+std::vector<Device> sparesOf(const Device& device)
+{
+    std::vector<Device> spares(device.spareGpus, device);
+    for (int index = device.cudaIndex.value_or(0); Device& spare : spares) {
+        spare.cudaIndex = ++index;
+        spare.spareGpus = 0;
+        spare.gpuFailure.clear();
+    }
+    return spares;
 }
 
 int threadsOf(const Device& device)
@@ -115,7 +125,10 @@ std::string describe(const Device& device)
 {
     const std::string reason = device.gpuFailure.empty() ? "" : ", because " + device.gpuFailure;
     if (device.cudaIndex) {
-        return "CUDA GPU " + std::to_string(*device.cudaIndex) + reason;
+        return c10::str(
+            "CUDA GPU ", *device.cudaIndex,
+            device.spareGpus > 0 ? c10::str(" (and ", device.spareGpus, " more to score datasets)") : "",
+            reason);
     }
     const int threads = threadsOf(device);
     return "CPU, " + std::to_string(threads) + (threads == 1 ? " thread" : " threads") + reason;

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace apn {
 
@@ -29,16 +30,22 @@ struct Device
     int threads = 0;              ///< CPU threads; 0 leaves it to LibTorch, which takes one per core
     CpuPath cpuPath = CpuPath::Avx512;
     NetworkPrecision precision = NetworkPrecision::Auto;
-    std::string gpuFailure; ///< why "auto" passed over a GPU
+    std::string gpuFailure; ///< why a GPU was passed over
+    /// How many GPUs after its own help to score datasets. They have not been tried, since that takes time
+    /// and some of their memory.
+    int spareGpus = 0;
 };
 
 /// Whether the text has the form auto, cpu, cuda or cuda:N.
 bool isDeviceRequest(std::string_view request);
 
-/// "auto" is the first GPU that can run, else the CPU. Throws Error if a requested GPU is not there or cannot
-/// run.
+/// "cuda" is the first GPU that can run, with the later ones as spares. So is "auto", and else it is the CPU.
+/// Throws Error if a requested GPU is not there or cannot run.
 Device selectDevice(std::string_view request, int threads = 0,
                     NetworkPrecision precision = NetworkPrecision::Auto);
+
+/// Its spare GPUs, each as a device of its own.
+std::vector<Device> sparesOf(const Device& device);
 
 /// Its own number, or else one per core.
 int threadsOf(const Device& device);
@@ -46,7 +53,7 @@ int threadsOf(const Device& device);
 /// Makes its own number, if it has one, that of LibTorch and of threadsOf({}).
 void adoptThreads(const Device& device);
 
-/// "CPU, 2 threads" or "CUDA GPU 0", with the reason if a GPU was passed over.
+/// "CPU, 2 threads" or "CUDA GPU 0", with any spares, and the reason if a GPU was passed over.
 std::string describe(const Device& device);
 
 /// Tunes malloc and OpenMP for the network, and keeps its threads within a cgroup's quota. It affects the

@@ -214,6 +214,11 @@ private slots:
         QCOMPARE(describe(selectDevice("cpu", 3)), "CPU, 3 threads");
         QCOMPARE(describe({.threads = 1, .gpuFailure = "GPU 0 is old"}),
                  "CPU, 1 thread, because GPU 0 is old");
+        const Device three{.cudaIndex = 1, .spareGpus = 2};
+        QCOMPARE(describe(three), "CUDA GPU 1 (and 2 more to score datasets)");
+        const std::vector<Device> spares = sparesOf(three);
+        QCOMPARE(spares.size(), 2U);
+        QCOMPARE(describe(spares.front()) + ", " + describe(spares.back()), "CUDA GPU 2, CUDA GPU 3");
         for (const char* wrong : {"", "gpu", "cuda:", "cuda:-1", "cuda:1x"}) {
             QVERIFY2(!isDeviceRequest(wrong), wrong);
         }
