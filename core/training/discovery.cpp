@@ -8,43 +8,11 @@
 #include "core/training/refitting.h"
 
 #include <format>
-#include <map>
-#include <numeric>
 #include <ranges>
 #include <set>
 
 namespace apn {
 namespace {
-
-/// Keeps the same most of each class, at even steps.
-void thinRole(std::vector<PlannedImage>& images, Role role, std::size_t most, std::size_t fewest)
-{
-    std::map<std::size_t, std::size_t> sizes;
-    for (const PlannedImage& image : images) {
-        sizes[image.classIndex] += image.role == role ? 1 : 0;
-    }
-    const auto totalWith = [&](std::size_t limit) {
-        return std::transform_reduce(sizes.begin(), sizes.end(), std::size_t{0}, std::plus(),
-                                     [&](const auto& size) { return std::min(size.second, limit); });
-    };
-    const std::size_t all = totalWith(SIZE_MAX);
-    std::size_t limit = fewest;
-    while (limit < most && totalWith(limit + 1) <= most) {
-        ++limit;
-    }
-    std::map<std::size_t, std::size_t> places;
-    std::vector<PlannedImage> kept;
-    for (PlannedImage& image : images) {
-        const std::size_t size = sizes[image.classIndex];
-        // τ and the chance must see the classes in their own proportions.
-        const std::size_t wanted =
-            role == Role::Training ? limit : std::max(fewest, size * most / std::max<std::size_t>(all, 1));
-        if (image.role != role || size <= wanted || places[image.classIndex]++ * wanted % size < wanted) {
-            kept.push_back(std::move(image));
-        }
-    }
-    images = std::move(kept);
-}
 
 /// Gives each of a class's prototypes the patches that match it best in that class's training images.
 void choosePatches(Model& model, const Study& study, std::size_t label, const Job& job)

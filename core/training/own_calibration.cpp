@@ -22,7 +22,6 @@ bool isWanted(const DatasetImage& image, const Dataset& dataset, std::optional<S
 std::vector<Example> chosenImages(const Model& model, const CalibrationOptions& options,
                                   std::vector<std::string>& summary, const Job& job)
 {
-    constexpr std::size_t mostImages = 10'000;
     const Dataset dataset = openDataset(options.dataset, job);
     const ClassJoin join = joinClasses(dataset, model);
     const bool takesTests = options.split.value_or(SplitChoice::Train) != SplitChoice::Train;
@@ -74,7 +73,7 @@ std::vector<Example> chosenImages(const Model& model, const CalibrationOptions& 
         summary.emplace_back("The model cannot tell which images trained it. If any of these did, its τ and "
                              "its chances will be too confident.");
     }
-    return evenly(examples, mostImages);
+    return evenly(examples, mostHeldOut);
 }
 
 } // namespace

@@ -8,6 +8,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <numeric>
 #include <set>
 
 using namespace Qt::StringLiterals;
@@ -115,6 +117,35 @@ TrainingPlan planTraining(std::span<const Dataset> datasets, const HoldOut& hold
         }
     }
     return plan;
+}
+
+void thinRole(std::vector<PlannedImage>& images, Role role, std::size_t most, std::size_t fewest)
+{
+    std::map<std::size_t, std::size_t> sizes;
+    for (const PlannedImage& image : images) {
+        sizes[image.classIndex] += image.role == role ? 1 : 0;
+    }
+    const auto totalWith = [&](std::size_t limit) {
+        return std::transform_reduce(sizes.begin(), sizes.end(), std::size_t{0}, std::plus(),
+                                     [&](const auto& size) { return std::min(size.second, limit); });
+    };
+    const std::size_t all = totalWith(SIZE_MAX);
+    std::size_t limit = fewest;
+    while (limit < most && totalWith(limit + 1) <= most) {
+        ++limit;
+    }
+    std::map<std::size_t, std::size_t> places;
+    std::vector<PlannedImage> kept;
+    for (PlannedImage& image : images) {
+        const std::size_t size = sizes[image.classIndex];
+        // τ and the chance must see the classes in their own proportions.
+        const std::size_t wanted =
+            role == Role::Training ? limit : std::max(fewest, size * most / std::max<std::size_t>(all, 1));
+        if (image.role != role || size <= wanted || places[image.classIndex]++ * wanted % size < wanted) {
+            kept.push_back(std::move(image));
+        }
+    }
+    images = std::move(kept);
 }
 
 ImageSet setAsideImages(const TrainingPlan& plan, const Job& job)

@@ -23,6 +23,10 @@ struct PlannedImage
     ImagePrint print;              ///< its content is set once it has been read
 };
 
+/// About the most images of each role that a model is scored on as it is made. Each takes memory for every
+/// class, and room in the model's file.
+inline constexpr std::size_t mostHeldOut = 10'000;
+
 /// How images are kept out of a training.
 struct HoldOut
 {
@@ -31,6 +35,7 @@ struct HoldOut
     bool setsAsideTestImages = true; ///< if the first dataset has none
     bool setsAsideValidation = true; ///< likewise, with `ownData`
     bool joinsNearCopies = true;     ///< otherwise only files with the same bytes stay together
+    bool thinsHeldOut = true;        ///< to mostHeldOut
 };
 
 /// Which images a training uses, and for what.
@@ -51,6 +56,10 @@ struct TrainingPlan
 /// Joins the datasets' classes and attributes by name, and gives their images the roles of chooseRoles().
 /// Throws Error if they describe different attributes, or if their part points are faulty.
 TrainingPlan planTraining(std::span<const Dataset> datasets, const HoldOut& holdOut, const Job& job = {});
+
+/// Leaves about `most` images of the role, at even steps, and takes no class below `fewest`. Training images
+/// go from the largest classes, and others from each class in proportion.
+void thinRole(std::vector<PlannedImage>& images, Role role, std::size_t most, std::size_t fewest);
 
 /// The test images, if the plan set them aside itself. Throws Cancelled.
 ImageSet setAsideImages(const TrainingPlan& plan, const Job& job);

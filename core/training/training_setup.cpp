@@ -53,6 +53,20 @@ void settleEdits(std::vector<Dataset>& datasets, TrainingSetup& setup, const Job
     }
 }
 
+void thinHeldOut(TrainingPlan& plan, const Job& job)
+{
+    constexpr std::size_t fewestOfOodSet = 1000;
+    const std::size_t all = plan.images.size();
+    thinRole(plan.images, Role::Validation, mostHeldOut, 2);
+    thinRole(plan.images, Role::Calibration, mostHeldOut, 2);
+    thinRole(plan.images, Role::Ood, mostHeldOut, fewestOfOodSet);
+    if (plan.images.size() < all) {
+        job.onNotice(std::format("About {} images each are enough for validation, for calibration and as OOD "
+                                 "images, so {} are not used.",
+                                 mostHeldOut, all - plan.images.size()));
+    }
+}
+
 void readDatasets(const TrainingOptions& options, const HoldOut& rules, TrainingSetup& setup, const Job& job)
 {
     if (options.datasets.isEmpty()) {
@@ -281,6 +295,9 @@ TrainingSetup setUp(const TrainingOptions& options, const HoldOut& rules, const 
         job.onNotice(notice);
     };
     readDatasets(options, rules, setup, noting);
+    if (rules.thinsHeldOut) {
+        thinHeldOut(setup.plan, noting);
+    }
     countImages(options, setup, noting);
     if (setup.plan.attributeNames.empty()) {
         setup.preview.stages = {stages::features, stages::discovery, stages::calibrating};
@@ -308,14 +325,18 @@ TrainingSetup setUpTraining(const TrainingOptions& options, const Job& job)
         return setup;
     }
     // A state of version 2 may have been saved with an earlier hold-out, which its heads have learned by.
-    for (const bool tests : {true, false}) {
-        TrainingSetup earlier =
-            setUp(options, {.setsAsideTestImages = tests, .joinsNearCopies = false}, {.stop = job.stop});
+    const std::array<std::pair<HoldOut, const char*>, 3> earlierRules{
+        {{{.thinsHeldOut = false},
+          "The saved training uses all of its held-out images. Restart it if that takes too much memory."},
+         {{.joinsNearCopies = false, .thinsHeldOut = false},
+          "The saved training has near copies on both sides of its hold-out. Restart it to keep them "
+          "together."},
+         {{.setsAsideTestImages = false, .joinsNearCopies = false, .thinsHeldOut = false},
+          "The saved training has set no images aside for testing. Restart it to have some."}}};
+    for (const auto& [rules, warning] : earlierRules) {
+        TrainingSetup earlier = setUp(options, rules, {.stop = job.stop});
         if (earlier.preview.saved == SavedTraining::Resumable) {
-            job.onNotice(earlier.preview.warnings.emplace_back(
-                tests ? "The saved training has near copies on both sides of its hold-out. Restart it to "
-                        "keep them together."
-                      : "The saved training has set no images aside for testing. Restart it to have some."));
+            job.onNotice(earlier.preview.warnings.emplace_back(warning));
             return earlier;
         }
     }

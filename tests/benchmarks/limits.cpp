@@ -6,7 +6,9 @@
 #include "core/layouts/open_dataset.h"
 #include "core/model_files/model_file.h"
 #include "core/network/fitting/head_trainer.h"
+#include "core/network/graph/backbone_graph.h"
 #include "core/training/feature_cache.h"
+#include "core/weights/safetensors.h"
 #include "tests/support/generated_run.h"
 #include "tests/support/program.h"
 #include "tests/support/window_fixture.h"
@@ -140,10 +142,11 @@ void timeListing()
                 {QApplication::applicationFilePath(), u"--open"_s, scratch.path()});
 }
 
-/// With the sizes of the small bird model, but for the side of its grid. The features are made up.
-void fitHeads(std::int64_t images, std::int64_t side, std::uint32_t seed)
+/// With the sizes of the small bird model. The features are made up.
+void fitHeads(std::int64_t images, std::uint32_t seed)
 {
     constexpr std::int64_t batch = 100;
+    constexpr std::int64_t side = 16;
     constexpr std::int64_t width = 384;
     constexpr std::size_t attributes = 312;
     constexpr std::int64_t classes = 150;
@@ -167,12 +170,89 @@ void fitHeads(std::int64_t images, std::int64_t side, std::uint32_t seed)
     trainer.fitClassWeights(set, trainer.fitPrototypes(set, seed, {}, ignore), {}, ignore);
 }
 
+/// A transformer of one layer, whose features are 4 by 4 cells of 16 numbers.
+Weights tinyBackbone(std::mt19937& random)
+{
+    constexpr std::int64_t width = 16;
+    Weights weights{{vitSettings, {.shape = {2}, .values = {width, 1e-6F}}}};
+    const auto add = [&](const std::string& name, const std::vector<std::int64_t>& shape) {
+        weights[name] = {
+            .shape = shape,
+            .values = std::vector<float>(std::reduce(shape.begin(), shape.end(), 1L, std::multiplies()))};
+        std::ranges::generate(weights[name].values,
+                              [&] { return std::normal_distribution(0.0F, 0.1F)(random); });
+    };
+    const auto addLayer = [&](const std::string& name, const std::vector<std::int64_t>& shape) {
+        add(name + ".weight", shape);
+        add(name + ".bias", {width});
+    };
+    const std::string layer = "encoder.layer.0.";
+    addLayer("embeddings.patch_embeddings.projection", {width, 3, 56, 56});
+    add("embeddings.cls_token", {1, 1, width});
+    add("embeddings.position_embeddings", {1, 17, width});
+    for (const char* name : {"attention.attention.query", "attention.attention.key",
+                             "attention.attention.value", "attention.output.dense", "mlp.fc1", "mlp.fc2"}) {
+        addLayer(layer + name, {width, width});
+    }
+    for (const char* number : {"1", "2"}) {
+        addLayer(layer + "norm" + number, {width});
+        add(layer + "layer_scale" + number + ".lambda1", {width});
+    }
+    addLayer("layernorm", {width});
+    return weights;
+}
+
+/// From files to the saved model, with the bird models' numbers of classes and attributes. Each image is
+/// noise on its class's colour.
+void timeWholeTrainings(int images, std::uint32_t seed)
+{
+    constexpr int seen = 150;
+    constexpr int classes = 200;
+    const OwnCache scratch;
+    std::mt19937 random(seed);
+    std::string table = "class";
+    for (int row = -1; row < classes; ++row) {
+        for (int column = 0; column < 312; ++column) {
+            table += row < 0 ? std::format(",a{}", column) : std::format(",{}", random() % 2);
+        }
+        table += row + 1 < classes ? std::format("\nc{}", row + 1) : "\n";
+    }
+    scratch.write(u"data/attributes.csv"_s, QByteArray::fromStdString(table));
+    RgbImage image = RgbImage::black({.width = 16, .height = 16});
+    for (int number = 0; number < images; ++number) {
+        const std::array colour{number % seen % 6, number % seen / 6 % 5, number % seen / 30};
+        std::ranges::generate(image.pixels, [&, place = 0U]() mutable {
+            return (25UL * colour.at(place++ % 3)) + (random() % 128);
+        });
+        const QString folder = scratch.path(u"data/c%1"_s.arg(number % seen));
+        QDir().mkpath(folder);
+        // Scratch::write() would wait for the disk at each one.
+        QFile file(folder + u"/%1.jpg"_s.arg(number));
+        if (!file.open(QIODevice::WriteOnly) || file.write(encoded(image, "jpg")) < 0) {
+            throw writeError(file);
+        }
+    }
+    const QStringList command{
+        programPath(),
+        u"train"_s,
+        scratch.path(u"data"_s),
+        u"--backbone"_s,
+        scratch.write(u"backbone.safetensors"_s, serializeSafetensors({.tensors = tinyBackbone(random)})),
+        u"-o"_s};
+    timeProcess(std::format("`train --discover` on {} small images", images),
+                command + QStringList{scratch.path(u"found.safetensors"_s), u"--discover"_s});
+    QDir(scratch.path(u"apnscope"_s)).removeRecursively(); // or it would not search for copies again
+    timeProcess(std::format("`train` on {} small images", images),
+                command + QStringList{scratch.path(u"named.safetensors"_s)});
+}
+
 void timeTraining()
 {
-    const QString self = QApplication::applicationFilePath();
-    timeProcess("Fitting the heads on 20,000 images", {self, u"--fit"_s, u"20000"_s, u"16"_s});
-    timeProcess("The same on 200,000, with 2 by 2 cells in place of 16 by 16",
-                {self, u"--fit"_s, u"200000"_s, u"2"_s});
+    timeProcess("Fitting the heads on 3,000 images",
+                {QApplication::applicationFilePath(), u"--fit"_s, u"3000"_s});
+    for (const int images : {50'000, 200'000}) {
+        timeWholeTrainings(images, 1);
+    }
 }
 
 void timeTauSteps()
@@ -219,7 +299,9 @@ int main(int argc, char** argv)
         if (words.value(0) == u"--open") {
             openDataset(words.value(1), {});
         } else if (words.value(0) == u"--fit") {
-            fitHeads(words.value(1).toInt(), words.value(2).toInt(), 1);
+            fitHeads(words.value(1).toInt(), 1);
+        } else if (words.value(0) == u"--train") {
+            timeWholeTrainings(words.value(1).toInt(), 1);
         } else {
             measure(words);
         }

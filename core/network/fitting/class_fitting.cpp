@@ -52,57 +52,109 @@ at::Tensor whitening(const FeatureStore& store, const LabelledImages& set, const
 }
 
 /// Each image's whitened features, pooled for each attribute. With them an attribute's score is one dot
-/// product.
+/// product. They are read in blocks of images, so that the memory does not grow with their number.
 class AttendedImages
 {
 public:
     AttendedImages(const FeatureStore& store, const LabelledImages& set, const at::Tensor& prototypes,
-                   const at::Tensor& whiten, const Job& job)
-        : m_attributes(prototypes.size(0))
+                   const at::Tensor& whiten, const at::Tensor& classAttributes, const Job& job)
+        : m_labels(toTensor(set.labels))
+        , m_classAttributes(classAttributes)
+        , m_attributes(prototypes.size(0))
         , m_images(std::ssize(set.images))
         , m_directions(whiten.size(1))
+        , m_blockImages(std::max<std::int64_t>(
+              valuesOfBlock / std::max({m_attributes, m_directions, classAttributes.size(1)}), 1))
         , m_values(m_attributes * m_images * m_directions, store.scratchFolder)
     {
-        std::int64_t first = 0;
-        for (const at::Tensor& batch : batchesOf(set.images)) {
-            job.throwIfStopped();
-            const at::Tensor features = store.load(batch);
-            const at::Tensor pooled =
-                attended(features, prototypes, features.flatten(1, 2).matmul(whiten)).to(at::kCPU, at::kHalf);
-            for (std::int64_t attribute = 0; attribute < m_attributes; ++attribute) {
-                m_values.write(((attribute * m_images) + first) * m_directions, pooled.select(1, attribute));
+        for (std::int64_t first = 0; first < m_images;) {
+            const Block block = blockFrom(first);
+            const std::vector images(set.images.begin() + first, set.images.begin() + first + block.images);
+            for (const at::Tensor& batch : batchesOf(images)) {
+                job.throwIfStopped();
+                const at::Tensor features = store.load(batch);
+                const at::Tensor pooled =
+                    attended(features, prototypes, features.flatten(1, 2).matmul(whiten))
+                        .to(at::kCPU, at::kHalf);
+                for (std::int64_t attribute = 0; attribute < m_attributes; ++attribute) {
+                    m_values.write(placeOf(block, attribute, first), pooled.select(1, attribute));
+                }
+                first += batch.size(0);
             }
-            first += batch.size(0);
         }
     }
 
-    /// images x attributes, from weights that are attributes x directions.
-    at::Tensor scores(const at::Tensor& weights) const { return products(weights.detach(), false).t(); }
-    /// The weights' gradient, from that of the scores.
-    at::Tensor gradient(const at::Tensor& ofScores) const
+    struct Fit
     {
-        return products(ofScores.t().contiguous(), true);
+        at::Tensor loss; ///< the mean cross-entropy
+        double accuracy = 0;
+    };
+
+    /// Of weights that are attributes x directions. It adds the loss's gradient to `gradient`, if that is
+    /// defined.
+    Fit fitOf(const at::Tensor& weights, const Job& job, const at::Tensor& gradient = {}) const
+    {
+        Fit fit{.loss = at::zeros({})};
+        for (std::int64_t first = 0; first < m_images; first += m_blockImages) {
+            job.throwIfStopped();
+            const Block block = blockFrom(first);
+            const double share = static_cast<double>(block.images) / static_cast<double>(m_images);
+            const at::Tensor labels = m_labels.narrow(0, first, block.images);
+            const at::Tensor scores =
+                products(block, weights.detach(), false).t().requires_grad_(gradient.defined());
+            const at::Tensor logits = scores.matmul(m_classAttributes);
+            const at::Tensor loss = at::cross_entropy_loss(logits, labels).mul(share);
+            if (gradient.defined()) {
+                loss.backward();
+                gradient.add_(products(block, scores.grad().t().contiguous(), true));
+            }
+            fit.loss.add_(loss.detach());
+            fit.accuracy += share * accuracyOf(logits, labels);
+        }
+        return fit;
     }
 
 private:
-    /// An attribute at a time, since all of them in single precision would double the memory.
-    at::Tensor products(const at::Tensor& vectors, bool transposed) const
+    static constexpr std::int64_t valuesOfBlock = std::int64_t{1} << 22; ///< the most in one tensor
+
+    struct Block
     {
-        at::Tensor results = at::empty({m_attributes, transposed ? m_directions : m_images}, at::kFloat);
-        const at::Tensor single = at::empty({m_images, m_directions}, at::kFloat);
+        std::int64_t first = 0;
+        std::int64_t images = 0;
+    };
+
+    Block blockFrom(std::int64_t first) const
+    {
+        return {.first = first, .images = std::min(m_blockImages, m_images - first)};
+    }
+
+    std::int64_t placeOf(Block block, std::int64_t attribute, std::int64_t image) const
+    {
+        return ((block.first * m_attributes) + (attribute * block.images) + image - block.first) *
+               m_directions;
+    }
+
+    /// An attribute at a time, since all of them in single precision would take gigabytes.
+    at::Tensor products(Block block, const at::Tensor& vectors, bool transposed) const
+    {
+        at::Tensor results = at::empty({m_attributes, transposed ? m_directions : block.images}, at::kFloat);
+        const at::Tensor single = at::empty({block.images, m_directions}, at::kFloat);
         const at::Tensor halves = at::empty(single.sizes(), at::kHalf);
         for (std::int64_t attribute = 0; attribute < m_attributes; ++attribute) {
-            m_values.read(attribute * halves.numel(), halves);
+            m_values.read(placeOf(block, attribute, block.first), halves);
             single.copy_(halves);
             results[attribute].copy_((transposed ? single.t() : single).mv(vectors[attribute]));
         }
         return results;
     }
 
+    at::Tensor m_labels;
+    at::Tensor m_classAttributes;
     std::int64_t m_attributes;
     std::int64_t m_images;
     std::int64_t m_directions;
-    HalfStore m_values; ///< attributes x images x directions
+    std::int64_t m_blockImages;
+    HalfStore m_values; ///< blocks x attributes x images x directions
 };
 
 } // namespace
@@ -118,9 +170,9 @@ at::Tensor fitClassHead(const FeatureStore& store, const TrainingSet& set, const
     job.advance(progress);
     const at::Tensor onDevice = toTensor(prototypes, store.device);
     const at::Tensor whiten = whitening(store, set.training, onDevice, job);
-    const AttendedImages training(store, set.training, onDevice, whiten, job);
-    const AttendedImages validation(store, set.validation, onDevice, whiten, job);
     const at::Tensor classAttributes = toTensor(set.classes.classAttributes, at::kCPU).mul(logitScale);
+    const AttendedImages training(store, set.training, onDevice, whiten, classAttributes, job);
+    const AttendedImages validation(store, set.validation, onDevice, whiten, classAttributes, job);
 
     const at::Tensor weights = at::zeros({onDevice.size(0), whiten.size(1)}).requires_grad_();
     torch::optim::LBFGS optimiser({weights}, torch::optim::LBFGSOptions()
@@ -128,21 +180,16 @@ at::Tensor fitClassHead(const FeatureStore& store, const TrainingSet& set, const
                                                  .max_eval(maxEvaluations)
                                                  .history_size(10)
                                                  .line_search_fn("strong_wolfe"));
-    const auto lossOf = [&](const at::Tensor& logits, const LabelledImages& images) {
-        return at::cross_entropy_loss(logits, toTensor(images.labels)).add(weights.square().sum(), decay);
-    };
     optimiser.step([&] {
-        optimiser.zero_grad();
-        const at::Tensor scores = training.scores(weights).requires_grad_();
-        at::Tensor loss = lossOf(scores.matmul(classAttributes), set.training);
-        loss.backward();
-        weights.grad().add_(training.gradient(scores.grad()));
+        const at::Tensor squares = weights.detach().square().sum();
+        weights.mutable_grad() = weights.detach().mul(2 * decay);
+        at::Tensor loss = training.fitOf(weights, job, weights.grad()).loss.add(squares, decay);
         progress.done = std::min(progress.done + 1, maxEvaluations - 1);
         CurvePoint point = CurvePoint::at(progress, loss.item<double>());
         if (!set.validation.images.empty()) {
-            const at::Tensor logits = validation.scores(weights).matmul(classAttributes);
-            point.validationLoss = lossOf(logits, set.validation).item<double>();
-            point.validationAccuracy = accuracyOf(logits, toTensor(set.validation.labels));
+            const AttendedImages::Fit fit = validation.fitOf(weights, job);
+            point.validationLoss = fit.loss.add(squares, decay).item<double>();
+            point.validationAccuracy = fit.accuracy;
         }
         onPoint(point);
         job.advance(progress);

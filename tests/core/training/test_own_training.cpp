@@ -102,6 +102,20 @@ private slots:
         QCOMPARE(curve.back().validationAccuracy, 1.0);
     }
 
+    void leavesOutTheHeldOutImagesThatItDoesNotNeed()
+    {
+        const Scratch scratch;
+        TrainingOptions options = optionsFor(scratch);
+        options.oodFolders = {scratch.path(u"ood"_s)};
+        for (int index = 0; index < 20'010; ++index) { // of which every second one counts
+            scratch.write(u"ood/%1.jpg"_s.arg(index), "not read");
+        }
+        const TrainingPreview preview = previewTraining(options);
+        QCOMPARE(preview.warnings.size(), 1U);
+        QVERIFY(preview.warnings.front().ends_with("so 5 are not used."));
+        QCOMPARE(preview.calibrationImages, 25U);
+    }
+
     void partPointsDrawThePeaksToTheirParts()
     {
         // Each image shows its colour twice, in two shades, and only one of them is the part.

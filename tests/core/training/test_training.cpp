@@ -5,6 +5,7 @@
 #include "core/stats/threshold.h"
 #include "core/training/training.h"
 #include "core/training/training_plan.h"
+#include "tests/core/network/comparing.h"
 #include "tests/support/fake_hub.h"
 #include "tests/support/test_main.h"
 #include "tests/support/toy_dataset.h"
@@ -176,6 +177,41 @@ private slots:
         QVERIFY(QDir(scratch.path()).isEmpty(QDir::Files | QDir::Hidden));
         VERIFY_CONTAINS(errorOf([&] { fitted(10 * tooManyForMemory, scratch.path(u"absent"_s)); }),
                         u"features cannot be kept here");
+    }
+
+    void theClassHeadIsTheSameFromSeveralBlocksOfImages()
+    {
+        constexpr std::int64_t images = 70;
+        constexpr std::size_t classes = 16'384; // so many that a block has 256 images
+        const auto wave = [step = 0]() mutable { return std::sin(static_cast<float>(++step)); };
+        Array features{.shape = {images, 2, 2, 4}, .values = std::vector<float>(images * 16)};
+        Matrix values = Matrix::zeros(3, classes);
+        Matrix prototypes = Matrix::zeros(3, 4);
+        for (std::vector<float>* numbers : {&features.values, &values.values, &prototypes.values}) {
+            std::ranges::generate(*numbers, wave);
+        }
+        HeadTrainer trainer({}, images);
+        trainer.addFeatures(features);
+        const auto fitted = [&](std::int64_t repeats) {
+            TrainingSet set{.classes = {.attributeValues = values, .classAttributes = values}};
+            for (std::int64_t image = 0; image < repeats * images; ++image) {
+                set.training.images.push_back(image % images);
+                set.training.labels.push_back(image % images % 5);
+            }
+            set.validation = set.training;
+            CurvePoint last;
+            const Matrix weights =
+                trainer.fitClassWeights(set, prototypes, {}, [&](const CurvePoint& point) { last = point; });
+            return std::pair(weights.values, last);
+        };
+        const auto [once, pointOfOnce] = fitted(1);
+        const auto [often, point] = fitted(5);
+        const double largest =
+            std::abs(std::ranges::max(once, {}, [](float value) { return std::abs(value); }));
+        QCOMPARE_GT(largest, 0.01);
+        QCOMPARE_LT(largestDifference(often, once), largest / 100);
+        VERIFY_CLOSE(point.trainingLoss, pointOfOnce.trainingLoss, 1e-4);
+        VERIFY_CLOSE(point.validationLoss.value_or(0), point.trainingLoss, 1e-6);
     }
 
     void stopsWhenAsked()
