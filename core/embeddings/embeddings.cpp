@@ -1,15 +1,14 @@
 #include "core/embeddings/embeddings.h"
 
+#include "core/embeddings/vectorised.h"
+
 #include <algorithm>
 
 namespace apn {
 namespace {
 
-/// The compiler makes a version for each instruction set, and the processor's own is chosen at the start.
-#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
-[[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default"), gnu::optimize("O3")]]
-#endif
-std::int32_t sumOfProducts(const std::int8_t* first, const std::int8_t* second, std::size_t count)
+APN_VECTORISED std::int32_t sumOfProducts(const std::int8_t* first, const std::int8_t* second,
+                                          std::size_t count)
 {
     std::int32_t sum = 0;
     for (std::size_t index = 0; index < count; ++index) {

@@ -2,6 +2,7 @@
 
 #include "core/embeddings/in_runs.h"
 #include "core/embeddings/row_cells.h"
+#include "core/embeddings/vectorised.h"
 
 #include <limits>
 #include <numeric>
@@ -14,6 +15,15 @@ constexpr std::size_t mostForExactGraph = 12000;
 /// Beyond, each is compared with the rows of its nearest cells, until there are so many.
 constexpr std::size_t graphCandidates = 5000;
 constexpr auto findingNeighbours = "Finding neighbours";
+
+APN_VECTORISED bool reachesCosine(std::span<const float> cosines, float least)
+{
+    std::uint32_t count = 0;
+    for (const float cosine : cosines) {
+        count += cosine >= least ? 1 : 0;
+    }
+    return count > 0;
+}
 
 /// Keeps the best that each row has met. Threads may share it if each asks for its own rows.
 class NeighbourSearch
@@ -32,23 +42,19 @@ public:
         const RowBlock block(m_rows, askers);
         for (std::size_t first = 0; first < candidates.size(); first += together) {
             const auto some = candidates.subspan(first, std::min(together, candidates.size() - first));
-            std::vector<float> scales(some.size());
-            std::ranges::transform(some, scales.begin(),
-                                   [&](std::uint32_t row) { return m_rows.scales[row]; });
-            block.multiply(RowBlock(m_rows, some),
-                           [&](std::size_t asker, std::span<const std::int32_t> products) {
-                               const std::uint32_t row = askers[asker];
-                               const float scale = m_rows.scales[row];
-                               const std::span kept = keptFor(row);
-                               for (std::size_t index = 0; index < some.size(); ++index) {
-                                   const Neighbour met{.row = some[index],
-                                                       .cosine = static_cast<float>(products[index]) * scale *
-                                                                 scales[index]};
-                                   if (nearer(met, kept.back()) && met.row != row) {
-                                       keep(met, kept);
-                                   }
-                               }
-                           });
+            block.compare(RowBlock(m_rows, some), [&](std::size_t asker, std::span<const float> cosines) {
+                const std::uint32_t row = askers[asker];
+                const std::span kept = keptFor(row);
+                if (!reachesCosine(cosines, kept.back().cosine)) {
+                    return;
+                }
+                for (std::size_t index = 0; index < some.size(); ++index) {
+                    const Neighbour met{.row = some[index], .cosine = cosines[index]};
+                    if (nearer(met, kept.back()) && met.row != row) {
+                        keep(met, kept);
+                    }
+                }
+            });
         }
     }
 
@@ -59,20 +65,11 @@ public:
             return cells.members(cell).first(std::min(cells.members(cell).size(), graphCandidates));
         };
         std::vector<std::vector<std::uint32_t>> visitors(cells.centres.size());
-        std::vector<std::pair<std::int32_t, std::uint32_t>> heap;
-        RowBlock(m_rows, askers)
-            .multiply(cells.centres, [&](std::size_t asker, std::span<const std::int32_t> products) {
-                heap.clear();
-                for (std::uint32_t cell = 0; cell < products.size(); ++cell) {
-                    heap.emplace_back(products[cell], cell);
-                }
-                std::ranges::make_heap(heap);
-                for (std::size_t count = 0; count < graphCandidates && !heap.empty(); heap.pop_back()) {
-                    std::ranges::pop_heap(heap);
-                    visitors[heap.back().second].push_back(askers[asker]);
-                    count += searched(heap.back().second).size();
-                }
-            });
+        std::vector<std::size_t> counts(askers.size());
+        cells.offer(m_rows, askers, [&](std::size_t asker, Neighbour cell) {
+            visitors[cell.row].push_back(askers[asker]);
+            return (counts[asker] += searched(cell.row).size()) < graphCandidates;
+        });
         for (std::size_t cell = 0; cell < visitors.size(); ++cell) {
             if (!visitors[cell].empty()) {
                 compare(visitors[cell], searched(cell));

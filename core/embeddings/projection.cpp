@@ -4,6 +4,7 @@
 #include "core/embeddings/map_links.h"
 #include "core/embeddings/principal_plane.h"
 #include "core/embeddings/row_cells.h"
+#include "core/embeddings/vectorised.h"
 
 #include <array>
 #include <numeric>
@@ -47,17 +48,8 @@ public:
             m_crowdX[index] = place.x;
             m_crowdY[index] = place.y;
         }
-        inRuns(count, 2048, job, {}, [&](std::size_t row, std::size_t end) {
-            for (; row < end; ++row) {
-                const PlanePoint place = m_places[row];
-                const PlanePoint pull = pullOn(row);
-                const PlanePoint push = pushOn(place, scrambledKey((m_steps * count) + row) % count);
-                const PlanePoint force{.x = pull.x + (repulsion * push.x) - (gravity * place.x),
-                                       .y = pull.y + (repulsion * push.y) - (gravity * place.y)};
-                const PlanePoint move = m_motions[row].follow(force);
-                m_next[row] = {.x = place.x + (pace * move.x), .y = place.y + (pace * move.y)};
-            }
-        });
+        inRuns(count, 2048, job, {},
+               [&](std::size_t first, std::size_t end) { move(first, end, repulsion, pace); });
         m_places.swap(m_next);
         ++m_steps;
     }
@@ -85,6 +77,20 @@ private:
         }
     };
 
+    APN_VECTORISED void move(std::size_t first, std::size_t end, float repulsion, float pace)
+    {
+        const std::size_t count = m_places.size();
+        for (std::size_t row = first; row < end; ++row) {
+            const PlanePoint place = m_places[row];
+            const PlanePoint pull = pullOn(row);
+            const PlanePoint push = pushOn(place, scrambledKey((m_steps * count) + row) % count);
+            const PlanePoint force{.x = pull.x + (repulsion * push.x) - (gravity * place.x),
+                                   .y = pull.y + (repulsion * push.y) - (gravity * place.y)};
+            const PlanePoint move = m_motions[row].follow(force);
+            m_next[row] = {.x = place.x + (pace * move.x), .y = place.y + (pace * move.y)};
+        }
+    }
+
     PlanePoint pullOn(std::size_t row) const
     {
         PlanePoint sum;
@@ -101,7 +107,7 @@ private:
     PlanePoint pushOn(PlanePoint place, std::size_t first) const
     {
         // Separate sums let the compiler use vector instructions.
-        constexpr std::size_t lanes = 4;
+        constexpr std::size_t lanes = 16;
         std::array<float, lanes> sumX{};
         std::array<float, lanes> sumY{};
         for (std::size_t index = first; index < first + strangers; index += lanes) {
@@ -114,8 +120,7 @@ private:
                 sumY[lane] += factor * y;
             }
         }
-        return {.x = std::accumulate(sumX.begin(), sumX.end(), 0.0F) / strangers,
-                .y = std::accumulate(sumY.begin(), sumY.end(), 0.0F) / strangers};
+        return {.x = sumOfLanes(sumX) / strangers, .y = sumOfLanes(sumY) / strangers};
     }
 
     MapLinks m_links;

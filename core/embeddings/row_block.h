@@ -2,47 +2,28 @@
 
 #include "core/embeddings/embeddings.h"
 
+#include <functional>
+
 namespace apn {
 
-/// Some rows, copied for multiplying many by many. The products are whole numbers, so no processor and no
-/// order of summing changes them.
+/// Some rows, for comparing many with many. The embeddings must outlive it.
 class RowBlock
 {
 public:
-    /// All zero.
-    RowBlock(std::size_t count, std::size_t width);
     RowBlock(const Embeddings& rows, std::span<const std::uint32_t> chosen);
 
     std::size_t size() const { return m_count; }
-    std::span<std::int16_t> row(std::size_t index)
-    {
-        return std::span(m_values).subspan(index * m_stride, m_width);
-    }
 
-    /// Calls `take` for each row, with its index and its products with all rows of the other block.
-    void multiply(const RowBlock& other, const auto& take) const
-    {
-        std::vector<std::int32_t> products(tile * other.paddedSize());
-        for (std::size_t first = 0; first < m_count; first += tile) {
-            multiplyTile(first, other, products);
-            for (std::size_t index = first; index < std::min(first + tile, m_count); ++index) {
-                take(index, std::span<const std::int32_t>(products).subspan(
-                                (index - first) * other.paddedSize(), other.size()));
-            }
-        }
-    }
-
-    /// So many rows of each side are multiplied at once, so that their sums stay in registers.
-    static constexpr std::size_t tile = 4;
+    /// Calls `take` for each row, with its index and its cosines with all rows of the other block. They are
+    /// those of Embeddings::cosine() on any processor, since the products are whole numbers.
+    void compare(const RowBlock& other,
+                 const std::function<void(std::size_t, std::span<const float>)>& take) const;
 
 private:
-    std::size_t paddedSize() const { return (m_count + tile - 1) / tile * tile; }
-    void multiplyTile(std::size_t first, const RowBlock& other, std::span<std::int32_t> products) const;
-
     std::size_t m_count;
     std::size_t m_width;
-    std::size_t m_stride;
-    std::vector<std::int16_t> m_values;
+    std::vector<const std::int8_t*> m_codes; ///< the last is repeated to fill a tile
+    std::vector<float> m_scales;             ///< likewise
 };
 
 } // namespace apn

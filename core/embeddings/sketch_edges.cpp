@@ -1,5 +1,7 @@
 #include "core/embeddings/sketch_edges.h"
 
+#include "core/embeddings/vectorised.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -56,7 +58,7 @@ EdgeSums<edgeZones> edgesOfRow(const Sketch& sketch, std::size_t y)
 
 } // namespace
 
-std::array<float, 128> edgeDirectionsOf(const Sketch& sketch)
+APN_VECTORISED std::array<float, 128> edgeDirectionsOf(const Sketch& sketch)
 {
     constexpr std::size_t zones = edgeZones * edgeZones;
     std::array<float, zones * edgeDirections> values{};
@@ -88,7 +90,7 @@ std::array<float, 128> edgeDirectionsOf(const Sketch& sketch)
     return values;
 }
 
-bool isPlainSketch(const Sketch& sketch)
+APN_VECTORISED bool isPlainSketch(const Sketch& sketch)
 {
     constexpr int noise = 3; // what rounding the greys can give
     constexpr int fewestCorners = 4;

@@ -1,8 +1,9 @@
 #include "core/embeddings/sketch_fit.h"
 
+#include "core/embeddings/vectorised.h"
+
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace apn {
 namespace {
@@ -12,19 +13,25 @@ using GreyPlane = std::array<float, sketchSide * sketchSide>;
 
 constexpr float middleCell = (sketchSide - 1) / 2.0F;
 
+/// From −1 to 1.
+constexpr auto cellsFromMiddle = [] {
+    std::array<float, sketchSide> places{};
+    for (std::size_t cell = 0; cell < sketchSide; ++cell) {
+        places[cell] = (static_cast<float>(cell) / middleCell) - 1;
+    }
+    return places;
+}();
+
 /// Where the second sketch has the first one's rows, or its columns.
 struct SketchAxis
 {
     float shift = 0;   ///< of the middle, in cells
     float stretch = 0; ///< how much further the last cell moves
 
-    static float fromMiddle(std::size_t cell)
-    {
-        return (static_cast<float>(static_cast<int>(cell)) / middleCell) - 1;
-    }
+    static float fromMiddle(std::size_t cell) { return cellsFromMiddle[cell]; }
     float at(std::size_t cell) const
     {
-        return static_cast<float>(cell) + shift + (stretch * fromMiddle(cell));
+        return static_cast<float>(static_cast<int>(cell)) + shift + (stretch * fromMiddle(cell));
     }
     float largestMove() const { return std::abs(shift) + std::abs(stretch); }
 
@@ -53,7 +60,7 @@ struct SketchWarp
     SketchAxis y;
 };
 
-float sumOverPlanes(const GreyPlane& first, const GreyPlane& second)
+APN_VECTORISED float sumOverPlanes(const GreyPlane& first, const GreyPlane& second)
 {
     std::array<float, sketchSide> columns{}; // which the compiler can add side by side
     for (std::size_t row = 0; row < first.size(); row += sketchSide) {
@@ -62,26 +69,53 @@ float sumOverPlanes(const GreyPlane& first, const GreyPlane& second)
             columns[x] += first[row + x] * second[row + x];
         }
     }
-    return std::accumulate(columns.begin(), columns.end(), 0.0F);
+    return sumOfLanes(columns);
 }
 
-/// Mixes rows, and turns the result on its side, so that a second call does the columns. `tapsOf` gives, for
-/// a row of the result, the first of the rows that it mixes, and their weights.
-GreyPlane mixedAndTurned(const GreyPlane& plane, const auto& tapsOf)
+APN_VECTORISED GreyPlane planeOf(const Sketch& sketch)
 {
-    GreyPlane turned;
+    GreyPlane plane;
+    for (std::size_t cell = 0; cell < plane.size(); ++cell) {
+        plane[cell] = sketch[cell];
+    }
+    return plane;
+}
+
+/// The rows that one row is mixed from.
+struct RowMix
+{
+    int first = 0;
+    std::array<float, 5> weights{};
+};
+
+using RowMixes = std::array<RowMix, sketchSide>;
+
+/// Mixes rows, and turns the result on its side, so that a second call does the columns.
+APN_VECTORISED GreyPlane mixedAndTurned(const GreyPlane& plane, const RowMixes& mixes)
+{
+    GreyPlane mixed;
     for (std::size_t y = 0; y < sketchSide; ++y) {
-        const auto [from, weights] = tapsOf(y);
-        std::array<float, sketchSide> row{};
-        for (int place = from; const float weight : weights) {
-            const std::size_t start = sketchSide * std::clamp<int>(place++, 0, sketchSide - 1);
-#pragma GCC unroll 32
-            for (std::size_t x = 0; x < sketchSide; ++x) {
-                row[x] += weight * plane[start + x];
-            }
+        const std::array weights = mixes[y].weights;
+        std::array<const float*, 5> rows{};
+        for (int place = mixes[y].first; const float*& row : rows) {
+            row = &plane[sketchSide * std::clamp<int>(place++, 0, sketchSide - 1)];
         }
+#pragma omp simd
         for (std::size_t x = 0; x < sketchSide; ++x) {
-            turned[(x * sketchSide) + y] = row[x];
+            mixed[(y * sketchSide) + x] = (weights[0] * rows[0][x]) + (weights[1] * rows[1][x]) +
+                                          (weights[2] * rows[2][x]) + (weights[3] * rows[3][x]) +
+                                          (weights[4] * rows[4][x]);
+        }
+    }
+    // Five perfect shuffles swap the bits of a cell's row with those of its column, in vector instructions.
+    GreyPlane turned;
+    GreyPlane* from = &mixed;
+    GreyPlane* to = &turned;
+    for (int shuffle = 0; shuffle < 5; ++shuffle, std::swap(from, to)) {
+#pragma omp simd
+        for (std::size_t cell = 0; cell < plane.size() / 2; ++cell) {
+            (*to)[2 * cell] = (*from)[cell];
+            (*to)[(2 * cell) + 1] = (*from)[cell + (plane.size() / 2)];
         }
     }
     return turned;
@@ -89,27 +123,31 @@ GreyPlane mixedAndTurned(const GreyPlane& plane, const auto& tapsOf)
 
 GreyPlane blurredPlane(const GreyPlane& plane)
 {
-    const auto taps = [](std::size_t cell) {
-        return std::pair(static_cast<int>(cell) - 2,
-                         std::array{1 / 9.0F, 2 / 9.0F, 3 / 9.0F, 2 / 9.0F, 1 / 9.0F});
-    };
-    return mixedAndTurned(mixedAndTurned(plane, taps), taps);
+    RowMixes mixes;
+    for (int first = -2; RowMix& mix : mixes) {
+        mix = {.first = first++, .weights = {1 / 9.0F, 2 / 9.0F, 3 / 9.0F, 2 / 9.0F, 1 / 9.0F}};
+    }
+    return mixedAndTurned(mixedAndTurned(plane, mixes), mixes);
 }
 
 /// With Catmull and Rom's cubic, since a straight line would blur some places more than others.
+APN_VECTORISED RowMixes mixesAlong(const SketchAxis& axis)
+{
+    RowMixes mixes;
+    for (std::size_t cell = 0; cell < sketchSide; ++cell) {
+        const float whole = std::floor(axis.at(cell));
+        const float t = axis.at(cell) - whole;
+        const float u = 1 - t;
+        mixes[cell] = {.first = static_cast<int>(whole) - 1,
+                       .weights = {-t * u * u / 2, u + (t * u * (1 - (1.5F * t))),
+                                   t + (t * u * (1 - (1.5F * u))), -t * t * u / 2}};
+    }
+    return mixes;
+}
+
 GreyPlane warpedPlane(const GreyPlane& plane, const SketchWarp& warp)
 {
-    const auto along = [](const SketchAxis& axis) {
-        return [&axis](std::size_t cell) {
-            const float whole = std::floor(axis.at(cell));
-            const float t = axis.at(cell) - whole;
-            const float u = 1 - t;
-            return std::pair(static_cast<int>(whole) - 1,
-                             std::array{-t * u * u / 2, u + (t * u * (1 - (1.5F * t))),
-                                        t + (t * u * (1 - (1.5F * u))), -t * t * u / 2});
-        };
-    };
-    return mixedAndTurned(mixedAndTurned(plane, along(warp.y)), along(warp.x));
+    return mixedAndTurned(mixedAndTurned(plane, mixesAlong(warp.y)), mixesAlong(warp.x));
 }
 
 /// The weights with which the first five planes add up most nearly to the last.
@@ -137,15 +175,16 @@ std::array<float, 5> leastSquaresOfPlanes(const std::array<GreyPlane, 6>& planes
 }
 
 /// Lucas and Kanade's steps, until one is shorter than `settled`. False if they lead beyond a light crop.
-bool alignPlanes(const GreyPlane& first, const GreyPlane& second, float settled, SketchWarp& warp)
+APN_VECTORISED bool alignPlanes(const GreyPlane& first, const GreyPlane& second, float settled,
+                                SketchWarp& warp)
 {
     constexpr int mostSteps = 8;
     constexpr float furthest = 5; // cells. A tenth off both sides moves the ends by 4
+    std::array<GreyPlane, 6> planes{};
     for (int step = 0; step < mostSteps; ++step) {
         const GreyPlane moved = warpedPlane(second, warp);
         const auto rows = warp.y.inside(0.5F);
         const auto columns = warp.x.inside(0.5F);
-        std::array<GreyPlane, 6> planes{};
         for (std::size_t y = 1; y + 1 < sketchSide; ++y) {
 #pragma omp simd
             for (std::size_t x = 0; x < sketchSide; ++x) {
@@ -201,7 +240,8 @@ struct SharedSketchPart
     }
 };
 
-float agreementOfPlanes(const GreyPlane& first, const GreyPlane& second, const SketchWarp& warp)
+APN_VECTORISED float agreementOfPlanes(const GreyPlane& first, const GreyPlane& second,
+                                       const SketchWarp& warp)
 {
     constexpr float clear = 4;  // grey levels
     constexpr float doubt = 12; // a few cells can agree by chance
@@ -230,10 +270,8 @@ float agreementOfPlanes(const GreyPlane& first, const GreyPlane& second, const S
 
 float fitOfSketches(const Sketch& first, const Sketch& second)
 {
-    GreyPlane own;
-    GreyPlane other;
-    std::ranges::copy(first, own.begin());
-    std::ranges::copy(second, other.begin());
+    const GreyPlane own = planeOf(first);
+    const GreyPlane other = planeOf(second);
     SketchWarp warp;
     if (!alignPlanes(blurredPlane(own), blurredPlane(other), 0.25F, warp) ||
         !alignPlanes(own, other, 0.05F, warp)) {
