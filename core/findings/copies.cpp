@@ -53,21 +53,19 @@ private:
 };
 
 /// Gives how many images have a sketch.
-std::size_t joinNearCopies(JoinedRows& joined, const ScoredInput& input, const Job& job)
+std::size_t joinNearCopies(JoinedRows& joined, const ScoredInput& input, const RowFinder& finder,
+                           const Job& job)
 {
-    RowOwners owners = runsOf(input);
     std::vector<Sketch> sketches;
     sketches.reserve(input.analysis->ranking->rows.size());
-    for (auto& run : owners) {
-        const QString& path = run.first;
-        std::vector<std::uint32_t>& ids = run.second;
-        RunFile(path, RunFile::Mode::Read).forEachSketch([&](std::uint32_t id, const Sketch& sketch) {
+    const RowOwners owners = readRuns(input, [&](const RunFile& run, std::vector<std::uint32_t>& ids) {
+        run.forEachSketch([&](std::uint32_t id, const Sketch& sketch) {
             job.throwIfStopped();
             ids.push_back(id);
             sketches.push_back(sketch);
         });
-    }
-    const std::vector<const RankedRow*> rows = rowsIn(input, owners);
+    });
+    const std::vector<const RankedRow*> rows = rowsIn(input, finder, owners);
     for (std::size_t row = 0; const std::uint32_t first : firstCopies(sketches, job)) {
         joined.join(rows[row++], rows[first]);
     }
@@ -75,23 +73,21 @@ std::size_t joinNearCopies(JoinedRows& joined, const ScoredInput& input, const J
 }
 
 /// Gives the fingerprint of each of the ranking's rows. An older run has these too.
-std::vector<Fingerprint> joinExactCopies(JoinedRows& joined, const ScoredInput& input, const Job& job)
+std::vector<Fingerprint> joinExactCopies(JoinedRows& joined, const ScoredInput& input,
+                                         const RowFinder& finder, const Job& job)
 {
-    RowOwners owners = runsOf(input);
     std::vector<Fingerprint> read;
-    for (auto& run : owners) {
-        const QString& path = run.first;
-        std::vector<std::uint32_t>& ids = run.second;
-        RunFile(path, RunFile::Mode::Read).forEachHash([&](std::uint32_t id, std::string_view hash) {
+    const RowOwners owners = readRuns(input, [&](const RunFile& run, std::vector<std::uint32_t>& ids) {
+        run.forEachHash([&](std::uint32_t id, std::string_view hash) {
             job.throwIfStopped();
             ids.push_back(id);
             read.push_back(contentPrint(hash));
         });
-    }
+    });
     const std::vector<RankedRow>& all = input.analysis->ranking->rows;
     std::vector<Fingerprint> prints(all.size());
     std::unordered_map<Fingerprint, const RankedRow*> firsts(read.size());
-    for (std::size_t row = 0; const RankedRow* entry : rowsIn(input, owners)) {
+    for (std::size_t row = 0; const RankedRow* entry : rowsIn(input, finder, owners)) {
         if (const Fingerprint print = read[row++]; entry != nullptr && entry->readable) {
             prints[entry - all.data()] = print;
             joined.join(entry, firsts.try_emplace(print, entry).first->second);
@@ -109,15 +105,16 @@ const char* sideOf(const RankedRow& entry)
 
 Copies findCopies(const ScoredInput& input, const Wanted& wanted, const Job& job)
 {
-    if (runsOf(input).empty()) {
+    if (!hasRuns(input)) {
         throw Error(input.sources.empty() ? "" : input.sources.front().path.toStdString(),
                     "a table of predictions does not say what its images look like",
                     "Give a run or a dataset.");
     }
     const std::vector<RankedRow>& rows = input.analysis->ranking->rows;
     JoinedRows joined(*input.analysis->ranking);
-    const std::size_t sketched = joinNearCopies(joined, input, job);
-    const std::vector<Fingerprint> prints = joinExactCopies(joined, input, job);
+    const RowFinder finder(*input.analysis->ranking);
+    const std::size_t sketched = joinNearCopies(joined, input, finder, job);
+    const std::vector<Fingerprint> prints = joinExactCopies(joined, input, finder, job);
 
     std::vector<CopyGroup> groups(rows.size());
     for (const RankedRow& entry : rows) {

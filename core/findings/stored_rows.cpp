@@ -5,6 +5,7 @@
 #include "core/runs/run_file.h"
 
 #include <format>
+#include <ranges>
 
 namespace apn {
 namespace {
@@ -18,31 +19,38 @@ std::unique_lock<std::timed_mutex> waitFor(std::timed_mutex& mutex, const Job& j
     return lock;
 }
 
-Embeddings readEmbeddings(RowOwners& owners, std::size_t expected, const Job& job)
+std::map<QString, std::string> versionsOfRuns(const ScoredInput& input)
+{
+    std::map<QString, std::string> versions;
+    for (const ScoreSource& source : input.sources) {
+        if (!source.runPath.isEmpty()) {
+            versions.emplace(source.runPath, versionOf(source.runPath));
+        }
+    }
+    return versions;
+}
+
+RowOwners readEmbeddings(const ScoredInput& input, Embeddings& vectors, const Job& job)
 {
     constexpr std::size_t perReport = 16384;
-    Embeddings vectors;
-    for (auto& run : owners) {
-        const QString& path = run.first;
-        std::vector<std::uint32_t>& ids = run.second;
-        RunFile(path, RunFile::Mode::Read)
-            .forEachEmbedding([&](std::uint32_t id, float, std::span<const std::int8_t> codes) {
-                if (vectors.size() == 0) {
-                    vectors.codes.reserve(expected * codes.size());
-                } else if (codes.size() != vectors.width) {
-                    throw fileError(
-                        path, QStringLiteral("its embeddings are another model's than the other runs'"));
-                }
-                vectors.append(codes);
-                ids.push_back(id);
-                if (vectors.size() % perReport == 0) {
-                    job.advance({.stage = "Reading embeddings",
-                                 .done = std::ssize(vectors.scales),
-                                 .total = static_cast<std::int64_t>(expected)});
-                }
-            });
-    }
-    return vectors;
+    const std::vector<RankedRow>& expected = input.analysis->ranking->rows;
+    return readRuns(input, [&](const RunFile& run, std::vector<std::uint32_t>& ids) {
+        run.forEachEmbedding([&](std::uint32_t id, float, std::span<const std::int8_t> codes) {
+            if (vectors.size() == 0) {
+                vectors.codes.reserve(expected.size() * codes.size());
+            } else if (codes.size() != vectors.width) {
+                throw fileError(run.path(),
+                                QStringLiteral("its embeddings are another model's than the other runs'"));
+            }
+            vectors.append(codes);
+            ids.push_back(id);
+            if (vectors.size() % perReport == 0) {
+                job.advance({.stage = "Reading embeddings",
+                             .done = std::ssize(vectors.scales),
+                             .total = std::ssize(expected)});
+            }
+        });
+    });
 }
 
 } // namespace
@@ -57,20 +65,24 @@ Wanted countedIn(const Analysis& analysis)
     return [first, counted = std::move(counted)](const RankedRow& entry) { return counted[&entry - first]; };
 }
 
-RowOwners runsOf(const ScoredInput& input)
+bool hasRuns(const ScoredInput& input)
+{
+    return !std::ranges::all_of(input.sources, &QString::isEmpty, &ScoreSource::runPath);
+}
+
+RowOwners readRuns(const ScoredInput& input,
+                   const std::function<void(const RunFile&, std::vector<std::uint32_t>& ids)>& read)
 {
     RowOwners owners;
-    for (const ScoreSource& source : input.sources) {
-        if (!source.runPath.isEmpty()) {
-            owners[source.runPath];
-        }
+    for (const QString& path : versionsOfRuns(input) | std::views::keys) {
+        read(RunFile(path, RunFile::Mode::Read), owners[path]);
     }
     return owners;
 }
 
-std::vector<const RankedRow*> rowsIn(const ScoredInput& input, const RowOwners& owners)
+std::vector<const RankedRow*> rowsIn(const ScoredInput& input, const RowFinder& finder,
+                                     const RowOwners& owners)
 {
-    const RowFinder finder(*input.analysis->ranking);
     std::vector<const RankedRow*> rows;
     for (const auto& [path, ids] : owners) {
         const std::size_t set =
@@ -84,20 +96,16 @@ std::vector<const RankedRow*> rowsIn(const ScoredInput& input, const RowOwners& 
 Embedded FindingCache::embedded(const ScoredInput& input, const Job& job)
 {
     const auto lock = waitFor(m_reading, job);
-    RowOwners owners = runsOf(input);
-    std::map<QString, std::string> versions;
-    for (const auto& run : owners) {
-        versions.emplace(run.first, versionOf(run.first));
-    }
-    if (!m_embedded.vectors || versions != m_versions) {
+    if (const auto versions = versionsOfRuns(input); !m_embedded.vectors || versions != m_versions) {
         m_embedded = {};
-        m_embedded.vectors = std::make_shared<const Embeddings>(
-            readEmbeddings(owners, input.analysis->ranking->rows.size(), job));
-        m_owners = std::move(owners);
+        const auto vectors = std::make_shared<Embeddings>();
+        m_owners = readEmbeddings(input, *vectors, job);
+        m_embedded.vectors = vectors;
         m_versions = versions;
     }
     if (!m_embedded.rows || m_ranking.lock() != input.analysis->ranking) {
-        m_embedded.rows = std::make_shared<const std::vector<const RankedRow*>>(rowsIn(input, m_owners));
+        m_embedded.rows = std::make_shared<const std::vector<const RankedRow*>>(
+            rowsIn(input, RowFinder(*input.analysis->ranking), m_owners));
         m_ranking = input.analysis->ranking;
     }
     return m_embedded;
@@ -107,11 +115,10 @@ Embedded FindingCache::requireEmbedded(const ScoredInput& input, const Job& job)
 {
     Embedded found = embedded(input, job);
     if (found.vectors->size() == 0) {
-        const bool ofRuns = !runsOf(input).empty();
         throw Error(input.sources.empty() ? "" : input.sources.front().path.toStdString(),
                     "these scores have no embeddings",
-                    ofRuns ? "Score the dataset into this run again, and it gains them."
-                           : "Give a run or a dataset.");
+                    hasRuns(input) ? "Score the dataset into this run again, and it gains them."
+                                   : "Give a run or a dataset.");
     }
     return found;
 }

@@ -7,6 +7,8 @@
 
 namespace apn {
 
+class RunFile;
+
 /// Whether a search may give the image.
 using Wanted = std::function<bool(const RankedRow&)>;
 
@@ -17,11 +19,15 @@ Wanted countedIn(const Analysis& analysis);
 /// array's.
 using RowOwners = std::map<QString, std::vector<std::uint32_t>>;
 
-/// The input's runs, with no ids yet.
-RowOwners runsOf(const ScoredInput& input);
+bool hasRuns(const ScoredInput& input);
+
+/// Calls `read` for each of the input's runs, which adds the id of each row that it takes.
+RowOwners readRuns(const ScoredInput& input,
+                   const std::function<void(const RunFile&, std::vector<std::uint32_t>& ids)>& read);
 
 /// The ranking's row for each; null for one that it lacks.
-std::vector<const RankedRow*> rowsIn(const ScoredInput& input, const RowOwners& owners);
+std::vector<const RankedRow*> rowsIn(const ScoredInput& input, const RowFinder& finder,
+                                     const RowOwners& owners);
 
 /// The embeddings of all of an input's runs, whatever its filter.
 struct Embedded

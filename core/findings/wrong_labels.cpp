@@ -126,9 +126,9 @@ Suspects findSuspects(const ScoredInput& input, const Wanted& wanted, FindingCac
     const HasLabel hasLabel(ranking);
     const std::size_t labelled =
         std::ranges::count_if(ranking.rows, [&](const RankedRow& entry) { return hasLabel(&entry); });
-    const char* advice = runsOf(input).empty()
-                             ? "A table needs true labels, and a probability for each class."
-                             : "Score the dataset into this run again, so that it gains embeddings.";
+    const char* advice = hasRuns(input)
+                             ? "Score the dataset into this run again, so that it gains embeddings."
+                             : "A table needs true labels, and a probability for each class.";
     if (suspects.ranked.empty()) {
         throw Error(input.sources.empty() ? "" : input.sources.front().path.toStdString(),
                     labelled == 0 ? "no image has a label" : "no label can be judged",

@@ -41,6 +41,26 @@ constexpr std::array<const char*, runFormatVersion> migrations{R"(
     CREATE TABLE sketches (id INTEGER PRIMARY KEY, sketch BLOB);
 )"};
 
+constexpr std::array rowTables{"images", "files", "probabilities", "peaks", "embeddings", "sketches"};
+
+/// Of each table that a run of this version has, what gives the present columns but the id.
+std::vector<std::pair<const char*, std::string>> copiedColumns(std::int64_t version)
+{
+    std::vector<std::pair<const char*, std::string>> tables{
+        {"images",
+         std::format("name, error, split, true_class, predicted_class, zero_shot_class, confidence, "
+                     "class_probability, "
+                     "attribute_1, attribute_2, attribute_3, confidence_2, confidence_3, scores, {}, {}",
+                     version < 3 ? "0, 0" : "model_saw, copy_of_training", version < 4 ? "0" : "edit")},
+        {"files", "bytes, modified, sha256, parts"},
+        {"probabilities", "softmax"},
+        {"peaks", "peaks"}};
+    if (version >= 4) {
+        tables.insert(tables.end(), {{"embeddings", "step, codes"}, {"sketches", "sketch"}});
+    }
+    return tables;
+}
+
 /// The order of the scores in a run that does not list them. It never changes.
 std::vector<std::string> scoreKeysOfVersion2()
 {
@@ -276,7 +296,7 @@ std::vector<RunRecord> RunFile::rows() const
 
 void RunFile::remove(std::span<const std::uint32_t> ids)
 {
-    for (const char* table : {"images", "files", "probabilities", "peaks", "embeddings", "sketches"}) {
+    for (const char* table : rowTables) {
         Statement erase(m_database, std::format("DELETE FROM {} WHERE id = ?", table).c_str());
         for (const std::uint32_t id : ids) {
             erase.with(id).step();
@@ -358,34 +378,37 @@ void RunFile::add(std::span<RunRecord> rows)
     });
 }
 
-void RunFile::copyRows(const QString& from, const std::map<std::uint32_t, std::uint32_t>& newIds)
+void RunFile::copyRows(const NewIds& newIds)
 {
-    Statement(m_database, "ATTACH ? AS other").with(QFileInfo(from).absoluteFilePath().toStdString()).step();
-    const std::int64_t version = numberOf(m_database, "PRAGMA other.user_version");
-    std::vector<std::pair<const char*, std::string>> tables{
-        {"images",
-         std::format("name, error, split, true_class, predicted_class, zero_shot_class, confidence, "
-                     "class_probability, "
-                     "attribute_1, attribute_2, attribute_3, confidence_2, confidence_3, scores, {}, {}",
-                     version < 3 ? "0, 0" : "model_saw, copy_of_training", version < 4 ? "0" : "edit")},
-        {"files", "bytes, modified, sha256, parts"},
-        {"probabilities", "softmax"},
-        {"peaks", "peaks"}};
-    if (version >= 4) {
-        tables.insert(tables.end(), {{"embeddings", "step, codes"}, {"sketches", "sketch"}});
+    // The rows are gathered first, since putting one run's between another's would rewrite every page.
+    m_database.execute("PRAGMA temp_store = MEMORY");
+    for (const char* table : rowTables) {
+        m_database.execute(
+            std::format("CREATE TEMP TABLE new_{0} AS SELECT * FROM {0} LIMIT 0", table).c_str());
+    }
+    for (const auto& [from, ids] : newIds) {
+        Statement(m_database, "ATTACH ? AS other")
+            .with(QFileInfo(from).absoluteFilePath().toStdString())
+            .step();
+        const std::string wanted = Json(ids).dump();
+        for (const auto& [table, columns] :
+             copiedColumns(numberOf(m_database, "PRAGMA other.user_version"))) {
+            const std::string sql =
+                std::format("INSERT INTO new_{0} SELECT pair.value ->> 1, {1} FROM json_each(?) AS pair "
+                            "CROSS JOIN other.{0} AS old ON old.id = pair.value ->> 0",
+                            table, columns);
+            Statement(m_database, sql.c_str()).with(wanted).step();
+        }
+        m_database.execute("DETACH other");
     }
     m_database.transaction([&] {
-        for (const auto& [table, columns] : tables) {
-            Statement copy(
-                m_database,
-                std::format("INSERT INTO main.{0} SELECT ?, {1} FROM other.{0} WHERE id = ?", table, columns)
+        for (const char* table : rowTables) {
+            m_database.execute(
+                std::format("INSERT INTO main.{0} SELECT * FROM new_{0} ORDER BY id; DROP TABLE new_{0}",
+                            table)
                     .c_str());
-            for (const auto& [old, id] : newIds) {
-                copy.with(id, old).step();
-            }
         }
     });
-    m_database.execute("DETACH other");
 }
 
 RunInfo readRunInfo(const QString& path)

@@ -87,6 +87,7 @@ public:
     RunFile(RunFile&&) = delete;
     RunFile& operator=(RunFile&&) = delete;
 
+    const QString& path() const { return m_path; }
     /// Absent only in a new file that is open for writing.
     const std::optional<RunInfo>& info() const { return m_info; }
 
@@ -117,8 +118,10 @@ public:
     void update(RunInfo info, std::span<const RunRecord> changed, std::span<const std::uint32_t> removed);
     /// In one step. It gives the rows new ids. One that has an id replaces the row of that id.
     void add(std::span<RunRecord> rows);
-    /// In one step, from another run of this model. `newIds` is by the ids there.
-    void copyRows(const QString& from, const std::map<std::uint32_t, std::uint32_t>& newIds);
+    /// By another run of this model, and by the ids there: the ids here.
+    using NewIds = std::map<QString, std::map<std::uint32_t, std::uint32_t>>;
+    /// In one step, through memory. It is quick if the new ids are above all that it has.
+    void copyRows(const NewIds& newIds);
 
 private:
     /// The columns that imageAt() reads.

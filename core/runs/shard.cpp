@@ -132,9 +132,10 @@ std::size_t mergeShards(const QStringList& runs, const QString& output, const Jo
 
     // In the order in which Scoring takes them.
     std::ranges::sort(places, {}, [](const Place& place) { return std::tie(place.trainable, place.name); });
-    std::vector<std::map<std::uint32_t, std::uint32_t>> newIds(runs.size());
-    for (std::uint32_t id = 0; const Place& place : places) {
-        newIds[place.run].emplace(place.id, ++id);
+    constexpr std::uint32_t rowsAtOnce = 8192;
+    std::vector<RunFile::NewIds> steps((places.size() + rowsAtOnce - 1) / rowsAtOnce);
+    for (std::uint32_t index = 0; index < places.size(); ++index) {
+        steps[index / rowsAtOnce][runs[places[index].run]].emplace(places[index].id, index + 1);
     }
     merged.shard.reset();
     merged.expectedImages = places.size();
@@ -153,9 +154,9 @@ std::size_t mergeShards(const QStringList& runs, const QString& output, const Jo
     try {
         RunFile run(partial.fileName(), RunFile::Mode::Write);
         run.update(merged, {}, {});
-        for (qsizetype index = 0; index < runs.size(); ++index) {
+        for (const RunFile::NewIds& newIds : steps) {
             job.throwIfStopped();
-            run.copyRows(runs[index], newIds[index]);
+            run.copyRows(newIds);
         }
     } catch (const Error& error) {
         throw error.inFile(output.toStdString());

@@ -67,7 +67,8 @@ Query queryFor(const RgbImage& photo, const std::optional<PhotoRegion>& region, 
                    {.choice = run->followsSubject ? CropChoice::Auto : CropChoice::Centre});
 }
 
-LazyTable findIn(const ScoredInput& input, const ExportSpec& spec, ExportSources& sources, const Job& job)
+LazyTable findIn(const ScoredInput& input, const ExportSpec& spec, ExportSources& sources, const Job& job,
+                 ExportContent* figure)
 {
     FindingCache& cache = *sources.setup().found;
     const Wanted wanted = countedIn(*input.analysis);
@@ -90,10 +91,20 @@ LazyTable findIn(const ScoredInput& input, const ExportSpec& spec, ExportSources
         if (input.analysis->counted.empty()) {
             throw noImagesError(input);
         }
-        return tableOf(input, embedded, cache.places(embedded, job), wanted);
+        const auto places = cache.places(embedded, job);
+        if (figure != nullptr) {
+            figure->map = std::make_shared<const MapScene>(mapScene(
+                input.analysis->ranking, *embedded.rows, *places, wanted, spec.mapColour, paperPalette()));
+        }
+        return tableOf(input, embedded, places, wanted);
     }
-    default:
-        return tableOf(input, requireConfusion(input));
+    default: {
+        Confusion confusion = requireConfusion(input);
+        if (figure != nullptr) {
+            figure->confusion = std::make_shared<const Confusion>(confusion);
+        }
+        return tableOf(input, std::move(confusion));
+    }
     }
 }
 
@@ -101,7 +112,7 @@ void addFindings(const ExportSpec& spec, ExportSources& sources, ExportContent& 
 {
     const auto input = std::make_shared<const ScoredInput>(content.inputs.front());
     content.caveats = caveatsOnFinding(spec.kind, *input);
-    const LazyTable found = findIn(*input, spec, sources, job);
+    const LazyTable found = findIn(*input, spec, sources, job, isTable(spec.kind) ? nullptr : &content);
     if (isTable(spec.kind)) {
         content.table = found.first(spec.top > 0 ? spec.top : usualRows(spec.kind));
         if (found.size == 0) {
@@ -110,15 +121,6 @@ void addFindings(const ExportSpec& spec, ExportSources& sources, ExportContent& 
         return;
     }
     content.figureData = [input, found] { return found.first(found.size); };
-    if (spec.kind == ExportKind::Confusion) {
-        content.confusion = std::make_shared<const Confusion>(confusionOf(input->analysis));
-        return;
-    }
-    FindingCache& cache = *sources.setup().found;
-    const Embedded embedded = cache.embedded(*input, job);
-    content.map = std::make_shared<const MapScene>(
-        mapScene(input->analysis->ranking, *embedded.rows, *cache.places(embedded, job),
-                 countedIn(*input->analysis), spec.mapColour, paperPalette()));
 }
 
 std::vector<Caveat> caveatsOnFinding(ExportKind kind, const ScoredInput& input)

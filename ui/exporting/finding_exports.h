@@ -12,7 +12,9 @@ Query queryFor(const RgbImage& photo, const std::optional<PhotoRegion>& region, 
                ExportSources& sources, const Job& job);
 
 /// All that the kind's search finds among the images that the input counts. The input must outlive it.
-LazyTable findIn(const ScoredInput& input, const ExportSpec& spec, ExportSources& sources, const Job& job);
+/// A `figure` gets the map or the confusion matrix to draw.
+LazyTable findIn(const ScoredInput& input, const ExportSpec& spec, ExportSources& sources, const Job& job,
+                 ExportContent* figure = nullptr);
 
 /// Adds the table, and a figure's scene, to content that has its input.
 void addFindings(const ExportSpec& spec, ExportSources& sources, ExportContent& content, const Job& job);
