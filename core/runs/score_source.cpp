@@ -127,17 +127,23 @@ std::size_t applyEdits(ScoreSource& source, const Edits& edits)
     words.familiarity.resize(words.classes.size(), Familiarity::Unknown);
     std::size_t applied = 0;
     source.edits = {};
-    for (const ScoreChunk& chunk : std::exchange(source.set.chunks, {})) {
-        std::vector<ScoredImage> images = *chunk;
-        for (ScoredImage& image : images) {
+    for (ScoreChunk& chunk : source.set.chunks) {
+        std::vector<ScoredImage> copy; // only of a chunk that has an edit
+        for (std::size_t place = 0; place < chunk->size(); ++place) {
+            const ScoredImage& image = (*chunk)[place];
             const auto edit = image.name.empty() ? own->find(editName(image)) : own->find(image.name);
             if (edit != own->end()) {
+                if (copy.empty()) {
+                    copy = *chunk;
+                }
                 ++applied;
-                editImage(image, edit->second, places, known);
+                editImage(copy[place], edit->second, places, known);
             }
-            source.edits.add(image.edit);
+            source.edits.add((copy.empty() ? image : copy[place]).edit);
         }
-        source.set.append(std::move(images));
+        if (!copy.empty()) {
+            chunk = std::make_shared<const std::vector<ScoredImage>>(std::move(copy));
+        }
     }
     return applied;
 }

@@ -98,14 +98,34 @@ Listing listingFor(const std::shared_ptr<const RankedImages>& ranking, const Fil
                      : makeListing(ranking, matcher, sorting, tags.rank());
 }
 
-std::vector<ScoreSource> asChosen(std::vector<ScoreSource> sources, const ClassOptions& options,
-                                  const Edits& edits, const Job& job)
+std::vector<ScoreSource> withClasses(std::vector<ScoreSource> sources, const ClassOptions& options,
+                                     const Job& job)
 {
     for (ScoreSource& source : sources) {
         chooseClasses(source, options, job);
-        applyEdits(source, edits);
     }
     return sources;
+}
+
+/// An edit copies its image's chunk, so it first makes the chunks of an edited source small, for good.
+std::vector<ScoreSource> withEdits(std::vector<ScoreSource>& unedited, const Edits& edits)
+{
+    constexpr std::size_t small = 1024;
+    std::vector<ScoreSource> edited;
+    for (ScoreSource& source : unedited) {
+        if (edits.of(source.editedPath()) != nullptr) {
+            for (const ScoreChunk& chunk : std::exchange(source.set.chunks, {})) {
+                std::span rest(*chunk);
+                for (; rest.size() > 2 * small; rest = rest.subspan(small)) {
+                    source.set.append({rest.begin(), rest.begin() + small});
+                }
+                rest.size() == chunk->size() ? source.set.chunks.push_back(chunk)
+                                             : source.set.append({rest.begin(), rest.end()});
+            }
+        }
+        applyEdits(edited.emplace_back(source), edits);
+    }
+    return edited;
 }
 
 } // namespace
@@ -130,7 +150,7 @@ BrowseState::BrowseState(const ModelRunner& runner, const OpenSets& openSets, co
         m_input.tauFittedOn = m_taus->choice().fit ? m_input.tauFittedOn : 0;
         invalidate({.analysis = true});
     });
-    const auto rebuild = [this] { invalidate({.ranking = true}); };
+    const auto rebuild = [this] { invalidate({.sources = true, .ranking = true}); };
     connect(m_runner, &ModelRunner::modelRead, this, rebuild);
     connect(m_runner, &ModelRunner::classOptionsChanged, this, rebuild);
     connect(this, &BrowseState::listingChanged, this, [this] {
@@ -139,7 +159,7 @@ BrowseState::BrowseState(const ModelRunner& runner, const OpenSets& openSets, co
         }
     });
     connect(m_openSets, &OpenSets::scoresChanged, this, rebuild);
-    connect(m_edits, &EditStore::changed, this, rebuild);
+    connect(m_edits, &EditStore::changed, this, [this] { invalidate({.ranking = true}); });
     connect(m_tags, &TagStore::changed, this,
             [this] { invalidate({.listing = true, .analysis = !m_filter.tag.empty()}); });
 }
@@ -232,7 +252,8 @@ ClassOptions BrowseState::classOptions() const
 
 void BrowseState::invalidate(Stale stale)
 {
-    m_stale = {.ranking = m_stale.ranking || stale.ranking,
+    m_stale = {.sources = m_stale.sources || stale.sources,
+               .ranking = m_stale.ranking || stale.ranking,
                .listing = m_stale.listing || stale.listing || stale.ranking,
                .analysis = m_stale.analysis || stale.analysis || stale.ranking};
     // Later, so that changes that come together are one refresh.
@@ -268,12 +289,16 @@ void BrowseState::startRefresh()
     }
     const Stale stale = std::exchange(m_stale, {});
     m_refresh.start([this, stale, given = stale.ranking ? currentSources() : m_input.sources,
-                     classes = stale.ranking ? classOptions() : ClassOptions(),
-                     edits = stale.ranking ? m_edits->all() : std::make_shared<const Edits>(),
-                     shortlist = m_shortlist, old = m_listing->ranking, filter = m_filter,
-                     sorting = m_sorting, tau = m_taus->tau(), score = m_score, fit = m_taus->choice().fit,
+                     classes = classOptions(), edits = m_edits->all(), shortlist = m_shortlist,
+                     old = m_listing->ranking, filter = m_filter, sorting = m_sorting, tau = m_taus->tau(),
+                     score = m_score, fit = m_taus->choice().fit,
                      tags = TagLookup(*m_tags, *m_openSets)](const Job& job) {
-        const std::vector<ScoreSource> sources = asChosen(given, classes, *edits, job);
+        if (stale.ranking && (stale.sources || !m_unedited)) {
+            m_unedited.reset(); // in case this fails
+            m_unedited = withClasses(given, classes, job);
+        }
+        const std::vector<ScoreSource> sources =
+            stale.ranking && m_unedited ? withEdits(*m_unedited, *edits) : given;
         const std::shared_ptr<const RankedImages> ranking =
             stale.ranking ? std::make_shared<const RankedImages>(rankingOf(sources, score)) : old;
         const FilterContext context = tags.context(tau);

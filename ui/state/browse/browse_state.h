@@ -92,6 +92,7 @@ signals:
 private:
     struct Stale
     {
+        bool sources = false; ///< more has changed than the edits or the score
         bool ranking = false;
         bool listing = false;
         bool analysis = false;
@@ -122,6 +123,8 @@ private:
     std::shared_ptr<const Listing> m_listing = std::make_shared<const Listing>();
     ScoredInput m_input{.analysis = std::make_shared<const Analysis>()};
     Stale m_stale;
+    /// With the user's classes and without the edits. Touched only on the worker.
+    std::optional<std::vector<ScoreSource>> m_unedited;
     LatestTask m_refresh;
 };
 
