@@ -60,7 +60,7 @@ int main(int argc, char** argv)
 {
     try {
         apn::prepareProcess();
-        return apn::runInApplication(apn::parseCommandLine(argc, argv), argv);
+        apn::endProcess(apn::runInApplication(apn::parseCommandLine(argc, argv), argv));
     } catch (const apn::Cancelled&) {
         apn::printError("stopped. If this was scoring or training, run the same command again to resume it.");
         // A shell stops its own loop only if Ctrl+C has killed the command.
