@@ -69,11 +69,9 @@ apn_tests(core/datasets apn_test_files apn_training)
 
 # What follows is built by ./dev build, and not needed for the tests.
 
-add_library(apn_generated_run STATIC support/generated_run.cpp)
-target_link_libraries(apn_generated_run PUBLIC apn_test_window)
-foreach(benchmark IN ITEMS browser finding limits scorer window)
+foreach(benchmark IN ITEMS limits scorer window)
     add_executable(benchmark_${benchmark} benchmarks/${benchmark}.cpp)
-    target_link_libraries(benchmark_${benchmark} PRIVATE apn_generated_run apn_test_program)
+    target_link_libraries(benchmark_${benchmark} PRIVATE apn_test_program apn_test_window)
 endforeach()
 
 foreach(tool IN ITEMS random_actions screenshots)

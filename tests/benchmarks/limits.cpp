@@ -1,20 +1,14 @@
-// Times the commands, a step of τ and a training on large inputs. docs/performance.md has the command and the
-// figures.
+// Measures the memory of large trainings. docs/performance.md has the command and the figures.
 
 #include "core/files/file_io.h"
 #include "core/images/process.h"
-#include "core/layouts/open_dataset.h"
-#include "core/model_files/model_file.h"
 #include "core/network/fitting/head_trainer.h"
 #include "core/training/feature_cache.h"
-#include "tests/support/generated_run.h"
 #include "tests/support/program.h"
-#include "tests/support/window_fixture.h"
-#include "ui/state/common/samples.h"
+#include "tests/support/test_files.h"
 
 #include <QApplication>
 #include <QDir>
-#include <QDockWidget>
 #include <QElapsedTimer>
 
 #include <fcntl.h>
@@ -63,83 +57,6 @@ void timeProcess(const std::string& what, const QStringList& command)
               << std::flush;
 }
 
-void timeTable(const std::string& what, const std::string& header, int rows, const auto& rowAt)
-{
-    const Scratch scratch;
-    QFile file(scratch.path(u"table.csv"_s));
-    if (!file.open(QIODevice::WriteOnly)) {
-        throw writeError(file);
-    }
-    for (int row = -1; row < rows; ++row) {
-        file.write(((row < 0 ? header : rowAt(row)) + '\n').c_str());
-    }
-    file.close();
-    timeProcess("`evaluate` on " + what, {programPath(), u"evaluate"_s, file.fileName()});
-}
-
-void timeRuns()
-{
-    for (const std::size_t thousands : {30U, 120U}) {
-        const Scratch scratch;
-        timeProcess(std::format("`evaluate` on a run of {},000 rows", thousands),
-                    {programPath(), u"evaluate"_s,
-                     generateRun(scratch, readModel(defaultModelPath()), 1000 * thousands, true)});
-    }
-}
-
-void timeTables(std::uint32_t seed)
-{
-    std::mt19937 random(seed);
-    const auto uniform = [&] { return std::uniform_real_distribution()(random); };
-    const auto predictionsFrom = [&](double least) {
-        return [&, least](int row) {
-            const double confidence = std::lerp(least, 1.0, std::sqrt(uniform()));
-            const auto truth = random() % 100;
-            return std::format("images/{:08}.jpg,class_{},class_{},{:.6f}", row, truth,
-                               uniform() < confidence ? truth : random() % 100, confidence);
-        };
-    };
-    const std::string header = "path,label,prediction,confidence";
-    timeTable("50 rows whose confidences are all near 1", header, 50, predictionsFrom(0.9999));
-    timeTable("a CSV of a million rows", header, 1'000'000, predictionsFrom(0.2));
-    timeTable("a million rows with the logits of 10 classes",
-              "label,logit_0,logit_1,logit_2,logit_3,logit_4,logit_5,logit_6,logit_7,logit_8,logit_9",
-              1'000'000, [&](int row) {
-                  std::string text = std::to_string(row % 10);
-                  for (int column = 0; column < 10; ++column) {
-                      text += std::format(",{:.5f}", (6 * uniform()) + (column == row % 10 ? 3 : 0));
-                  }
-                  return text;
-              });
-}
-
-void timeLargestTables()
-{
-    const std::string remark(1000, 'x');
-    timeTable("1 GB in a million rows", "confidence,correct,remark", 1'000'000,
-              [&](int row) { return std::format("0.{:06},{},{}", row, row % 3 > 0 ? 1 : 0, remark); });
-    timeTable("1 GB in 90 million rows", "confidence,correct", 90'000'000,
-              [](int) { return std::string("0.123456,1"); });
-}
-
-void timeListing()
-{
-    const Scratch scratch;
-    for (qsizetype number = 0; number < 200'000; ++number) {
-        const QString folder =
-            scratch.path(u"%1/%2"_s.arg(number % 5 > 0 ? u"train" : u"test").arg(number / 5 % 100));
-        const QString sample = scratch.path(u".sample%1"_s.arg(number % samples().size()));
-        if (number < 500) {
-            QDir().mkpath(folder);
-            QFile::copy(samples()[number % samples().size()].path, sample);
-        }
-        QFile::link(sample, folder + u"/%1.jpg"_s.arg(number));
-    }
-    timeProcess("`list` on 200,000 linked files", {programPath(), u"list"_s, scratch.path()});
-    timeProcess("The same, with the search for test images that copy training ones",
-                {QApplication::applicationFilePath(), u"--open"_s, scratch.path()});
-}
-
 /// With the sizes of the small bird model, but for the side of its grid. The features are made up.
 void fitHeads(std::int64_t images, std::int64_t side, std::uint32_t seed)
 {
@@ -175,39 +92,6 @@ void timeTraining()
                 {self, u"--fit"_s, u"200000"_s, u"2"_s});
 }
 
-void timeTauSteps()
-{
-    const Model model = readModel(defaultModelPath());
-    WindowFixture app(model);
-    app.openPath(generateRun(app.scratch, model, 120'000, true));
-    app.find<QDockWidget>("prototypes")->show();
-    app.find<QDockWidget>("prototypes")->raise();
-    app.settle();
-    app.settle(); // its first paint asks for its content
-    timeSteps("A step of τ with the Prototypes tab open, on 120,000 rows:", 50, [&](int index) {
-        int audits = 0;
-        const QObject listener;
-        QObject::connect(&app.state.reviews, &ScoreReviews::audited, &listener, [&] { ++audits; });
-        app.state.threshold.setTau(0.65 + (index / 1000.0));
-        while (audits == 0) {
-            QApplication::processEvents(QEventLoop::WaitForMoreEvents);
-        }
-    });
-}
-
-void measure(const QStringList& chosen)
-{
-    const std::vector<std::pair<QString, void (*)()>> parts{
-        {u"runs"_s, timeRuns},       {u"tables"_s, [] { timeTables(1); }}, {u"largest"_s, timeLargestTables},
-        {u"listing"_s, timeListing}, {u"training"_s, timeTraining},        {u"tau"_s, timeTauSteps}};
-    std::cout << "| What is timed | Seconds | CPU seconds | Peak memory, GB |\n|---|---|---|---|\n";
-    for (const auto& [name, time] : parts) {
-        if (chosen.isEmpty() || chosen.contains(name)) {
-            time();
-        }
-    }
-}
-
 } // namespace
 
 int main(int argc, char** argv)
@@ -216,12 +100,11 @@ int main(int argc, char** argv)
     const QApplication application(argc, argv);
     const QStringList words = QApplication::arguments().mid(1);
     try {
-        if (words.value(0) == u"--open") {
-            openDataset(words.value(1), {});
-        } else if (words.value(0) == u"--fit") {
+        if (words.value(0) == u"--fit") {
             fitHeads(words.value(1).toInt(), words.value(2).toInt(), 1);
         } else {
-            measure(words);
+            std::cout << "| What is timed | Seconds | CPU seconds | Peak memory, GB |\n|---|---|---|---|\n";
+            timeTraining();
         }
     } catch (const std::exception& error) {
         std::cerr << error.what() << '\n';
