@@ -81,6 +81,12 @@ GROUPS = {
             for kind in ("comparison", "disagreements")
         },
     ),
+    "methods": Group(
+        "Comparing methods, by images",
+        [200, 2000],
+        inputs.dataset,
+        {"`compare`, with one seed": "compare photos --seeds 1 -o methods"},
+    ),
     "browse": Group(
         "A run, by rows",
         [12_000, 120_000, MILLION],

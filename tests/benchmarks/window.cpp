@@ -11,6 +11,7 @@
 #include "ui/state/editing/lesson_draft.h"
 #include "ui/state/editing/prototype_draft.h"
 #include "ui/state/wiring/app_state.h"
+#include "ui/state/wiring/method_session.h"
 #include "ui/widgets/browse/browser_view.h"
 #include "ui/widgets/export/export_editor.h"
 #include "ui/widgets/finding/map_view.h"
@@ -227,6 +228,18 @@ void timeComparing(TimedWindow& app)
     }
 }
 
+void timeMethods(TimedWindow& app)
+{
+    MethodSession session(app.state.runner.options());
+    app.time(u"`compare`, with one seed"_s, [&] {
+        session.start({.training = {.datasets = {whole(u"photos"_s)}}, .seeds = 1}, whole(u"methods"_s));
+        app.awaitWhile([&] { return session.isRunning(); });
+        if (!session.report()) {
+            throw std::runtime_error(session.problem().toStdString());
+        }
+    });
+}
+
 void openRuns(TimedWindow& app)
 {
     app.open(u"run.apnrun"_s);
@@ -349,6 +362,7 @@ int main(int argc, char** argv)
             {u"score"_s, {timeScoring, smallModelPath()}},
             {u"models"_s, {timeModels, smallModelPath()}},
             {u"comparing"_s, {timeComparing, smallModelPath()}},
+            {u"methods"_s, {timeMethods, smallModelPath()}},
             {u"browse"_s, {timeBrowsing, defaultModelPath()}},
             {u"searches"_s, {timeSearches, defaultModelPath()}},
             {u"exports"_s, {timeExports, defaultModelPath()}}};
