@@ -82,11 +82,11 @@ private slots:
         const char* withQt =
             "^(?!core/(base|stats|model|explain|sets|network|embeddings|diagnosis|scoring)/)";
         QTest::newRow("LibTorch") << "^<(ATen|c10|torch)/"
-                                  << "^core/(network/(graph|inference|fitting)|embeddings|diagnosis)/";
+                                  << "^core/(network/(graph|inference|fitting|rivals)|embeddings|diagnosis)/";
         QTest::newRow("tensor types") << "^\"core/network/graph/tensors" << "^core/network/";
         QTest::newRow("the network's insides")
             << "^\"core/network/(?!graph/(?!tensors)|inference/network|"
-               "onnx/onnx_(file|network)|fitting/"
+               "onnx/onnx_(file|network)|rivals/rival_heads|fitting/"
                "(fine_tuner|head_trainer|peak_weights|reference_fitting|training_values))"
             << "^core/(network|embeddings|diagnosis)/";
         QTest::newRow("Qt") << "^<Q" << withQt;
