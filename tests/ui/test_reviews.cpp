@@ -41,6 +41,7 @@ private slots:
     void theScoresTabListsWhereTwoScoresDisagree()
     {
         WindowFixture app;
+        app.scratch.write(u"a.png"_s, plantedImage(red));
         app.openPath(app.scratch.write(
             u"scores.csv"_s, "path,label,prediction,confidence,duq_kernel\n"
                              "a.png,x,x,0.9,0.1\nb.png,x,x,0.8,0.9\nc.png,y,y,0.7,0.8\nd.png,y,x,0.6,0.5\n"));
@@ -48,6 +49,7 @@ private slots:
         auto* button = app.find<QToolButton>("scoreDisagreements");
         showDock(app, "scores");
         QCOMPARE(table->rowCount(), 2);
+        QTRY_COMPARE(cell(table, 1, 1), u"0.100"); // the inspected image's, as the table has it
         table->selectRow(0);
         QVERIFY(!button->isEnabled());
         table->selectRow(1);

@@ -133,6 +133,19 @@ std::optional<Score> ScoresPanel::otherScore() const
     return differs && browse.listing().size() > 0 ? std::optional(score) : std::nullopt;
 }
 
+std::optional<double> ScoresPanel::inspectedValue(Score score) const
+{
+    const Inspection& inspected = m_inspector.current();
+    if (parts().openSets.isForeign()) {
+        return inspected.told && inspected.told->image.error.empty() ? inspected.told->image.score(score)
+                                                                     : std::nullopt;
+    }
+    const bool isChance = score == Score::Chance || std::ranges::count(recalibrations(), score) > 0;
+    return inspected.explanation && (!isChance || parts().threshold.chanceHolds(*inspected.explanation))
+               ? inspected.explanation->score(score)
+               : std::nullopt;
+}
+
 bool ScoresPanel::showsRecalibrations() const
 {
     return m_view->currentIndex() == 1;
@@ -175,7 +188,6 @@ void ScoresPanel::showTable()
     m_table->setColumnCount(static_cast<int>(headings.size()));
     m_table->setHorizontalHeaderLabels(headings);
     m_table->horizontalHeaderItem(1)->setToolTip(tr("The inspected image's value, in the score's own units"));
-    const std::optional<Explanation>& explanation = m_inspector.current().explanation;
     for (int row = 0; const std::vector<TableCell>& cells : table.rows) {
         const Score score = scoreCalled(cells[scoreColumn].exact).value_or(Score::Confidence);
         auto* name = new QTableWidgetItem(scoreName(score));
@@ -186,11 +198,7 @@ void ScoresPanel::showTable()
         name->setData(Qt::UserRole, QVariant::fromValue(score));
         name->setData(Qt::DecorationRole, showsRecalibrations() ? QVariant() : swatchOf(score, *this));
         m_table->setItem(row, 0, name);
-        const bool isChance = score == Score::Chance || std::ranges::count(recalibrations(), score) > 0;
-        const std::optional<double> own = explanation && !parts().openSets.isForeign() &&
-                                                  (!isChance || parts().threshold.chanceHolds(*explanation))
-                                              ? explanation->score(score)
-                                              : std::nullopt;
+        const std::optional<double> own = inspectedValue(score);
         m_table->setItem(row, 1,
                          numberItem(own ? confidenceText(*own, std::abs(*own) < 10 ? 3 : 1) : QString()));
         for (int place = 2; const std::size_t index : columns) {

@@ -29,6 +29,7 @@ protected:
 private:
     /// Absent for errors.
     std::optional<std::size_t> oodSet() const;
+    std::optional<double> inspectedValue(Score score) const;
     bool showsRecalibrations() const;
     void showTable();
     /// That of the selected row, unless it is the chosen one or there are no images to list.

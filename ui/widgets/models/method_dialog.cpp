@@ -99,7 +99,7 @@ void MethodDialog::addSetUpTab()
                             openDatasets(m_parts.openSets, true), page);
     m_notices = new QPlainTextEdit(page);
     m_notices->setReadOnly(true);
-    m_notices->setPlaceholderText(tr("What is found in the images will be told here."));
+    m_notices->setPlaceholderText(tr("Notices about the images will appear here."));
     introduce(m_notices, "methodNotices", tr("Notices about the images"));
     auto* column = new QVBoxLayout(page);
     column->addWidget(m_form);
