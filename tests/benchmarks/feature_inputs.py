@@ -61,6 +61,12 @@ def dataset(cub: Path, count: int) -> None:
         link(f"photos/{'train' if number % 3 else 'val'}/{path.parent.name}/{number}.jpg", path)
 
 
+def distinct_dataset(cub: Path, count: int) -> None:
+    """Class folders without a split, in which no image repeats."""
+    for path in sorted(cub.rglob("*.jpg"))[:count]:
+        link(f"photos/{path.parent.name}/{path.name}", path)
+
+
 def dataset_with_models(cub: Path, count: int) -> None:
     """Also points to teach, and a DINOv2 classifier that takes the class with the nearest mean."""
     dataset(cub, count)

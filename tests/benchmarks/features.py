@@ -83,8 +83,8 @@ GROUPS = {
     ),
     "methods": Group(
         "Comparing methods, by images",
-        [200, 2000],
-        inputs.dataset,
+        [240, 2400],
+        inputs.distinct_dataset,
         {"`compare`, with one seed": "compare photos --seeds 1 -o methods"},
     ),
     "browse": Group(
