@@ -34,38 +34,57 @@ std::vector<Clue> heaviest(std::vector<Clue> clues, std::size_t most)
     return clues;
 }
 
-/// A reservoir sample of each class's images, and then of all. A class without a label has those predicted as
-/// it.
-std::vector<std::vector<const RankedRow*>> samplesOf(const ScoredInput& input)
+bool hasPeaks(const ScoredInput& input, const RankedRow& entry)
+{
+    return entry.readable && entry.predictedClass != noIndex && !input.sources[entry.set].runPath.isEmpty();
+}
+
+/// One image from each of equal stretches of the ranking, which spares a pass over all of it.
+std::vector<const RankedRow*> sampleOfAll(const ScoredInput& input)
+{
+    const std::span rows(input.analysis->ranking->rows);
+    std::vector<const RankedRow*> sample;
+    for (std::size_t part = 0; part < sampledOfAll; ++part) {
+        const std::size_t first = part * rows.size() / sampledOfAll;
+        const auto stretch = rows.subspan(first, ((part + 1) * rows.size() / sampledOfAll) - first);
+        const auto found =
+            std::ranges::find_if(stretch, [&](const RankedRow& entry) { return hasPeaks(input, entry); });
+        if (found != stretch.end()) {
+            sample.push_back(&*found);
+        }
+    }
+    return sample;
+}
+
+/// A reservoir sample of each class's images. A class without a label has those predicted as it.
+std::vector<std::vector<const RankedRow*>> samplesOfClasses(const ScoredInput& input)
 {
     const RankedImages& ranking = *input.analysis->ranking;
     const std::size_t classes = ranking.classes.size();
-    std::vector<std::vector<const RankedRow*>> samples((2 * classes) + 1);
+    std::vector<std::vector<const RankedRow*>> samples(2 * classes);
     std::vector<std::size_t> met(samples.size());
     std::minstd_rand random(ranking.rows.size()); // so the same images give the same clues
-    const auto offer = [&](std::size_t group, const RankedRow& entry, std::size_t most) {
-        if (++met[group] <= most) {
+    const auto offer = [&](std::size_t group, const RankedRow& entry) {
+        if (++met[group] <= sampledOfClass) {
             samples[group].push_back(&entry);
-        } else if (const std::size_t place = random() % met[group]; place < most) {
+        } else if (const std::size_t place = random() % met[group]; place < sampledOfClass) {
             samples[group][place] = &entry;
         }
     };
     for (const RankedRow& entry : ranking.rows) {
-        if (entry.readable && entry.predictedClass != noIndex &&
-            !input.sources[entry.set].runPath.isEmpty()) {
-            offer(classes, entry, sampledOfAll);
+        if (hasPeaks(input, entry)) {
             if (entry.trueClass != noIndex) {
-                offer(entry.trueClass, entry, sampledOfClass);
+                offer(entry.trueClass, entry);
             }
-            offer(classes + 1 + entry.predictedClass, entry, sampledOfClass);
+            offer(classes + entry.predictedClass, entry);
         }
     }
     for (std::size_t index = 0; index < classes; ++index) {
         if (samples[index].empty()) {
-            samples[index].swap(samples[classes + 1 + index]);
+            samples[index].swap(samples[classes + index]);
         }
     }
-    samples.resize(classes + 1);
+    samples.resize(classes);
     return samples;
 }
 
@@ -112,12 +131,12 @@ const Profile& ClueFinder::profileOf(std::int32_t label)
     if (const auto known = m_profiles.find(label); known != m_profiles.end()) {
         return known->second;
     }
-    if (m_samples.empty()) {
-        m_samples = samplesOf(*m_input);
+    if (label != noIndex && m_samples.empty()) {
+        m_samples = samplesOfClasses(*m_input);
     }
     Profile profile;
     double count = 0;
-    for (const RankedRow* entry : label == noIndex ? m_samples.back() : m_samples[label]) {
+    for (const RankedRow* entry : label == noIndex ? sampleOfAll(*m_input) : m_samples[label]) {
         const std::vector<Peak> peaks = peaksOf(*entry);
         if (count == 0) {
             profile = {.mean = std::vector<double>(peaks.size()),

@@ -53,7 +53,7 @@ private:
 
     const ScoredInput* m_input;
     std::vector<std::unique_ptr<RunFile>> m_runs;
-    std::vector<std::vector<const RankedRow*>> m_samples; ///< per class, and then of all
+    std::vector<std::vector<const RankedRow*>> m_samples; ///< per class
     std::map<std::int32_t, Profile> m_profiles;
 };
 

@@ -316,7 +316,7 @@ void timeSearches(TimedWindow& app)
     FindState& find = app.state.find;
     app.open(u"run.apnrun"_s);
     app.time(u"`similar`"_s, [&] { find.askLikeInspected(); });
-    app.time(u"The next such search"_s, [&] { find.askLikeInspected(); });
+    app.time(u"The next such search"_s, 5, [&](int) { find.askLikeInspected(); });
     app.time(u"`similar --region`"_s,
              [&] { find.askLikeInspected(PhotoRegion{.width = 100, .height = 100}); });
     for (const auto& search : {std::pair(u"`duplicates`"_s, Question::Duplicates),

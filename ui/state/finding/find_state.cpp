@@ -219,6 +219,7 @@ void FindState::followListing()
         if (m_lead.selectsAll) {
             m_parts.selection.selectAll();
         }
+        followSelection(); // which may have been there already
     }
 }
 
@@ -226,7 +227,7 @@ void FindState::followSelection()
 {
     const Listing& listing = m_parts.browse.listing();
     const std::optional<std::size_t> position = m_parts.selection.currentPosition();
-    if (!m_lead.evidence || listing.shortlist != m_lead.shortlist || !position ||
+    if (!m_lead.evidence || m_leadIsNew || listing.shortlist != m_lead.shortlist || !position ||
         m_evidencePlace == listing.places[*position]) {
         return;
     }
